@@ -31,8 +31,8 @@ const CHEST: &[Section] = &[
     [1.158, 0.120, 0.087, 0.005],
     [1.200, 0.136, 0.101, 0.007],
     [1.280, 0.152, 0.116, 0.011],
-    [1.360, 0.168, 0.119, 0.011],
-    [1.425, 0.174, 0.100, 0.002],
+    [1.360, 0.161, 0.119, 0.011],
+    [1.425, 0.170, 0.100, 0.002],
     [1.468, 0.148, 0.073, -0.007],
     [1.495, 0.072, 0.052, -0.012],
     [1.500, 0.0, 0.0, -0.012],
@@ -206,7 +206,8 @@ impl Body {
         self.add_segment(Joint::UpperLeg(side), side, downward, THIGH, 0.072);
         self.add_segment(Joint::LowerLeg(side), side, downward, SHIN, 0.052);
 
-        let foot = [(Joint::Foot(side), 0.1), (Joint::Toes(side), 0.17)];
+        // The toes own the ball of the foot outright, so it cannot creep as the heel lifts.
+        let foot = [(Joint::Foot(side), 0.08), (Joint::Toes(side), 0.135)];
         let ankle = frame_at(Joint::Foot(side), side);
         let forward = ankle
             * DAffine3::from_rotation_translation(

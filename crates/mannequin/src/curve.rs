@@ -17,6 +17,11 @@ pub fn ease(time: f64, start: f64, end: f64) -> f64 {
     spline(time, &[(start, 0.0), (end, 1.0)])
 }
 
+/// Leaves 0 at full speed, and comes to rest on 1 at `end`.
+pub fn ease_out(time: f64, end: f64) -> f64 {
+    spline_with_slopes(time, &[(0.0, 0.0), (end, 1.0)], [2.0 / end, 0.0])
+}
+
 /// A smooth curve that does not overshoot its knots, and is at rest before and after them.
 pub fn spline(time: f64, knots: &[Knot]) -> f64 {
     spline_with_slopes(time, knots, [0.0; 2])

@@ -12,6 +12,8 @@ mod limbs;
 mod mesh;
 mod pose;
 mod skeleton;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -3,7 +3,7 @@
 use glam::{DVec3, dvec3};
 
 use super::stances::idle;
-use crate::curve::{ease, spline, wave};
+use crate::curve::{ease, ease_out, spline, wave};
 use crate::limbs::{Arm, Foot};
 use crate::pose::{Pose, Trunk, facing};
 use crate::skeleton::{Pair, Side};
@@ -31,13 +31,13 @@ fn on_tiptoe(pitch: f64, hips_height: f64) -> Pose {
 }
 
 pub fn jump(seconds: f64) -> Pose {
-    let mut push_off = on_tiptoe(32.0, 1.0);
+    let mut push_off = on_tiptoe(24.0, 0.985);
     push_off.trunk.chest = facing(6.0, 0.0, 0.0);
     push_off.arms = Pair::from_fn(|side| Arm::swung(14.0 - 14.0 * side.sign(), 14.0, 10.0, 50.0));
     // The left knee drives up against the right arm.
     let rising = Pose {
         trunk: Trunk {
-            hips: dvec3(0.0, 0.98, 0.0),
+            hips: dvec3(0.0, 0.975, 0.0),
             pelvis: facing(-2.0, -7.0, 2.0),
             chest: facing(3.0, 8.0, 0.0),
             head: facing(-6.0, 0.0, 0.0),
@@ -51,8 +51,7 @@ pub fn jump(seconds: f64) -> Pose {
             Side::Right => Arm::swung(62.0, 22.0, 5.0, 76.0),
         }),
     };
-    // Already moving on the first frame.
-    let rise = 1.0 - libm::pow(1.0 - (seconds / 0.25).min(1.0), 2.0);
+    let rise = ease_out(seconds, 0.25);
     push_off
         .mix(rising, rise)
         .mix(fall(0.0), ease(seconds, 0.15, 0.4))
@@ -81,9 +80,9 @@ pub fn fall(phase: f64) -> Pose {
             let phase = side.phase(phase);
             Arm::swung(
                 16.0 - 8.0 * side.sign() + 9.0 * wave(phase, 0.75),
-                56.0 + 6.0 * wave(phase, 0.5),
-                -18.0,
-                46.0 + 7.0 * wave(phase, 0.85),
+                48.0 + 6.0 * wave(phase, 0.5),
+                -12.0,
+                62.0 + 7.0 * wave(phase, 0.85),
             )
         }),
     }
@@ -111,7 +110,7 @@ pub fn land(seconds: f64) -> Pose {
     };
     // The impact is at full speed on the first frame. The arms and head give later than the legs.
     let at = |lowest: f64| {
-        let sink = 1.0 - libm::pow(1.0 - (seconds / lowest).min(1.0), 2.0);
+        let sink = ease_out(seconds, lowest);
         let recover = spline(seconds, &[(lowest, 0.0), (0.3, 0.8), (0.4, 1.0)]);
         touchdown.mix(absorbed, sink).mix(standing, recover)
     };

@@ -10,7 +10,7 @@ use crate::pose::{Pose, Trunk, facing};
 use crate::skeleton::{Pair, Side};
 
 /// The left wrist when it grips directly overhead. It puts the top of the hand at 2.2.
-const GRIP: DVec3 = dvec3(0.2, 2.076, 0.03);
+const GRIP: DVec3 = dvec3(0.2, 2.076, -0.005);
 /// Metres per second.
 const TRAVEL_SPEED: f64 = 0.8;
 pub const TRAVEL_FRAMES: u16 = 36;
@@ -35,7 +35,7 @@ pub fn hang(phase: f64) -> Pose {
     let forward = wave(phase, 0.25);
     let leftward = wave(phase, 0.5);
     let trunk = Trunk {
-        hips: dvec3(0.008 * leftward, 1.015, 0.01 + 0.022 * forward),
+        hips: dvec3(0.008 * leftward, 1.012, 0.022 * forward),
         pelvis: facing(1.0 - 1.5 * forward, 2.0 * leftward, 0.5 * leftward),
         chest: facing(-2.0 - 1.2 * forward, 0.0, 0.5 * leftward),
         head: facing(-3.0, 4.0 * wave(phase, 0.75), 0.0),
@@ -44,7 +44,7 @@ pub fn hang(phase: f64) -> Pose {
         let trailing = wave(phase, 0.34 + 0.03 * side.sign());
         let ankle = dvec3(
             0.09 + 0.015 * side.sign() * leftward,
-            0.16 + 0.004 * side.sign(),
+            0.165 + 0.004 * side.sign(),
             -0.05 + 0.025 * side.sign() + 0.05 * trailing,
         );
         dangling(side, ankle, 24.0 - 3.0 * trailing)
@@ -62,7 +62,7 @@ pub fn hand_over_hand(phase: f64) -> Pose {
     // The body swings under the hand that holds it, and is lowest as it passes beneath.
     let leftward = wave(phase, 0.3);
     let left_leading = wave(phase, 0.02);
-    let height = 1.053 + 0.018 * wave(2.0 * phase, 0.06);
+    let height = 1.048 + 0.025 * wave(2.0 * phase, 0.06);
     let trunk = Trunk {
         hips: dvec3(
             0.055 * leftward,
@@ -70,14 +70,14 @@ pub fn hand_over_hand(phase: f64) -> Pose {
             0.015 + 0.015 * wave(2.0 * phase, 0.35),
         ),
         pelvis: facing(-2.0, -6.0 * wave(phase, 0.1), 2.0 * leftward),
-        chest: facing(-2.0, -16.0 * left_leading, 3.0 * leftward),
+        chest: facing(-2.0, -19.0 * left_leading, 3.0 * leftward),
         head: facing(-10.0, -3.0 * left_leading, 0.0),
     };
     let feet = Pair::from_fn(|side| {
         let kick = wave(side.phase(phase), 0.5);
         let ankle = dvec3(
             0.095 + 0.07 * side.sign() * wave(phase, 0.38),
-            height - 0.835 + 0.02 * wave(side.phase(phase), 0.4),
+            height - 0.83 + 0.02 * wave(side.phase(phase), 0.4),
             -0.04 + 0.13 * kick,
         );
         dangling(side, ankle, 30.0 - 12.0 * kick)
@@ -107,6 +107,6 @@ fn travelling_wrist(phase: f64) -> DVec3 {
     GRIP + dvec3(
         0.07 * away,
         -0.15 * away,
-        spline_with_slopes(frame, &reach, [slide; 2]),
+        spline_with_slopes(frame, &reach, [slide, 0.5 * slide]),
     )
 }

@@ -74,7 +74,8 @@ pub fn duck(seconds: f64) -> Pose {
     // It drops a little too far, and settles.
     let drop = spline(seconds, &[(0.0, 0.0), (0.27, 1.025), (0.366, 1.0)]);
     let mut pose = standing.mix(crouched, drop);
-    pose.arms = standing.mix(crouched, ease(seconds, 0.0, 0.33)).arms;
+    // The hands come up early, to clear the knees.
+    pose.arms = standing.mix(crouched, ease(seconds, 0.0, 0.25)).arms;
     pose
 }
 

@@ -23,7 +23,7 @@ pub fn punch(seconds: f64) -> Pose {
         head: facing(5.0, -3.0, 0.0),
     };
     coiled.arms[Left] = guard();
-    coiled.arms[Right] = Arm::swung(4.0, 18.0, 10.0, 124.0);
+    coiled.arms[Right] = Arm::swung(26.0, 18.0, 8.0, 136.0);
 
     let mut extended = coiled;
     extended.trunk = Trunk {
@@ -34,15 +34,15 @@ pub fn punch(seconds: f64) -> Pose {
     };
     // The back foot pivots on its ball, to let the hip through.
     extended.feet[Right] = Foot {
-        yaw: 10.0,
-        pitch: 26.0,
+        yaw: 2.0,
+        pitch: 22.0,
         ..standing.feet[Right]
     };
-    extended.arms[Left] = Arm::swung(20.0, 14.0, 22.0, 130.0);
+    extended.arms[Left] = Arm::swung(32.0, 12.0, 20.0, 132.0);
     extended.arms[Right].collarbone = about_y(-8.0) * about_z(4.0);
     extended.arms[Right] = extended.reaching(
         Right,
-        dvec3(0.06, 1.4, 0.715),
+        dvec3(0.06, 1.41, 0.718),
         dvec3(1.0, -0.7, 0.0),
         about_y(-92.0),
     );
