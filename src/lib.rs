@@ -1,1 +1,48 @@
-//! Surefoot.
+//! Character controllers that know the pose: skeletal animation and collision in one tick.
+//!
+//! ```
+//! use surefoot::collision::Blocks;
+//! use surefoot::{CharacterDef, Stance, World};
+//!
+//! let mut level = Blocks::new(0.25)?;
+//! level.fill([-4.0, -1.0, -4.0], [4.0, 0.0, 12.0])?; // a floor
+//! level.fill([-4.0, 1.25, 2.0], [4.0, 3.0, 5.0])?; // a low roof
+//!
+//! let mut world = World::new(level);
+//! let hero = world.spawn(&CharacterDef::mannequin(), [0.0, 0.0, 0.0])?;
+//! world[hero].set_wished_velocity([0.0, 1.0])?;
+//! world[hero].set_crouch(true);
+//! for _ in 0..180 {
+//!     world.tick(1.0 / 60.0)?;
+//! }
+//! assert_eq!(world[hero].stance(), Stance::Crouch);
+//! assert!(!world.can_stand(hero));
+//! # Ok::<(), surefoot::Error>(())
+//! ```
+//!
+//! Units are metres, seconds and radians. Y is up, and a character at yaw 0 faces +Z.
+//!
+//! [`animation`], [`collision`] and [`body`] each work alone. [`character`] joins them, [`world`]
+//! ticks many characters, and [`scenario`] turns a run into a test.
+
+pub mod animation;
+pub mod body;
+pub mod character;
+pub mod collision;
+pub mod scenario;
+pub mod world;
+
+mod check;
+mod error;
+mod import;
+mod math;
+mod toml_file;
+mod words;
+
+pub use animation::{Pose, Rig};
+pub use body::Stance;
+pub use character::{Character, CharacterDef, Event, EventKind};
+pub use error::{Error, ErrorKind, Result};
+pub use glam;
+pub use import::{MANNEQUIN_GLB, mannequin};
+pub use world::{CharacterId, FixedStep, World};

@@ -1,0 +1,115 @@
+//! An animation clip, ready to sample.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::frames::Frames;
+use super::{LocalPose, Skeleton, Track};
+use crate::{Error, ErrorKind, Result};
+
+/// A clip of one [`Rig`](super::Rig).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ClipId(u32);
+
+impl ClipId {
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// Its place in [`Rig::clips`](super::Rig::clips), which is its index in a glTF file.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The motion of a skeleton over time. Sampling keeps no state, so any number of characters share
+/// one clip.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    name: String,
+    start: f64,
+    end: f64,
+    joints: usize,
+    /// The rest pose, with the tracks that never change applied.
+    constant: LocalPose,
+    frames: Option<Frames>,
+    /// Step and cubic tracks and the like, which are evaluated one by one.
+    irregular: Vec<Track>,
+}
+
+impl Clip {
+    /// A clip that runs from its earliest key to its latest. A channel with no track stays at
+    /// rest; of two tracks for one channel, the later counts.
+    ///
+    /// # Errors
+    /// If a track has no keys, falling times, the wrong number of values or one that is not finite.
+    pub fn new(
+        name: impl Into<String>,
+        skeleton: &Skeleton,
+        tracks: impl IntoIterator<Item = Track>,
+    ) -> Result<Self> {
+        let name = name.into();
+        let mut by_channel = BTreeMap::new();
+        for mut track in tracks {
+            let Some(joint) = skeleton.joints().get(track.joint.index()) else {
+                let cause = format!("clip {name:?} moves a joint that the skeleton lacks");
+                return Err(Error::new(ErrorKind::UnknownName, cause, "use this skeleton's ids"));
+            };
+            let place = || format!("clip {name:?}, joint {:?}", joint.name());
+            track.prepare().map_err(|error| error.within(place()))?;
+            by_channel.insert((track.joint, track.channel), track);
+        }
+        let times = || by_channel.values().flat_map(|track| &track.times).copied();
+        let start = f64::from(times().reduce(f32::min).unwrap_or(0.0));
+        let end = f64::from(times().reduce(f32::max).unwrap_or(0.0));
+
+        let mut constant = skeleton.rest_pose().clone();
+        let (mut linear, mut irregular) = (Vec::new(), Vec::new());
+        for track in by_channel.into_values() {
+            if track.is_constant() {
+                constant.set_channel(track.joint, track.channel, track.sample(track.times[0]));
+            } else if track.suits_frames() {
+                linear.push(track);
+            } else {
+                irregular.push(track);
+            }
+        }
+        let frames = Frames::new(&linear, &constant);
+        if frames.is_none() {
+            irregular.append(&mut linear);
+        }
+        Ok(Self { name, start, end, joints: skeleton.joints().len(), constant, frames, irregular })
+    }
+
+    /// Its name, which may be empty or shared.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Seconds from its first key to its last.
+    pub fn duration(&self) -> f64 {
+        self.end - self.start
+    }
+
+    /// The time of its first key in the file, in seconds. Every other time counts from there.
+    pub fn first_key_time(&self) -> f64 {
+        self.start
+    }
+
+    pub(super) fn joint_count(&self) -> usize {
+        self.joints
+    }
+
+    /// Writes the pose at `time` seconds after the first key, clamped at the ends.
+    pub fn sample(&self, time: f64, pose: &mut LocalPose) {
+        let time = (self.start + time).max(self.start).min(self.end) as f32;
+        pose.copy_from(&self.constant);
+        if let Some(frames) = &self.frames {
+            frames.sample(time, pose);
+        }
+        for track in &self.irregular {
+            pose.set_channel(track.joint, track.channel, track.sample(time));
+        }
+    }
+}

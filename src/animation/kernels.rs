@@ -1,0 +1,232 @@
+//! The vector arithmetic of the pose pipeline.
+//!
+//! Only add, multiply, divide and square root appear, so every SIMD level gives the same bits.
+//! All of it is `inline(always)`, which compiles it with the dispatched level's instructions.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, f32x8};
+use glam::{Mat4, Vec4};
+
+use super::local_pose::{Group, LANES, Row};
+
+/// In a parent table, the entry of a root.
+pub(super) const NO_PARENT: u16 = u16::MAX;
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, row: &Row) -> f32x8<S> {
+    f32x8::load_array_ref(simd, &row.0)
+}
+
+#[inline(always)]
+fn load_rotation<S: Simd>(simd: S, rows: &[Row]) -> [f32x8<S>; 4] {
+    [load(simd, &rows[0]), load(simd, &rows[1]), load(simd, &rows[2]), load(simd, &rows[3])]
+}
+
+#[inline(always)]
+fn dot<S: Simd>(a: [f32x8<S>; 4], b: [f32x8<S>; 4]) -> f32x8<S> {
+    (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
+}
+
+/// Slerp's weight `sin(tθ) / sin θ` as a power series in `1 - cos θ`.
+///
+/// It is within 1e-4 rad of slerp for rotations up to 150° apart, and 3e-3 rad at 180°.
+/// A plain normalised lerp is off by centimetres at the end of a limb.
+#[derive(Clone, Copy)]
+struct SlerpWeight([f32; 5]);
+
+impl SlerpWeight {
+    /// Stands in for the terms that are left out.
+    const TAIL: f32 = 1.5;
+
+    #[inline(always)]
+    fn new(t: f32) -> Self {
+        let square = t * t;
+        let first = t * ((1.0 - square) * (1.0 / 3.0));
+        let second = first * ((4.0 - square) * (1.0 / 10.0));
+        let third = second * ((9.0 - square) * (1.0 / 21.0));
+        let fourth = third * ((16.0 - square) * (Self::TAIL / 36.0));
+        Self([t, first, second, third, fourth])
+    }
+
+    #[inline(always)]
+    fn at<S: Simd>(self, x: f32x8<S>) -> f32x8<S> {
+        let [c0, c1, c2, c3, c4] = self.0;
+        (x * c1 + c0) + (x * x) * ((x * c3 + c2) + (x * x) * c4)
+    }
+}
+
+/// The rotation between `a` and `b`, of unit length but for the series' error.
+#[inline(always)]
+fn slerp<S: Simd>(
+    simd: S,
+    a: [f32x8<S>; 4],
+    b: [f32x8<S>; 4],
+    weights: [SlerpWeight; 2],
+) -> [f32x8<S>; 4] {
+    let cos = dot(a, b);
+    let x = f32x8::splat(simd, 1.0) - cos.abs();
+    let (of_a, of_b) = (weights[0].at(x), weights[1].at(x).copysign(cos));
+    [
+        a[0] * of_a + b[0] * of_b,
+        a[1] * of_a + b[1] * of_b,
+        a[2] * of_a + b[2] * of_b,
+        a[3] * of_a + b[3] * of_b,
+    ]
+}
+
+#[inline(always)]
+fn store_normalized<S: Simd>(simd: S, rotation: [f32x8<S>; 4], rows: &mut [Row]) {
+    let factor = f32x8::splat(simd, 1.0) / dot(rotation, rotation).sqrt();
+    for component in 0..4 {
+        rows[component] = Row((rotation[component] * factor).to_array());
+    }
+}
+
+#[inline(always)]
+fn lerp<S: Simd>(simd: S, a: &Row, b: &Row, t: f32) -> Row {
+    let a = load(simd, a);
+    Row((a + (load(simd, b) - a) * t).to_array())
+}
+
+/// Which rows of a pose a clip's frames hold: four for each rotating group, then the single rows.
+#[derive(Clone, Debug, Default)]
+pub(super) struct FrameLayout {
+    pub rotating_groups: Vec<usize>,
+    /// Translation and scale rows, as (group, row).
+    pub single_rows: Vec<(usize, usize)>,
+}
+
+#[inline(always)]
+pub(super) fn interpolate<S: Simd>(
+    simd: S,
+    layout: &FrameLayout,
+    [before, after]: [&[Row]; 2],
+    t: f32,
+    pose: &mut [Group],
+) {
+    let weights = [SlerpWeight::new(1.0 - t), SlerpWeight::new(t)];
+    let rotations = before.chunks_exact(4).zip(after.chunks_exact(4));
+    for (&group, (a, b)) in layout.rotating_groups.iter().zip(rotations) {
+        let rotation = slerp(simd, load_rotation(simd, a), load_rotation(simd, b), weights);
+        store_normalized(simd, rotation, &mut pose[group]);
+    }
+    let first = layout.rotating_groups.len() * 4;
+    let singles = before[first..].iter().zip(&after[first..]);
+    for (&(group, row), (a, b)) in layout.single_rows.iter().zip(singles) {
+        pose[group][row] = lerp(simd, a, b, t);
+    }
+}
+
+#[inline(always)]
+pub(super) fn blend<S: Simd>(simd: S, pose: &mut [Group], other: &[Group], t: f32) {
+    let weights = [SlerpWeight::new(1.0 - t), SlerpWeight::new(t)];
+    for (a, b) in pose.iter_mut().zip(other) {
+        let rotation = slerp(simd, load_rotation(simd, a), load_rotation(simd, b), weights);
+        store_normalized(simd, rotation, a);
+        for row in 4..10 {
+            a[row] = lerp(simd, &a[row], &b[row], t);
+        }
+    }
+}
+
+/// The scaled axes of a group's joints, column by column.
+#[inline(always)]
+fn axes<S: Simd>(simd: S, group: &Group) -> [[f32; LANES]; 9] {
+    let [x, y, z, w] = load_rotation(simd, group);
+    let (sx, sy, sz) = (load(simd, &group[7]), load(simd, &group[8]), load(simd, &group[9]));
+    let (x2, y2, z2) = (x + x, y + y, z + z);
+    let (xx, yy, zz) = (x * x2, y * y2, z * z2);
+    let (xy, xz, yz) = (x * y2, x * z2, y * z2);
+    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+    let one = f32x8::splat(simd, 1.0);
+    [
+        ((one - (yy + zz)) * sx).to_array(),
+        ((xy + wz) * sx).to_array(),
+        ((xz - wy) * sx).to_array(),
+        ((xy - wz) * sy).to_array(),
+        ((one - (xx + zz)) * sy).to_array(),
+        ((yz + wx) * sy).to_array(),
+        ((xz + wy) * sz).to_array(),
+        ((yz - wx) * sz).to_array(),
+        ((one - (xx + yy)) * sz).to_array(),
+    ]
+}
+
+/// `parent` times a direction, with the sums in a fixed order on every target.
+#[inline(always)]
+fn turn(parent: &Mat4, x: f32, y: f32, z: f32) -> Vec4 {
+    parent.x_axis * x + parent.y_axis * y + parent.z_axis * z
+}
+
+#[inline(always)]
+pub(super) fn local_to_model<S: Simd>(
+    simd: S,
+    pose: &[Group],
+    parents: &[u16],
+    model: &mut [Mat4],
+) {
+    for (index, (group, parents)) in pose.iter().zip(parents.chunks(LANES)).enumerate() {
+        let m = axes(simd, group);
+        for (lane, &parent) in parents.iter().enumerate().take(LANES) {
+            let parent = model.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
+            let offset = turn(parent, group[4].0[lane], group[5].0[lane], group[6].0[lane]);
+            model[index * LANES + lane] = Mat4::from_cols(
+                turn(parent, m[0][lane], m[1][lane], m[2][lane]),
+                turn(parent, m[3][lane], m[4][lane], m[5][lane]),
+                turn(parent, m[6][lane], m[7][lane], m[8][lane]),
+                offset + parent.w_axis,
+            );
+        }
+    }
+}
+
+/// The product of two affine matrices.
+#[inline(always)]
+pub(super) fn affine_product(a: &Mat4, b: &Mat4) -> Mat4 {
+    Mat4::from_cols(
+        turn(a, b.x_axis.x, b.x_axis.y, b.x_axis.z),
+        turn(a, b.y_axis.x, b.y_axis.y, b.y_axis.z),
+        turn(a, b.z_axis.x, b.z_axis.y, b.z_axis.z),
+        turn(a, b.w_axis.x, b.w_axis.y, b.w_axis.z) + a.w_axis,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::animation::LocalPose;
+
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let between = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let between = [None];
+        [Level::baseline(), best].into_iter().chain(between.into_iter().flatten()).collect()
+    }
+
+    #[test]
+    fn every_simd_level_gives_the_same_bits() {
+        let rig = crate::mannequin();
+        let [a, b] = ["Run", "Kick"].map(|name| {
+            let mut pose = LocalPose::default();
+            rig[rig.find_clip(name).unwrap()].sample(0.31, &mut pose);
+            pose.groups
+        });
+        let layout = FrameLayout { rotating_groups: vec![0], single_rows: vec![(0, 4), (0, 5)] };
+        let parents = rig.skeleton().parents();
+        let bits_at = |level: Level| {
+            let mut pose = a.clone();
+            let mut model = vec![Mat4::IDENTITY; parents.len()];
+            dispatch!(level, simd => interpolate(simd, &layout, [&a[0], &b[0]], 0.7, &mut pose));
+            dispatch!(level, simd => blend(simd, &mut pose, &b, 0.37));
+            dispatch!(level, simd => local_to_model(simd, &pose, parents, &mut model));
+            model.iter().flat_map(Mat4::to_cols_array).map(f32::to_bits).collect::<Vec<_>>()
+        };
+        for level in levels() {
+            assert_eq!(bits_at(level), bits_at(Level::baseline()), "{level:?}");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Joint transforms relative to their parents, laid out for vector arithmetic.
+
+use fearless_simd::{Level, dispatch};
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::track::Channel;
+use super::{JointId, kernels};
+
+/// Joints to a group: one 256-bit vector.
+pub(super) const LANES: usize = 8;
+
+/// One number for each joint of a group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(align(32))]
+pub(super) struct Row(pub [f32; LANES]);
+
+/// Rotation, translation and scale of a group, at the rows that [`Channel::rows`] gives.
+pub(super) type Group = [Row; 10];
+
+/// A joint's place in its parent's frame: scale first, then rotation, then translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// In the parent's units.
+    pub translation: Vec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+    /// A factor for each of the joint's own axes.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// No change.
+    pub const IDENTITY: Self = Self::from_translation(Vec3::ZERO);
+
+    /// A move, with no rotation or scale.
+    pub const fn from_translation(translation: Vec3) -> Self {
+        Self { translation, rotation: Quat::IDENTITY, scale: Vec3::ONE }
+    }
+}
+
+/// Every joint's [`Transform`]. Start from `default()`: whatever fills it also sizes it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LocalPose {
+    pub(super) groups: Vec<Group>,
+}
+
+impl LocalPose {
+    pub(super) fn from_transforms(transforms: &[Transform]) -> Self {
+        let groups = transforms.len().div_ceil(LANES);
+        let mut pose = Self { groups: vec![Group::default(); groups] };
+        // Spare lanes hold the identity, so that they never divide by zero.
+        for index in 0..groups * LANES {
+            let transform = transforms.get(index).copied().unwrap_or(Transform::IDENTITY);
+            pose.set(JointId::new(index), transform);
+        }
+        pose
+    }
+
+    /// A joint's transform, or `None` if the pose is too small to have it.
+    pub fn get(&self, joint: JointId) -> Option<Transform> {
+        let group = self.groups.get(joint.index() / LANES)?;
+        let values = group.map(|row| row.0[joint.index() % LANES]);
+        Some(Transform {
+            rotation: Quat::from_slice(&values[Channel::Rotation.rows()]),
+            translation: Vec3::from_slice(&values[Channel::Translation.rows()]),
+            scale: Vec3::from_slice(&values[Channel::Scale.rows()]),
+        })
+    }
+
+    /// Replaces a joint's transform, if the pose has that joint.
+    pub fn set(&mut self, joint: JointId, transform: Transform) {
+        self.set_channel(joint, Channel::Rotation, transform.rotation.into());
+        self.set_channel(joint, Channel::Translation, transform.translation.extend(0.0).into());
+        self.set_channel(joint, Channel::Scale, transform.scale.extend(0.0).into());
+    }
+
+    pub(super) fn set_channel(&mut self, joint: JointId, channel: Channel, value: [f32; 4]) {
+        if let Some(group) = self.groups.get_mut(joint.index() / LANES) {
+            for (row, component) in group[channel.rows()].iter_mut().zip(value) {
+                row.0[joint.index() % LANES] = component;
+            }
+        }
+    }
+
+    /// Like `clone_from`, which a derived `Clone` would do by allocating.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.groups.clone_from(&other.groups);
+    }
+
+    /// Moves this pose toward `other`: not at all at weight 0, all the way at 1.
+    /// Rotations take the shorter way round, at an even rate.
+    pub fn blend(&mut self, other: &Self, weight: f32) {
+        if weight >= 1.0 {
+            self.copy_from(other);
+        } else if weight > 0.0 {
+            dispatch!(Level::new(), simd => kernels::blend(simd, &mut self.groups, &other.groups, weight));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Gets a core out of what it overlaps: after a spawn, an edit, or a change to a wider stance.
+
+use glam::{DVec3, IVec3};
+
+use crate::collision::{Aabb, Geometry, SKIN};
+
+/// Solids passed in one direction before it is given up.
+const MAX_HOPS: usize = 256;
+const MAX_RELAXATIONS: usize = 8;
+
+/// The shortest move, of at most `limit` along each axis, that leaves `core` clear.
+///
+/// If the core's middle is in the open, the move never takes it through a surface.
+pub(super) fn way_out<G: Geometry + ?Sized>(
+    geometry: &G,
+    core: &Aabb,
+    limit: DVec3,
+) -> Option<DVec3> {
+    let within_limit = |offset: &DVec3| offset.abs().cmple(limit).all();
+    let relaxed = relax(geometry, core).filter(within_limit);
+    if relaxed
+        .is_some_and(|offset| offset.length() < 2.0 * SKIN && offset.x == 0.0 && offset.z == 0.0)
+    {
+        return relaxed;
+    }
+
+    let middle = Aabb::around(core.center(), DVec3::ZERO);
+    let buried = geometry.overlaps(&middle);
+    let directions = (0..27).map(|index| IVec3::new(index % 3, index / 9, index / 3 % 3) - 1);
+    let straight = (directions.filter(|&direction| direction != IVec3::ZERO))
+        .filter_map(|direction| first_gap(geometry, core, direction.as_dvec3(), within_limit));
+    // Straight up counts half, so that a body placed on a slope keeps its X and Z.
+    let cost = |offset: &DVec3| {
+        offset.length()
+            * if offset.x == 0.0 && offset.z == 0.0 && offset.y > 0.0 { 0.5 } else { 1.0 }
+    };
+    (relaxed.into_iter().chain(straight))
+        .filter(|&offset| buried || geometry.sweep(&middle, offset).is_none())
+        .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+}
+
+/// Leaves the deepest solid by the shortest way, again and again. Exact in corners, but it can
+/// go round in circles between solids that touch.
+fn relax<G: Geometry + ?Sized>(geometry: &G, core: &Aabb) -> Option<DVec3> {
+    let mut offset = DVec3::ZERO;
+    for _ in 0..MAX_RELAXATIONS {
+        let shape = core.translated(offset);
+        let mut deepest = DVec3::ZERO;
+        geometry.solids(&shape.grown(SKIN), &mut |solid| {
+            if solid.overlaps(&shape) {
+                let direction = solid.nearest_way_out(&shape);
+                let out = direction * solid.exit_distance(&shape, direction);
+                deepest =
+                    if out.length_squared() > deepest.length_squared() { out } else { deepest };
+            }
+        });
+        if deepest == DVec3::ZERO {
+            return Some(offset);
+        }
+        offset += deepest;
+    }
+    None
+}
+
+/// The first clear place along `direction`.
+fn first_gap<G: Geometry + ?Sized>(
+    geometry: &G,
+    core: &Aabb,
+    direction: DVec3,
+    within_limit: impl Fn(&DVec3) -> bool,
+) -> Option<DVec3> {
+    let mut offset = DVec3::ZERO;
+    for _ in 0..MAX_HOPS {
+        let shape = core.translated(offset);
+        let mut hop = 0.0f64;
+        geometry.solids(&shape.grown(SKIN), &mut |solid| {
+            if solid.overlaps(&shape) {
+                hop = hop.max(solid.exit_distance(&shape, direction));
+            }
+        });
+        if hop == 0.0 {
+            return Some(offset);
+        }
+        offset = Some(offset + direction * hop).filter(&within_limit)?;
+    }
+    None
+}

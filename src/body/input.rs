@@ -1,0 +1,38 @@
+//! What a body is asked to do in a step.
+
+use glam::DVec2;
+
+use super::{Outline, Stance};
+use crate::{Result, check};
+
+/// What a body is asked to do in one step. The default is to stand still.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BodyInput {
+    /// The wished X and Z velocity, in m/s.
+    pub velocity: DVec2,
+    /// The wished stance.
+    pub stance: Stance,
+    /// Jump was pressed since the last step.
+    pub jump: bool,
+    /// Jump was released since the last step, which cuts a rising jump short.
+    pub release_jump: bool,
+    /// How far the limbs reach now. With none, only the core collides.
+    pub limbs: Option<Outline>,
+    /// Seconds in one cycle of the gait. Travel keeps the limbs' largest reach in this time.
+    pub gait_cycle: f64,
+    /// Test the room for `stance`, but keep the present one: a duck is still playing.
+    pub(crate) defer_stance: bool,
+}
+
+impl BodyInput {
+    /// Travel upright at an X and Z velocity, in m/s.
+    pub fn moving(velocity: impl Into<DVec2>) -> Self {
+        Self { velocity: velocity.into(), ..Self::default() }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check::velocity("velocity", &self.velocity.to_array())?;
+        check::seconds("gait_cycle", self.gait_cycle).map(drop)
+    }
+}

@@ -1,0 +1,183 @@
+//! Limb push: how the pose keeps a body off walls.
+
+use arrayvec::ArrayVec;
+use glam::{DVec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::Outline;
+use super::survey::{self, Role, Survey, Wall, Walls};
+use super::walk::along_wall;
+use super::walker::{NEGLIGIBLE, Place, Walker};
+use crate::collision::Geometry;
+
+/// The held reach is kept in this many spans of time. All but the newest cover one gait cycle.
+const SPANS: usize = 4;
+/// Metres: reaches are `f32`, and an overlap this small is their rounding.
+const ROUNDING: f64 = 1e-6;
+/// Spare room, in core widths, under which a squeeze begins and over which it ends. The gap
+/// between them keeps a corridor of just the limbs' width from doing both in turn.
+const SQUEEZE_MARGINS: [f64; 2] = [0.01, 0.06];
+
+/// What limb push remembers between steps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Limbs {
+    last: Option<Outline>,
+    /// The largest reaches of each span, newest first.
+    spans: [Outline; SPANS],
+    /// How much of the newest span has passed, from 0 to 1.
+    span_used: f64,
+    pub squeezed: bool,
+    /// The wall that last kept the body off, as its normal and the body's distance along that.
+    kept_off: Option<(DVec2, f64)>,
+}
+
+/// One step's limb push, in two halves: [`hold`](Self::hold) before travel and
+/// [`push`](Self::push) after it.
+pub(super) struct LimbStep<'a, G: ?Sized> {
+    pub walker: &'a Walker<'a, G>,
+    pub survey: Survey<'a, G>,
+    /// The wished velocity.
+    pub wish: DVec2,
+    /// Metres that an overlap may ease out by in this step.
+    pub ease: f64,
+}
+
+impl Limbs {
+    /// Takes in this step's outline, and returns the held reach.
+    pub fn record(&mut self, outline: &Outline, cycles: f64) -> Outline {
+        self.span_used += cycles.min(2.0) * (SPANS - 1) as f64;
+        while self.span_used >= 1.0 {
+            self.spans.rotate_right(1);
+            self.spans[0] = Outline::default();
+            self.span_used -= 1.0;
+        }
+        self.spans[0] = self.spans[0].union(outline);
+        self.spans.iter().fold(Outline::default(), |held, span| held.union(span))
+    }
+
+    pub fn end_step(&mut self, outline: Option<Outline>) {
+        self.last = outline;
+    }
+
+    fn was_kept_off(&self, wall: &Wall) -> bool {
+        self.kept_off.is_some_and(|(normal, _)| normal.dot(wall.normal) > 0.99)
+    }
+}
+
+impl<G: Geometry + ?Sized> LimbStep<'_, G> {
+    /// The walls around `place`, each with its role.
+    pub fn walls(&self, memory: &mut Limbs, place: Place, travel: f64) -> Walls {
+        let width = self.walker.core.width;
+        let has_left = |&(normal, distance): &(DVec2, f64)| {
+            place.position.xz().dot(normal) > distance + width / 4.0
+        };
+        memory.kept_off.take_if(|kept_off| has_left(kept_off));
+
+        let mut walls = self.survey.walls(place, travel);
+        survey::mark_squeezing(&mut walls, SQUEEZE_MARGINS[usize::from(memory.squeezed)] * width);
+        for wall in walls.iter_mut().filter(|wall| wall.role == Role::Firm) {
+            let matters = wall.gap < wall.held + travel + ROUNDING || memory.was_kept_off(wall);
+            if let Some(along) = self.along(wall).filter(|_| matters)
+                && self.survey.hides_a_way(place, wall, along)
+            {
+                wall.role = Role::Yielding;
+            }
+        }
+        walls
+    }
+
+    /// The unit direction in which the wish runs along a wall, if it does.
+    fn along(&self, wall: &Wall) -> Option<DVec2> {
+        let along = self.wish.reject_from_normalized(wall.normal);
+        (along.length() > 0.05 * self.wish.length()).then(|| along.normalize())
+    }
+
+    /// Shortens `travel` so that it stops at the held reach, and returns the walls that did so.
+    pub fn hold(
+        &self,
+        memory: &mut Limbs,
+        place: Place,
+        walls: &Walls,
+        travel: &mut DVec2,
+    ) -> Walls {
+        for wall in walls.iter().filter(|wall| wall.role == Role::Yielding) {
+            // The limbs stopped the body short of an opening, and the wish no longer leads there.
+            if memory.was_kept_off(wall)
+                && self.wish.dot(wall.normal).abs() < 0.1 * self.wish.length()
+                && self.along(wall).is_some_and(|along| self.survey.is_blocked(place, along))
+            {
+                *travel -= wall.normal * self.ease;
+            }
+        }
+
+        let firm = || walls.iter().filter(|wall| wall.role == Role::Firm);
+        let least = |wall: &Wall| (wall.held - wall.gap).min(0.0);
+        let allowed =
+            nearest_allowed(*travel, &firm().map(|wall| (wall.normal, least(wall))).collect());
+        let holds = |wall: &&Wall| {
+            allowed.dot(wall.normal) < least(wall) + NEGLIGIBLE
+                && along_wall(*travel, wall.normal) != *travel
+        };
+        let holding: Walls = firm().filter(holds).copied().collect();
+        if let Some(wall) = holding.first() {
+            memory.kept_off = Some((wall.normal, (place.position.xz() + allowed).dot(wall.normal)));
+        }
+        *travel = allowed;
+        holding
+    }
+
+    /// Moves the body out of the walls that `outline` overlaps.
+    pub fn push(&self, memory: &mut Limbs, place: &mut Place, walls: &Walls, outline: &Outline) {
+        memory.squeezed = walls.iter().any(|wall| wall.role == Role::Squeezing);
+        let need = |wall: &Wall| {
+            let overlap = outline.reach(-wall.normal) - wall.gap;
+            let limb_did_it =
+                memory.last.is_some_and(|last| last.reach(-wall.normal) < wall.gap + ROUNDING);
+            (wall.normal, if limb_did_it { overlap } else { overlap.min(self.ease) })
+        };
+        let needs = walls.iter().filter(|wall| wall.role == Role::Firm).map(need).collect();
+        let push = nearest_allowed(DVec2::ZERO, &needs);
+        if push.length() > ROUNDING / 2.0 {
+            let push = self.short_of_falling(*place, push);
+            self.walker.walk_straight(place, push);
+        }
+    }
+
+    /// As much of `push` as leaves a good part of the core on its floor.
+    fn short_of_falling(&self, place: Place, push: DVec2) -> DVec2 {
+        let margin = push.normalize() * (self.walker.core.width / 4.0);
+        let stays_on = |share: f64| {
+            let mut trial = place;
+            self.walker.walk_straight(&mut trial, push * share + margin);
+            trial.ground.is_some()
+        };
+        if place.ground.is_none() || stays_on(1.0) {
+            return push;
+        }
+        let halve = |safe: f64, step: i32| {
+            let share = safe + 1.0 / f64::from(1 << step);
+            if stays_on(share) { share } else { safe }
+        };
+        push * (1..=8).fold(0.0, halve)
+    }
+}
+
+/// The point nearest `target` that is at least each distance along each unit normal; zero if
+/// there is none.
+fn nearest_allowed(target: DVec2, limits: &ArrayVec<(DVec2, f64), 4>) -> DVec2 {
+    let allowed = |point: &DVec2| {
+        limits.iter().all(|&(normal, least)| point.dot(normal) > least - NEGLIGIBLE)
+    };
+    if allowed(&target) {
+        return target;
+    }
+    let on_edges =
+        limits.iter().map(|&(normal, least)| target + normal * (least - target.dot(normal)));
+    let corners = limits.iter().enumerate().flat_map(|(index, &(a, least_a))| {
+        let crossing = limits[..index].iter().filter(move |other| a.perp_dot(other.0).abs() > 1e-3);
+        crossing.map(move |&(b, least_b)| (a.perp() * least_b - b.perp() * least_a) / a.perp_dot(b))
+    });
+    (on_edges.chain(corners).filter(allowed))
+        .min_by(|a, b| a.distance_squared(target).total_cmp(&b.distance_squared(target)))
+        .unwrap_or(DVec2::ZERO)
+}

@@ -1,0 +1,241 @@
+//! One step of a body, pass by pass.
+
+use glam::{DVec2, DVec3};
+
+use super::limbs::LimbStep;
+use super::survey::Survey;
+use super::walk::along_wall;
+use super::walker::Walker;
+use super::{Body, BodyEvent, BodyEvents, BodyInput, Outline, escape};
+use crate::Result;
+use crate::check::{self, MAX_SPEED};
+use crate::collision::{Geometry, SKIN};
+
+/// Seconds. Tick lengths do not add up exactly, and a time limit should not hang on that.
+const TIME_SLACK: f64 = 1e-9;
+
+impl Body {
+    /// Advances by `dt` seconds.
+    ///
+    /// # Errors
+    /// If `dt` or the input is NaN or out of range.
+    pub fn step(
+        &mut self,
+        geometry: &(impl Geometry + ?Sized),
+        input: &BodyInput,
+        dt: f64,
+    ) -> Result<BodyEvents> {
+        input.check()?;
+        Ok(self.step_checked(geometry, input, check::time_step(dt)?))
+    }
+
+    /// The span in X and Z changes with the pose, so those axes go first. The Y range is fixed
+    /// but for a change of stance, so the vertical pass never mistakes growth for a fall.
+    pub(crate) fn step_checked(
+        &mut self,
+        geometry: &(impl Geometry + ?Sized),
+        input: &BodyInput,
+        dt: f64,
+    ) -> BodyEvents {
+        let mut events = BodyEvents::default();
+        (self.wall, self.ceiling) = (None, None);
+        self.come_free(geometry, &mut events);
+        if self.stuck {
+            // Ducking may be the way out.
+            self.change_stance(geometry, input, &mut events);
+            return events;
+        }
+        let was_grounded = self.is_grounded();
+        self.horizontal_pass(&self.walker(geometry), input, dt, &mut events);
+        self.change_stance(geometry, input, &mut events);
+        self.start_or_cut_jump(input, was_grounded, dt, &mut events);
+        self.vertical_pass(&self.walker(geometry), was_grounded, dt, &mut events);
+        events
+    }
+
+    fn come_free(&mut self, geometry: &(impl Geometry + ?Sized), events: &mut BodyEvents) {
+        let core = self.core();
+        let was_stuck = std::mem::take(&mut self.stuck);
+        if geometry.overlaps(&core) {
+            // Any further and it would be a teleport, through the rock that it is buried in.
+            match escape::way_out(geometry, &core, core.size()) {
+                Some(offset) => self.place.position += offset,
+                None => self.stuck = true,
+            }
+        }
+        if self.stuck {
+            (self.steered, self.drift, self.vertical_speed) = (DVec2::ZERO, DVec2::ZERO, 0.0);
+            if !was_stuck {
+                events.push(BodyEvent::Stuck);
+            }
+        } else if std::mem::take(&mut self.just_placed) && self.vertical_speed <= 0.0 {
+            self.walker(geometry).keep_to_floor(&mut self.place, 2.0 * SKIN);
+            if self.is_grounded() {
+                self.touch_down();
+            }
+        }
+    }
+
+    fn horizontal_pass<G: Geometry + ?Sized>(
+        &mut self,
+        walker: &Walker<G>,
+        input: &BodyInput,
+        dt: f64,
+        events: &mut BodyEvents,
+    ) {
+        let settings = &self.settings;
+        let acceleration =
+            if self.is_grounded() { settings.acceleration } else { settings.air_acceleration };
+        if dt > 0.0 {
+            self.steered = self.steered.move_towards(input.velocity, acceleration * dt);
+        }
+        let travel = (self.steered + self.drift) * dt;
+
+        let was_squeezed = self.limbs.squeezed;
+        let limbs_act = settings.limb_push && (self.is_grounded() || settings.limb_push_in_air);
+        match input.limbs.filter(|_| limbs_act) {
+            Some(outline) => self.travel_with_limbs(walker, input, &outline, travel, dt),
+            None => self.travel(walker, travel),
+        }
+        self.limbs.end_step(input.limbs);
+        if self.limbs.squeezed && !was_squeezed {
+            events.push(BodyEvent::Squeezed);
+        }
+    }
+
+    fn travel<G: Geometry + ?Sized>(&mut self, walker: &Walker<G>, travel: DVec2) {
+        if let Some(slide) = walker.walk(&mut self.place, travel) {
+            (self.steered, self.drift) = (slide.clip(self.steered), slide.clip(self.drift));
+            self.wall = Some(slide.obstacle.contact);
+        }
+    }
+
+    fn travel_with_limbs<G: Geometry + ?Sized>(
+        &mut self,
+        walker: &Walker<G>,
+        input: &BodyInput,
+        outline: &Outline,
+        mut travel: DVec2,
+        dt: f64,
+    ) {
+        let held = self.limbs.record(outline, dt / input.gait_cycle.max(TIME_SLACK));
+        let survey = Survey::new(walker, &held);
+        if survey.is_open(self.place.position, travel.length()) {
+            self.limbs.squeezed = false;
+            return self.travel(walker, travel);
+        }
+        let step =
+            LimbStep { walker, survey, wish: input.velocity, ease: self.settings.ease_speed * dt };
+
+        let start = self.place;
+        let mut walls = step.walls(&mut self.limbs, start, travel.length());
+        for wall in step.hold(&mut self.limbs, start, &walls, &mut travel) {
+            self.steered = along_wall(self.steered, wall.normal);
+            self.drift = along_wall(self.drift, wall.normal);
+            self.wall = Some(wall.contact);
+        }
+        self.travel(walker, travel);
+
+        if self.is_grounded() || self.settings.limb_push_in_air {
+            if self.place != start {
+                walls = step.walls(&mut self.limbs, self.place, 0.0);
+            }
+            step.push(&mut self.limbs, &mut self.place, &walls, outline);
+        }
+    }
+
+    fn change_stance(
+        &mut self,
+        geometry: &(impl Geometry + ?Sized),
+        input: &BodyInput,
+        events: &mut BodyEvents,
+    ) {
+        let was_blocked = std::mem::take(&mut self.stance_blocked);
+        if input.stance == self.stance {
+            return;
+        }
+        match self.room_for(geometry, input.stance) {
+            Some(_) if input.defer_stance => {}
+            Some(nudge) => {
+                self.stance = input.stance;
+                self.place.position += nudge;
+                if self.is_grounded() {
+                    let walker = self.walker(geometry);
+                    walker.keep_to_floor(&mut self.place, walker.snap);
+                }
+                events.push(BodyEvent::StanceChanged(self.stance));
+            }
+            None => {
+                self.stance_blocked = true;
+                if !was_blocked {
+                    events.push(BodyEvent::StanceBlocked(input.stance));
+                }
+            }
+        }
+    }
+
+    fn start_or_cut_jump(
+        &mut self,
+        input: &BodyInput,
+        was_grounded: bool,
+        dt: f64,
+        events: &mut BodyEvents,
+    ) {
+        let age = |timer: Option<f64>, restart: bool, limit: f64| match restart {
+            true => Some(0.0),
+            false => {
+                timer.map(|seconds| seconds + dt).filter(|&seconds| seconds <= limit + TIME_SLACK)
+            }
+        };
+        let jump = &mut self.jump;
+        jump.pressed = age(jump.pressed, input.jump, self.settings.jump_buffer);
+        jump.off_floor = age(jump.off_floor, was_grounded, self.settings.coyote_time);
+        jump.released = input.release_jump || (jump.released && !input.jump);
+
+        if jump.pressed.is_some() && jump.off_floor.is_some() {
+            (jump.pressed, jump.off_floor, jump.rising) = (None, None, true);
+            (self.place.ground, self.vertical_speed) = (None, self.settings.jump_speed);
+            events.push(BodyEvent::Jumped);
+        }
+        jump.rising &= self.vertical_speed > 0.0;
+        if jump.rising && jump.released {
+            jump.rising = false;
+            self.vertical_speed *= self.settings.jump_release;
+        }
+    }
+
+    fn vertical_pass<G: Geometry + ?Sized>(
+        &mut self,
+        walker: &Walker<G>,
+        was_grounded: bool,
+        dt: f64,
+        events: &mut BodyEvents,
+    ) {
+        if self.is_grounded() {
+            return;
+        }
+        let (before, DVec3 { y: start, .. }) = (self.vertical_speed, self.place.position);
+        self.vertical_speed = (before - self.settings.gravity * dt).max(-MAX_SPEED);
+        // The mean speed makes the path an exact parabola at every tick rate.
+        let height = (before + self.vertical_speed) / 2.0 * dt;
+        let Some(contact) = walker.rise_or_fall(&mut self.place.position, height) else { return };
+        if height > 0.0 {
+            self.vertical_speed = self.vertical_speed.min(0.0);
+            self.ceiling = Some(contact);
+            events.push(BodyEvent::HitCeiling);
+        } else {
+            self.place.ground = Some(contact);
+            self.touch_down();
+            let gained = 2.0 * self.settings.gravity * (start - self.place.position.y).max(0.0);
+            // To cross a gap within one step is not to have fallen.
+            if !was_grounded || events.contains(&BodyEvent::Jumped) {
+                events.push(BodyEvent::Landed { speed: (before * before + gained).sqrt() });
+            }
+        }
+    }
+
+    fn touch_down(&mut self) {
+        self.steered += std::mem::take(&mut self.drift);
+        self.vertical_speed = 0.0;
+    }
+}

@@ -1,0 +1,174 @@
+//! A body's sizes and limits.
+
+use std::f64::consts::FRAC_PI_4;
+use std::fmt;
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::check::{self, MAX_SPEED};
+use crate::collision::Aabb;
+use crate::{Error, Result};
+
+/// Metres: the height of the person that the defaults describe.
+const REFERENCE_HEIGHT: f64 = 1.8;
+
+/// Which core is in force.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stance {
+    /// Upright.
+    #[default]
+    Stand,
+    /// Ducked.
+    Crouch,
+}
+
+impl fmt::Display for Stance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stand => "stand",
+            Self::Crouch => "crouch",
+        })
+    }
+}
+
+/// The hard part of a body: a square column that stands on its position and never turns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Core {
+    /// Metres along X and along Z.
+    pub width: f64,
+    /// Metres.
+    pub height: f64,
+}
+
+impl Core {
+    /// A core of this width and height, in metres.
+    pub const fn new(width: f64, height: f64) -> Self {
+        Self { width, height }
+    }
+
+    /// The space that it takes at a position.
+    pub fn at(&self, position: DVec3) -> Aabb {
+        let half = self.width / 2.0;
+        Aabb::new(
+            position - DVec3::new(half, 0.0, half),
+            position + DVec3::new(half, self.height, half),
+        )
+    }
+}
+
+/// How a body moves. Start from `default()` or [`for_height`](Self::for_height) and change fields.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BodySettings {
+    /// The standing core. Default: 0.5 by 1.8 m.
+    pub stand: Core,
+    /// The crouching core. Default: 0.5 by 1.2 m.
+    pub crouch: Core,
+    /// The tallest step that it walks up, or down without falling. Default: 0.3 m.
+    pub step_height: f64,
+    /// The steepest slope that it stands on, in radians. Default: 45°.
+    pub max_slope: f64,
+    /// Downward, in m/s². Default: 9.81.
+    pub gravity: f64,
+    /// Upward, in m/s, at the start of a jump. Default: 4.
+    pub jump_speed: f64,
+    /// The share of the upward speed that is kept when a jump is released early. Default: 0.5.
+    pub jump_release: f64,
+    /// Seconds after walking off an edge in which a jump still works. Default: 0.1.
+    pub coyote_time: f64,
+    /// Seconds for which a jump in mid-air waits for a landing. Default: 0.1.
+    pub jump_buffer: f64,
+    /// Toward the wished velocity on the ground, in m/s²; may be infinite. Default: 30.
+    pub acceleration: f64,
+    /// The same in the air; 0 is no air control. Default: 10.
+    pub air_acceleration: f64,
+    /// Whether limbs keep the body off walls. Default: on.
+    pub limb_push: bool,
+    /// Whether they do so in the air too, where outstretched arms spoil jumps along a wall.
+    /// Default: off.
+    pub limb_push_in_air: bool,
+    /// How fast an overlap that no limb caused eases out, in m/s. Default: 1.
+    pub ease_speed: f64,
+}
+
+impl Default for BodySettings {
+    fn default() -> Self {
+        Self::for_height(REFERENCE_HEIGHT)
+    }
+}
+
+/// What the defaults are multiplied by. Everyone near the reference height gets round numbers.
+pub(crate) fn scale_for(height: f64) -> f64 {
+    let scale = height / REFERENCE_HEIGHT;
+    if (scale - 1.0).abs() < 0.05 { 1.0 } else { scale }
+}
+
+impl BodySettings {
+    /// The defaults, scaled for a body that stands `height` metres tall.
+    pub fn for_height(height: f64) -> Self {
+        let scale = scale_for(height);
+        Self {
+            stand: Core::new(0.5 * scale, height),
+            crouch: Core::new(0.5 * scale, 1.2 * scale),
+            step_height: 0.3 * scale,
+            max_slope: FRAC_PI_4,
+            gravity: 9.81,
+            // A jump's height goes with the square of its speed.
+            jump_speed: 4.0 * scale.sqrt(),
+            jump_release: 0.5,
+            coyote_time: 0.1,
+            jump_buffer: 0.1,
+            acceleration: 30.0 * scale,
+            air_acceleration: 10.0 * scale,
+            limb_push: true,
+            limb_push_in_air: false,
+            ease_speed: scale,
+        }
+    }
+
+    /// The core of a stance.
+    pub fn core(&self, stance: Stance) -> Core {
+        match stance {
+            Stance::Stand => self.stand,
+            Stance::Crouch => self.crouch,
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let (size, unbounded) = (0.01..=1000.0, 0.0..=f64::INFINITY);
+        let ranges = [
+            ("height", self.stand.height, size.clone()),
+            ("width", self.stand.width, size.clone()),
+            ("crouch_height", self.crouch.height, size.clone()),
+            ("crouch_width", self.crouch.width, size),
+            ("step_height", self.step_height, 0.0..=1000.0),
+            ("gravity", self.gravity, 0.0..=1e6),
+            ("jump_speed", self.jump_speed, 0.0..=MAX_SPEED),
+            ("jump_release", self.jump_release, 0.0..=1.0),
+            ("coyote_time", self.coyote_time, 0.0..=60.0),
+            ("jump_buffer", self.jump_buffer, 0.0..=60.0),
+            ("acceleration", self.acceleration, unbounded.clone()),
+            ("air_acceleration", self.air_acceleration, unbounded),
+            ("ease_speed", self.ease_speed, 0.0..=MAX_SPEED),
+        ];
+        for (key, value, range) in ranges {
+            check::in_range(key, value, range)?;
+        }
+        if !(0.0..=89f64.to_radians()).contains(&self.max_slope) {
+            let cause = format!("`max_slope` is {:.1}°", self.max_slope.to_degrees());
+            return Err(Error::invalid(cause, "give an angle from 0° to 89°").for_key("max_slope"));
+        }
+        if self.crouch.height > self.stand.height {
+            let (crouch, stand) = (self.crouch.height, self.stand.height);
+            let cause = format!("`crouch_height` is {crouch}, above the `height` of {stand}");
+            return Err(
+                Error::invalid(cause, "make the crouch the lower one").for_key("crouch_height")
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,197 @@
+//! A kind of character: a rig, with all that is measured from it or set for it.
+
+use std::sync::Arc;
+
+use super::measure::Ruler;
+use super::roles::Cast;
+use super::{CharacterSettings, ClipSettings, FeetPolicy, Role};
+use crate::animation::{ClipId, Flesh, FleshOptions, JointId, Rig};
+use crate::body::{BodySettings, scale_for};
+use crate::check::{self, MAX_SPEED};
+use crate::{Error, Result};
+
+/// Metres: a foot this near its lowest is planted, on a 1.8 m person.
+const PLANT_TOLERANCE: f64 = 0.03;
+
+/// A kind of character: a rig, its locomotion clips, and the sizes measured from its poses.
+///
+/// It never changes, and clones share one copy.
+#[derive(Clone, Debug)]
+pub struct CharacterDef(pub(super) Arc<Definition>);
+
+#[derive(Debug)]
+pub(super) struct Definition {
+    pub rig: Arc<Rig>,
+    pub flesh: Flesh,
+    pub cast: Cast,
+    /// By [`ClipId::index`].
+    pub clips: Vec<ClipFacts>,
+    pub body: BodySettings,
+    /// Its size, where a 1.8 m person's is 1.
+    pub scale: f64,
+    /// Radians a second.
+    pub turn_speed: f64,
+    pub blend_time: f64,
+    /// The height of its tallest clip, in metres.
+    pub tallest: f64,
+    notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct ClipFacts {
+    pub feet: FeetPolicy,
+    pub locks_movement: bool,
+    /// Metres from the floor to the top of the skin, at most.
+    pub height: f64,
+    /// For a gait, m/s at normal playback speed.
+    pub travel_speed: Option<f64>,
+}
+
+impl CharacterDef {
+    /// The built-in [mannequin](crate::mannequin).
+    pub fn mannequin() -> Self {
+        Self::new(crate::mannequin()).expect("the tests measure the built-in mannequin")
+    }
+
+    /// Finds a rig's locomotion clips from their names, and its sizes from their poses.
+    ///
+    /// # Errors
+    /// If the rig has no height to measure.
+    pub fn new(rig: impl Into<Arc<Rig>>) -> Result<Self> {
+        Self::with_settings(rig, &CharacterSettings::default())
+    }
+
+    /// [`new`](Self::new), with overrides.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or names a clip or joint that the rig lacks.
+    pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
+        let rig = rig.into();
+        let flesh = Flesh::with_options(&rig, &flesh_options(&rig, settings)?);
+        let cast = Cast::new(&rig, &settings.roles)?;
+        let ruler = Ruler::new(&rig, &flesh);
+        let mut clips = clip_facts(&rig, &cast, &ruler, settings)?;
+
+        let height_in = |roles: [Role; 2]| {
+            let performers = roles.into_iter().filter_map(|role| cast.performer(role));
+            let heights = performers.map(|(_, clip)| clips[clip.index()].height);
+            // Whole millimetres, so that a stated size is one that a person can type.
+            (heights.reduce(f64::max).unwrap_or_else(|| ruler.rest_height()) * 1e3).ceil() / 1e3
+        };
+        let stand = height_in([Role::Idle, Role::Walk]);
+        if settings.height.is_none() && !(0.01..=1000.0).contains(&stand) {
+            let cure = "use a model that stands on y = 0, or set `height` and `crouch_height`";
+            return Err(Error::invalid(format!("the model measures {stand} m tall"), cure));
+        }
+        let crouch =
+            Some(height_in([Role::CrouchIdle, Role::CrouchWalk])).filter(|&height| height >= 0.01);
+        let body = settings.body(stand, crouch.unwrap_or(f64::INFINITY));
+        body.check()?;
+
+        let scale = scale_for(body.stand.height);
+        measure_gaits(&rig, &cast, &ruler, scale, &mut clips);
+        let mut notes = [rig.warnings(), &cast.gaps(&rig)].concat();
+        if body.crouch.height > 0.95 * body.stand.height && settings.crouch_height.is_none() {
+            notes.push("its crouch is no lower than its stand: give it a crouch clip, or set `crouch_height`".into());
+        }
+        let turn_speed = settings.turn_speed.unwrap_or(720.0);
+        Ok(Self(Arc::new(Definition {
+            turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
+                .to_radians(),
+            blend_time: check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?,
+            tallest: clips.iter().map(|clip| clip.height).fold(0.0, f64::max),
+            rig,
+            flesh,
+            cast,
+            clips,
+            body,
+            scale,
+            notes,
+        })))
+    }
+
+    /// Its rig.
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.0.rig
+    }
+
+    /// The joints that make up its body.
+    pub fn flesh(&self) -> &Flesh {
+        &self.0.flesh
+    }
+
+    /// The settings that its bodies start with.
+    pub fn body_settings(&self) -> &BodySettings {
+        &self.0.body
+    }
+
+    /// The clip that plays a role, if it has one of its own.
+    pub fn clip_for(&self, role: Role) -> Option<ClipId> {
+        self.0.cast.clip(role)
+    }
+
+    /// The speed at which a gait's feet do not skate, in m/s. `None` if it has no such gait.
+    pub fn travel_speed(&self, gait: Role) -> Option<f64> {
+        self.0.clips[self.clip_for(gait)?.index()].travel_speed
+    }
+
+    /// What was skipped or is missing, and what stands in, as sentences for a person.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+}
+
+fn flesh_options(rig: &Rig, settings: &CharacterSettings) -> Result<FleshOptions> {
+    let joints = |key: &str, names: &Option<Vec<String>>| -> Result<Vec<JointId>> {
+        let find =
+            |name: &String| rig.skeleton().find_joint(name).map_err(|error| error.for_key(key));
+        names.iter().flatten().map(find).collect()
+    };
+    let padding = settings.padding.map(|padding| check::in_range("padding", padding, 0.0..=100.0));
+    Ok(FleshOptions {
+        include: joints("include_joints", &settings.include_joints)?,
+        exclude: joints("exclude_joints", &settings.exclude_joints)?,
+        padding: padding.transpose()?.map(|padding| padding as f32),
+    })
+}
+
+fn clip_facts(
+    rig: &Rig,
+    cast: &Cast,
+    ruler: &Ruler,
+    settings: &CharacterSettings,
+) -> Result<Vec<ClipFacts>> {
+    for (name, clip) in &settings.clips {
+        let speed = clip.travel_speed.unwrap_or(1.0);
+        (rig.find_clip(name).and(check::in_range("travel_speed", speed, 1e-3..=MAX_SPEED)))
+            .map_err(|error| error.for_key(name).for_key("clips"))?;
+    }
+    let facts = |id: ClipId| {
+        let clip = &rig[id];
+        let ClipSettings { feet, locks_movement, travel_speed } =
+            settings.clips.get(clip.name()).cloned().unwrap_or_default();
+        let is_run = cast.clip(Role::Run) == Some(id);
+        let feet = feet.unwrap_or(if is_run {
+            FeetPolicy::Lift
+        } else {
+            FeetPolicy::for_name(clip.name())
+        });
+        ClipFacts {
+            feet,
+            locks_movement: locks_movement.unwrap_or(false),
+            height: ruler.clip_height(clip, feet),
+            travel_speed,
+        }
+    };
+    Ok(rig.clip_ids().map(facts).collect())
+}
+
+fn measure_gaits(rig: &Rig, cast: &Cast, ruler: &Ruler, scale: f64, clips: &mut [ClipFacts]) {
+    for gait in [Role::Walk, Role::Run, Role::CrouchWalk] {
+        let (Some(clip), Some(usual)) = (cast.clip(gait), gait.usual_speed()) else { continue };
+        let measured = ruler.travel_speed(&rig[clip], (PLANT_TOLERANCE * scale) as f32);
+        // Feet that hardly slide belong to a clip that is not in place, or has no real steps.
+        let speed = measured.filter(|&speed| speed > 0.2 * usual * scale).unwrap_or(usual * scale);
+        clips[clip.index()].travel_speed.get_or_insert(speed);
+    }
+}

@@ -1,0 +1,92 @@
+//! What happened to a character in a tick.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::animation::{AnimationEvent, ClipId};
+use crate::body::{BodyEvent, Stance};
+
+/// Something that happened to a character.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Event {
+    /// From its animation controller; the tick's callback has heard it too.
+    Animation(AnimationEvent),
+    /// From its body.
+    Body(BodyEvent),
+    /// An action was not played, because it is taller than the room above.
+    ClipRefused(ClipId),
+}
+
+/// An [`Event`] without its details. It shows as its name in traces and scenario files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EventKind {
+    /// [`AnimationEvent::Finished`].
+    ClipFinished,
+    /// [`AnimationEvent::Interrupted`].
+    ClipInterrupted,
+    /// [`Event::ClipRefused`].
+    ClipRefused,
+    /// [`BodyEvent::Stuck`].
+    Stuck,
+    /// [`BodyEvent::Squeezed`].
+    Squeezed,
+    /// [`BodyEvent::StanceChanged`].
+    StanceChanged,
+    /// [`BodyEvent::StanceBlocked`].
+    StanceBlocked,
+    /// [`BodyEvent::Jumped`].
+    Jumped,
+    /// [`BodyEvent::HitCeiling`].
+    HitCeiling,
+    /// [`BodyEvent::Landed`].
+    Landed,
+}
+
+impl fmt::Display for EventKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Event {
+    /// Which kind it is.
+    pub fn kind(&self) -> EventKind {
+        match self {
+            Self::Animation(AnimationEvent::Finished { .. }) => EventKind::ClipFinished,
+            Self::Animation(AnimationEvent::Interrupted { .. }) => EventKind::ClipInterrupted,
+            Self::ClipRefused(_) => EventKind::ClipRefused,
+            Self::Body(BodyEvent::Stuck) => EventKind::Stuck,
+            Self::Body(BodyEvent::Squeezed) => EventKind::Squeezed,
+            Self::Body(BodyEvent::StanceChanged(_)) => EventKind::StanceChanged,
+            Self::Body(BodyEvent::StanceBlocked(_)) => EventKind::StanceBlocked,
+            Self::Body(BodyEvent::Jumped) => EventKind::Jumped,
+            Self::Body(BodyEvent::HitCeiling) => EventKind::HitCeiling,
+            Self::Body(BodyEvent::Landed { .. }) => EventKind::Landed,
+        }
+    }
+
+    /// The clip that it is about, if any.
+    pub fn clip(&self) -> Option<ClipId> {
+        match *self {
+            Self::Animation(
+                AnimationEvent::Finished { clip, .. } | AnimationEvent::Interrupted { clip, .. },
+            )
+            | Self::ClipRefused(clip) => Some(clip),
+            Self::Body(_) => None,
+        }
+    }
+
+    /// The stance that it is about, if any.
+    pub fn stance(&self) -> Option<Stance> {
+        match *self {
+            Self::Body(BodyEvent::StanceChanged(stance) | BodyEvent::StanceBlocked(stance)) => {
+                Some(stance)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Joins an animation controller to a body: the pose box, the feet and locomotion.
+//!
+//! A [`CharacterDef`] is a rig with all that was measured from it. A [`Character`] is one of them
+//! in a [`World`](crate::world::World).
+
+mod action;
+mod definition;
+mod drawn;
+mod event;
+mod feet;
+mod file;
+mod locomotion;
+mod measure;
+mod roles;
+mod settings;
+mod state;
+mod tick;
+
+pub use action::Action;
+pub use definition::CharacterDef;
+pub use drawn::DrawTransform;
+pub use event::{Event, EventKind};
+pub use feet::FeetPolicy;
+pub(crate) use file::Model;
+pub use roles::Role;
+pub use settings::{CharacterSettings, ClipSettings};
+pub use state::Character;

@@ -1,0 +1,238 @@
+//! The parts that clips play in locomotion, and how they are found from their names.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::animation::{ClipId, Rig};
+use crate::{Result, words};
+
+/// A part that a clip plays in locomotion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Role {
+    /// Standing still.
+    Idle,
+    /// The slow gait.
+    Walk,
+    /// The fast gait.
+    Run,
+    /// From standing to crouched.
+    Duck,
+    /// Crouched and still.
+    CrouchIdle,
+    /// The crouched gait.
+    CrouchWalk,
+    /// From crouched to standing.
+    StandUp,
+    /// Leaving the ground.
+    Jump,
+    /// In the air.
+    Fall,
+    /// Meeting the ground.
+    Land,
+}
+
+/// Each role with its name in files, and the words that mark its clip, in order and best first.
+/// A clip gets one role, so those whose names hold another role's words come first.
+const MARKS: [(Role, &str, &[&str]); 10] = [
+    (
+        Role::StandUp,
+        "stand_up",
+        &["stand up", "standup", "crouch to stand", "crouch exit", "crouch end", "crouch up"],
+    ),
+    (
+        Role::Duck,
+        "duck",
+        &["stand to crouch", "crouch enter", "crouch start", "crouch down", "duck"],
+    ),
+    (
+        Role::CrouchWalk,
+        "crouch_walk",
+        &[
+            "crouch walk",
+            "walk crouch",
+            "crouch fwd",
+            "crouch forward",
+            "crouch move",
+            "duck walk",
+            "sneak",
+            "crouch run",
+        ],
+    ),
+    (Role::CrouchIdle, "crouch_idle", &["crouch idle", "idle crouch", "duck idle", "crouch"]),
+    (Role::Land, "land", &["jump land", "land", "fall land", "jump end"]),
+    (
+        Role::Fall,
+        "fall",
+        &["fall", "fall idle", "jump loop", "jump idle", "jump fall", "air", "jump air"],
+    ),
+    (Role::Jump, "jump", &["jump start", "jump up", "jump"]),
+    (Role::Run, "run", &["run", "jog", "sprint"]),
+    (Role::Walk, "walk", &["walk"]),
+    (Role::Idle, "idle", &["idle", "stand idle", "stand"]),
+];
+
+/// Words that say nothing about which clip it is.
+const FILLER: [&str; 9] =
+    ["loop", "cycle", "fwd", "forward", "in", "place", "anim", "animation", "armature"];
+
+/// Words that, beyond a role's own, make a clip something else.
+const OTHER_MOVES: [&str; 34] = [
+    "idle",
+    "walk",
+    "run",
+    "jump",
+    "fall",
+    "land",
+    "crouch",
+    "duck",
+    "hang",
+    "climb",
+    "swim",
+    "sit",
+    "lie",
+    "prone",
+    "back",
+    "backward",
+    "backwards",
+    "bwd",
+    "left",
+    "right",
+    "strafe",
+    "turn",
+    "start",
+    "stop",
+    "to",
+    "up",
+    "down",
+    "rm",
+    "attack",
+    "shoot",
+    "hit",
+    "death",
+    "die",
+    "roll",
+];
+
+impl Role {
+    /// Whether its clip repeats.
+    pub(super) fn loops(self) -> bool {
+        !matches!(self, Self::Duck | Self::StandUp | Self::Jump | Self::Land)
+    }
+
+    /// For a gait, a 1.8 m person's speed in it, in m/s.
+    pub(super) fn usual_speed(self) -> Option<f64> {
+        match self {
+            Self::Walk => Some(1.4),
+            Self::Run => Some(4.0),
+            Self::CrouchWalk => Some(1.0),
+            _ => None,
+        }
+    }
+
+    /// The roles whose clips will do instead, best first.
+    fn stand_ins(self) -> &'static [Self] {
+        match self {
+            Self::Idle => &[Self::Walk, Self::Run],
+            Self::Walk => &[Self::Run, Self::Idle],
+            Self::Run => &[Self::Walk, Self::Idle],
+            Self::CrouchIdle => &[Self::CrouchWalk, Self::Idle, Self::Walk, Self::Run],
+            Self::CrouchWalk => &[Self::CrouchIdle, Self::Walk, Self::Run, Self::Idle],
+            Self::Fall => &[Self::Jump, Self::Idle, Self::Walk, Self::Run],
+            Self::Duck | Self::StandUp | Self::Jump | Self::Land => &[],
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(MARKS.iter().find(|marks| marks.0 == *self).map_or("", |marks| marks.1))
+    }
+}
+
+/// Which clip plays each role.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cast([Option<ClipId>; MARKS.len()]);
+
+impl Cast {
+    /// Finds the roles that `chosen` does not name.
+    pub fn new(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        let mut cast = Self::default();
+        for (role, name) in chosen.iter().filter(|entry| !entry.1.is_empty()) {
+            let clip = rig
+                .find_clip(name)
+                .map_err(|error| error.for_key(&role.to_string()).for_key("roles"))?;
+            cast.0[*role as usize] = Some(clip);
+        }
+        for (role, _, marks) in MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
+            let free = rig.clip_ids().filter(|&clip| !cast.0.contains(&Some(clip)));
+            let fits = free.filter_map(|clip| Some((misfit(rig[clip].name(), marks)?, clip)));
+            cast.0[*role as usize] = fits.min().map(|best| best.1);
+        }
+        if cast.performer(Role::Idle).is_none() && !chosen.contains_key(&Role::Idle) {
+            cast.0[Role::Idle as usize] = rig.clip_ids().next();
+        }
+        Ok(cast)
+    }
+
+    pub fn clip(&self, role: Role) -> Option<ClipId> {
+        self.0[role as usize]
+    }
+
+    /// The role itself if it has a clip, or else its best stand-in that has.
+    pub fn performer(&self, role: Role) -> Option<(Role, ClipId)> {
+        let mut candidates = std::iter::once(&role).chain(role.stand_ins());
+        candidates.find_map(|&role| Some((role, self.clip(role)?)))
+    }
+
+    /// A sentence for each role that has no clip.
+    pub fn gaps(&self, rig: &Rig) -> Vec<String> {
+        let describe = |role: Role| match self.performer(role) {
+            Some((_, clip)) => format!("no `{role}` clip: {:?} stands in", rig[clip].name()),
+            None if role.loops() => format!("no `{role}` clip: the rest pose stands in"),
+            None => format!("no `{role}` clip: a blend stands in"),
+        };
+        let roles = MARKS.iter().rev().map(|marks| marks.0);
+        roles.filter(|&role| self.clip(role).is_none()).map(describe).collect()
+    }
+}
+
+/// How badly a name fits a role: its words to spare, then the rank of the marks that it has.
+/// Exporters put the object's and the layer's names around the clip's, with bars between.
+fn misfit(name: &str, marks: &[&str]) -> Option<(usize, usize)> {
+    let fits = name.split('|').flat_map(|part| {
+        let words = stems(part);
+        let ranked = marks.iter().enumerate();
+        ranked.filter_map(move |(rank, marks)| Some((spare_words(&words, marks)?, rank)))
+    });
+    fits.min()
+}
+
+fn spare_words(words: &[String], marks: &str) -> Option<usize> {
+    let mut marks = marks.split(' ').peekable();
+    let mut spare = 0;
+    for word in words.iter().map(String::as_str) {
+        if marks.next_if_eq(&word).is_some() {
+            continue;
+        }
+        if OTHER_MOVES.contains(&word) {
+            return None;
+        }
+        let numbers_a_take = word.len() == 1 || word.chars().all(char::is_numeric);
+        spare += usize::from(!numbers_a_take && !FILLER.contains(&word));
+    }
+    marks.next().is_none().then_some(spare)
+}
+
+/// The words of a name, with `running` as `run` and `crouched` as `crouch`.
+pub(super) fn stems(name: &str) -> Vec<String> {
+    let stem = |word: String| {
+        let Some(stem) = word.strip_suffix("ing").or(word.strip_suffix("ed")) else { return word };
+        let doubled = ["nn", "gg", "tt", "mm"].iter().any(|ending| stem.ends_with(ending));
+        stem[..stem.len() - usize::from(doubled)].to_owned()
+    };
+    words::split(name).into_iter().map(stem).collect()
+}

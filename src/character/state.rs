@@ -1,0 +1,263 @@
+//! A character, and what a game can ask of it between ticks.
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::locomotion::Locomotion;
+use super::{Action, CharacterDef, DrawTransform, Event};
+use crate::animation::{AnimationController, ClipId, Mixer, PlayId, Pose, Transition};
+use crate::body::{Body, BodySettings, Outline, Stance};
+use crate::collision::Aabb;
+use crate::math::{flat, wrap_angle};
+use crate::{Error, ErrorKind, Result, check};
+
+/// An animated body in a [`World`](crate::world::World).
+///
+/// Wishes (velocity, crouch) hold until they are changed, and take effect in the next tick.
+#[derive(Clone, Debug)]
+pub struct Character {
+    pub(super) def: CharacterDef,
+    pub(super) controller: AnimationController,
+    pub(super) state: State,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct State {
+    pub body: Body,
+    pub wish: Wish,
+    pub locomotion: Locomotion,
+    pub action: Option<RunningAction>,
+    pub facing: f64,
+    pub outline: Outline,
+    /// Metres from the body's position up to the model's origin.
+    pub foot_offset: f64,
+    /// Metres from the position to a roof that matters; `None` when upright or in the open.
+    pub headroom: Option<f64>,
+    /// What was drawn one tick ago.
+    pub previous: (DrawTransform, Mixer),
+    pub events: Vec<Event>,
+    /// How many of `events` belong to the last tick. The rest came since, and go out with the next.
+    pub reported: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Wish {
+    pub velocity: DVec2,
+    pub stance: Stance,
+    pub jump: bool,
+    pub release_jump: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct RunningAction {
+    pub id: PlayId,
+    pub clip: ClipId,
+    pub locks_movement: bool,
+    pub forced: bool,
+}
+
+impl Character {
+    pub(crate) fn new(def: &CharacterDef, position: DVec3, scratch: &mut Pose) -> Result<Self> {
+        let state = State {
+            body: Body::new(def.0.body, position)?,
+            wish: Wish::default(),
+            locomotion: Locomotion::default(),
+            action: None,
+            facing: 0.0,
+            outline: Outline::default(),
+            foot_offset: 0.0,
+            headroom: None,
+            previous: (DrawTransform { translation: position, yaw: 0.0 }, Mixer::default()),
+            // Room up front, so that an ordinary tick never allocates.
+            events: Vec::with_capacity(6),
+            reported: 0,
+        };
+        let controller = AnimationController::new(def.rig().clone());
+        let mut character = Self { def: def.clone(), controller, state };
+        character.steer_animation();
+        character.measure_pose(scratch);
+        character.remember_drawn();
+        Ok(character)
+    }
+
+    /// Sets the X and Z velocity to travel at, in m/s. Gait and facing follow it.
+    ///
+    /// # Errors
+    /// If it is NaN or out of range.
+    pub fn set_wished_velocity(&mut self, velocity: impl Into<DVec2>) -> Result<()> {
+        let velocity = velocity.into();
+        check::velocity("velocity", &velocity.to_array())?;
+        self.state.wish.velocity = velocity;
+        Ok(())
+    }
+
+    /// Holds or releases crouch. Under a roof it stays down, and stands by itself when it can.
+    pub fn set_crouch(&mut self, crouch: bool) {
+        self.state.wish.stance = if crouch { Stance::Crouch } else { Stance::Stand };
+    }
+
+    /// Presses jump.
+    pub fn jump(&mut self) {
+        (self.state.wish.jump, self.state.wish.release_jump) = (true, false);
+    }
+
+    /// Releases jump, which cuts a rising jump short. Never call it, and every jump is full.
+    pub fn release_jump(&mut self) {
+        self.state.wish.release_jump = true;
+    }
+
+    /// Plays a clip in place of locomotion, which resumes when a one-shot ends.
+    ///
+    /// # Errors
+    /// If the clip is not this rig's, or a number is out of range. If the character is crouched
+    /// under a roof that the clip does not fit, the error is [`ErrorKind::NoHeadroom`] and an
+    /// [`Event::ClipRefused`] goes out too.
+    pub fn play(&mut self, action: impl Into<Action>) -> Result<PlayId> {
+        let Action { play, transition, locks_movement, forced } = action.into();
+        let transition = transition.unwrap_or(Transition::blend(self.def.0.blend_time / 2.0));
+        self.controller.check(play, transition)?;
+        let clip = play.clip;
+        if !forced && !self.has_headroom_for(clip) {
+            self.state.events.push(Event::ClipRefused(clip));
+            let cause =
+                format!("clip {:?} is taller than the room above", self.def.rig()[clip].name());
+            return Err(Error::new(
+                ErrorKind::NoHeadroom,
+                cause,
+                "play it in the open, or force it",
+            ));
+        }
+        let id = self.controller.play_checked(play, transition);
+        let locks_movement =
+            locks_movement.unwrap_or(self.def.0.clips[clip.index()].locks_movement);
+        self.state.action = Some(RunningAction { id, clip, locks_movement, forced });
+        self.state.locomotion.give_way();
+        Ok(id)
+    }
+
+    pub(super) fn has_headroom_for(&self, clip: ClipId) -> bool {
+        self.state.headroom.is_none_or(|headroom| self.def.0.clips[clip.index()].height <= headroom)
+    }
+
+    /// Ends the action, if one is playing, and returns to locomotion.
+    pub fn stop_action(&mut self) {
+        self.state.action = None;
+    }
+
+    /// Puts it somewhere else, at rest, with no streak in the interpolated transform.
+    ///
+    /// # Errors
+    /// If the position is NaN or out of range.
+    pub fn teleport(&mut self, position: impl Into<DVec3>) -> Result<()> {
+        self.state.body.teleport(position)?;
+        self.state.previous.0 = self.transform();
+        Ok(())
+    }
+
+    /// See [`Body::launch`].
+    ///
+    /// # Errors
+    /// If the velocity is NaN or out of range.
+    pub fn launch(&mut self, velocity: impl Into<DVec3>) -> Result<()> {
+        self.state.body.launch(velocity)
+    }
+
+    /// Turns it at once to a yaw, in radians; 0 faces +Z, and π/2 faces +X.
+    ///
+    /// # Errors
+    /// If the yaw is NaN or infinite.
+    pub fn set_facing(&mut self, yaw: f64) -> Result<()> {
+        self.state.facing = wrap_angle(check::finite("facing", yaw)?);
+        self.state.previous.0.yaw = self.state.facing;
+        Ok(())
+    }
+
+    /// Replaces its body's settings.
+    ///
+    /// # Errors
+    /// If one is NaN or out of range.
+    pub fn set_body_settings(&mut self, settings: BodySettings) -> Result<()> {
+        self.state.body.set_settings(settings)
+    }
+
+    /// What kind of character it is.
+    pub fn def(&self) -> &CharacterDef {
+        &self.def
+    }
+
+    /// Its body: velocity, core, ground, wall and ceiling.
+    pub fn body(&self) -> &Body {
+        &self.state.body
+    }
+
+    /// Its animation controller, to see what is playing.
+    pub fn controller(&self) -> &AnimationController {
+        &self.controller
+    }
+
+    /// The point on the floor beneath it.
+    pub fn position(&self) -> DVec3 {
+        self.state.body.position()
+    }
+
+    /// The stance whose height is in force.
+    pub fn stance(&self) -> Stance {
+        self.state.body.stance()
+    }
+
+    /// Its yaw in radians, within (-π, π].
+    pub fn facing(&self) -> f64 {
+        self.state.facing
+    }
+
+    /// The clip that is playing in place of locomotion.
+    pub fn action(&self) -> Option<ClipId> {
+        self.state.action.map(|action| action.clip)
+    }
+
+    /// Whether an action keeps it from moving.
+    pub fn is_movement_locked(&self) -> bool {
+        self.state.action.is_some_and(|action| action.locks_movement)
+    }
+
+    /// The box with its stance's Y range, and the X/Z span of its pose in the last tick.
+    /// It holds the core.
+    pub fn pose_box(&self) -> Aabb {
+        let (min, max) = self.state.outline.span();
+        self.body().core().union(&Aabb::new(flat(min), flat(max)).translated(self.position()))
+    }
+
+    /// What happened in the last tick, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.state.events[..self.state.reported]
+    }
+
+    /// Where to draw the model.
+    pub fn transform(&self) -> DrawTransform {
+        DrawTransform {
+            translation: self.position() + DVec3::Y * self.state.foot_offset,
+            yaw: self.state.facing,
+        }
+    }
+
+    /// Writes its pose, in model space.
+    pub fn pose(&self, pose: &mut Pose) {
+        self.controller.evaluate(pose);
+    }
+
+    /// The transform between the last two ticks: the earlier at `alpha` 0, the later at 1.
+    pub fn interpolated_transform(&self, alpha: f64) -> DrawTransform {
+        self.state.previous.0.lerp(&self.transform(), unit_range(alpha))
+    }
+
+    /// Writes the pose between the last two ticks.
+    pub fn interpolated_pose(&self, alpha: f64, pose: &mut Pose) {
+        let (earlier, later) = (&self.state.previous.1, self.controller.mixer());
+        earlier.evaluate_toward(later, unit_range(alpha) as f32, self.def.rig(), pose);
+    }
+}
+
+/// Unlike `clamp`, this lets no NaN through.
+fn unit_range(alpha: f64) -> f64 {
+    if alpha < 1.0 { alpha.max(0.0) } else { 1.0 }
+}

@@ -1,0 +1,56 @@
+//! Range checks on numbers that come from users. NaN fails all of them.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+
+use crate::{Error, Result};
+
+/// Metres from the origin. Beyond this an `f64` is too coarse for the solver's tolerances.
+pub(crate) const MAX_COORDINATE: f64 = 1e7;
+/// Metres a second.
+pub(crate) const MAX_SPEED: f64 = 1e4;
+/// Seconds, for any one duration.
+pub(crate) const MAX_SECONDS: f64 = 1e6;
+
+pub(crate) fn in_range(key: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<f64> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let cure = match range.into_inner() {
+        (low, f64::INFINITY) => format!("give a number of {low} or more"),
+        (low, high) => format!("give a number from {low} to {high}"),
+    };
+    Err(Error::invalid(format!("`{key}` is {value}"), cure).for_key(key))
+}
+
+pub(crate) fn finite(key: &'static str, value: f64) -> Result<f64> {
+    if value.is_finite() {
+        return Ok(value);
+    }
+    Err(Error::invalid(format!("`{key}` is {value}"), "give a finite number").for_key(key))
+}
+
+pub(crate) fn seconds(key: &'static str, value: f64) -> Result<f64> {
+    in_range(key, value, 0.0..=MAX_SECONDS)
+}
+
+pub(crate) fn time_step(dt: f64) -> Result<f64> {
+    seconds("time step", dt)
+}
+
+pub(crate) fn point(key: &'static str, value: DVec3) -> Result<DVec3> {
+    components(key, &value.to_array(), MAX_COORDINATE).map(|()| value)
+}
+
+pub(crate) fn velocity(key: &'static str, value: &[f64]) -> Result<()> {
+    components(key, value, MAX_SPEED)
+}
+
+fn components(key: &'static str, value: &[f64], limit: f64) -> Result<()> {
+    if value.iter().all(|component| component.abs() <= limit) {
+        return Ok(());
+    }
+    let cure = format!("give numbers from -{limit} to {limit}");
+    Err(Error::invalid(format!("`{key}` is {value:?}"), cure).for_key(key))
+}

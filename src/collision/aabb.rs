@@ -1,0 +1,63 @@
+//! Axis-aligned boxes.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// An axis-aligned box, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Aabb {
+    /// The corner with the least X, Y and Z.
+    pub min: DVec3,
+    /// The corner with the greatest.
+    pub max: DVec3,
+}
+
+impl Aabb {
+    /// The box from `min` to `max`.
+    pub fn new(min: impl Into<DVec3>, max: impl Into<DVec3>) -> Self {
+        Self { min: min.into(), max: max.into() }
+    }
+
+    /// The box that reaches `half` to either side of `center`.
+    pub fn around(center: DVec3, half: DVec3) -> Self {
+        Self { min: center - half, max: center + half }
+    }
+
+    /// Its middle.
+    pub fn center(&self) -> DVec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Its length along each axis.
+    pub fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    /// The same box, moved.
+    #[must_use]
+    pub fn translated(&self, offset: DVec3) -> Self {
+        Self { min: self.min + offset, max: self.max + offset }
+    }
+
+    /// The same box, with each face moved out by `margin`.
+    #[must_use]
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The smallest box that holds both.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Whether they share some volume. Boxes that only touch do not.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
+    }
+
+    /// All that the box passes through as it moves.
+    pub(crate) fn swept(&self, motion: DVec3) -> Self {
+        self.union(&self.translated(motion))
+    }
+}

@@ -1,0 +1,58 @@
+//! Animations.
+
+use gltf::json::animation::{self as json, Property};
+use gltf::json::validation::Checked;
+
+use super::document::Document;
+use super::{item, valid};
+use crate::animation::{Channel, Clip, Interpolation, JointId, Skeleton, Track};
+use crate::{Error, Result};
+
+pub(super) fn read(
+    document: &Document,
+    skeleton: &Skeleton,
+    joint_of_node: &[Option<JointId>],
+) -> Result<Vec<Clip>> {
+    let read_clip = |(index, animation): (usize, &json::Animation)| {
+        let place = |error: Error| error.within(format!("animations[{index}]"));
+        // Each clip holds a whole pose, however few keys it has.
+        document.reserve(skeleton.joints().len() as u64, 10)?;
+        let mut tracks = Vec::new();
+        for channel in &animation.channels {
+            tracks.extend(read_track(document, animation, channel, joint_of_node).map_err(place)?);
+        }
+        Clip::new(animation.name.clone().unwrap_or_default(), skeleton, tracks).map_err(place)
+    };
+    document.json.animations.iter().enumerate().map(read_clip).collect()
+}
+
+/// `None` for a channel that moves no joint.
+fn read_track(
+    document: &Document,
+    animation: &json::Animation,
+    source: &json::Channel,
+    joint_of_node: &[Option<JointId>],
+) -> Result<Option<Track>> {
+    item(&document.json.nodes, source.target.node, "nodes")?;
+    let channel = match source.target.path {
+        Checked::Valid(Property::Rotation) => Channel::Rotation,
+        Checked::Valid(Property::Translation) => Channel::Translation,
+        Checked::Valid(Property::Scale) => Channel::Scale,
+        Checked::Valid(Property::MorphTargetWeights) | Checked::Invalid => return Ok(None),
+    };
+    let Some(joint) = joint_of_node[source.target.node.value()] else { return Ok(None) };
+    let sampler = item(&animation.samplers, source.sampler, "samplers")?;
+    let interpolation = match valid(&sampler.interpolation, "interpolation")? {
+        json::Interpolation::Step => Interpolation::Step,
+        json::Interpolation::Linear => Interpolation::Linear,
+        json::Interpolation::CubicSpline => Interpolation::Cubic,
+    };
+    let times = document.floats::<1>(sampler.input)?.into_flattened();
+    let values = match channel {
+        Channel::Rotation => document.floats(sampler.output)?,
+        Channel::Translation | Channel::Scale => {
+            document.floats(sampler.output)?.into_iter().map(|[x, y, z]| [x, y, z, 0.0]).collect()
+        }
+    };
+    Ok(Some(Track::new(joint, channel, interpolation, times, values)))
+}

@@ -1,0 +1,53 @@
+//! glTF 2.0.
+//!
+//! The `gltf` crate supplies the container and the JSON schema. Its readers panic on bad indices
+//! and on some valid files, so every index and byte range is checked here.
+
+mod accessor;
+mod clips;
+mod document;
+mod hierarchy;
+mod primitive;
+mod skeleton;
+mod skin;
+
+use std::path::Path;
+
+use gltf::json::Index;
+use gltf::json::validation::Checked;
+
+use self::document::Document;
+use self::hierarchy::Hierarchy;
+use crate::animation::Rig;
+use crate::{Error, ErrorKind, Result};
+
+/// `folder` holds the buffers that the file refers to.
+pub(super) fn read_rig(bytes: &[u8], folder: Option<&Path>) -> Result<Rig> {
+    let document = Document::parse(bytes, folder)?;
+    let hierarchy = Hierarchy::new(&document.json)?;
+    let (skeleton, joint_of_node) = skeleton::read(&document.json, &hierarchy)?;
+    let clips = clips::read(&document, &skeleton, &joint_of_node)?;
+    let mut rig = Rig::new(skeleton, clips)?;
+    rig.mesh = skin::read(&document, &hierarchy, &joint_of_node, &mut rig.warnings)?;
+    Ok(rig)
+}
+
+fn malformed(cause: impl Into<String>) -> Error {
+    let cure = "export the model again as glTF 2.0; the Khronos glTF validator lists its faults";
+    Error::new(ErrorKind::Malformed, cause, cure)
+}
+
+fn item<'a, T>(items: &'a [T], index: Index<T>, array: &str) -> Result<&'a T> {
+    let missing =
+        || malformed(format!("{array}[{index}] does not exist; there are {}", items.len()));
+    items.get(index.value()).ok_or_else(missing)
+}
+
+fn valid<T: Copy>(value: &Checked<T>, field: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(*value),
+        Checked::Invalid => {
+            Err(malformed(format!("`{field}` has a value that glTF does not define")))
+        }
+    }
+}

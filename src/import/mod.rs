@@ -1,0 +1,63 @@
+//! Readers for other programs' files. They add constructors, such as [`Rig::load`], and are kept
+//! apart from the runtime.
+
+mod gltf;
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use crate::animation::Rig;
+use crate::{Error, ErrorKind, Result};
+
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+impl Rig {
+    /// Reads a `.gltf` or `.glb` file, and the buffers beside it.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or is not valid glTF 2.0.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        gltf::read_rig(&read_file(path)?, path.parent()).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded.
+    ///
+    /// # Errors
+    /// If the bytes are not valid glTF 2.0, or refer to another file.
+    pub fn from_gltf(bytes: &[u8]) -> Result<Self> {
+        gltf::read_rig(bytes, None)
+    }
+}
+
+/// The built-in mannequin as a `.glb` file, for an engine to draw.
+pub const MANNEQUIN_GLB: &[u8] = include_bytes!("../../assets/mannequin.glb");
+
+/// The built-in mannequin: a skinned humanoid 1.78 m tall that crouches under a 1.25 m roof.
+///
+/// Its clips are `Idle`, `Walk`, `Run`, `Duck`, `Crouch_Idle`, `Crouch_Walk`, `Stand_Up`, `Jump`,
+/// `Fall`, `Land`, `Punch`, `Kick`, `Hang` and `Hand_Over_Hand`.
+pub fn mannequin() -> Arc<Rig> {
+    static RIG: OnceLock<Arc<Rig>> = OnceLock::new();
+    let read = || Rig::from_gltf(MANNEQUIN_GLB).expect("the tests read the built-in mannequin");
+    RIG.get_or_init(|| Arc::new(read())).clone()
+}
+
+/// Reads a regular file: a pipe could block for ever, and a device never end.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |source: io::Error| Error::unreadable(path, &source);
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(unreadable(io::Error::other("it is not a regular file")));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        let error = Error::new(ErrorKind::TooLarge, "the file is over 1 GiB", "split it up");
+        return Err(error.in_file(path));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    Ok(bytes)
+}

@@ -1,0 +1,156 @@
+//! A scenario's characters, and their timed input.
+
+use glam::{DVec2, DVec3};
+
+use crate::character::{Action, Character, CharacterDef};
+use crate::{ErrorKind, Result, check};
+
+/// A character of a [`Scenario`](super::Scenario).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Actor {
+    pub(super) name: String,
+    pub(super) def: CharacterDef,
+    pub(super) position: DVec3,
+    pub(super) facing: f64,
+    pub(super) inputs: Vec<Input>,
+}
+
+impl Actor {
+    /// A character that stands at the origin and faces +Z.
+    pub fn new(name: impl Into<String>, def: &CharacterDef) -> Self {
+        Self {
+            name: name.into(),
+            def: def.clone(),
+            position: DVec3::ZERO,
+            facing: 0.0,
+            inputs: Vec::new(),
+        }
+    }
+
+    /// Where it starts.
+    pub fn at(self, position: impl Into<DVec3>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// Its yaw at the start, in radians.
+    pub fn facing(self, yaw: f64) -> Self {
+        Self { facing: yaw, ..self }
+    }
+
+    /// Adds input. Inputs may be added in any order.
+    pub fn input(mut self, input: Input) -> Self {
+        self.inputs.push(input);
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check::point("at", self.position)?;
+        check::finite("facing", self.facing)?;
+        self.inputs.iter().try_for_each(|input| input.check(&self.def))
+    }
+}
+
+/// What the player does at one moment. It takes effect in the first tick that starts at or after
+/// its time.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Input {
+    pub(super) time: f64,
+    pub(super) velocity: Option<DVec2>,
+    pub(super) crouch: Option<bool>,
+    pub(super) jump: Option<bool>,
+    pub(super) clip: Option<String>,
+    pub(super) forced: bool,
+    pub(super) locks_movement: Option<bool>,
+    pub(super) facing: Option<f64>,
+    pub(super) teleport: Option<DVec3>,
+    pub(super) launch: Option<DVec3>,
+}
+
+impl Input {
+    /// Nothing yet, at a time in seconds.
+    pub fn at(time: f64) -> Self {
+        Self { time, ..Self::default() }
+    }
+
+    /// Sets the wished X and Z velocity, which holds until it is changed.
+    pub fn moving(self, velocity: impl Into<DVec2>) -> Self {
+        Self { velocity: Some(velocity.into()), ..self }
+    }
+
+    /// Holds or releases crouch.
+    pub fn crouch(self, crouch: bool) -> Self {
+        Self { crouch: Some(crouch), ..self }
+    }
+
+    /// Presses jump, or releases it to cut the jump short.
+    pub fn jump(self, pressed: bool) -> Self {
+        Self { jump: Some(pressed), ..self }
+    }
+
+    /// Plays the clip of that name once.
+    pub fn play(self, clip: impl Into<String>) -> Self {
+        Self { clip: Some(clip.into()), ..self }
+    }
+
+    /// See [`Action::forced`].
+    pub fn forced(self) -> Self {
+        Self { forced: true, ..self }
+    }
+
+    /// See [`Action::locks_movement`].
+    pub fn locks_movement(self, locks: bool) -> Self {
+        Self { locks_movement: Some(locks), ..self }
+    }
+
+    /// See [`Character::set_facing`].
+    pub fn facing(self, yaw: f64) -> Self {
+        Self { facing: Some(yaw), ..self }
+    }
+
+    /// See [`Character::teleport`].
+    pub fn teleport(self, position: impl Into<DVec3>) -> Self {
+        Self { teleport: Some(position.into()), ..self }
+    }
+
+    /// See [`Character::launch`].
+    pub fn launch(self, velocity: impl Into<DVec3>) -> Self {
+        Self { launch: Some(velocity.into()), ..self }
+    }
+
+    pub(super) fn check(&self, def: &CharacterDef) -> Result<()> {
+        check::seconds("time", self.time)?;
+        check::velocity("move", &self.velocity.unwrap_or_default().to_array())?;
+        check::velocity("launch", &self.launch.unwrap_or_default().to_array())?;
+        check::point("teleport", self.teleport.unwrap_or_default())?;
+        check::finite("facing", self.facing.unwrap_or_default())?;
+        if let Some(name) = &self.clip {
+            def.rig().find_clip(name).map_err(|error| error.for_key("play"))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn apply(&self, character: &mut Character) -> Result<()> {
+        self.teleport.map_or(Ok(()), |position| character.teleport(position))?;
+        self.launch.map_or(Ok(()), |velocity| character.launch(velocity))?;
+        self.facing.map_or(Ok(()), |yaw| character.set_facing(yaw))?;
+        self.velocity.map_or(Ok(()), |velocity| character.set_wished_velocity(velocity))?;
+        if let Some(crouch) = self.crouch {
+            character.set_crouch(crouch);
+        }
+        match self.jump {
+            Some(true) => character.jump(),
+            Some(false) => character.release_jump(),
+            None => {}
+        }
+        let Some(name) = &self.clip else { return Ok(()) };
+        let action = Action::new(character.def().rig().find_clip(name)?);
+        let action = self.locks_movement.map_or(action, |locks| action.locks_movement(locks));
+        match character.play(if self.forced { action.forced() } else { action }) {
+            // A refusal is an event of the run, not a fault in the scenario.
+            Err(error) if error.kind() != ErrorKind::NoHeadroom => Err(error),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! What should come of a scenario.
+
+use std::fmt;
+use std::ops::{Bound, RangeBounds};
+use std::panic::Location;
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::Actor;
+use crate::body::Stance;
+use crate::character::{Character, EventKind};
+use crate::{Error, Result, check};
+
+/// Something that should be so at a time or throughout one, or events that should come in it.
+///
+/// It applies to every character, unless it [names one](Self::character).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Expect {
+    /// `file:line`, for its failure.
+    pub(super) origin: String,
+    pub(super) when: When,
+    pub(super) character: Option<String>,
+    pub(super) ranges: Vec<(Quantity, Span)>,
+    pub(super) stance: Option<Stance>,
+    pub(super) grounded: Option<bool>,
+    pub(super) clip: Option<String>,
+    pub(super) event: Option<EventKind>,
+    pub(super) count: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum When {
+    /// From one time to another, in seconds.
+    During(f64, f64),
+    Always,
+    AtEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Quantity {
+    X,
+    Y,
+    Z,
+    Speed,
+}
+
+impl Quantity {
+    pub const ALL: [Self; 4] = [Self::X, Self::Y, Self::Z, Self::Speed];
+
+    pub fn key(self) -> &'static str {
+        ["x", "y", "z", "speed"][self as usize]
+    }
+
+    pub fn of(self, character: &Character) -> f64 {
+        match self {
+            Self::X | Self::Y | Self::Z => character.position()[self as usize],
+            Self::Speed => character.body().velocity().xz().length(),
+        }
+    }
+}
+
+/// Numbers from `min` to `max`, both included.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Span {
+    fn of(range: impl RangeBounds<f64>) -> Self {
+        let end = |bound: Bound<&f64>, open: f64| match bound {
+            Bound::Included(&value) | Bound::Excluded(&value) => value,
+            Bound::Unbounded => open,
+        };
+        Self {
+            min: end(range.start_bound(), f64::NEG_INFINITY),
+            max: end(range.end_bound(), f64::INFINITY),
+        }
+    }
+
+    pub fn around(value: f64, within: f64) -> Self {
+        Self { min: value - within, max: value + within }
+    }
+
+    pub fn contains(&self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
+
+    fn check(&self, key: &str) -> Result<()> {
+        if self.min <= self.max && (self.min.is_finite() || self.max.is_finite()) {
+            return Ok(());
+        }
+        let cause = format!("`{key}` is expected from {} to {}", self.min, self.max);
+        Err(Error::invalid(cause, "give a finite `min`, a larger `max`, or both").for_key(key))
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Hides the rounding of a value plus or minus a tolerance.
+        let [min, max] = [self.min, self.max].map(|end| (end * 1e9).round() / 1e9);
+        match (min.is_finite(), max.is_finite()) {
+            _ if min == max => write!(f, "{min}"),
+            (true, false) => write!(f, "at least {min}"),
+            (false, true) => write!(f, "at most {max}"),
+            _ => write!(f, "from {min} to {max}"),
+        }
+    }
+}
+
+impl Expect {
+    #[track_caller]
+    pub(super) fn new(when: When) -> Self {
+        let caller = Location::caller();
+        Self {
+            origin: format!("{}:{}", caller.file(), caller.line()),
+            when,
+            character: None,
+            ranges: Vec::new(),
+            stance: None,
+            grounded: None,
+            clip: None,
+            event: None,
+            count: None,
+        }
+    }
+
+    /// After the tick that ends nearest to a time, in seconds.
+    #[track_caller]
+    pub fn at(time: f64) -> Self {
+        Self::new(When::During(time, time))
+    }
+
+    /// After the last tick.
+    #[track_caller]
+    pub fn at_end() -> Self {
+        Self::new(When::AtEnd)
+    }
+
+    /// After every tick, or every tick [`during`](Self::during) a time.
+    #[track_caller]
+    pub fn always() -> Self {
+        Self::new(When::Always)
+    }
+
+    /// An event of this kind comes at least once. [`stance`](Self::stance) and
+    /// [`clip`](Self::clip) then say which events count.
+    #[track_caller]
+    pub fn event(kind: EventKind) -> Self {
+        Self { event: Some(kind), ..Self::always() }
+    }
+
+    /// Only from one time to another, in seconds.
+    pub fn during(self, from: f64, to: f64) -> Self {
+        Self { when: When::During(from, to), ..self }
+    }
+
+    /// Only for the character of this name.
+    pub fn character(self, name: impl Into<String>) -> Self {
+        Self { character: Some(name.into()), ..self }
+    }
+
+    /// The event comes exactly this often.
+    pub fn count(self, count: u32) -> Self {
+        Self { count: Some(Span::around(count.into(), 0.0)), ..self }
+    }
+
+    pub(super) fn range(mut self, quantity: Quantity, span: Span) -> Self {
+        self.ranges.push((quantity, span));
+        self
+    }
+
+    /// The position's X is in a range, ends included.
+    pub fn x(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::X, Span::of(range))
+    }
+
+    /// The position's Y is in a range, ends included.
+    pub fn y(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Y, Span::of(range))
+    }
+
+    /// The position's Z is in a range, ends included.
+    pub fn z(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Z, Span::of(range))
+    }
+
+    /// The position is `within` so many metres of a point, along each axis.
+    pub fn position(self, point: impl Into<DVec3>, within: f64) -> Self {
+        let axes = Quantity::ALL.into_iter().zip(point.into().to_array());
+        axes.fold(self, |expect, (axis, value)| expect.range(axis, Span::around(value, within)))
+    }
+
+    /// The horizontal speed, in m/s, is in a range, ends included.
+    pub fn speed(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Speed, Span::of(range))
+    }
+
+    /// This stance is in force.
+    pub fn stance(self, stance: Stance) -> Self {
+        Self { stance: Some(stance), ..self }
+    }
+
+    /// It stands on something, or does not.
+    pub fn grounded(self, grounded: bool) -> Self {
+        Self { grounded: Some(grounded), ..self }
+    }
+
+    /// The clip of this name is the one that started last.
+    pub fn clip(self, name: impl Into<String>) -> Self {
+        Self { clip: Some(name.into()), ..self }
+    }
+
+    pub(super) fn applies_to(&self, actor: &Actor) -> bool {
+        self.character.as_ref().is_none_or(|name| *name == actor.name)
+    }
+
+    /// Refuses an expectation that could never be tested, since it would pass unseen.
+    pub(super) fn check(&self, actors: &[Actor], seconds: f64) -> Result<()> {
+        if let When::During(from, to) = self.when {
+            let key = if from == to { "at" } else { "during" };
+            check::in_range(key, to, check::in_range(key, from, 0.0..=seconds)?..=seconds)?;
+        }
+        if let Some(name) =
+            self.character.as_ref().filter(|_| !actors.iter().any(|actor| self.applies_to(actor)))
+        {
+            let names = actors.iter().map(|actor| actor.name.as_str());
+            return Err(Error::unknown("character", name, names).for_key("character"));
+        }
+        if let Some(name) = &self.clip {
+            for actor in actors.iter().filter(|actor| self.applies_to(actor)) {
+                actor.def.rig().find_clip(name).map_err(|error| error.for_key("clip"))?;
+            }
+        }
+        self.ranges.iter().try_for_each(|(quantity, span)| span.check(quantity.key()))?;
+        self.count.map_or(Ok(()), |count| count.check("count"))?;
+
+        let tests_motion = !self.ranges.is_empty() || self.grounded.is_some();
+        let (cause, cure) = match self.event {
+            Some(_) if tests_motion => {
+                ("one expectation tests both an event and a state", "split it in two")
+            }
+            None if self.count.is_some() => ("`count` has no `event` to count", "name the event"),
+            None if !tests_motion && self.stance.is_none() && self.clip.is_none() => {
+                ("the expectation tests nothing", "add a position, `stance`, `grounded` or `event`")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(cause, cure))
+    }
+}

@@ -1,0 +1,100 @@
+//! The `[[character]]` tables.
+
+use std::path::{Path, PathBuf};
+
+use super::Numbers;
+use crate::Result;
+use crate::character::{CharacterDef, CharacterSettings, Model};
+use crate::scenario::builder::{DEFAULT_NAME, check_name};
+use crate::scenario::{Actor, Input};
+use crate::toml_file::Table;
+
+const KEYS: &[&str] = &["name", "model", "at", "facing", "input"];
+
+/// Reads and measures each model once, however many characters use it. No path is the mannequin.
+#[derive(Default)]
+struct Models {
+    loaded: Vec<(Option<PathBuf>, Model)>,
+    overridden: Vec<((usize, CharacterSettings), CharacterDef)>,
+}
+
+impl Models {
+    fn def(&mut self, path: Option<PathBuf>, overrides: CharacterSettings) -> Result<CharacterDef> {
+        let index =
+            self.loaded.iter().position(|entry| entry.0 == path).unwrap_or(self.loaded.len());
+        if index == self.loaded.len() {
+            let model = path.as_deref().map_or_else(|| Ok(Model::mannequin()), Model::load)?;
+            self.loaded.push((path, model));
+        }
+        let key = (index, overrides);
+        if let Some(known) = self.overridden.iter().find(|entry| entry.0 == key) {
+            return Ok(known.1.clone());
+        }
+        let def = self.loaded[index].1.define(&key.1)?;
+        self.overridden.push((key, def.clone()));
+        Ok(def)
+    }
+}
+
+/// `model` replaces the one that each character names.
+pub(super) fn read(root: &Table, model: Option<&Path>) -> Result<Vec<Actor>> {
+    let mut models = Models::default();
+    let model = model.map(Path::to_owned);
+    let mut actors = Vec::new();
+    for table in root.tables("character")? {
+        table.allow(&[KEYS, CharacterSettings::KEYS].concat())?;
+        let path = model.clone().or(table.path("model")?);
+        let def = table.read(|| models.def(path, table.pick(CharacterSettings::KEYS)?))?;
+        let actor = table.read(|| read_actor(&table, &def, &actors))?;
+        actors.push(actor);
+    }
+    if actors.is_empty() {
+        actors.push(Actor::new(DEFAULT_NAME, &models.def(model, CharacterSettings::default())?));
+    }
+    Ok(actors)
+}
+
+fn read_actor(table: &Table, def: &CharacterDef, before: &[Actor]) -> Result<Actor> {
+    let name = table.get("name")?.unwrap_or_else(|| match before.len() {
+        0 => DEFAULT_NAME.to_owned(),
+        index => format!("{DEFAULT_NAME}{}", index + 1),
+    });
+    let mut actor = Actor::new(name, def)
+        .at(table.get("at")?.unwrap_or(Numbers([0.0; 3])))
+        .facing(table.get("facing")?.map_or(0.0, f64::to_radians));
+    check_name(&actor, before)?;
+    actor.check()?;
+    for table in table.tables("input")? {
+        let input = read_input(&table)?;
+        table.read(|| input.check(def))?;
+        actor = actor.input(input);
+    }
+    Ok(actor)
+}
+
+fn read_input(table: &Table) -> Result<Input> {
+    table.allow(&[
+        "time",
+        "move",
+        "crouch",
+        "jump",
+        "play",
+        "force",
+        "locks_movement",
+        "facing",
+        "teleport",
+        "launch",
+    ])?;
+    Ok(Input {
+        time: table.get("time")?.unwrap_or(0.0),
+        velocity: table.get::<Numbers<2>>("move")?.map(Into::into),
+        crouch: table.get("crouch")?,
+        jump: table.get("jump")?,
+        clip: table.get("play")?,
+        forced: table.get("force")?.unwrap_or(false),
+        locks_movement: table.get("locks_movement")?,
+        facing: table.get("facing")?.map(f64::to_radians),
+        teleport: table.get::<Numbers<3>>("teleport")?.map(Into::into),
+        launch: table.get::<Numbers<3>>("launch")?.map(Into::into),
+    })
+}

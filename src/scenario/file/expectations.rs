@@ -1,0 +1,79 @@
+//! The `[[expect]]` tables.
+
+use super::Numbers;
+use crate::scenario::Expect;
+use crate::scenario::expect::{Quantity, Span, When};
+use crate::toml_file::Table;
+use crate::{Error, Result, check};
+
+/// How near a plain number must be, in its own unit, unless `within` says.
+const WITHIN: f64 = 0.05;
+
+pub(super) fn read(table: &Table) -> Result<Expect> {
+    table.allow(&[
+        "at",
+        "during",
+        "always",
+        "character",
+        "position",
+        "x",
+        "y",
+        "z",
+        "speed",
+        "within",
+        "stance",
+        "grounded",
+        "clip",
+        "event",
+        "count",
+    ])?;
+    let origin = match table.origin() {
+        (Some(path), line) => format!("{}:{line}", path.display()),
+        (None, line) => format!("line {line}"),
+    };
+    let mut expect = Expect {
+        origin,
+        character: table.get("character")?,
+        stance: table.get("stance")?,
+        grounded: table.get("grounded")?,
+        clip: table.get("clip")?,
+        event: table.get("event")?,
+        count: read_span(table, "count", 0.0)?,
+        ..Expect::new(read_when(table)?)
+    };
+    let within = check::in_range("within", table.get("within")?.unwrap_or(WITHIN), 0.0..=1e6)?;
+    if let Some(point) = table.get::<Numbers<3>>("position")? {
+        expect = expect.position(point, within);
+    }
+    for quantity in Quantity::ALL {
+        expect
+            .ranges
+            .extend(read_span(table, quantity.key(), within)?.map(|span| (quantity, span)));
+    }
+    Ok(expect)
+}
+
+fn read_when(table: &Table) -> Result<When> {
+    let always = table.get("always")?.unwrap_or(false);
+    match (table.get("at")?, table.get("during")?, always) {
+        (Some(time), None, false) => Ok(When::During(time, time)),
+        (None, Some(Numbers([from, to])), false) => Ok(When::During(from, to)),
+        (None, None, _) if always || table.has("event") => Ok(When::Always),
+        (None, None, _) => Ok(When::AtEnd),
+        _ => Err(Error::invalid(
+            "the expectation has two times",
+            "keep one of `at`, `during` and `always`",
+        )),
+    }
+}
+
+/// A number, or a table of `min` and `max`.
+fn read_span(table: &Table, key: &str, within: f64) -> Result<Option<Span>> {
+    if !table.is_table(key) {
+        return Ok(table.get(key)?.map(|value| Span::around(value, within)));
+    }
+    let Some(ends) = table.table(key)? else { return Ok(None) };
+    ends.allow(&["min", "max"])?;
+    let (min, max) = (ends.get("min")?, ends.get("max")?);
+    Ok(Some(Span { min: min.unwrap_or(f64::NEG_INFINITY), max: max.unwrap_or(f64::INFINITY) }))
+}

@@ -1,0 +1,85 @@
+//! Scenario files.
+
+mod actors;
+mod expectations;
+mod level;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::Scenario;
+use crate::Result;
+use crate::toml_file::TomlFile;
+
+/// Reads scenario files.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    model: Option<PathBuf>,
+}
+
+impl Loader {
+    /// Gives every character this model or character file, in place of the one that it names.
+    pub fn model(self, path: impl Into<PathBuf>) -> Self {
+        Self { model: Some(path.into()) }
+    }
+
+    /// Reads a file. Paths in it are relative to its folder.
+    ///
+    /// # Errors
+    /// If a file cannot be read or has a mistake in it.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario> {
+        self.read(&TomlFile::read(path.as_ref())?)
+    }
+
+    /// Reads the text of a file. Paths in it are relative to the current folder.
+    ///
+    /// # Errors
+    /// If it has a mistake in it, or names a file that cannot be read.
+    pub fn parse(&self, text: &str) -> Result<Scenario> {
+        self.read(&TomlFile::new(text, None))
+    }
+
+    fn read(&self, file: &TomlFile) -> Result<Scenario> {
+        let root = file.root()?;
+        root.allow(&["version", "hz", "seconds", "level", "character", "expect"])?;
+        let mut scenario = Scenario::new(level::read(&root)?);
+        scenario.hz = root.get("hz")?.unwrap_or(scenario.hz);
+        scenario.seconds = root.get("seconds")?.unwrap_or(scenario.seconds);
+        root.read(|| scenario.ticks())?;
+        scenario.actors = actors::read(&root, self.model.as_deref())?;
+        for table in root.tables("expect")? {
+            let expect = table.read(|| expectations::read(&table))?;
+            table.read(|| expect.check(&scenario.actors, scenario.seconds))?;
+            scenario.expectations.push(expect);
+        }
+        Ok(scenario)
+    }
+}
+
+/// Exactly `N` numbers. TOML's own arrays let extra ones pass in silence.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<f64>")]
+struct Numbers<const N: usize>([f64; N]);
+
+impl<const N: usize> TryFrom<Vec<f64>> for Numbers<N> {
+    type Error = String;
+
+    fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
+        let wrong = |numbers: Vec<f64>| format!("array of {} numbers, expected {N}", numbers.len());
+        numbers.try_into().map(Self).map_err(wrong)
+    }
+}
+
+impl From<Numbers<2>> for glam::DVec2 {
+    fn from(numbers: Numbers<2>) -> Self {
+        numbers.0.into()
+    }
+}
+
+impl From<Numbers<3>> for glam::DVec3 {
+    fn from(numbers: Numbers<3>) -> Self {
+        numbers.0.into()
+    }
+}

@@ -1,0 +1,155 @@
+//! A scenario under way.
+
+use std::collections::VecDeque;
+
+use super::builder::{check_name, default_actor};
+use super::judge::Judge;
+use super::side_view::side_view;
+use super::{Failure, Input, Report, Scenario};
+use crate::world::{CharacterId, World};
+use crate::{Error, Result};
+
+/// A scenario under way. [`step`](Self::step) it to watch each tick.
+#[derive(Clone, Debug)]
+pub struct Run {
+    world: World,
+    hz: f64,
+    tick: u64,
+    last_tick: u64,
+    players: Vec<Player>,
+    report: Report,
+}
+
+#[derive(Clone, Debug)]
+struct Player {
+    name: String,
+    id: CharacterId,
+    /// Those still to come, earliest first.
+    inputs: VecDeque<Input>,
+    /// Those that have not failed.
+    judges: Vec<Judge>,
+}
+
+impl Run {
+    pub(super) fn new(scenario: &Scenario) -> Result<Self> {
+        let (hz, last_tick) = (scenario.hz, scenario.ticks()?);
+        let default = scenario.actors.is_empty().then(default_actor);
+        let actors = if default.is_some() { default.as_slice() } else { &scenario.actors };
+        for expect in &scenario.expectations {
+            let place = |error: Error| error.within(&expect.origin);
+            expect.check(actors, scenario.seconds).map_err(place)?;
+            if last_tick == 0 {
+                return Err(place(Error::invalid(
+                    "the run has no tick to test",
+                    "raise `seconds` or `hz`",
+                )));
+            }
+        }
+
+        let mut world = World::new(scenario.level.clone());
+        let mut players = Vec::new();
+        for (index, actor) in actors.iter().enumerate() {
+            check_name(actor, &actors[..index])?;
+            actor.check()?;
+            let id = world.spawn(&actor.def, actor.position)?;
+            world[id].set_facing(actor.facing)?;
+            let mut inputs = actor.inputs.clone();
+            inputs.sort_by(|a, b| a.time.total_cmp(&b.time));
+            let expectations =
+                scenario.expectations.iter().filter(|expect| expect.applies_to(actor));
+            let judges = expectations.map(|expect| Judge::new(expect, hz, last_tick)).collect();
+            players.push(Player { name: actor.name.clone(), id, inputs: inputs.into(), judges });
+        }
+        let checks = players.iter().map(|player| player.judges.len()).sum();
+        Ok(Self {
+            world,
+            hz,
+            tick: 0,
+            last_tick,
+            players,
+            report: Report { checks, failures: Vec::new() },
+        })
+    }
+
+    /// Runs one tick. Returns false, and does nothing, once the run is over.
+    ///
+    /// # Errors
+    /// If an input is refused, which the checks at the start rule out.
+    pub fn step(&mut self) -> Result<bool> {
+        if self.tick == self.last_tick {
+            return Ok(false);
+        }
+        // A time such as 0.1 is not exact, and must not slip to the tick after.
+        let is_due = |input: &mut Input| input.time * self.hz <= self.tick as f64 + 1e-6;
+        for player in &mut self.players {
+            while let Some(input) = player.inputs.pop_front_if(is_due) {
+                input.apply(&mut self.world[player.id])?;
+            }
+        }
+        self.world.tick(1.0 / self.hz)?;
+        self.tick += 1;
+        self.judge();
+        Ok(true)
+    }
+
+    fn judge(&mut self) {
+        let (tick, time) = (self.tick, self.time());
+        for player in &mut self.players {
+            let character = &self.world[player.id];
+            player.judges.retain_mut(|judge| {
+                let Some((expected, actual)) = judge.after_tick(tick, character) else {
+                    return true;
+                };
+                self.report.failures.push(Failure {
+                    origin: judge.expect.origin.clone(),
+                    character: player.name.clone(),
+                    view: side_view(self.world.level(), character),
+                    tick,
+                    time,
+                    expected,
+                    actual,
+                });
+                false
+            });
+        }
+    }
+
+    /// Runs the ticks that are left.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn finish(mut self) -> Result<Report> {
+        while self.step()? {}
+        Ok(self.report)
+    }
+
+    /// The world, after the last tick.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The characters' names and ids, in the scenario's order.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = (&str, CharacterId)> {
+        self.players.iter().map(|player| (player.name.as_str(), player.id))
+    }
+
+    /// The number of ticks that have run.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The number of ticks in the whole run.
+    pub fn ticks(&self) -> u64 {
+        self.last_tick
+    }
+
+    /// Ticks in a second.
+    pub fn hz(&self) -> f64 {
+        self.hz
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.tick as f64 / self.hz
+    }
+}

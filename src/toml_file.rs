@@ -1,0 +1,230 @@
+//! Reads hand-written TOML, with errors that point at the line.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use crate::import::read_file;
+use crate::{Error, ErrorKind, Result};
+
+/// The version of the character and scenario formats. A file that names none is version 1.
+const FORMAT_VERSION: u32 = 1;
+
+/// The text of a file, and where it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct TomlFile {
+    path: Option<PathBuf>,
+    text: String,
+    /// The offset of each line.
+    line_starts: Vec<usize>,
+}
+
+impl TomlFile {
+    pub fn new(text: &str, path: Option<&Path>) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+        let line_starts =
+            std::iter::once(0).chain(text.match_indices('\n').map(|at| at.0 + 1)).collect();
+        Self { path: path.map(Path::to_owned), text, line_starts }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = String::from_utf8(read_file(path)?).map_err(|_| {
+            Error::new(ErrorKind::Malformed, "the file is not UTF-8 text", "save it as UTF-8")
+                .in_file(path)
+        })?;
+        Ok(Self::new(&text, Some(path)))
+    }
+
+    /// The top table, with its `version` checked and taken out.
+    pub fn root(&self) -> Result<Table<'_>> {
+        let table = DeTable::parse(&self.text).map_err(|error| {
+            let malformed =
+                Error::new(ErrorKind::Malformed, error.message(), "correct the TOML syntax");
+            self.point_at(error.span().unwrap_or_default(), malformed)
+        })?;
+        let mut root = Table { file: self, span: table.span(), entries: table.into_inner() };
+        if let Some(version) =
+            root.get::<u32>("version")?.filter(|&version| version != FORMAT_VERSION)
+        {
+            let cause =
+                format!("the file is of version {version}; this Surefoot reads {FORMAT_VERSION}");
+            let error = Error::new(ErrorKind::Unsupported, cause, "use a newer Surefoot");
+            return Err(root.locate(error.for_key("version")));
+        }
+        root.entries.remove("version");
+        Ok(root)
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    fn point_at(&self, span: Range<usize>, error: Error) -> Error {
+        let line = self.line_at(span.start);
+        let text = self.text[self.line_starts[line - 1]..].lines().next().unwrap_or("");
+        let error = error.on_line(line, text);
+        match &self.path {
+            Some(path) => error.in_file(path),
+            None => error,
+        }
+    }
+}
+
+/// One table of a [`TomlFile`].
+#[derive(Clone)]
+pub(crate) struct Table<'a> {
+    file: &'a TomlFile,
+    span: Range<usize>,
+    entries: DeTable<'a>,
+}
+
+impl<'a> Table<'a> {
+    /// Refuses any other key, and suggests the nearest of these.
+    pub fn allow(&self, known: &[&str]) -> Result<()> {
+        let unknown = self.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
+        match unknown.min_by_key(|key| key.span().start) {
+            Some(key) => {
+                let error = Error::unknown("key", key.get_ref(), known.iter().copied());
+                Err(self.file.point_at(key.span(), error))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.entries.contains_key(key)
+    }
+
+    pub fn is_array(&self, key: &str) -> bool {
+        self.entries.get(key).is_some_and(|value| value.get_ref().is_array())
+    }
+
+    pub fn is_table(&self, key: &str) -> bool {
+        self.entries.get(key).is_some_and(|value| value.get_ref().is_table())
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        let value = self.entries.get(key).cloned();
+        value.map(|value| self.deserialize(value, &format!("`{key}`"))).transpose()
+    }
+
+    pub fn require<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
+        let missing = || Error::new(ErrorKind::Malformed, format!("`{key}` is missing"), "add it");
+        self.get(key)?.ok_or_else(|| self.locate(missing()))
+    }
+
+    /// A path, which is relative to the file and may be written with backslashes.
+    pub fn path(&self, key: &str) -> Result<Option<PathBuf>> {
+        let folder = self.file.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        Ok(self.get::<String>(key)?.map(|path| folder.join(path.replace('\\', "/"))))
+    }
+
+    /// The listed keys that it has, as one value.
+    pub fn pick<T: DeserializeOwned>(&self, keys: &[&str]) -> Result<T> {
+        let picked = self.entries.iter().filter(|entry| keys.contains(&entry.0.get_ref().as_ref()));
+        let table = picked.map(|(key, value)| (key.clone(), value.clone())).collect();
+        self.deserialize(Spanned::new(self.span.clone(), DeValue::Table(table)), "the setting")
+    }
+
+    /// The tables under a key: none, one, or an array of them.
+    pub fn tables(&self, key: &str) -> Result<Vec<Table<'a>>> {
+        let table = |value: &Spanned<DeValue<'a>>| match value.get_ref() {
+            DeValue::Table(entries) => {
+                Ok(Table { file: self.file, span: value.span(), entries: entries.clone() })
+            }
+            other => {
+                let cause = format!("`{key}` holds a value of type {}", other.type_str());
+                let error =
+                    Error::new(ErrorKind::Malformed, cause, "write a table of keys and values");
+                Err(self.file.point_at(value.span(), error))
+            }
+        };
+        match self.entries.get(key).map(|value| (value, value.get_ref())) {
+            None => Ok(Vec::new()),
+            Some((_, DeValue::Array(values))) => values.iter().map(table).collect(),
+            Some((value, _)) => Ok(vec![table(value)?]),
+        }
+    }
+
+    /// The one table under a key.
+    pub fn table(&self, key: &str) -> Result<Option<Table<'a>>> {
+        let mut tables = self.tables(key)?;
+        match tables.get(1) {
+            Some(second) => {
+                Err(second.locate(Error::invalid(format!("a second `{key}`"), "keep one")))
+            }
+            None => Ok(tables.pop()),
+        }
+    }
+
+    /// Runs `read`, and points any error of its own at this table.
+    pub fn read<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        read().map_err(|error| self.locate(error))
+    }
+
+    /// Points an error at the key that it names, or else at this table. One that is about another
+    /// file, or has its line already, stays as it is.
+    pub fn locate(&self, error: Error) -> Error {
+        if error.file().is_some() || error.line().is_some() {
+            return error;
+        }
+        let (mut span, mut entries) = (self.span.clone(), Some(&self.entries));
+        for key in error.keys() {
+            let Some((key, value)) =
+                entries.and_then(|entries| entries.get_key_value(key.as_str()))
+            else {
+                break;
+            };
+            (span, entries) = (key.span(), value.get_ref().as_table());
+        }
+        self.file.point_at(span, error)
+    }
+
+    /// The file, if there is one, and the line on which the table starts.
+    pub fn origin(&self) -> (Option<&'a Path>, usize) {
+        (self.file.path.as_deref(), self.file.line_at(self.span.start))
+    }
+
+    fn deserialize<T: DeserializeOwned>(
+        &self,
+        value: Spanned<DeValue<'a>>,
+        what: &str,
+    ) -> Result<T> {
+        let span = value.span();
+        T::deserialize(ValueDeserializer::from(value)).map_err(|error| {
+            self.file.point_at(error.span().unwrap_or(span), explain(error.message(), what))
+        })
+    }
+}
+
+/// Serde lists the valid names in backticks after an unknown one; that becomes a suggestion.
+fn explain(message: &str, what: &str) -> Error {
+    for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "name")] {
+        if let Some((name, known)) =
+            message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected"))
+        {
+            return Error::unknown(noun, name, known.split('`').skip(1).step_by(2));
+        }
+    }
+    let plain = [
+        ("f64", "a number"),
+        ("f32", "a number"),
+        ("u32", "a whole number"),
+        ("u16", "a whole number up to 65535"),
+        ("usize", "a whole number"),
+    ];
+    let message = plain.iter().fold(message.to_owned(), |message, (from, to)| {
+        message.replace(&format!("expected {from}"), &format!("expected {to}"))
+    });
+    match message.rsplit_once(", expected ") {
+        Some((found, expected)) => Error::new(
+            ErrorKind::Malformed,
+            format!("{what} has an {found}"),
+            format!("give {expected}"),
+        ),
+        None => Error::new(ErrorKind::Malformed, format!("{what}: {message}"), "correct the value"),
+    }
+}

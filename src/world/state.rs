@@ -1,0 +1,106 @@
+//! A world, and what a game can ask of it between ticks.
+
+use std::ops::{Index, IndexMut};
+
+use glam::DVec3;
+use slotmap::SlotMap;
+
+use crate::Result;
+use crate::animation::Pose;
+use crate::body::Stance;
+use crate::character::{Character, CharacterDef, Event};
+use crate::collision::{Geometry, Level};
+
+slotmap::new_key_type! {
+    /// A character of one [`World`]. The id of a despawned character finds no other.
+    pub struct CharacterId;
+}
+
+/// Characters in a level. The level is the built-in [`Level`], or any [`Geometry`].
+///
+/// `world[id]` is a character; like a slice, it panics if there is none, which
+/// [`character`](Self::character) does not.
+#[derive(Clone, Debug, Default)]
+pub struct World<G = Level> {
+    pub(super) level: G,
+    pub(super) characters: SlotMap<CharacterId, Character>,
+    pub(super) scratch: Pose,
+}
+
+impl<G: Geometry> World<G> {
+    /// A world with no characters yet.
+    pub fn new(level: G) -> Self {
+        Self { level, characters: SlotMap::with_key(), scratch: Pose::default() }
+    }
+
+    /// Its level.
+    pub fn level(&self) -> &G {
+        &self.level
+    }
+
+    /// Its level, to edit. A character that an edit buries comes free in the next tick.
+    pub fn level_mut(&mut self) -> &mut G {
+        &mut self.level
+    }
+
+    /// Adds a character that stands at `position` and faces +Z.
+    ///
+    /// # Errors
+    /// If the position is NaN or out of range.
+    pub fn spawn(&mut self, def: &CharacterDef, position: impl Into<DVec3>) -> Result<CharacterId> {
+        Ok(self.characters.insert(Character::new(def, position.into(), &mut self.scratch)?))
+    }
+
+    /// Removes a character, and returns whether it was there.
+    pub fn despawn(&mut self, id: CharacterId) -> bool {
+        self.characters.remove(id).is_some()
+    }
+
+    /// A character, if it is still there.
+    pub fn character(&self, id: CharacterId) -> Option<&Character> {
+        self.characters.get(id)
+    }
+
+    /// A character to give orders to, if it is still there.
+    pub fn character_mut(&mut self, id: CharacterId) -> Option<&mut Character> {
+        self.characters.get_mut(id)
+    }
+
+    /// Every character, in the order of ids.
+    pub fn characters(&self) -> impl ExactSizeIterator<Item = (CharacterId, &Character)> {
+        self.characters.iter()
+    }
+
+    /// Every character, to give orders to.
+    pub fn characters_mut(
+        &mut self,
+    ) -> impl ExactSizeIterator<Item = (CharacterId, &mut Character)> {
+        self.characters.iter_mut()
+    }
+
+    /// Whether a character has room to stand where it is.
+    pub fn can_stand(&self, id: CharacterId) -> bool {
+        self.character(id)
+            .is_some_and(|character| character.body().fits(&self.level, Stance::Stand))
+    }
+
+    /// What happened in the last tick: by id, and for each character in order.
+    pub fn events(&self) -> impl Iterator<Item = (CharacterId, Event)> {
+        self.characters()
+            .flat_map(|(id, character)| character.events().iter().map(move |&event| (id, event)))
+    }
+}
+
+impl<G> Index<CharacterId> for World<G> {
+    type Output = Character;
+
+    fn index(&self, id: CharacterId) -> &Character {
+        &self.characters[id]
+    }
+}
+
+impl<G> IndexMut<CharacterId> for World<G> {
+    fn index_mut(&mut self, id: CharacterId) -> &mut Character {
+        &mut self.characters[id]
+    }
+}
