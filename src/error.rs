@@ -110,6 +110,16 @@ impl Error {
         self.0.kind
     }
 
+    /// What is wrong, without the place.
+    pub fn problem(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> &str {
+        &self.0.cure
+    }
+
     /// The file at fault, if the input came from one.
     pub fn file(&self) -> Option<&Path> {
         self.0.file.as_deref()

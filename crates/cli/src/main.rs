@@ -1,2 +1,70 @@
-//! The command.
-fn main() {}
+//! The `surefoot` command.
+
+mod error;
+mod film;
+mod names;
+mod output;
+mod pose;
+mod run;
+mod test;
+mod timeline;
+mod trace;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::CliError;
+
+/// Runs, tests and draws animated characters in levels.
+///
+/// With no command, runs the built-in scenario: a character ducks through a tunnel.
+/// Exits with 0 on success, 1 if an expectation failed, and 2 on bad usage or input.
+#[derive(Parser)]
+#[command(name = "surefoot", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scenario and print its events as a timeline
+    Run(run::Arguments),
+    /// Run scenario files, or folders of them, and check their expectations
+    Test(test::Arguments),
+    /// Print a model's joint positions at one time of a clip, as JSON
+    Pose(pose::Arguments),
+}
+
+/// How a command came out, worst last. The numbers are exit statuses.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Success = 0,
+    ExpectationFailed = 1,
+    BadInput = 2,
+}
+
+impl Outcome {
+    fn of(report: &surefoot::scenario::Report) -> Self {
+        if report.passed() { Self::Success } else { Self::ExpectationFailed }
+    }
+}
+
+fn main() -> ExitCode {
+    let mut out = output::Terminal::new();
+    let result = match Arguments::parse().command.unwrap_or(Command::Run(run::Arguments::default()))
+    {
+        Command::Run(arguments) => run::run(&arguments, &mut out),
+        Command::Test(arguments) => test::test(&arguments, &mut out),
+        Command::Pose(arguments) => pose::pose(&arguments, &mut out),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| complain(&error)) as u8)
+}
+
+fn complain(error: &CliError) -> Outcome {
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "error: {error}");
+    Outcome::BadInput
+}

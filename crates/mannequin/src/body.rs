@@ -164,20 +164,14 @@ impl Body {
         let neck = [(Chest, 1.48), (Neck, 1.53), (Head, 1.60)];
         self.shell.add(&loft(upright, PELVIS, 16, &[(Hips, 0.0)]));
         self.joints.add(&loft(upright, WAIST, 12, &waist));
-        self.shell.add(&Loft {
-            roundness: 0.88,
-            ..loft(upright, CHEST, 16, &[(Chest, 0.0)])
-        });
+        self.shell.add(&Loft { roundness: 0.88, ..loft(upright, CHEST, 16, &[(Chest, 0.0)]) });
         self.joints.add(&loft(upright, NECK, 8, &neck));
         self.shell.add(&loft(upright, HEAD, 16, &[(Head, 0.0)]));
         let across = DAffine3::from_rotation_translation(
             DQuat::from_rotation_z(FRAC_PI_2),
             DVec3::Y * VISOR_HEIGHT,
         );
-        self.accent.add(&Loft {
-            roundness: 0.7,
-            ..loft(across, VISOR, 8, &[(Head, 0.0)])
-        });
+        self.accent.add(&Loft { roundness: 0.7, ..loft(across, VISOR, 8, &[(Head, 0.0)]) });
     }
 
     fn add_arm(&mut self, side: Side) {
@@ -194,10 +188,7 @@ impl Body {
                 dvec3(-0.024, 0.018, 0.008),
             );
         self.joints.add(&loft(wrist, &ball(0.026, 4), 8, &hand));
-        self.shell.add(&Loft {
-            roundness: 0.75,
-            ..loft(palm_down, HAND, 10, &hand)
-        });
+        self.shell.add(&Loft { roundness: 0.75, ..loft(palm_down, HAND, 10, &hand) });
         self.shell.add(&loft(thumb, THUMB, 6, &hand));
     }
 
@@ -215,10 +206,7 @@ impl Body {
                 DVec3::Y * ANKLE_TO_HEEL.y,
             );
         self.joints.add(&loft(ankle, &ball(0.036, 4), 8, &foot));
-        self.shell.add(&Loft {
-            roundness: 0.65,
-            ..loft(forward, FOOT, 12, &foot)
-        });
+        self.shell.add(&Loft { roundness: 0.65, ..loft(forward, FOOT, 12, &foot) });
     }
 
     /// A shell and the ball that it turns on.
@@ -232,8 +220,7 @@ impl Body {
     ) {
         let frame = frame_at(joint, side) * direction;
         let rigid = [(joint, 0.0)];
-        self.joints
-            .add(&loft(frame, &ball(ball_radius, 7), 12, &rigid));
+        self.joints.add(&loft(frame, &ball(ball_radius, 7), 12, &rigid));
         self.shell.add(&loft(frame, sections, 12, &rigid));
     }
 }
@@ -250,11 +237,5 @@ fn loft<'a>(
     sides: usize,
     joints: &'a [(Joint, f64)],
 ) -> Loft<'a> {
-    Loft {
-        frame,
-        sections,
-        sides,
-        roundness: 1.0,
-        joints,
-    }
+    Loft { frame, sections, sides, roundness: 1.0, joints }
 }

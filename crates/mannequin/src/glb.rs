@@ -142,20 +142,11 @@ impl Buffer {
             joints.extend(slots.map(|(joint, _)| joint));
             weights.push(slots.map(|(_, weight)| weight));
         }
-        let joints = self.accessor(
-            Usage::Vertices,
-            UNSIGNED_BYTE,
-            "VEC4",
-            weights.len(),
-            &joints,
-        );
+        let joints = self.accessor(Usage::Vertices, UNSIGNED_BYTE, "VEC4", weights.len(), &joints);
         let weights = self.floats(Usage::Vertices, weights);
 
         let corners = primitive.triangles.as_flattened();
-        let bytes: Vec<_> = corners
-            .iter()
-            .flat_map(|corner| corner.to_le_bytes())
-            .collect();
+        let bytes: Vec<_> = corners.iter().flat_map(|corner| corner.to_le_bytes()).collect();
         json!({
             "attributes": {
                 "POSITION": position, "NORMAL": normal, "JOINTS_0": joints, "WEIGHTS_0": weights,
@@ -206,9 +197,7 @@ impl Buffer {
             _ => unreachable!("no element is {WIDTH} floats wide"),
         };
         let values = elements.into_iter().flatten();
-        let bytes: Vec<_> = values
-            .flat_map(|value| (value as f32).to_le_bytes())
-            .collect();
+        let bytes: Vec<_> = values.flat_map(|value| (value as f32).to_le_bytes()).collect();
         self.accessor(usage, FLOAT, shape, bytes.len() / (4 * WIDTH), &bytes)
     }
 
@@ -231,11 +220,7 @@ impl Buffer {
             usage == Usage::Keys && self.views.last().is_some_and(|view| view.usage == usage);
         if !shares_view {
             self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-            self.views.push(View {
-                usage,
-                start: self.bytes.len(),
-                length: 0,
-            });
+            self.views.push(View { usage, start: self.bytes.len(), length: 0 });
         }
         let view = self.views.len() - 1;
         self.accessors.push(json!({

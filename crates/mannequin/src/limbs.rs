@@ -41,20 +41,13 @@ impl Foot {
     pub fn ankle(self) -> DVec3 {
         let ankle_to_toes = Joint::Toes(Side::Left).offset();
         let ball_to_ankle = -ankle_to_toes.with_y(ANKLE_TO_HEEL.y);
-        let pivot = if self.pitch > 0.0 {
-            ankle_to_toes
-        } else {
-            ANKLE_TO_HEEL
-        };
+        let pivot = if self.pitch > 0.0 { ankle_to_toes } else { ANKLE_TO_HEEL };
         self.ball + about_y(self.yaw) * (ball_to_ankle + pivot) - self.orientation() * pivot
     }
 
     /// The same foot, moved so that its ankle is at `ankle`.
     pub fn with_ankle(self, ankle: DVec3) -> Self {
-        Self {
-            ball: self.ball + ankle - self.ankle(),
-            ..self
-        }
+        Self { ball: self.ball + ankle - self.ankle(), ..self }
     }
 
     pub fn mix(self, other: Self, t: f64) -> Self {
@@ -123,10 +116,7 @@ impl Chain {
         let bend = libm::acos(cosine);
         let lead = libm::atan2(lower * libm::sin(bend), upper + lower * cosine);
         let aimed = basis(reach, hinge_hint) * basis(self.direction, self.hinge).inverse();
-        (
-            aimed * DQuat::from_axis_angle(self.hinge, -lead),
-            bend.to_degrees(),
-        )
+        (aimed * DQuat::from_axis_angle(self.hinge, -lead), bend.to_degrees())
     }
 
     pub fn bend(&self, degrees: f64) -> DQuat {

@@ -47,10 +47,8 @@ fn mannequin_glb() -> Vec<u8> {
 /// Goes through a temporary file, so that a concurrent build never embeds half a model.
 fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let temporary = path.with_added_extension("tmp");
-    fs::write(&temporary, bytes)
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| {
-            // The first error is the one worth reporting.
-            let _ = fs::remove_file(&temporary);
-        })
+    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| {
+        // The first error is the one worth reporting.
+        let _ = fs::remove_file(&temporary);
+    })
 }

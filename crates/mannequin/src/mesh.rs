@@ -78,12 +78,7 @@ impl Loft<'_> {
 
 impl Primitive {
     pub fn new(material: &'static str, colour: [f64; 3]) -> Self {
-        Self {
-            material,
-            colour,
-            vertices: Vec::new(),
-            triangles: Vec::new(),
-        }
+        Self { material, colour, vertices: Vec::new(), triangles: Vec::new() }
     }
 
     pub fn add(&mut self, loft: &Loft) {
@@ -93,8 +88,7 @@ impl Primitive {
             let is_end = row == 0 || row == loft.sections.len() - 1;
             let count = if is_end { 1 } else { loft.sides };
             rings.push((self.vertices.len(), count));
-            self.vertices
-                .extend((0..count).map(|side| loft.vertex(section, side)));
+            self.vertices.extend((0..count).map(|side| loft.vertex(section, side)));
         }
         let mirrored = loft.frame.matrix3.determinant() < 0.0;
         for (&lower, &upper) in rings.iter().zip(&rings[1..]) {

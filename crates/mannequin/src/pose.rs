@@ -7,16 +7,10 @@ use crate::skeleton::{
     FOREARM_LENGTH, Joint, Key, Pair, SHIN_LENGTH, Side, THIGH_LENGTH, UPPER_ARM_LENGTH,
 };
 
-const LEG: Chain = Chain {
-    lengths: [THIGH_LENGTH, SHIN_LENGTH],
-    direction: DVec3::NEG_Y,
-    hinge: DVec3::X,
-};
-const LEFT_ARM: Chain = Chain {
-    lengths: [UPPER_ARM_LENGTH, FOREARM_LENGTH],
-    direction: DVec3::X,
-    hinge: DVec3::NEG_Y,
-};
+const LEG: Chain =
+    Chain { lengths: [THIGH_LENGTH, SHIN_LENGTH], direction: DVec3::NEG_Y, hinge: DVec3::X };
+const LEFT_ARM: Chain =
+    Chain { lengths: [UPPER_ARM_LENGTH, FOREARM_LENGTH], direction: DVec3::X, hinge: DVec3::NEG_Y };
 
 /// An orientation of the trunk: `lean` forward, `turn` to its left, `tilt` its left side up.
 pub fn facing(lean: f64, turn: f64, tilt: f64) -> DQuat {
@@ -90,16 +84,8 @@ impl Pose {
     }
 
     fn solve_upper_body(&self) -> Key {
-        let Trunk {
-            hips,
-            pelvis,
-            chest,
-            head,
-        } = self.trunk;
-        let mut key = Key {
-            hips,
-            rotations: [DQuat::IDENTITY; Joint::ALL.len()],
-        };
+        let Trunk { hips, pelvis, chest, head } = self.trunk;
+        let mut key = Key { hips, rotations: [DQuat::IDENTITY; Joint::ALL.len()] };
         let half_bend = |from: DQuat, to| DQuat::IDENTITY.slerp(from.inverse() * to, 0.5);
         key.set(Joint::Hips, pelvis);
         key.set(Joint::Spine, half_bend(pelvis, chest));

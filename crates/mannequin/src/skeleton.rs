@@ -194,9 +194,7 @@ impl Key {
     /// A joint's orientation in model space.
     pub fn orientation(&self, joint: Joint) -> DQuat {
         let local = self.rotations[joint.index()];
-        joint
-            .parent()
-            .map_or(local, |parent| self.orientation(parent) * local)
+        joint.parent().map_or(local, |parent| self.orientation(parent) * local)
     }
 
     /// A joint's position in model space.

@@ -67,20 +67,13 @@ fn contacts(name: &str, height: f64, speed: f64) -> Vec<bool> {
         }
         touched
     };
-    skins(&keys(name))
-        .windows(2)
-        .enumerate()
-        .map(check)
-        .collect()
+    skins(&keys(name)).windows(2).enumerate().map(check).collect()
 }
 
 #[test]
 fn the_committed_file_is_current() {
     let committed = std::fs::read(ASSET_PATH).unwrap();
-    assert!(
-        committed == mannequin_glb(),
-        "run `cargo run -p surefoot-mannequin`"
-    );
+    assert!(committed == mannequin_glb(), "run `cargo run -p surefoot-mannequin`");
 }
 
 #[test]
@@ -120,11 +113,7 @@ fn a_foot_is_always_planted_and_moves_with_the_floor() {
             "Punch" => continue,
             _ => 0.0,
         };
-        assert!(
-            !contacts(clip.name, 0.0, speed).contains(&false),
-            "{}",
-            clip.name
-        );
+        assert!(!contacts(clip.name, 0.0, speed).contains(&false), "{}", clip.name);
     }
 }
 
@@ -188,10 +177,7 @@ fn one_shots_meet_the_loops_around_them() {
         for (skin, neighbour) in [(&own[0], before), (&own[own.len() - 1], Some(after))] {
             let Some(neighbour) = neighbour else { continue };
             let expected = &skins(&keys(neighbour)[..1])[0];
-            let same = skin
-                .iter()
-                .zip(expected)
-                .all(|(a, b)| a.distance(*b) < 1e-6);
+            let same = skin.iter().zip(expected).all(|(a, b)| a.distance(*b) < 1e-6);
             assert!(same, "{name} does not meet {neighbour}");
         }
     }
@@ -210,10 +196,7 @@ fn knees_and_elbows_bend_the_right_way_and_never_lock() {
                     let bend = bone.angle_between(tip.offset()).to_degrees();
                     let signed = bend * (bone.z * fold).signum();
                     let name = clip.name;
-                    assert!(
-                        (5.0..145.0).contains(&signed),
-                        "{name} {frame} {hinge:?}: {signed}"
-                    );
+                    assert!((5.0..145.0).contains(&signed), "{name} {frame} {hinge:?}: {signed}");
                 }
             }
         }
@@ -226,10 +209,7 @@ fn the_punch_lands_at_shoulder_height() {
     let reach = clip_bounds(&keys).1.z;
     assert!((0.75..=0.85).contains(&reach), "{reach}");
     let fist = |key: &Key| key.position(Joint::Hand(Right));
-    let hit = keys
-        .iter()
-        .max_by(|a, b| fist(a).z.total_cmp(&fist(b).z))
-        .unwrap();
+    let hit = keys.iter().max_by(|a, b| fist(a).z.total_cmp(&fist(b).z)).unwrap();
     let [left, right] = [Left, Right].map(|side| hit.position(Joint::UpperArm(side)));
     assert!((fist(hit).y - right.y).abs() < 0.05);
     assert!(right.z > left.z + 0.15, "the chest turns into it");

@@ -10,7 +10,8 @@ use serde::Deserialize;
 
 use super::Scenario;
 use crate::Result;
-use crate::toml_file::TomlFile;
+use crate::character::CharacterSettings;
+use crate::toml_file::{Table, TomlFile};
 
 /// Reads scenario files.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +40,15 @@ impl Loader {
     /// If it has a mistake in it, or names a file that cannot be read.
     pub fn parse(&self, text: &str) -> Result<Scenario> {
         self.read(&TomlFile::new(text, None))
+    }
+
+    /// Whether a TOML file is a character file, which may share a folder with scenarios.
+    pub fn is_character_file(path: &Path) -> bool {
+        let is_character = |root: Table| {
+            root.keys().next().is_some()
+                && root.keys().all(|key| key == "model" || CharacterSettings::KEYS.contains(&key))
+        };
+        TomlFile::read(path).is_ok_and(|file| file.root().is_ok_and(is_character))
     }
 
     fn read(&self, file: &TomlFile) -> Result<Scenario> {

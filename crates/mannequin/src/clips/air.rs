@@ -10,12 +10,7 @@ use crate::skeleton::{Pair, Side};
 
 /// A foot off the floor. `ankle` is mirrored as if for the left foot.
 pub fn dangling(side: Side, ankle: DVec3, pitch: f64) -> Foot {
-    let foot = Foot {
-        ball: DVec3::ZERO,
-        yaw: 7.0 * side.sign(),
-        pitch,
-        toe_release: 1.0,
-    };
+    let foot = Foot { ball: DVec3::ZERO, yaw: 7.0 * side.sign(), pitch, toe_release: 1.0 };
     foot.with_ankle(side.vector(ankle))
 }
 
@@ -23,10 +18,7 @@ pub fn dangling(side: Side, ankle: DVec3, pitch: f64) -> Foot {
 fn on_tiptoe(pitch: f64, hips_height: f64) -> Pose {
     let mut pose = idle(0.0);
     pose.trunk.hips.y = hips_height;
-    pose.feet = Pair::from_fn(|side| Foot {
-        pitch,
-        ..pose.feet[side]
-    });
+    pose.feet = Pair::from_fn(|side| Foot { pitch, ..pose.feet[side] });
     pose
 }
 
@@ -52,9 +44,7 @@ pub fn jump(seconds: f64) -> Pose {
         }),
     };
     let rise = ease_out(seconds, 0.25);
-    push_off
-        .mix(rising, rise)
-        .mix(fall(0.0), ease(seconds, 0.15, 0.4))
+    push_off.mix(rising, rise).mix(fall(0.0), ease(seconds, 0.15, 0.4))
 }
 
 pub fn fall(phase: f64) -> Pose {
@@ -70,11 +60,7 @@ pub fn fall(phase: f64) -> Pose {
             let phase = side.phase(phase);
             let ahead = 0.08 * side.sign() + 0.05 * wave(phase, 0.25);
             let height = 0.25 + 0.02 * side.sign() + 0.03 * wave(phase, 0.05);
-            dangling(
-                side,
-                dvec3(0.14, height, ahead - 0.02),
-                36.0 - 100.0 * ahead,
-            )
+            dangling(side, dvec3(0.14, height, ahead - 0.02), 36.0 - 100.0 * ahead)
         }),
         arms: Pair::from_fn(|side| {
             let phase = side.phase(phase);
@@ -90,14 +76,8 @@ pub fn fall(phase: f64) -> Pose {
 
 pub fn land(seconds: f64) -> Pose {
     let standing = idle(0.0);
-    let mut touchdown = Pose {
-        arms: fall(0.0).arms,
-        ..on_tiptoe(14.0, 0.95)
-    };
-    touchdown.trunk = Trunk {
-        hips: touchdown.trunk.hips,
-        ..fall(0.0).trunk
-    };
+    let mut touchdown = Pose { arms: fall(0.0).arms, ..on_tiptoe(14.0, 0.95) };
+    touchdown.trunk = Trunk { hips: touchdown.trunk.hips, ..fall(0.0).trunk };
     let absorbed = Pose {
         trunk: Trunk {
             hips: dvec3(0.0, 0.8, -0.08),

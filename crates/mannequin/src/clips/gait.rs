@@ -17,11 +17,7 @@ struct Swing {
 }
 
 const fn swing(mean: f64, amplitude: f64, peak: f64) -> Swing {
-    Swing {
-        mean,
-        amplitude,
-        peak,
-    }
+    Swing { mean, amplitude, peak }
 }
 
 impl Swing {
@@ -242,10 +238,6 @@ impl Gait {
             path(from.y, self.ankle_height, to.y, [leaving.y, -0.01]),
             path(from.z, self.ankle_reach, to.z, [leaving.z, landing]),
         );
-        Foot {
-            toe_release: ease(frame, toe_off, toe_off + 4.0),
-            ..foot
-        }
-        .with_ankle(ankle)
+        Foot { toe_release: ease(frame, toe_off, toe_off + 4.0), ..foot }.with_ankle(ankle)
     }
 }

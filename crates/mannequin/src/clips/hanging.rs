@@ -49,12 +49,7 @@ pub fn hang(phase: f64) -> Pose {
         );
         dangling(side, ankle, 24.0 - 3.0 * trailing)
     });
-    suspended(
-        trunk,
-        feet,
-        Pair::from_fn(|_| GRIP),
-        Pair::from_fn(|_| 24.0),
-    )
+    suspended(trunk, feet, Pair::from_fn(|_| GRIP), Pair::from_fn(|_| 24.0))
 }
 
 /// Phase 0 is the left hand's catch.
@@ -64,11 +59,7 @@ pub fn hand_over_hand(phase: f64) -> Pose {
     let left_leading = wave(phase, 0.02);
     let height = 1.048 + 0.025 * wave(2.0 * phase, 0.06);
     let trunk = Trunk {
-        hips: dvec3(
-            0.055 * leftward,
-            height,
-            0.015 + 0.015 * wave(2.0 * phase, 0.35),
-        ),
+        hips: dvec3(0.055 * leftward, height, 0.015 + 0.015 * wave(2.0 * phase, 0.35)),
         pelvis: facing(-2.0, -6.0 * wave(phase, 0.1), 2.0 * leftward),
         chest: facing(-2.0, -19.0 * left_leading, 3.0 * leftward),
         head: facing(-10.0, -3.0 * left_leading, 0.0),
@@ -96,17 +87,7 @@ fn travelling_wrist(phase: f64) -> DVec3 {
         return GRIP + DVec3::Z * gripping(frame);
     }
     let reach = [(GRIP_FRAMES, gripping(GRIP_FRAMES)), (cycle, gripping(0.0))];
-    let away = spline(
-        frame,
-        &[
-            (GRIP_FRAMES, 0.0),
-            (GRIP_FRAMES.midpoint(cycle), 1.0),
-            (cycle, 0.0),
-        ],
-    );
-    GRIP + dvec3(
-        0.07 * away,
-        -0.15 * away,
-        spline_with_slopes(frame, &reach, [slide, 0.5 * slide]),
-    )
+    let away =
+        spline(frame, &[(GRIP_FRAMES, 0.0), (GRIP_FRAMES.midpoint(cycle), 1.0), (cycle, 0.0)]);
+    GRIP + dvec3(0.07 * away, -0.15 * away, spline_with_slopes(frame, &reach, [slide, 0.5 * slide]))
 }

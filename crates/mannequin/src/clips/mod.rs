@@ -32,11 +32,7 @@ pub fn all() -> Vec<Clip> {
         Clip::once("Punch", 21, strikes::punch),
         Clip::once("Kick", 27, strikes::kick),
         Clip::looping("Hang", 78, hanging::hang),
-        Clip::looping(
-            "Hand_Over_Hand",
-            hanging::TRAVEL_FRAMES,
-            hanging::hand_over_hand,
-        ),
+        Clip::looping("Hand_Over_Hand", hanging::TRAVEL_FRAMES, hanging::hand_over_hand),
     ]
 }
 
@@ -44,17 +40,11 @@ impl Clip {
     /// Samples `frames` intervals, and so one key more.
     fn once(name: &'static str, frames: u16, pose_at: impl Fn(f64) -> Pose) -> Self {
         let key = |frame| pose_at(f64::from(frame) / KEYS_PER_SECOND).solve();
-        Self {
-            name,
-            keys: (0..=frames).map(key).collect(),
-        }
+        Self { name, keys: (0..=frames).map(key).collect() }
     }
 
     fn looping(name: &'static str, frames: u16, pose_at: impl Fn(f64) -> Pose) -> Self {
         let key = |frame| pose_at(f64::from(frame % frames) / f64::from(frames)).solve();
-        Self {
-            name,
-            keys: (0..=frames).map(key).collect(),
-        }
+        Self { name, keys: (0..=frames).map(key).collect() }
     }
 }

@@ -22,11 +22,7 @@ pub fn idle(phase: f64) -> Pose {
     let trailing = wave(phase, 0.35);
     Pose {
         trunk: Trunk {
-            hips: dvec3(
-                0.02 * leftward,
-                0.953 - 0.002 * leftward * leftward,
-                0.003 * leftward,
-            ),
+            hips: dvec3(0.02 * leftward, 0.953 - 0.002 * leftward * leftward, 0.003 * leftward),
             pelvis: facing(1.0, -3.0 + leftward, 1.5 * leftward),
             chest: facing(0.5 - 1.2 * breath, -1.0 - trailing, -0.6 * trailing),
             head: facing(1.5 - 0.8 * wave(phase, 0.5), 2.5 * wave(phase, 0.7), 0.0),
@@ -34,12 +30,7 @@ pub fn idle(phase: f64) -> Pose {
         feet: Pair::from_fn(planted),
         arms: Pair::from_fn(|side| {
             let drift = side.sign() * trailing;
-            Arm::swung(
-                -3.0 + drift - breath,
-                7.5 + 0.8 * drift,
-                14.0,
-                16.0 + 2.0 * breath,
-            )
+            Arm::swung(-3.0 + drift - breath, 7.5 + 0.8 * drift, 14.0, 16.0 + 2.0 * breath)
         }),
     }
 }
@@ -54,17 +45,9 @@ pub fn crouch_idle(phase: f64) -> Pose {
             chest: facing(57.0 - breath, 0.0, 0.0),
             head: facing(12.0, 5.0 * wave(phase, 0.25), 0.0),
         },
-        feet: Pair::from_fn(|side| Foot {
-            pitch: 11.0 - 11.0 * side.sign(),
-            ..planted(side)
-        }),
+        feet: Pair::from_fn(|side| Foot { pitch: 11.0 - 11.0 * side.sign(), ..planted(side) }),
         arms: Pair::from_fn(|side| {
-            Arm::swung(
-                44.0 + 6.0 * side.sign(),
-                22.0,
-                22.0,
-                92.0 + 2.0 * wave(phase, 0.45),
-            )
+            Arm::swung(44.0 + 6.0 * side.sign(), 22.0, 22.0, 92.0 + 2.0 * wave(phase, 0.45))
         }),
     }
 }
@@ -82,10 +65,7 @@ pub fn duck(seconds: f64) -> Pose {
 pub fn stand_up(seconds: f64) -> Pose {
     let (crouched, standing) = (crouch_idle(0.0), idle(0.0));
     // The legs push first, and the back and arms follow.
-    let mut pose = crouched.mix(
-        standing,
-        spline(seconds, &[(0.0, 0.0), (0.25, 0.88), (0.4, 1.0)]),
-    );
+    let mut pose = crouched.mix(standing, spline(seconds, &[(0.0, 0.0), (0.25, 0.88), (0.4, 1.0)]));
     let following = crouched.mix(standing, ease(seconds, 0.02, 0.4));
     pose.trunk.chest = following.trunk.chest;
     pose.arms = following.arms;

@@ -33,35 +33,18 @@ pub fn punch(seconds: f64) -> Pose {
         head: facing(7.0, 4.0, 0.0),
     };
     // The back foot pivots on its ball, to let the hip through.
-    extended.feet[Right] = Foot {
-        yaw: 2.0,
-        pitch: 22.0,
-        ..standing.feet[Right]
-    };
+    extended.feet[Right] = Foot { yaw: 2.0, pitch: 22.0, ..standing.feet[Right] };
     extended.arms[Left] = Arm::swung(32.0, 12.0, 20.0, 132.0);
     extended.arms[Right].collarbone = about_y(-8.0) * about_z(4.0);
-    extended.arms[Right] = extended.reaching(
-        Right,
-        dvec3(0.06, 1.41, 0.718),
-        dvec3(1.0, -0.7, 0.0),
-        about_y(-92.0),
-    );
+    extended.arms[Right] =
+        extended.reaching(Right, dvec3(0.06, 1.41, 0.718), dvec3(1.0, -0.7, 0.0), about_y(-92.0));
 
     let ready = spline(seconds, &[(0.0, 0.0), (0.18, 1.0), (0.44, 1.0), (0.7, 0.0)]);
     let at = |strike| standing.mix(coiled.mix(extended, strike), ready);
     // The hips lead and the fist follows.
-    let turn = spline(
-        seconds,
-        &[(0.13, 0.0), (0.29, 1.0), (0.37, 1.0), (0.62, 0.2)],
-    );
-    let throw = spline(
-        seconds,
-        &[(0.17, 0.0), (0.3, 1.0), (0.36, 1.0), (0.54, 0.1)],
-    );
-    Pose {
-        arms: at(throw).arms,
-        ..at(turn)
-    }
+    let turn = spline(seconds, &[(0.13, 0.0), (0.29, 1.0), (0.37, 1.0), (0.62, 0.2)]);
+    let throw = spline(seconds, &[(0.17, 0.0), (0.3, 1.0), (0.36, 1.0), (0.54, 0.1)]);
+    Pose { arms: at(throw).arms, ..at(turn) }
 }
 
 pub fn kick(seconds: f64) -> Pose {
@@ -86,27 +69,14 @@ pub fn kick(seconds: f64) -> Pose {
     extended.arms[Right] = Arm::swung(-32.0, 22.0, 10.0, 55.0);
 
     let balance = spline(seconds, &[(0.0, 0.0), (0.22, 1.0), (0.62, 1.0), (0.9, 0.0)]);
-    let thrust = spline(
-        seconds,
-        &[(0.16, 0.0), (0.39, 1.0), (0.45, 1.0), (0.72, 0.0)],
-    );
+    let thrust = spline(seconds, &[(0.16, 0.0), (0.39, 1.0), (0.45, 1.0), (0.72, 0.0)]);
     let mut pose = standing.mix(balanced.mix(extended, thrust), balance);
 
     // The knee comes up, the foot snaps out and back, and then it returns to its footprint.
     let footprint = standing.feet[Right];
-    let heel_up = Foot {
-        pitch: 24.0,
-        ..footprint
-    };
-    let airborne = |ankle, pitch| {
-        Foot {
-            yaw: -3.0,
-            pitch,
-            toe_release: 1.0,
-            ..footprint
-        }
-        .with_ankle(ankle)
-    };
+    let heel_up = Foot { pitch: 24.0, ..footprint };
+    let airborne =
+        |ankle, pitch| Foot { yaw: -3.0, pitch, toe_release: 1.0, ..footprint }.with_ankle(ankle);
     let stations = [
         (0.02, footprint),
         (0.1, heel_up),
@@ -120,11 +90,7 @@ pub fn kick(seconds: f64) -> Pose {
     let track =
         |value: fn(Foot) -> f64| spline(seconds, &stations.map(|(at, foot)| (at, value(foot))));
     pose.feet[Right] = Foot {
-        ball: dvec3(
-            track(|f| f.ball.x),
-            track(|f| f.ball.y),
-            track(|f| f.ball.z),
-        ),
+        ball: dvec3(track(|f| f.ball.x), track(|f| f.ball.y), track(|f| f.ball.z)),
         yaw: track(|f| f.yaw),
         pitch: track(|f| f.pitch),
         toe_release: track(|f| f.toe_release),

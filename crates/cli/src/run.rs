@@ -1,0 +1,62 @@
+//! `surefoot run`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use surefoot::scenario::{CROUCH_TUNNEL, Loader};
+
+use crate::error::CliError;
+use crate::film::Film;
+use crate::trace::Trace;
+use crate::{Outcome, timeline};
+
+#[derive(clap::Args, Default)]
+pub struct Arguments {
+    /// A scenario file [default: the built-in crouch tunnel]
+    scenario: Option<PathBuf>,
+    /// A .gltf, .glb or character file for every character
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Ticks a second, in place of the file's
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    hz: Option<f64>,
+    /// Write each character's state after each tick, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Put the joints' positions in the trace
+    #[arg(long)]
+    joints: bool,
+    /// Draw the run
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Outcome, CliError> {
+    let loader = arguments.model.iter().fold(Loader::default(), Loader::model);
+    let scenario = match &arguments.scenario {
+        Some(path) => loader.load(path)?,
+        None => loader.parse(CROUCH_TUNNEL)?,
+    };
+    let mut run =
+        arguments.hz.into_iter().fold(scenario, |scenario, hz| scenario.hz(hz)).start()?;
+    let mut trace = arguments
+        .trace
+        .as_deref()
+        .map(|path| Trace::create(path, &run, arguments.joints))
+        .transpose()?;
+    let mut film = arguments.gif.as_deref().map(|path| Film::create(path, &run)).transpose()?;
+
+    timeline::print_cast(&run, out)?;
+    while run.step()? {
+        timeline::print_events(&run, out)?;
+        trace.as_mut().map_or(Ok(()), |trace| trace.record(&run))?;
+        film.as_mut().map_or(Ok(()), |film| film.record(&run))?;
+    }
+    timeline::print_end(&run, out)?;
+    trace.map_or(Ok(()), Trace::finish)?;
+    film.map_or(Ok(()), Film::finish)?;
+
+    let report = run.finish()?;
+    writeln!(out, "\n{report}")?;
+    Ok(Outcome::of(&report))
+}

@@ -1,0 +1,81 @@
+//! A run as text for a person.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use surefoot::body::BodyEvent;
+use surefoot::scenario::Run;
+use surefoot::{Character, Event};
+
+use crate::names::printable;
+
+/// Characters that are introduced by name; a crowd is only counted.
+const MAX_INTRODUCED: usize = 8;
+
+pub fn print_cast(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    let mut notes = BTreeSet::new();
+    for (name, id) in run.actors().take(MAX_INTRODUCED) {
+        let character = &run.world()[id];
+        let settings = character.body().settings();
+        let (stand, crouch) = (settings.stand, settings.crouch);
+        let sizes = format!(
+            "{:.2} m tall, {:.2} m crouched, core {:.2} m wide",
+            stand.height, crouch.height, stand.width
+        );
+        writeln!(out, "{}: {sizes}", printable(name))?;
+        for note in character.def().notes().iter().filter(|&note| notes.insert(note)) {
+            writeln!(out, "  note: {}", printable(note))?;
+        }
+    }
+    if run.actors().len() > MAX_INTRODUCED {
+        writeln!(out, "and {} more", run.actors().len() - MAX_INTRODUCED)?;
+    }
+    writeln!(out)
+}
+
+pub fn print_events(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    for (name, id) in run.actors() {
+        let character = &run.world()[id];
+        for event in character.events() {
+            print_line(run, name, character, &describe(event, character), out)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn print_end(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    for (name, id) in run.actors().take(MAX_INTRODUCED) {
+        let character = &run.world()[id];
+        print_line(run, name, character, &format!("ends in stance {}", character.stance()), out)?;
+    }
+    Ok(())
+}
+
+fn print_line(
+    run: &Run,
+    name: &str,
+    character: &Character,
+    what: &str,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    // Adding zero drops the sign of a negative zero.
+    let [x, y, z] =
+        character.position().to_array().map(|metres| (metres * 100.0).round() / 100.0 + 0.0);
+    writeln!(
+        out,
+        "{:7.2} s  {}  {what:<30} at [{x:.2}, {y:.2}, {z:.2}]",
+        run.time(),
+        printable(name)
+    )
+}
+
+/// An event's kind, and its detail if it has one.
+pub fn describe(event: &Event, character: &Character) -> String {
+    let kind = event.kind();
+    match (event, event.clip(), event.stance()) {
+        (Event::Body(BodyEvent::Landed { speed, .. }), ..) => format!("{kind} at {speed:.1} m/s"),
+        (_, Some(clip), _) => format!("{kind} {}", printable(character.def().rig()[clip].name())),
+        (_, _, Some(stance)) => format!("{kind} {stance}"),
+        _ => kind.to_string(),
+    }
+}

@@ -1,0 +1,125 @@
+//! A run as JSON Lines: one object for each character after each tick.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use serde::Serialize;
+use surefoot::animation::JointId;
+use surefoot::body::BodyEvent;
+use surefoot::collision::Aabb;
+use surefoot::glam::DVec3;
+use surefoot::scenario::Run;
+use surefoot::{Character, Event, EventKind, Pose, Stance};
+
+use crate::error::CliError;
+use crate::names::bone_keys;
+use crate::output::OutputFile;
+
+pub struct Trace {
+    file: OutputFile,
+    /// For each actor, if joints are wanted.
+    bones: Option<Vec<Vec<(String, JointId)>>>,
+    pose: Pose,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    tick: u64,
+    time: f64,
+    name: &'a str,
+    position: DVec3,
+    velocity: DVec3,
+    facing: f64,
+    grounded: bool,
+    stance: Stance,
+    core: Aabb,
+    #[serde(rename = "box")]
+    pose_box: Aabb,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joints: Option<BTreeMap<&'a str, DVec3>>,
+    events: Vec<EventRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct EventRecord<'a> {
+    kind: EventKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clip: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stance: Option<Stance>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<f64>,
+}
+
+impl<'a> EventRecord<'a> {
+    fn new(event: &Event, character: &'a Character) -> Self {
+        Self {
+            kind: event.kind(),
+            clip: event.clip().map(|clip| character.def().rig()[clip].name()),
+            stance: event.stance(),
+            speed: match event {
+                Event::Body(BodyEvent::Landed { speed, .. }) => Some(*speed),
+                _ => None,
+            },
+        }
+    }
+}
+
+impl Trace {
+    pub fn create(path: &Path, run: &Run, joints: bool) -> Result<Self, CliError> {
+        let keys = |(_, id)| bone_keys(run.world()[id].def().rig().skeleton());
+        let bones = joints.then(|| run.actors().map(keys).collect());
+        Ok(Self { file: OutputFile::create(path)?, bones, pose: Pose::default() })
+    }
+
+    pub fn record(&mut self, run: &Run) -> Result<(), CliError> {
+        for (index, (name, id)) in run.actors().enumerate() {
+            let character = &run.world()[id];
+            let body = character.body();
+            let record = Record {
+                tick: run.tick(),
+                time: run.time(),
+                name,
+                position: body.position(),
+                velocity: body.velocity(),
+                facing: character.facing().to_degrees(),
+                grounded: body.is_grounded(),
+                stance: body.stance(),
+                core: body.core(),
+                pose_box: character.pose_box(),
+                joints: self
+                    .bones
+                    .as_ref()
+                    .map(|bones| drawn_joints(character, &bones[index], &mut self.pose)),
+                events: character
+                    .events()
+                    .iter()
+                    .map(|event| EventRecord::new(event, character))
+                    .collect(),
+            };
+            self.file.write_with(|writer| {
+                serde_json::to_writer(&mut *writer, &record)?;
+                writeln!(writer)
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<(), CliError> {
+        self.file.commit()
+    }
+}
+
+fn drawn_joints<'a>(
+    character: &Character,
+    bones: &'a [(String, JointId)],
+    pose: &mut Pose,
+) -> BTreeMap<&'a str, DVec3> {
+    character.pose(pose);
+    let transform = character.transform();
+    let drawn = |(key, joint): &'a (String, JointId)| {
+        Some((key.as_str(), transform.transform_point(pose.position(*joint)?)))
+    };
+    bones.iter().filter_map(drawn).collect()
+}
