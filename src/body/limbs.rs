@@ -18,6 +18,9 @@ const ROUNDING: f64 = 1e-6;
 /// between them keeps a corridor of just the limbs' width from doing both in turn.
 const SQUEEZE_MARGINS: [f64; 2] = [0.01, 0.06];
 
+/// Normals nearer than this cosine belong to one wall.
+const PARALLEL: f64 = 0.99;
+
 /// What limb push remembers between steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Limbs {
@@ -27,8 +30,8 @@ pub(super) struct Limbs {
     /// How much of the newest span has passed, from 0 to 1.
     span_used: f64,
     pub squeezed: bool,
-    /// The wall that last kept the body off, as its normal and the body's distance along that.
-    kept_off: Option<(DVec2, f64)>,
+    /// The walls that last kept the body off, as a normal and the body's distance along it.
+    kept_off: ArrayVec<(DVec2, f64), 2>,
 }
 
 /// One step's limb push, in two halves: [`hold`](Self::hold) before travel and
@@ -60,7 +63,13 @@ impl Limbs {
     }
 
     fn was_kept_off(&self, wall: &Wall) -> bool {
-        self.kept_off.is_some_and(|(normal, _)| normal.dot(wall.normal) > 0.99)
+        self.kept_off.iter().any(|(normal, _)| normal.dot(wall.normal) > PARALLEL)
+    }
+
+    fn note_kept_off(&mut self, wall: &Wall, position: DVec2) {
+        self.kept_off.retain(|(normal, _)| normal.dot(wall.normal) <= PARALLEL);
+        self.kept_off.truncate(1);
+        self.kept_off.insert(0, (wall.normal, position.dot(wall.normal)));
     }
 }
 
@@ -68,10 +77,9 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
     /// The walls around `place`, each with its role.
     pub fn walls(&self, memory: &mut Limbs, place: Place, travel: f64) -> Walls {
         let width = self.walker.core.width;
-        let has_left = |&(normal, distance): &(DVec2, f64)| {
-            place.position.xz().dot(normal) > distance + width / 4.0
-        };
-        memory.kept_off.take_if(|kept_off| has_left(kept_off));
+        memory.kept_off.retain(|(normal, distance)| {
+            place.position.xz().dot(*normal) < *distance + width / 4.0
+        });
 
         let mut walls = self.survey.walls(place, travel);
         survey::mark_squeezing(&mut walls, SQUEEZE_MARGINS[usize::from(memory.squeezed)] * width);
@@ -119,8 +127,8 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
                 && along_wall(*travel, wall.normal) != *travel
         };
         let holding: Walls = firm().filter(holds).copied().collect();
-        if let Some(wall) = holding.first() {
-            memory.kept_off = Some((wall.normal, (place.position.xz() + allowed).dot(wall.normal)));
+        for wall in &holding {
+            memory.note_kept_off(wall, place.position.xz() + allowed);
         }
         *travel = allowed;
         holding

@@ -1,0 +1,189 @@
+//! The command, as a user runs it.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// Runs the command here, checks its exit status, and returns what it printed on each stream.
+    #[track_caller]
+    fn run(&self, arguments: &[&str], status: i32) -> (String, String) {
+        let Output { status: actual, stdout, stderr } =
+            Command::new(env!("CARGO_BIN_EXE_surefoot"))
+                .current_dir(self.0.path())
+                .args(arguments)
+                .output()
+                .unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(actual.code(), Some(status), "{stdout}{stderr}");
+        (stdout, stderr)
+    }
+
+    fn trace(&self, name: &str) -> Vec<Value> {
+        serde_json::Deserializer::from_slice(&self.read(name))
+            .into_iter()
+            .map(Result::unwrap)
+            .collect()
+    }
+}
+
+fn assets() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets")
+}
+
+#[test]
+fn with_no_arguments_it_runs_the_tunnel() {
+    let (timeline, _) = Folder::new().run(&[], 0);
+    let changes: Vec<_> = timeline
+        .lines()
+        .filter_map(|line| line.split("  ").find(|part| part.starts_with("stance_")))
+        .collect();
+    assert_eq!(changes, ["stance_changed crouch", "stance_blocked stand", "stance_changed stand"]);
+}
+
+#[test]
+fn the_shipped_scenarios_pass() {
+    let (report, _) = Folder::new().run(&["test", assets().to_str().unwrap()], 0);
+    assert!(
+        report.ends_with(" passed, 0 failed\n") && !report.contains("no expectations"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_trace_has_a_record_for_each_tick() {
+    let folder = Folder::new();
+    folder.run(&["run", "--hz", "30", "--trace", "trace.jsonl", "--joints"], 0);
+    let trace = folder.trace("trace.jsonl");
+    assert_eq!(
+        (trace.len(), &trace[0]["tick"], &trace[0]["time"]),
+        (300, &1.into(), &(1.0 / 30.0).into())
+    );
+    let keys: Vec<_> = trace[0].as_object().unwrap().keys().collect();
+    assert_eq!(
+        keys,
+        [
+            "box", "core", "events", "facing", "grounded", "joints", "name", "position", "stance",
+            "tick", "time", "velocity"
+        ]
+    );
+
+    let blocked =
+        trace.iter().find(|record| record["events"][0]["kind"] == "stance_blocked").unwrap();
+    let [head, toes] = ["Head", "LeftToes"].map(|joint| &blocked["joints"][joint]);
+    assert_eq!(blocked["stance"], "crouch");
+    assert!(head[1].as_f64() < Some(1.25) && toes[1].as_f64() > Some(0.0));
+    assert!(
+        blocked["box"]["min"][2].as_f64() < head[2].as_f64()
+            && head[2].as_f64() < blocked["box"]["max"][2].as_f64()
+    );
+}
+
+#[test]
+fn exit_statuses_tell_failure_from_bad_input() {
+    let folder = Folder::new();
+    folder.write("falls.toml", "seconds = 1\n[[expect]]\ngrounded = true");
+    folder.write("typo.toml", "secods = 1");
+    for command in ["run", "test"] {
+        assert!(
+            folder
+                .run(&[command, "falls.toml"], 1)
+                .0
+                .contains("falls.toml:2: hero failed at tick 60")
+        );
+        assert!(folder.run(&[command, "typo.toml"], 2).1.contains("typo.toml:1: unknown key"));
+        assert!(folder.run(&[command, "gone.toml"], 2).1.contains("gone.toml"));
+    }
+    assert!(folder.run(&["test", "."], 2).0.contains("0 passed, 2 failed"));
+    Folder::new().run(&["test", "."], 2);
+    for hz in ["-60", "0", "NaN"] {
+        assert!(folder.run(&["run", "--hz", hz], 2).1.contains("`hz`"));
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_old_output_whole() {
+    let folder = Folder::new();
+    folder.write("trace.jsonl", "old");
+    assert!(
+        folder
+            .run(&["run", "--trace", "trace.jsonl", "--gif", "nowhere/run.gif"], 2)
+            .1
+            .contains("nowhere/run.gif")
+    );
+    assert_eq!(
+        (folder.read("trace.jsonl"), folder.0.path().read_dir().unwrap().count()),
+        (b"old".to_vec(), 1)
+    );
+}
+
+#[test]
+fn names_stay_text() {
+    let folder = Folder::new();
+    folder.write("odd.toml", "seconds = 0.1\n[[character]]\nname = \"a\\u001b[2J\\n\\\"b\"");
+    assert!(!folder.run(&["run", "odd.toml", "--trace", "trace.jsonl"], 0).0.contains('\u{1b}'));
+    assert_eq!(folder.trace("trace.jsonl")[0]["name"], "a\u{1b}[2J\n\"b");
+}
+
+#[test]
+fn pose_prints_every_joint_and_clamps_its_time() {
+    let folder = Folder::new();
+    folder.write("m.glb", surefoot::MANNEQUIN_GLB);
+    let pose = |time| folder.run(&["pose", "m.glb", "--clip", "Duck", "--time", time], 0).0;
+    let head = |time| {
+        let pose: Value = serde_json::from_str(&pose(time)).unwrap();
+        assert_eq!(pose["joints"].as_array().unwrap().len(), 22);
+        pose["joints"].as_array().unwrap().iter().find(|joint| joint["name"] == "Head").unwrap()["position"][1].as_f64().unwrap()
+    };
+    assert!(head("0") > 1.4 && head("9") < 1.1);
+    assert_eq!((pose("-1"), pose("9")), (pose("0"), pose("99")));
+    assert!(
+        folder
+            .run(&["pose", "m.glb", "--clip", "duk", "--time", "0"], 2)
+            .1
+            .contains("did you mean \"Duck\"")
+    );
+    assert!(
+        folder
+            .run(&["pose", "m.glb", "--clip-index", "14", "--time", "0"], 2)
+            .1
+            .contains("0 to 13")
+    );
+    folder.run(&["pose", "m.glb", "--clip-index", "0", "--time", "NaN"], 2);
+}
+
+#[test]
+fn a_gif_lasts_as_long_as_the_run_and_moves() {
+    let folder = Folder::new();
+    let level = "level.blocks = [{ min = [-2, -1, -2], max = [2, 0, 2] }]";
+    folder.write(
+        "walk.toml",
+        format!("seconds = 0.5\n{level}\n[[character]]\ninput = [{{ move = [0, 1] }}]"),
+    );
+    folder.run(&["run", "walk.toml", "--gif", "walk.gif"], 0);
+    let bytes = folder.read("walk.gif");
+    let frames: Vec<_> =
+        gif::Decoder::new(bytes.as_slice()).unwrap().into_iter().map(Result::unwrap).collect();
+    assert_eq!(frames.iter().map(|frame| frame.delay).sum::<u16>(), 55);
+    for frame in frames {
+        let drawn =
+            frame.buffer.iter().filter(|&&index| index != 0 && Some(index) != frame.transparent);
+        assert!(drawn.count() > 500);
+    }
+}

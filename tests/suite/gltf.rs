@@ -1,0 +1,131 @@
+//! glTF files made in the test, whole and damaged.
+
+use approx::assert_abs_diff_eq;
+use base64::Engine;
+use serde_json::{Value, json};
+use surefoot::animation::LocalPose;
+use surefoot::glam::{Mat4, Vec3};
+use surefoot::{CharacterDef, MANNEQUIN_GLB, Rig};
+
+use crate::support::assert_error;
+
+/// Two key times, then two 16-bit rotations: none, and 90° about Y.
+fn buffer() -> Vec<u8> {
+    let times = [0.0f32, 1.0].into_iter().flat_map(f32::to_le_bytes);
+    times
+        .chain([0i16, 0, 0, 32767, 0, 23170, 0, 23170].into_iter().flat_map(i16::to_le_bytes))
+        .collect()
+}
+
+/// A hand 100 units along an arm, under a parent that is scaled 0.01. Children come first.
+pub fn arm() -> Value {
+    let uri = format!(
+        "data:application/octet-stream;base64,{}",
+        base64::prelude::BASE64_STANDARD.encode(buffer())
+    );
+    json!({
+        "asset": { "version": "2.0" },
+        "nodes": [
+            { "name": "hand", "translation": [0, 0, 100] },
+            { "name": "arm", "children": [0], "scale": [1, 1, 2] },
+            { "matrix": [0.01, 0, 0, 0, 0, 0.01, 0, 0, 0, 0, 0.01, 0, 0, 5, 0, 1], "children": [1] },
+        ],
+        "skins": [{ "joints": [0, 1] }],
+        "animations": [{
+            "channels": [{ "sampler": 0, "target": { "node": 1, "path": "rotation" } }],
+            "samplers": [{ "input": 0, "output": 1 }],
+        }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR" },
+            { "bufferView": 0, "byteOffset": 8, "componentType": 5122, "normalized": true, "count": 2, "type": "VEC4" },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 24 }],
+        "buffers": [{ "byteLength": 24, "uri": uri }],
+    })
+}
+
+fn read(json: &Value) -> surefoot::Result<Rig> {
+    Rig::from_gltf(json.to_string().as_bytes())
+}
+
+fn last_frame(rig: &Rig) -> Vec<Mat4> {
+    let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+    rig.clips()[0].sample(1.0, &mut pose);
+    rig.skeleton().local_to_model(&pose, &mut matrices);
+    matrices
+}
+
+#[test]
+fn a21_quantized_rotations_scale_and_parents_above_the_joints_apply() {
+    let rig = read(&arm()).unwrap();
+    let hand = rig.skeleton().find_joint("hand").unwrap();
+    assert_abs_diff_eq!(
+        last_frame(&rig)[hand.index()].w_axis.truncate(),
+        Vec3::new(2.0, 5.0, 0.0),
+        epsilon = 1e-5
+    );
+    let bones: Vec<_> = rig
+        .skeleton()
+        .joints()
+        .iter()
+        .filter(|joint| joint.is_bone())
+        .map(|joint| joint.node())
+        .collect();
+    assert_eq!(bones, [Some(1), Some(0)]);
+}
+
+#[test]
+fn buffers_are_read_from_beside_the_model_and_nowhere_else() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("é keys.bin"), buffer()).unwrap();
+    let load = |uri: &str| {
+        let mut json = arm();
+        json["buffers"][0]["uri"] = uri.into();
+        std::fs::write(folder.path().join("arm.gltf"), json.to_string()).unwrap();
+        Rig::load(folder.path().join("arm.gltf"))
+    };
+    assert_eq!(last_frame(&load("%C3%A9%20keys.bin").unwrap()), last_frame(&read(&arm()).unwrap()));
+    assert_error(load("gone.bin"), &["gone.bin", "cannot read"]);
+    for uri in ["../keys.bin", "/keys.bin", "https://example.com/keys.bin"] {
+        assert_error(load(uri), &["arm.gltf", "outside the model's folder"]);
+    }
+    assert_error(Rig::load(folder.path().join("nothing.glb")), &["nothing.glb", "check the path"]);
+}
+
+#[test]
+fn faults_are_named_with_their_place() {
+    for (pointer, value, message) in [
+        ("/animations/0/samplers/0/output", json!(9), "animations[0]: accessors[9] does not exist"),
+        ("/animations/0/channels/0/target/node", json!(9), "nodes[9] does not exist"),
+        ("/accessors/1/count", json!(1u64 << 60), "do not fit bufferViews[0]"),
+        ("/accessors/1/count", json!(1), "2 key times for 1 values"),
+        ("/accessors/1/type", json!("VEC3"), "3 numbers, not 4"),
+        ("/accessors/1/componentType", json!(1), "`componentType`"),
+        ("/bufferViews/0/byteLength", json!(99), "past its buffer's end"),
+        ("/nodes/1/children", json!([0, 2]), "cycle"),
+        ("/nodes/2/children", json!([0, 1]), "two parents"),
+        ("/asset/version", json!("1.0"), "version"),
+    ] {
+        let mut json = arm();
+        *json.pointer_mut(pointer).unwrap() = value;
+        assert_error(read(&json), &[message]);
+    }
+}
+
+#[test]
+fn damaged_files_are_refused_or_usable_and_never_panic() {
+    for length in [0, 3, 4, 11, 12, 19, 20, 500, MANNEQUIN_GLB.len() - 1] {
+        assert!(Rig::from_gltf(&MANNEQUIN_GLB[..length]).is_err());
+    }
+    let json_end = 20 + u32::from_le_bytes(MANNEQUIN_GLB[12..16].try_into().unwrap()) as usize;
+    let digits: Vec<usize> =
+        (20..json_end).filter(|&at| MANNEQUIN_GLB[at].is_ascii_digit()).collect();
+    let mut rng = fastrand::Rng::with_seed(3);
+    let usable = (0..300).filter(|_| {
+        let mut bytes = MANNEQUIN_GLB.to_vec();
+        bytes[digits[rng.usize(..digits.len())]] = rng.u8(b'0'..=b'9');
+        bytes[rng.usize(json_end..MANNEQUIN_GLB.len())] = rng.u8(..);
+        Rig::from_gltf(&bytes).and_then(CharacterDef::new).is_ok()
+    });
+    assert!((1..300).contains(&usable.count()));
+}

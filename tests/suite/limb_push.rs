@@ -1,0 +1,273 @@
+//! Limb push, on the mannequin and on the Quaternius rig.
+
+use std::sync::Arc;
+
+use approx::assert_abs_diff_eq;
+use surefoot::animation::ClipId;
+use surefoot::character::CharacterSettings;
+use surefoot::collision::SKIN;
+use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
+use surefoot::{CharacterDef, EventKind, Rig, Stance};
+
+use crate::support::{self, Kind, Sim, Site, on_all, spread};
+
+const JOG: f64 = 4.0;
+const WALK: f64 = 1.4;
+
+pub struct Subject {
+    def: CharacterDef,
+    punch: ClipId,
+    /// A move with a long reach.
+    swing: ClipId,
+}
+
+impl Subject {
+    fn new(rig: Arc<Rig>, punch: &str, swing: &str) -> Self {
+        let mut settings = CharacterSettings::default();
+        (settings.width, settings.acceleration) = (Some(0.5), Some(f64::INFINITY));
+        let [punch, swing] = [punch, swing].map(|name| rig.find_clip(name).unwrap());
+        Self { def: CharacterDef::with_settings(rig, &settings).unwrap(), punch, swing }
+    }
+
+    fn on(&self, site: &Site, hz: f64, at: impl Into<DVec3>) -> Sim {
+        Sim::with_def(&self.def, site, hz, at)
+    }
+}
+
+macro_rules! on_both_rigs {
+    ($($case:ident),* $(,)?) => {
+        mod mannequin {
+            use super::*;
+            $(#[test]
+            fn $case() {
+                let subject = Subject::new(surefoot::mannequin(), "Punch", "Kick");
+                on_all(Kind::ALL, |kind, hz| super::$case(&subject, kind, hz));
+            })*
+        }
+        mod quaternius {
+            use super::*;
+            $(#[test]
+            #[ignore = "needs the corpus"]
+            fn $case() {
+                let subject = Subject::new(support::quaternius(), "Punch_Cross", "Sword_Attack");
+                on_all(Kind::ALL, |kind, hz| super::$case(&subject, kind, hz));
+            })*
+        }
+    };
+}
+
+on_both_rigs!(
+    l1_a_punch_pushes_back_once,
+    l2_walking_into_a_wall_does_not_bob,
+    l2_walking_along_a_wall_loses_no_speed,
+    l3_corridors_squeeze_without_shaking,
+    l3_bends_and_corner_doors_stay_open,
+    l3_it_turns_round_in_a_tunnel,
+    l4_stairs_are_not_walls,
+    l5_limbs_never_cause_or_stop_a_fall,
+    l6_other_overlaps_ease_out,
+);
+
+fn l1_a_punch_pushes_back_once(subject: &Subject, kind: Kind, hz: f64) {
+    let site = Site::floor(kind).with([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0]);
+    for toward in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
+        let toward3 = DVec3::new(toward.x, 0.0, toward.y);
+        let mut sim = subject.on(&site, hz, -toward3 * 2.5);
+        sim.hero_mut().set_facing(toward.x.atan2(toward.y)).unwrap();
+        sim.run(0.5);
+        let (mut gaps, mut nearest) = (Vec::new(), f64::MAX);
+        for _ in 0..4 {
+            sim.hero_mut().play(subject.punch).unwrap();
+            sim.watch(1.5, |sim| {
+                let pose_box = sim.hero().pose_box();
+                let clearance = -2.0 - pose_box.min.dot(toward3).max(pose_box.max.dot(toward3));
+                assert!(
+                    clearance > 0.0 && sim.joints().iter().all(|joint| joint.dot(toward3) < -2.0)
+                );
+                assert!(
+                    sim.moved.dot(toward3) < 1e-9 && sim.moved.reject_from(toward3).length() < 1e-9
+                );
+                assert_eq!(sim.hero().body().velocity(), DVec3::ZERO);
+                nearest = nearest.min(clearance);
+            });
+            gaps.push(-2.0 - sim.at().dot(toward3));
+        }
+        assert!(gaps[0] > 0.6 && spread(gaps) < 0.005);
+        assert_abs_diff_eq!(nearest, SKIN, epsilon = 1e-4);
+    }
+}
+
+/// A wall along Z at x = 1: tall, low, or of uneven height.
+fn walls(kind: Kind) -> [Site; 3] {
+    let wall = |height: f64| Site::floor(kind).with([1.0, 0.0, -30.0], [2.0, height, 30.0]);
+    let uneven = (-30..30).fold(wall(0.5), |site, z: i32| {
+        site.with(
+            [1.0, 0.5, f64::from(z)],
+            [2.0, 0.75 + f64::from(z.rem_euclid(4)) * 0.5, f64::from(z) + 0.5],
+        )
+    });
+    [wall(3.0), wall(0.5), uneven]
+}
+
+fn l2_walking_into_a_wall_does_not_bob(subject: &Subject, kind: Kind, hz: f64) {
+    for site in walls(kind) {
+        for speed in [WALK, JOG] {
+            let mut sim = subject.on(&site, hz, [-8.0, 0.0, 0.0]);
+            sim.wish([speed, 0.0]).until(8.0, |sim| sim.hero().body().wall().is_some());
+            let stops = sim.record(5.0, |sim| {
+                assert!(sim.hero().pose_box().max.x < 1.0);
+                sim.at().x
+            });
+            assert!(spread(stops) < 0.02);
+            assert!(
+                sim.hero().controller().clip()
+                    != sim.hero().def().clip_for(surefoot::character::Role::Idle)
+            );
+        }
+    }
+}
+
+fn l2_walking_along_a_wall_loses_no_speed(subject: &Subject, kind: Kind, hz: f64) {
+    for site in walls(kind) {
+        for (sideways, speed) in [(0.0, WALK), (0.0, JOG), (WALK, WALK), (1.0, JOG)] {
+            let mut sim = subject.on(&site, hz, [0.7, 0.0, -25.0]);
+            let distances = sim.wish([sideways, speed]).record(8.0, |sim| {
+                assert_abs_diff_eq!(sim.moved.z, speed / hz, epsilon = 1e-9);
+                sim.at().x
+            });
+            assert!(spread(distances[2 * hz as usize..].iter().copied()) < 0.02);
+            assert!(sim.hero().pose_box().max.x < 1.0);
+        }
+    }
+}
+
+/// A corridor 0.75 wide from z = 0 to 5.75, open toward +X at its end.
+fn bend(kind: Kind) -> Site {
+    let outer = Site::floor(kind)
+        .with([-1.0, 0.0, 0.0], [0.0, 3.0, 7.0])
+        .with([0.0, 0.0, 5.75], [5.0, 3.0, 7.0]);
+    outer.with([0.75, 0.0, 0.0], [5.0, 3.0, 5.0])
+}
+
+fn l3_corridors_squeeze_without_shaking(subject: &Subject, kind: Kind, hz: f64) {
+    for speed in [WALK, JOG] {
+        let mut sim = subject.on(&bend(kind), hz, [0.375, 0.0, -6.0]);
+        sim.wish([0.0, speed]).until(10.0, |sim| {
+            assert_abs_diff_eq!(sim.moved.z, speed / hz, epsilon = 1e-9);
+            assert!((sim.at().x - 0.375).abs() < 0.02);
+            sim.at().z > 3.0
+        });
+        assert!(sim.count(EventKind::Squeezed) <= 1);
+    }
+    // Facing the wall, the stride is longer than the corridor is wide.
+    let mut sim = subject.on(&bend(kind), hz, [0.375, 0.0, 2.0]);
+    sim.wish([JOG, 0.0]).run(1.0);
+    sim.watch(3.0, |sim| assert!(sim.moved.length() < 1e-9));
+    assert_eq!(sim.count(EventKind::Squeezed), 1);
+}
+
+fn l3_bends_and_corner_doors_stay_open(subject: &Subject, kind: Kind, hz: f64) {
+    let open_room = Site::floor(kind)
+        .with([-5.0, 0.0, 5.75], [5.0, 3.0, 7.0])
+        .with([0.75, 0.0, 0.0], [1.0, 3.0, 5.0]);
+    for site in [bend(kind), open_room] {
+        for speed in [WALK, JOG] {
+            // Steering round the bend, and then walking to the end before turning.
+            for (first, second) in [([0.7, 0.7], [0.7, 0.7]), ([0.0, 1.0], [1.0, 0.0])] {
+                let mut sim = subject.on(&site, hz, [0.375, 0.0, 1.0]);
+                sim.wish(DVec2::from(first) * speed).run(5.0 / speed);
+                sim.wish(DVec2::from(second) * speed).until(6.0, |sim| sim.at().x > 3.0);
+            }
+        }
+    }
+}
+
+fn l3_it_turns_round_in_a_tunnel(subject: &Subject, kind: Kind, hz: f64) {
+    let site = bend(kind).with([0.0, 1.25, 0.0], [0.75, 3.0, 5.0]);
+    let mut sim = subject.on(&site, hz, [0.375, 0.0, -2.0]);
+    sim.hero_mut().set_crouch(true);
+    sim.wish([0.0, 1.0]).run(4.0);
+    assert!(sim.at().z > 1.5);
+    let sideways: Vec<f64> = sim.wish([0.0, -1.0]).record(3.0, |sim| {
+        assert_abs_diff_eq!(sim.moved.z, -1.0 / hz, epsilon = 1e-9);
+        sim.moved.x.abs()
+    });
+    assert!(sideways.iter().sum::<f64>() < 0.1 && sim.count(EventKind::Squeezed) >= 1);
+}
+
+fn l4_stairs_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
+    let stairs = Site::floor(kind).cell([0.5, 0.25, 0.125]).stairs(2.0, 12, 0.25, 0.125);
+    let roofed = (0..12).map(f64::from).fold(stairs.clone(), |site, step| {
+        site.with([-2.0, 3.5 + step * 0.25, 1.0], [2.0, 7.0, 2.125 + step * 0.125])
+    });
+    for site in [stairs, roofed] {
+        for speed in [WALK, JOG] {
+            let mut with = subject.on(&site, hz, [0.0; 3]);
+            let mut without = with.clone().tuned(|body| body.limb_push = false);
+            for (forward, floor) in [(speed, 3.0), (-speed, 0.0)] {
+                let path = |sim: &mut Sim| sim.wish([0.0, forward]).record(5.0 / speed, Sim::at);
+                assert_eq!(path(&mut with), path(&mut without));
+                assert_abs_diff_eq!(with.at().y, floor + SKIN, epsilon = 1e-6);
+            }
+        }
+    }
+}
+
+fn l5_limbs_never_cause_or_stop_a_fall(subject: &Subject, kind: Kind, hz: f64) {
+    let ledge = Site::floor(kind)
+        .with([-5.0, 0.0, 0.0], [5.0, 8.0, 1.0])
+        .with([-5.0, 0.0, -0.5], [5.0, 3.0, 0.0]);
+    let mut sim = subject.on(&ledge, hz, [0.0, 3.0, -0.26]);
+    for _ in 0..3 {
+        sim.hero_mut().play(subject.swing).unwrap();
+        sim.watch(2.0, |sim| assert!(sim.grounded()));
+        sim.hero_mut().jump();
+        sim.run(2.0);
+        assert_abs_diff_eq!(sim.at().y, 3.0 + SKIN, epsilon = 1e-6);
+    }
+
+    let mut sim = subject.on(
+        &Site::floor(kind).with([-2.0, 0.0, -5.0], [2.0, 3.0, 0.0]),
+        hz,
+        [0.0, 3.0, -4.0],
+    );
+    sim.wish([0.0, JOG]).watch(1.5, |sim| {
+        assert_eq!(sim.grounded(), sim.hero().body().core().min.z < SKIN / 2.0);
+        assert_abs_diff_eq!(sim.moved.z, JOG / hz, epsilon = 1e-9);
+    });
+}
+
+fn l6_other_overlaps_ease_out(subject: &Subject, kind: Kind, hz: f64) {
+    // Once the overlap is nearly gone, a swinging limb may finish it at the limb's own speed.
+    let assert_eased = |sim: &Sim, push: DVec3, was_deep: &mut bool, depth: f64| {
+        assert!(!*was_deep || push.length() <= 1.0 / hz + 1e-9, "{push} at {}", sim.at());
+        *was_deep = depth > 0.0;
+    };
+    let site = Site::empty(kind)
+        .cell([0.01, 1.0, 1.0])
+        .with([-2.0, -1.0, -9.0], [2.0, 0.0, 19.0])
+        .with([0.26, 0.0, 0.0], [1.0, 3.0, 19.0]);
+    let mut sim = subject.on(&site, hz, [0.0, 0.0, -6.0]);
+    let mut was_deep = false;
+    sim.wish([0.0, JOG]).watch(4.0, |sim| {
+        assert_eased(
+            sim,
+            DVec3::X * sim.moved.x,
+            &mut was_deep,
+            sim.hero().pose_box().max.x - 0.26,
+        );
+    });
+    assert!(sim.at().x < -0.02 && sim.hero().pose_box().max.x < 0.26);
+
+    let mut sim =
+        subject.on(&Site::floor(kind).with([-2.0, 1.25, 2.0], [2.0, 3.0, 4.0]), hz, [0.0; 3]);
+    sim.hero_mut().set_crouch(true);
+    sim.wish([0.0, 1.0]).run(3.0);
+    sim.hero_mut().set_crouch(false);
+    sim.until(3.0, |sim| sim.hero().stance() == Stance::Stand);
+    let (stood, mut was_deep) = (sim.at(), true);
+    sim.wish([0.0, 0.0]).watch(1.0, |sim| {
+        assert_eased(sim, sim.moved, &mut was_deep, 4.0 - sim.hero().pose_box().min.z)
+    });
+    assert!(sim.at().xz().distance(stood.xz()) > 0.01 && sim.hero().pose_box().min.z > 4.0);
+}

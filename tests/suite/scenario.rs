@@ -1,0 +1,126 @@
+//! Scenario files, character files and expectations.
+
+use surefoot::character::Role;
+use surefoot::scenario::{Expect, Input, Loader, Scenario};
+use surefoot::{CharacterDef, EventKind, Stance};
+
+use crate::support::assert_error;
+
+const FLOOR: &str = "seconds = 2\nlevel.blocks = [{ min = [-9, -1, -9], max = [9, 0, 9] }]\n";
+const WALKER: &str = "[[character]]\ninput = [{ move = [0, 1] }, { time = 1, jump = true }]\n";
+
+fn parse(text: &str) -> surefoot::Result<Scenario> {
+    Loader::default().parse(text)
+}
+
+#[test]
+fn each_kind_of_expectation_can_pass_and_can_fail() {
+    for (holds, fails, tick) in [
+        ("at = 0.5\nz = 0.49", "at = 0.5\nz = 0.6", 30),
+        ("position = [0, 0, 2]", "position = [0, 0, 2]\nwithin = 0.0001", 120),
+        ("during = [0, 1]\ngrounded = true", "always = true\ngrounded = true", 61),
+        ("always = true\ny = { max = 0.9 }", "during = [1.5, 2]\nspeed = { min = 2 }", 90),
+        ("stance = 'stand'", "stance = 'crouch'", 120),
+        ("at = 0.9\nclip = 'Walk'", "at = 0.9\nclip = 'Idle'", 54),
+        ("event = 'jumped'", "event = 'jumped'\nduring = [0, 0.9]", 54),
+        ("event = 'jumped'\ncount = 1", "event = 'jumped'\ncount = 0", 61),
+        ("event = 'clip_finished'\nclip = 'Jump'", "event = 'clip_finished'\nclip = 'Kick'", 120),
+    ] {
+        let run =
+            |expect| parse(&format!("{FLOOR}{WALKER}[[expect]]\n{expect}")).unwrap().run().unwrap();
+        assert!(run(holds).passed(), "{}", run(holds));
+        assert_eq!(
+            run(fails).failures().iter().map(|failure| failure.tick()).collect::<Vec<_>>(),
+            [tick],
+            "{fails}"
+        );
+    }
+}
+
+#[test]
+fn a_failure_shows_the_line_the_tick_both_values_and_a_side_view() {
+    let report = parse(&format!("{FLOOR}{WALKER}[[expect]]\nat = 0.5\nz = {{ min = 3 }}"))
+        .unwrap()
+        .run()
+        .unwrap();
+    for part in [
+        "line 5: hero failed at tick 30",
+        "expected: z at least 3",
+        "actual:   z 0.49",
+        "@@@",
+        "########",
+    ] {
+        assert!(report.to_string().contains(part), "{part} in:\n{report}");
+    }
+}
+
+#[test]
+#[should_panic(expected = "tests/suite/scenario.rs:")]
+fn a_built_scenario_fails_with_its_line_of_rust() {
+    let scenario = parse(FLOOR).unwrap().input(Input::at(0.0).crouch(true));
+    scenario.expect(Expect::event(EventKind::StanceChanged).stance(Stance::Stand)).assert_passes();
+}
+
+#[test]
+fn mistakes_are_pointed_at_with_a_cure() {
+    for (text, fragments) in [
+        ("secnds = 1", &["line 1", "\"secnds\"", "did you mean \"seconds\""][..]),
+        ("[[character]]\n\ncrouch_hight = 1", &["line 3", "did you mean \"crouch_height\""]),
+        ("[[character]]\ninput = [\n{ tim = 1 }]", &["line 3", "did you mean \"time\""]),
+        ("[[character]]\ninput = [\n{ play = 'Kik' }]", &["line 3", "did you mean \"Kick\""]),
+        ("[[character]]\ninput = [\n{ time = -1 }]", &["line 3", "`time` is -1"]),
+        ("[[character]]\nwidth = 1\ngravity = nan", &["line 3", "`gravity` is NaN"]),
+        ("[[character]]\nat = [0, nan, 0]", &["line 2", "`at`"]),
+        ("[[character]]\nat = [0, 0, 0, 0]", &["line 2", "4 numbers", "give 3"]),
+        ("[[character]]\nheight = 'tall'", &["line 2", "give a number"]),
+        ("[[character]]\nmodel = 'gone.glb'", &["gone.glb", "cannot read"]),
+        ("[[character]]\nname = 'a'\n[[character]]\nname = 'a'", &["line 4", "two characters"]),
+        ("hz = 0", &["line 1", "`hz` is 0"]),
+        ("hz = 1000\nseconds = 1e6", &["line 2", "limit"]),
+        ("[level]\ncell = [1, -1, 1]", &["line 2", "`cell` is -1"]),
+        ("[level]\nblocks = [{ min = [0, 0, 0] }]", &["line 2", "`max` is missing"]),
+        ("[[expect]]\nevent = 'landd'", &["line 2", "did you mean \"landed\""]),
+        ("[[expect]]\nat = 9\nz = 1", &["line 2", "`at` is 9"]),
+        ("[[expect]]\nat = 1", &["line 1", "tests nothing"]),
+        ("[[expect]]\nz = 1\ncharacter = 'hreo'", &["line 3", "did you mean \"hero\""]),
+        ("version = 2", &["line 1", "newer"]),
+        ("hz = ", &["line 1", "syntax"]),
+        ("\"\\u001b[2J\" = 1", &["\\u{1b}[2J"]),
+    ] {
+        assert_error(parse(text), fragments);
+    }
+}
+
+#[test]
+fn a_character_file_overrides_what_is_found_and_a_scenario_overrides_that() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    };
+    std::fs::write(folder.path().join("hero.glb"), surefoot::MANNEQUIN_GLB).unwrap();
+    let settings = "\u{feff}model = 'hero.glb'\r\ncrouch_width = 0.8\r\nmax_slope = 30\r\nroles.walk = 'Kick'\r\n";
+    let def = CharacterDef::load(write("hero.toml", settings)).unwrap();
+    assert_eq!(
+        (def.body_settings().crouch.width, def.body_settings().max_slope),
+        (0.8, 30f64.to_radians())
+    );
+    assert_eq!(def.clip_for(Role::Walk), def.rig().find_clip("Kick").ok());
+
+    let run = Scenario::load(write("run.toml", "[[character]]\nmodel = 'hero.toml'\nwidth = 0.4"))
+        .unwrap()
+        .start()
+        .unwrap();
+    let body = *run.world().characters().next().unwrap().1.body().settings();
+    assert_eq!((body.crouch.width, body.max_slope), (0.4, 30f64.to_radians()));
+
+    for (text, fragments) in [
+        ("[roles]\n\nwalk = 'Wak'", &["bad.toml:3", "did you mean \"Walk\""]),
+        ("[roles]\nwlak = 'Walk'", &["bad.toml:2", "did you mean \"walk\""]),
+        ("\n[clips.Pnch]", &["bad.toml:2", "did you mean \"Punch\""]),
+        ("[clips.Punch]\nfet = 'snap'", &["bad.toml:2", "did you mean \"feet\""]),
+        ("exclude_joints = ['Hed']", &["bad.toml:1", "did you mean \"Head\""]),
+    ] {
+        assert_error(CharacterDef::load(write("bad.toml", text)), fragments);
+    }
+}

@@ -1,0 +1,57 @@
+//! What the tests share.
+
+mod sim;
+mod site;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+pub use sim::Sim;
+pub use site::{Kind, Site};
+use surefoot::Rig;
+
+/// Ticks a second.
+pub const RATES: [f64; 4] = [30.0, 60.0, 144.0, 360.0];
+
+/// Runs `case` on each kind of geometry at each rate. A failure's output ends with which.
+pub fn on_all(kinds: &[Kind], case: impl Fn(Kind, f64)) {
+    for &kind in kinds {
+        for hz in RATES {
+            println!("on {kind:?} at {hz} Hz");
+            case(kind, hz);
+        }
+    }
+}
+
+pub fn corpus(file: &str) -> PathBuf {
+    let folder = std::env::var_os("SUREFOOT_CORPUS").expect("set SUREFOOT_CORPUS to the corpus");
+    let path = PathBuf::from(folder).join(file);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}
+
+pub const QUATERNIUS: &str = "rigs/quaternius/AnimationLibrary_Godot_Standard.gltf";
+
+pub fn quaternius() -> Arc<Rig> {
+    static RIG: OnceLock<Arc<Rig>> = OnceLock::new();
+    RIG.get_or_init(|| Arc::new(Rig::load(corpus(QUATERNIUS)).unwrap())).clone()
+}
+
+/// The largest less the smallest.
+pub fn spread(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values: Vec<f64> = values.into_iter().collect();
+    assert!(!values.is_empty());
+    values.iter().copied().fold(f64::MIN, f64::max)
+        - values.iter().copied().fold(f64::MAX, f64::min)
+}
+
+/// Asserts that a call failed, with a message that holds each of the fragments.
+#[track_caller]
+pub fn assert_error<T>(result: surefoot::Result<T>, fragments: &[&str]) {
+    let Err(error) = result else { panic!("no error, where one with {fragments:?} was due") };
+    let message = error.to_string();
+    assert!(
+        fragments.iter().all(|fragment| message.contains(fragment)),
+        "{fragments:?} in: {message}"
+    );
+}
