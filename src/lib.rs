@@ -46,3 +46,20 @@ pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use import::{MANNEQUIN_GLB, mannequin};
 pub use world::{CharacterId, FixedStep, World};
+
+/// Compiles and runs the Rust in the README and the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/animation.md")]
+    struct Animation;
+    #[doc = include_str!("../docs/characters.md")]
+    struct Characters;
+    #[doc = include_str!("../docs/levels.md")]
+    struct Levels;
+    #[doc = include_str!("../docs/scenarios.md")]
+    struct Scenarios;
+    #[doc = include_str!("../docs/solver.md")]
+    struct Solver;
+}
