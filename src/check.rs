@@ -54,3 +54,7 @@ fn components(key: &'static str, value: &[f64], limit: f64) -> Result<()> {
     let cure = format!("give numbers from -{limit} to {limit}");
     Err(Error::invalid(format!("`{key}` is {value:?}"), cure).for_key(key))
 }
+
+pub(crate) fn radius(value: f64) -> Result<f64> {
+    in_range("radius", value, 0.0..=MAX_COORDINATE)
+}

@@ -34,6 +34,7 @@ pub mod world;
 
 mod check;
 mod error;
+mod ids;
 mod import;
 mod math;
 mod toml_file;

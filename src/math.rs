@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3, IVec2};
 
 /// The same angle, within (-π, π].
 pub(crate) fn wrap_angle(radians: f64) -> f64 {
@@ -25,4 +25,32 @@ pub(crate) fn yaw_rotation(yaw: f64) -> DQuat {
 /// An X/Z vector in three dimensions.
 pub(crate) fn flat(xz: DVec2) -> DVec3 {
     DVec3::new(xz.x, 0.0, xz.y)
+}
+
+/// The rotation about `vector` by its length, in radians.
+pub(crate) fn rotation_by(vector: DVec3) -> DQuat {
+    let angle = vector.length();
+    if angle == 0.0 {
+        return DQuat::IDENTITY;
+    }
+    let (sin, cos) = libm::sincos(angle / 2.0);
+    DQuat::from_vec4((vector * (sin / angle)).extend(cos))
+}
+
+/// The axis of a rotation, as long as its angle the short way round.
+pub(crate) fn rotation_vector(rotation: DQuat) -> DVec3 {
+    let (axis, sin) = rotation.xyz().normalize_and_length();
+    axis * wrap_angle(2.0 * libm::atan2(sin, rotation.w))
+}
+
+/// The part of a rotation that is about Y, in radians.
+pub(crate) fn twist_of(rotation: DQuat) -> f64 {
+    wrap_angle(2.0 * libm::atan2(rotation.y, rotation.w))
+}
+
+/// `f64::floor` is a library call on the default x86-64 target.
+#[inline]
+pub(crate) fn floor_xz(value: DVec2) -> IVec2 {
+    let toward_zero = value.as_ivec2();
+    toward_zero.saturating_sub(IVec2::from(toward_zero.as_dvec2().cmpgt(value)))
 }

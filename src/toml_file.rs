@@ -216,7 +216,8 @@ fn explain(message: &str, what: &str) -> Error {
     let plain = [
         ("f64", "a number"),
         ("f32", "a number"),
-        ("u32", "a whole number"),
+        ("u32", "a whole number of 0 or more"),
+        ("i32", "a whole number"),
         ("u16", "a whole number up to 65535"),
         ("usize", "a whole number"),
     ];

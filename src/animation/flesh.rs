@@ -119,6 +119,11 @@ impl Flesh {
         self.boxes.iter().filter_map(|bone| Some((bone, matrices.get(bone.joint.index())?)))
     }
 
+    /// For each bone, the point under it that would rest on a floor.
+    pub(crate) fn soles<'a>(&'a self, matrices: &'a [Mat4]) -> impl Iterator<Item = Vec3> {
+        self.posed(matrices).map(|(bone, matrix)| matrix.w_axis.truncate() - Vec3::Y * bone.sole)
+    }
+
     /// The bone that would touch a floor first, and the height of that floor.
     /// `None` if no joint counts.
     pub fn lowest_bone(&self, matrices: &[Mat4]) -> Option<BoneHeight> {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::collision::{Aabb, Geometry, SKIN};
+use crate::collision::{Aabb, Geometry, Owner, SKIN};
 
 /// Solids passed in one direction before it is given up.
 const MAX_HOPS: usize = 256;
@@ -11,6 +11,7 @@ const MAX_RELAXATIONS: usize = 8;
 /// The shortest move, of at most `limit` along each axis, that leaves `core` clear.
 ///
 /// If the core's middle is in the open, the move never takes it through a surface.
+/// Terrain is the exception: its underside is no place to be, so the way out of it is never down.
 pub(super) fn way_out<G: Geometry + ?Sized>(
     geometry: &G,
     core: &Aabb,
@@ -26,6 +27,16 @@ pub(super) fn way_out<G: Geometry + ?Sized>(
 
     let middle = Aabb::around(core.center(), DVec3::ZERO);
     let buried = geometry.overlaps(&middle);
+    let mut in_terrain = false;
+    geometry.solids(&core.grown(SKIN), &mut |solid| {
+        in_terrain |= solid.owner() == Owner::Terrain && solid.overlaps(core);
+    });
+    let is_allowed = |&offset: &DVec3| match geometry.sweep(&middle, offset) {
+        _ if in_terrain && offset.y < 0.0 => false,
+        crossed => {
+            buried || crossed.is_none_or(|hit| hit.owner == Owner::Terrain && hit.normal.y < 0.0)
+        }
+    };
     let directions = (0..27).map(|index| IVec3::new(index % 3, index / 9, index / 3 % 3) - 1);
     let straight = (directions.filter(|&direction| direction != IVec3::ZERO))
         .filter_map(|direction| first_gap(geometry, core, direction.as_dvec3(), within_limit));
@@ -35,7 +46,7 @@ pub(super) fn way_out<G: Geometry + ?Sized>(
             * if offset.x == 0.0 && offset.z == 0.0 && offset.y > 0.0 { 0.5 } else { 1.0 }
     };
     (relaxed.into_iter().chain(straight))
-        .filter(|&offset| buried || geometry.sweep(&middle, offset).is_none())
+        .filter(is_allowed)
         .min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
 

@@ -11,7 +11,7 @@ use crate::{Result, check};
 pub struct BodyInput {
     /// The wished X and Z velocity, in m/s.
     pub velocity: DVec2,
-    /// The wished stance.
+    /// The wished stance. While it is [`Stance::Hang`], the body takes hold of anything overhead.
     pub stance: Stance,
     /// Jump was pressed since the last step.
     pub jump: bool,

@@ -19,11 +19,13 @@
 
 mod escape;
 mod event;
+mod hang;
 mod input;
 mod limbs;
 mod outline;
 mod passes;
 mod settings;
+mod shove;
 mod state;
 mod survey;
 mod vertical;
@@ -36,5 +38,6 @@ pub(crate) use outline::DIRECTIONS;
 pub use outline::Outline;
 pub(crate) use settings::scale_for;
 pub use settings::{BodySettings, Core, Stance};
+pub(crate) use shove::{Footing, Resisted, Shove};
 pub use state::Body;
 pub use walker::Contact;

@@ -82,6 +82,12 @@ impl Outline {
         (-corner(8, 12), corner(0, 4))
     }
 
+    /// Its greatest reach, in any direction.
+    pub(crate) fn radius(&self) -> f64 {
+        // Between two of the directions it can be a fiftieth more.
+        f64::from(self.0.into_iter().fold(0.0, f32::max)) * 1.02
+    }
+
     pub(super) fn union(&self, other: &Self) -> Self {
         let larger = |a: f32, b: f32| if a > b { a } else { b };
         Self(std::array::from_fn(|index| larger(self.0[index], other.0[index])))

@@ -1,18 +1,22 @@
 //! One step of a body, pass by pass.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::limbs::LimbStep;
 use super::survey::Survey;
 use super::walk::along_wall;
 use super::walker::Walker;
-use super::{Body, BodyEvent, BodyEvents, BodyInput, Outline, escape};
+use super::{
+    Body, BodyEvent, BodyEvents, BodyInput, BodySettings, Contact, Outline, Stance, escape,
+};
 use crate::Result;
 use crate::check::{self, MAX_SPEED};
-use crate::collision::{Geometry, SKIN};
+use crate::collision::{Geometry, Owner, SKIN, Scene};
 
 /// Seconds. Tick lengths do not add up exactly, and a time limit should not hang on that.
 const TIME_SLACK: f64 = 1e-9;
+/// Seconds in which friction takes most of a slide away.
+const SLIDE_TIME: f64 = 1.0;
 
 impl Body {
     /// Advances by `dt` seconds.
@@ -26,40 +30,53 @@ impl Body {
         dt: f64,
     ) -> Result<BodyEvents> {
         input.check()?;
-        Ok(self.step_checked(geometry, input, check::time_step(dt)?))
+        Ok(self.step_checked(&Scene::of(geometry), input, check::time_step(dt)?))
     }
 
     /// The span in X and Z changes with the pose, so those axes go first. The Y range is fixed
     /// but for a change of stance, so the vertical pass never mistakes growth for a fall.
-    pub(crate) fn step_checked(
+    pub(crate) fn step_checked<G: Geometry + ?Sized>(
         &mut self,
-        geometry: &(impl Geometry + ?Sized),
+        scene: &Scene<G>,
         input: &BodyInput,
         dt: f64,
     ) -> BodyEvents {
         let mut events = BodyEvents::default();
         (self.wall, self.ceiling) = (None, None);
-        self.come_free(geometry, &mut events);
+        self.come_free(&scene.scenery(), &mut events);
         if self.stuck {
             // Ducking may be the way out.
-            self.change_stance(geometry, input, &mut events);
+            self.change_stance(scene, input, &mut events);
             return events;
         }
-        let was_grounded = self.is_grounded();
-        self.horizontal_pass(&self.walker(geometry), input, dt, &mut events);
-        self.change_stance(geometry, input, &mut events);
-        self.start_or_cut_jump(input, was_grounded, dt, &mut events);
-        self.vertical_pass(&self.walker(geometry), was_grounded, dt, &mut events);
+        self.bearer = self.present_bearer(scene).or(self.bearer);
+        if self.stance == Stance::Hang {
+            self.hang_pass(scene, input, dt, &mut events);
+        } else {
+            let was_grounded = self.is_grounded();
+            self.horizontal_pass(scene, input, dt, &mut events);
+            self.change_stance(scene, input, &mut events);
+            self.start_or_cut_jump(input, was_grounded, dt, &mut events);
+            self.vertical_pass(scene, was_grounded, dt, &mut events);
+            if input.stance == Stance::Hang {
+                self.grab(scene, &mut events);
+            }
+        }
+        self.change_bearer(scene);
         events
     }
 
-    fn come_free(&mut self, geometry: &(impl Geometry + ?Sized), events: &mut BodyEvents) {
+    /// Leaves what it overlaps, and looks for a floor if it is new here.
+    pub(crate) fn come_free(&mut self, geometry: &impl Geometry, events: &mut BodyEvents) {
         let core = self.core();
         let was_stuck = std::mem::take(&mut self.stuck);
         if geometry.overlaps(&core) {
             // Any further and it would be a teleport, through the rock that it is buried in.
             match escape::way_out(geometry, &core, core.size()) {
-                Some(offset) => self.place.position += offset,
+                Some(offset) => {
+                    self.place.position += offset;
+                    self.may_intrude = true;
+                }
                 None => self.stuck = true,
             }
         }
@@ -78,28 +95,57 @@ impl Body {
 
     fn horizontal_pass<G: Geometry + ?Sized>(
         &mut self,
-        walker: &Walker<G>,
+        scene: &Scene<G>,
         input: &BodyInput,
         dt: f64,
         events: &mut BodyEvents,
     ) {
-        let settings = &self.settings;
-        let acceleration =
-            if self.is_grounded() { settings.acceleration } else { settings.air_acceleration };
-        if dt > 0.0 {
-            self.steered = self.steered.move_towards(input.velocity, acceleration * dt);
+        match self.place.ground {
+            Some(ground) => self.steer_on_ground(ground.normal, input.velocity, dt),
+            None => self.steer(input.velocity, self.settings.air_acceleration, dt),
         }
         let travel = (self.steered + self.drift) * dt;
 
+        let settings = &self.settings;
         let was_squeezed = self.limbs.squeezed;
         let limbs_act = settings.limb_push && (self.is_grounded() || settings.limb_push_in_air);
         match input.limbs.filter(|_| limbs_act) {
-            Some(outline) => self.travel_with_limbs(walker, input, &outline, travel, dt),
-            None => self.travel(walker, travel),
+            Some(outline) => self.travel_with_limbs(scene, input, &outline, travel, dt),
+            None => self.travel(&self.walker(scene), travel),
         }
         self.limbs.end_step(input.limbs);
         if self.limbs.squeezed && !was_squeezed {
             events.push(BodyEvent::Squeezed);
+        }
+    }
+
+    pub(super) fn steer(&mut self, wish: DVec2, acceleration: f64, dt: f64) {
+        if dt > 0.0 {
+            self.steered = self.steered.move_towards(wish, acceleration * dt);
+        }
+    }
+
+    fn steer_on_ground(&mut self, normal: DVec3, wish: DVec2, dt: f64) {
+        // Downhill, and as long as the sine of the slope.
+        let fall_line = normal.xz();
+        let lost = if self.settings.slopes_slow { wish.dot(fall_line).min(0.0) } else { 0.0 };
+        self.steer(wish - fall_line * lost, self.settings.acceleration, dt);
+        if self.settings.slopes_slide {
+            let pull = fall_line * (self.settings.gravity * normal.y * dt);
+            self.drift = (self.drift + pull).clamp_length_max(MAX_SPEED) / (1.0 + dt / SLIDE_TIME);
+        } else {
+            self.steered += std::mem::take(&mut self.drift);
+        }
+    }
+
+    /// How far it would go in a step with nothing in its way.
+    pub(crate) fn free_travel(&self, wish: DVec2, dt: f64) -> DVec2 {
+        let BodySettings { acceleration, air_acceleration, .. } = self.settings;
+        let most = if self.support().is_some() { acceleration } else { air_acceleration } * dt;
+        if dt > 0.0 {
+            (self.steered.move_towards(wish, most) + self.drift) * dt
+        } else {
+            DVec2::ZERO
         }
     }
 
@@ -112,14 +158,17 @@ impl Body {
 
     fn travel_with_limbs<G: Geometry + ?Sized>(
         &mut self,
-        walker: &Walker<G>,
+        scene: &Scene<G>,
         input: &BodyInput,
         outline: &Outline,
         mut travel: DVec2,
         dt: f64,
     ) {
         let held = self.limbs.record(outline, dt / input.gait_cycle.max(TIME_SLACK));
-        let survey = Survey::new(walker, &held);
+        // Characters are no walls: one would shove another by walking up to it.
+        let scenery = scene.scenery();
+        let (walker, surveyor) = (&self.walker(scene), self.walker(&scenery));
+        let survey = Survey::new(&surveyor, &held);
         if survey.is_open(self.place.position, travel.length()) {
             self.limbs.squeezed = false;
             return self.travel(walker, travel);
@@ -151,13 +200,14 @@ impl Body {
         events: &mut BodyEvents,
     ) {
         let was_blocked = std::mem::take(&mut self.stance_blocked);
-        if input.stance == self.stance {
+        let wished = if input.stance == Stance::Hang { Stance::Stand } else { input.stance };
+        if wished == self.stance {
             return;
         }
-        match self.room_for(geometry, input.stance) {
+        match self.room_for(geometry, wished) {
             Some(_) if input.defer_stance => {}
             Some(nudge) => {
-                self.stance = input.stance;
+                (self.stance, self.grip) = (wished, None);
                 self.place.position += nudge;
                 if self.is_grounded() {
                     let walker = self.walker(geometry);
@@ -168,7 +218,7 @@ impl Body {
             None => {
                 self.stance_blocked = true;
                 if !was_blocked {
-                    events.push(BodyEvent::StanceBlocked(input.stance));
+                    events.push(BodyEvent::StanceBlocked(wished));
                 }
             }
         }
@@ -206,7 +256,7 @@ impl Body {
 
     fn vertical_pass<G: Geometry + ?Sized>(
         &mut self,
-        walker: &Walker<G>,
+        scene: &Scene<G>,
         was_grounded: bool,
         dt: f64,
         events: &mut BodyEvents,
@@ -214,10 +264,18 @@ impl Body {
         if self.is_grounded() {
             return;
         }
-        let (before, DVec3 { y: start, .. }) = (self.vertical_speed, self.place.position);
+        let walker = self.walker(scene);
+        let (before, start) = (self.vertical_speed, self.place.position);
+        let rise_of = |floor: Contact| scene.velocity_at(floor.owner, start).y;
         self.vertical_speed = (before - self.settings.gravity * dt).max(-MAX_SPEED);
         // The mean speed makes the path an exact parabola at every tick rate.
-        let height = (before + self.vertical_speed) / 2.0 * dt;
+        let mut height = (before + self.vertical_speed) / 2.0 * dt;
+        if height > 0.0 && scene.has_movers() && !was_grounded {
+            // A lift can overtake a body that is still rising.
+            let floor = walker.floor_below(start, SKIN).and_then(|place| place.ground);
+            height =
+                if floor.is_some_and(|floor| rise_of(floor) > before) { -SKIN } else { height };
+        }
         let Some(contact) = walker.rise_or_fall(&mut self.place.position, height) else { return };
         if height > 0.0 {
             self.vertical_speed = self.vertical_speed.min(0.0);
@@ -226,10 +284,15 @@ impl Body {
         } else {
             self.place.ground = Some(contact);
             self.touch_down();
-            let gained = 2.0 * self.settings.gravity * (start - self.place.position.y).max(0.0);
+            let gained = 2.0 * self.settings.gravity * (start.y - self.place.position.y).max(0.0);
+            let fall = if before > 0.0 && gained < 1e-6 {
+                -before
+            } else {
+                (before * before + gained).sqrt()
+            };
             // To cross a gap within one step is not to have fallen.
             if !was_grounded || events.contains(&BodyEvent::Jumped) {
-                events.push(BodyEvent::Landed { speed: (before * before + gained).sqrt() });
+                events.push(BodyEvent::Landed { speed: (fall + rise_of(contact)).max(0.0) });
             }
         }
     }
@@ -237,5 +300,26 @@ impl Body {
     fn touch_down(&mut self) {
         self.steered += std::mem::take(&mut self.drift);
         self.vertical_speed = 0.0;
+    }
+
+    fn present_bearer<G: Geometry + ?Sized>(&self, scene: &Scene<G>) -> Option<(Owner, DVec3)> {
+        self.support().map(|owner| (owner, scene.velocity_at(owner, self.place.position)))
+    }
+
+    /// Keeps its velocity through the world as it leaves one floor or meets another. That comes
+    /// last, since a mover that it leaves has carried it through all of this step.
+    fn change_bearer<G: Geometry + ?Sized>(&mut self, scene: &Scene<G>) {
+        let now = self.present_bearer(scene);
+        match (std::mem::replace(&mut self.bearer, now), now) {
+            (Some((_, velocity)), None) => {
+                self.drift += velocity.xz();
+                self.vertical_speed += velocity.y;
+            }
+            (Some(before), Some(now)) if before.0 != now.0 => {
+                self.steered += (before.1 - now.1).xz()
+            }
+            (None, Some((_, velocity))) => self.steered -= velocity.xz(),
+            _ => {}
+        }
     }
 }

@@ -23,6 +23,8 @@ pub enum Stance {
     Stand,
     /// Ducked.
     Crouch,
+    /// Holding on to a bar or a ceiling.
+    Hang,
 }
 
 impl fmt::Display for Stance {
@@ -30,6 +32,7 @@ impl fmt::Display for Stance {
         f.write_str(match self {
             Self::Stand => "stand",
             Self::Crouch => "crouch",
+            Self::Hang => "hang",
         })
     }
 }
@@ -68,10 +71,19 @@ pub struct BodySettings {
     pub stand: Core,
     /// The crouching core. Default: 0.5 by 1.2 m.
     pub crouch: Core,
+    /// From the hands to the toes when it hangs, in metres; the standing height if that is more.
+    /// Default: 2.2.
+    pub hang_height: f64,
+    /// How far above its hanging height it still takes hold of something. Default: 0.15 m.
+    pub grab_reach: f64,
     /// The tallest step that it walks up, or down without falling. Default: 0.3 m.
     pub step_height: f64,
     /// The steepest slope that it stands on, in radians. Default: 45°.
     pub max_slope: f64,
+    /// Whether it climbs more slowly the steeper the slope. Default: off.
+    pub slopes_slow: bool,
+    /// Whether gravity slides it down even gentle slopes, as on ice. Default: off.
+    pub slopes_slide: bool,
     /// Downward, in m/s². Default: 9.81.
     pub gravity: f64,
     /// Upward, in m/s, at the start of a jump. Default: 4.
@@ -114,8 +126,12 @@ impl BodySettings {
         Self {
             stand: Core::new(0.5 * scale, height),
             crouch: Core::new(0.5 * scale, 1.2 * scale),
+            hang_height: 2.2 * scale,
+            grab_reach: 0.15 * scale,
             step_height: 0.3 * scale,
             max_slope: FRAC_PI_4,
+            slopes_slow: false,
+            slopes_slide: false,
             gravity: 9.81,
             // A jump's height goes with the square of its speed.
             jump_speed: 4.0 * scale.sqrt(),
@@ -135,6 +151,7 @@ impl BodySettings {
         match stance {
             Stance::Stand => self.stand,
             Stance::Crouch => self.crouch,
+            Stance::Hang => Core::new(self.stand.width, self.hang_height.max(self.stand.height)),
         }
     }
 
@@ -145,6 +162,8 @@ impl BodySettings {
             ("width", self.stand.width, size.clone()),
             ("crouch_height", self.crouch.height, size.clone()),
             ("crouch_width", self.crouch.width, size),
+            ("hang_height", self.hang_height, 0.0..=2000.0),
+            ("grab_reach", self.grab_reach, 0.0..=1000.0),
             ("step_height", self.step_height, 0.0..=1000.0),
             ("gravity", self.gravity, 0.0..=1e6),
             ("jump_speed", self.jump_speed, 0.0..=MAX_SPEED),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::limbs::Limbs;
 use super::walker::{Place, SlopeLimit, Walker};
 use super::{BodySettings, Contact, Stance, escape};
-use crate::collision::{Aabb, Geometry, SKIN};
+use crate::collision::{Aabb, Geometry, Owner, SKIN};
 use crate::{Result, check};
 
 /// A core that walks, jumps and ducks. Its position is the middle of its underside.
@@ -18,9 +18,14 @@ pub struct Body {
     pub(super) slope: SlopeLimit,
     pub(super) place: Place,
     pub(super) stance: Stance,
+    /// What it hangs from.
+    pub(super) grip: Option<Contact>,
+    /// What bore it in the last step, and how fast that moved.
+    pub(super) bearer: Option<(Owner, DVec3)>,
     /// The X/Z velocity that input steers.
     pub(super) steered: DVec2,
-    /// X/Z velocity from a launch. Air control adds to it, but does not wear it away.
+    /// X/Z velocity from a launch, a platform left, or ice.
+    /// Air control adds to it, but does not wear it away.
     pub(super) drift: DVec2,
     pub(super) vertical_speed: f64,
     pub(super) jump: Jump,
@@ -31,6 +36,8 @@ pub struct Body {
     pub(super) stuck: bool,
     /// It was put here, and has not looked for the floor yet.
     pub(super) just_placed: bool,
+    /// It was moved or resized without a sweep, and may be inside another body.
+    pub(crate) may_intrude: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +63,8 @@ impl Body {
             slope: SlopeLimit::new(settings.max_slope),
             place: Place { position: check::point("position", position.into())?, ground: None },
             stance: Stance::Stand,
+            grip: None,
+            bearer: None,
             steered: DVec2::ZERO,
             drift: DVec2::ZERO,
             vertical_speed: 0.0,
@@ -66,6 +75,7 @@ impl Body {
             stance_blocked: false,
             stuck: false,
             just_placed: true,
+            may_intrude: true,
         })
     }
 
@@ -80,7 +90,9 @@ impl Body {
     /// If one is NaN or out of range.
     pub fn set_settings(&mut self, settings: BodySettings) -> Result<()> {
         settings.check()?;
+        let resized = settings.core(self.stance) != self.settings.core(self.stance);
         (self.settings, self.slope) = (settings, SlopeLimit::new(settings.max_slope));
+        self.may_intrude |= resized;
         Ok(())
     }
 
@@ -94,7 +106,7 @@ impl Body {
     }
 
     /// Replaces its velocity, as a jump pad or a blow does. If that is upward it leaves the
-    /// ground, and keeps the X and Z speed until it lands.
+    /// ground, and keeps the X and Z speed until it lands. If it hangs, it lets go.
     ///
     /// # Errors
     /// If the velocity is NaN or out of range.
@@ -102,11 +114,11 @@ impl Body {
         let velocity = velocity.into();
         check::velocity("velocity", &velocity.to_array())?;
         if self.is_grounded() && velocity.y <= 0.0 {
-            self.steered = velocity.xz();
+            self.steered = velocity.xz() - self.bearer_velocity().xz();
         } else {
             (self.steered, self.drift, self.vertical_speed) =
                 (DVec2::ZERO, velocity.xz(), velocity.y);
-            (self.place.ground, self.jump) = (None, Jump::default());
+            (self.place.ground, self.grip, self.bearer, self.jump) = Default::default();
         }
         Ok(())
     }
@@ -116,10 +128,15 @@ impl Body {
         self.place.position
     }
 
-    /// In m/s, after walls have had their say. Steps, slopes and limb push add nothing to it.
+    /// In m/s, after walls have had their say, and with that of a mover that carries it. Steps,
+    /// slopes and pushes add nothing to it.
     pub fn velocity(&self) -> DVec3 {
         let horizontal = self.steered + self.drift;
-        DVec3::new(horizontal.x, self.vertical_speed, horizontal.y)
+        DVec3::new(horizontal.x, self.vertical_speed, horizontal.y) + self.bearer_velocity()
+    }
+
+    fn bearer_velocity(&self) -> DVec3 {
+        self.bearer.map_or(DVec3::ZERO, |bearer| bearer.1)
     }
 
     /// The stance in force.
@@ -140,6 +157,21 @@ impl Body {
     /// What it stands on.
     pub fn ground(&self) -> Option<Contact> {
         self.place.ground
+    }
+
+    /// What it hangs from.
+    pub fn grip(&self) -> Option<Contact> {
+        self.grip
+    }
+
+    /// What it stands on or hangs from.
+    pub(crate) fn support(&self) -> Option<Owner> {
+        self.place.ground.or(self.grip).map(|contact| contact.owner)
+    }
+
+    /// Whether it could stand on a surface with this normal.
+    pub(crate) fn could_stand_on(&self, normal: DVec3) -> bool {
+        self.slope.allows(normal)
     }
 
     /// The wall that stopped or turned its travel in the last step.

@@ -69,10 +69,12 @@ impl<'a, G: Geometry + ?Sized> Survey<'a, G> {
         let walls: Walls = sides.into_iter().filter_map(look).collect();
         let nearest = walls.iter().min_by(|a, b| (a.gap - a.held).total_cmp(&(b.gap - b.held)));
         match nearest {
-            // Looks that glance off an oblique wall would hide the wall beyond.
-            Some(wall) if wall.normal.abs().min_element() > 1e-3 => {
-                let others = [wall.normal, wall.normal.perp(), -wall.normal.perp()];
-                std::iter::once(*wall).chain(others.into_iter().filter_map(look)).collect()
+            // Looks that glance off an oblique wall would hide the wall beyond, or a door in it.
+            Some(&Wall { normal, .. }) if normal.abs().min_element() > 1e-3 => {
+                [-normal, normal, normal.perp(), -normal.perp()]
+                    .into_iter()
+                    .filter_map(look)
+                    .collect()
             }
             _ => walls,
         }

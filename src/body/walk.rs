@@ -60,10 +60,13 @@ impl<G: Geometry + ?Sized> Walker<'_, G> {
     }
 
     /// Travels by `motion` in a straight line, up to the first wall.
-    pub fn walk_straight(&self, place: &mut Place, motion: DVec2) {
+    pub fn walk_straight(&self, place: &mut Place, motion: DVec2) -> Option<Obstacle> {
+        let mut wall = None;
         self.in_strides(place, motion, |place, stride| {
-            self.advance(place, stride, self.snap).is_some()
+            wall = self.advance(place, stride, self.snap);
+            wall.is_some()
         });
+        wall
     }
 
     /// Calls `take` for each stride until it reports a stop, and keeps to the floor between them.

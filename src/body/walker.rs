@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{BodySettings, Core};
-use crate::collision::{Geometry, Hit, SKIN, SurfaceId};
+use crate::collision::{Geometry, Hit, Owner, SKIN, SurfaceId};
 
 /// Radians. Bevels that are modelled at the limit come out a little to either side of it.
 const SLOPE_TOLERANCE: f64 = 0.1 * std::f64::consts::PI / 180.0;
@@ -20,15 +20,17 @@ pub struct Contact {
     pub normal: DVec3,
     /// Its surface.
     pub surface: SurfaceId,
+    /// What it is part of.
+    pub owner: Owner,
 }
 
 impl Contact {
     pub(super) fn of(hit: &Hit) -> Self {
-        Self { normal: hit.normal, surface: hit.surface }
+        Self { normal: hit.normal, surface: hit.surface, owner: hit.owner }
     }
 
     /// Metres of rise for each metre along X and along Z.
-    pub(super) fn gradient(&self) -> DVec2 {
+    pub(crate) fn gradient(&self) -> DVec2 {
         -self.normal.xz() / self.normal.y
     }
 }

@@ -6,8 +6,9 @@ use super::measure::Ruler;
 use super::roles::Cast;
 use super::{CharacterSettings, ClipSettings, FeetPolicy, Role};
 use crate::animation::{ClipId, Flesh, FleshOptions, JointId, Rig};
-use crate::body::{BodySettings, scale_for};
+use crate::body::{BodySettings, Stance, scale_for};
 use crate::check::{self, MAX_SPEED};
+use crate::collision::CollisionFilter;
 use crate::{Error, Result};
 
 /// Metres: a foot this near its lowest is planted, on a 1.8 m person.
@@ -27,6 +28,9 @@ pub(super) struct Definition {
     /// By [`ClipId::index`].
     pub clips: Vec<ClipFacts>,
     pub body: BodySettings,
+    pub filter: CollisionFilter,
+    /// Metres from the body's position up to the model's origin, as its hanging clip starts.
+    pub hang_offset: f64,
     /// Its size, where a 1.8 m person's is 1.
     pub scale: f64,
     /// Radians a second.
@@ -85,7 +89,8 @@ impl CharacterDef {
         }
         let crouch =
             Some(height_in([Role::CrouchIdle, Role::CrouchWalk])).filter(|&height| height >= 0.01);
-        let body = settings.body(stand, crouch.unwrap_or(f64::INFINITY));
+        let hang = height_in([Role::Hang, Role::HangMove]).min(2.0 * stand);
+        let body = settings.body(stand, crouch.unwrap_or(f64::INFINITY), hang);
         body.check()?;
 
         let scale = scale_for(body.stand.height);
@@ -100,6 +105,10 @@ impl CharacterDef {
                 .to_radians(),
             blend_time: check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?,
             tallest: clips.iter().map(|clip| clip.height).fold(0.0, f64::max),
+            filter: settings.filter(),
+            hang_offset: (cast.performer(Role::Hang)).map_or(0.0, |(_, clip)| {
+                body.core(Stance::Hang).height - ruler.top_at_start(&rig[clip])
+            }),
             rig,
             flesh,
             cast,
@@ -187,9 +196,10 @@ fn clip_facts(
 }
 
 fn measure_gaits(rig: &Rig, cast: &Cast, ruler: &Ruler, scale: f64, clips: &mut [ClipFacts]) {
-    for gait in [Role::Walk, Role::Run, Role::CrouchWalk] {
+    for gait in [Role::Walk, Role::Run, Role::CrouchWalk, Role::HangMove] {
         let (Some(clip), Some(usual)) = (cast.clip(gait), gait.usual_speed()) else { continue };
-        let measured = ruler.travel_speed(&rig[clip], (PLANT_TOLERANCE * scale) as f32);
+        let tolerance = (PLANT_TOLERANCE * scale) as f32;
+        let measured = ruler.travel_speed(&rig[clip], gait == Role::HangMove, tolerance);
         // Feet that hardly slide belong to a clip that is not in place, or has no real steps.
         let speed = measured.filter(|&speed| speed > 0.2 * usual * scale).unwrap_or(usual * scale);
         clips[clip.index()].travel_speed.get_or_insert(speed);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::animation::{AnimationEvent, ClipId};
 use crate::body::{BodyEvent, Stance};
+use crate::collision::{MoverId, TriggerId};
 
 /// Something that happened to a character.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,12 @@ pub enum Event {
     Body(BodyEvent),
     /// An action was not played, because it is taller than the room above.
     ClipRefused(ClipId),
+    /// A mover began to pinch it against something.
+    Crushed(MoverId),
+    /// Its core entered a trigger.
+    TriggerEntered(TriggerId),
+    /// Its core left a trigger, or the trigger was removed.
+    TriggerLeft(TriggerId),
 }
 
 /// An [`Event`] without its details. It shows as its name in traces and scenario files.
@@ -44,6 +51,12 @@ pub enum EventKind {
     HitCeiling,
     /// [`BodyEvent::Landed`].
     Landed,
+    /// [`Event::Crushed`].
+    Crushed,
+    /// [`Event::TriggerEntered`].
+    TriggerEntered,
+    /// [`Event::TriggerLeft`].
+    TriggerLeft,
 }
 
 impl fmt::Display for EventKind {
@@ -66,6 +79,9 @@ impl Event {
             Self::Body(BodyEvent::Jumped) => EventKind::Jumped,
             Self::Body(BodyEvent::HitCeiling) => EventKind::HitCeiling,
             Self::Body(BodyEvent::Landed { .. }) => EventKind::Landed,
+            Self::Crushed(_) => EventKind::Crushed,
+            Self::TriggerEntered(_) => EventKind::TriggerEntered,
+            Self::TriggerLeft(_) => EventKind::TriggerLeft,
         }
     }
 
@@ -76,7 +92,23 @@ impl Event {
                 AnimationEvent::Finished { clip, .. } | AnimationEvent::Interrupted { clip, .. },
             )
             | Self::ClipRefused(clip) => Some(clip),
-            Self::Body(_) => None,
+            _ => None,
+        }
+    }
+
+    /// The mover that it is about, if any.
+    pub fn mover(&self) -> Option<MoverId> {
+        match *self {
+            Self::Crushed(mover) => Some(mover),
+            _ => None,
+        }
+    }
+
+    /// The trigger that it is about, if any.
+    pub fn trigger(&self) -> Option<TriggerId> {
+        match *self {
+            Self::TriggerEntered(trigger) | Self::TriggerLeft(trigger) => Some(trigger),
+            _ => None,
         }
     }
 

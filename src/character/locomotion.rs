@@ -70,6 +70,9 @@ impl Locomotion {
                 BodyEvent::StanceChanged(Stance::Stand) if body.is_grounded() => {
                     self.cue = Some(Role::StandUp)
                 }
+                BodyEvent::StanceChanged(Stance::Hang) => {
+                    (self.cue, self.seconds_in_air) = (None, FALL_DELAY);
+                }
                 BodyEvent::Jumped if upright => {
                     self.cue = Some(Role::Jump);
                     self.seconds_in_air = FALL_DELAY;
@@ -142,6 +145,8 @@ impl Locomotion {
         });
         match self.cue {
             Some(cue) => cue,
+            None if body.stance() == Stance::Hang && moving => Role::HangMove,
+            None if body.stance() == Stance::Hang => Role::Hang,
             None if self.is_low(body) && moving => Role::CrouchWalk,
             None if self.is_low(body) => Role::CrouchIdle,
             None if airborne => Role::Fall,

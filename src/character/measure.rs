@@ -42,6 +42,14 @@ impl<'a> Ruler<'a> {
         height
     }
 
+    /// The height of the highest bone in a clip's first frame.
+    pub fn top_at_start(&self, clip: &Clip) -> f64 {
+        let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+        clip.sample(0.0, &mut pose);
+        self.rig.skeleton().local_to_model(&pose, &mut matrices);
+        self.flesh.highest_bone(&matrices).map_or(0.0, |bone| bone.height.into())
+    }
+
     pub fn rest_height(&self) -> f64 {
         self.taller(0.0, &self.rig.skeleton().rest_matrices(), FeetPolicy::Snap, &mut Vec::new())
     }
@@ -75,16 +83,20 @@ impl<'a> Ruler<'a> {
     }
 
     /// The median speed at which a planted foot slides under the model, in m/s.
-    /// A foot is planted when it is within `tolerance` metres of the clip's lowest.
-    pub fn travel_speed(&self, clip: &Clip, tolerance: f32) -> Option<f64> {
+    /// A foot is planted when it is within `tolerance` metres of the clip's lowest. In a clip that
+    /// `hangs`, the highest hand stands for the lowest foot.
+    pub fn travel_speed(&self, clip: &Clip, hangs: bool, tolerance: f32) -> Option<f64> {
+        let bearing = |matrices: &[Mat4]| match hangs {
+            true => self.flesh.highest_bone(matrices).map(|bone| (bone.joint, -bone.height)),
+            false => self.flesh.lowest_bone(matrices).map(|bone| (bone.joint, bone.height)),
+        };
         let mut steps = Vec::new();
         let mut previous: Vec<Mat4> = Vec::new();
         self.for_each_pose(clip, |matrices| {
-            if let (Some(before), Some(now)) =
-                (self.flesh.lowest_bone(&previous), self.flesh.lowest_bone(matrices))
+            if let (Some((_, before)), Some((joint, now))) = (bearing(&previous), bearing(matrices))
             {
-                let moved = matrices[now.joint.index()].w_axis - previous[now.joint.index()].w_axis;
-                steps.push((before.height.max(now.height), moved.truncate().xz().length()));
+                let moved = matrices[joint.index()].w_axis - previous[joint.index()].w_axis;
+                steps.push((before.max(now), moved.truncate().xz().length()));
             }
             matrices.clone_into(&mut previous);
         });

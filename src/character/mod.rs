@@ -4,6 +4,7 @@
 //! in a [`World`](crate::world::World).
 
 mod action;
+mod bones;
 mod definition;
 mod drawn;
 mod event;
@@ -11,6 +12,7 @@ mod feet;
 mod file;
 mod locomotion;
 mod measure;
+mod pinches;
 mod roles;
 mod settings;
 mod state;

@@ -33,11 +33,21 @@ pub enum Role {
     Fall,
     /// Meeting the ground.
     Land,
+    /// Hanging still.
+    Hang,
+    /// The gait along a bar or a ceiling.
+    HangMove,
 }
 
 /// Each role with its name in files, and the words that mark its clip, in order and best first.
 /// A clip gets one role, so those whose names hold another role's words come first.
-const MARKS: [(Role, &str, &[&str]); 10] = [
+const MARKS: [(Role, &str, &[&str]); 12] = [
+    (
+        Role::HangMove,
+        "hang_move",
+        &["hand over hand", "hang move", "hang walk", "monkey bars", "shimmy"],
+    ),
+    (Role::Hang, "hang", &["hang idle", "hang"]),
     (
         Role::StandUp,
         "stand_up",
@@ -129,6 +139,7 @@ impl Role {
             Self::Walk => Some(1.4),
             Self::Run => Some(4.0),
             Self::CrouchWalk => Some(1.0),
+            Self::HangMove => Some(0.8),
             _ => None,
         }
     }
@@ -142,6 +153,8 @@ impl Role {
             Self::CrouchIdle => &[Self::CrouchWalk, Self::Idle, Self::Walk, Self::Run],
             Self::CrouchWalk => &[Self::CrouchIdle, Self::Walk, Self::Run, Self::Idle],
             Self::Fall => &[Self::Jump, Self::Idle, Self::Walk, Self::Run],
+            Self::Hang => &[Self::HangMove, Self::Fall, Self::Idle],
+            Self::HangMove => &[Self::Hang, Self::Fall, Self::Idle],
             Self::Duck | Self::StandUp | Self::Jump | Self::Land => &[],
         }
     }

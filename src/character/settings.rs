@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{FeetPolicy, Role};
 use crate::body::BodySettings;
+use crate::collision::{CollisionFilter, Layers};
 
 /// Declares the settings once, for the struct, its list of keys and its merge.
 macro_rules! character_settings {
@@ -42,10 +43,18 @@ character_settings! {
     width: f64,
     /// Of the crouching core alone, in metres.
     crouch_width: f64,
+    /// See [`BodySettings::hang_height`].
+    hang_height: f64,
+    /// See [`BodySettings::grab_reach`].
+    grab_reach: f64,
     /// See [`BodySettings::step_height`].
     step_height: f64,
     /// The steepest slope that it stands on, in degrees.
     max_slope: f64,
+    /// See [`BodySettings::slopes_slow`].
+    slopes_slow: bool,
+    /// See [`BodySettings::slopes_slide`].
+    slopes_slide: bool,
     /// See [`BodySettings::gravity`].
     gravity: f64,
     /// See [`BodySettings::jump_speed`].
@@ -66,6 +75,10 @@ character_settings! {
     limb_push_in_air: bool,
     /// See [`BodySettings::ease_speed`].
     ease_speed: f64,
+    /// See [`CollisionFilter::layers`].
+    collision_layers: Layers,
+    /// See [`CollisionFilter::mask`].
+    collision_mask: Layers,
     /// Degrees a second at which it turns toward its travel; 0 leaves facing to the game.
     /// Default: 720.
     turn_speed: f64,
@@ -104,11 +117,27 @@ impl CharacterSettings {
         self
     }
 
-    /// The body's settings, given the measured heights of the two stances.
-    pub(super) fn body(&self, stand_height: f64, crouch_height: f64) -> BodySettings {
+    pub(super) fn filter(&self) -> CollisionFilter {
+        let CollisionFilter { layers, mask } = CollisionFilter::default();
+        CollisionFilter::new(
+            self.collision_layers.unwrap_or(layers),
+            self.collision_mask.unwrap_or(mask),
+        )
+    }
+
+    /// The body's settings, given the measured heights of the stances.
+    pub(super) fn body(
+        &self,
+        stand_height: f64,
+        crouch_height: f64,
+        hang_height: f64,
+    ) -> BodySettings {
         let mut body = BodySettings::for_height(self.height.unwrap_or(stand_height));
         body.crouch.height = crouch_height.min(body.stand.height);
+        body.hang_height = hang_height;
         let numbers = [
+            (&mut body.hang_height, self.hang_height),
+            (&mut body.grab_reach, self.grab_reach),
             (&mut body.crouch.height, self.crouch_height),
             (&mut body.stand.width, self.width),
             (&mut body.crouch.width, self.crouch_width.or(self.width)),
@@ -126,8 +155,15 @@ impl CharacterSettings {
         for (setting, value) in numbers {
             *setting = value.unwrap_or(*setting);
         }
-        body.limb_push = self.limb_push.unwrap_or(body.limb_push);
-        body.limb_push_in_air = self.limb_push_in_air.unwrap_or(body.limb_push_in_air);
+        let switches = [
+            (&mut body.limb_push, self.limb_push),
+            (&mut body.limb_push_in_air, self.limb_push_in_air),
+            (&mut body.slopes_slow, self.slopes_slow),
+            (&mut body.slopes_slide, self.slopes_slide),
+        ];
+        for (setting, value) in switches {
+            *setting = value.unwrap_or(*setting);
+        }
         body
     }
 }

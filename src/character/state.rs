@@ -3,11 +3,13 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+use super::feet::Feet;
 use super::locomotion::Locomotion;
+use super::pinches::Pinches;
 use super::{Action, CharacterDef, DrawTransform, Event};
 use crate::animation::{AnimationController, ClipId, Mixer, PlayId, Pose, Transition};
 use crate::body::{Body, BodySettings, Outline, Stance};
-use crate::collision::Aabb;
+use crate::collision::{Aabb, CollisionFilter, TriggerId};
 use crate::math::{flat, wrap_angle};
 use crate::{Error, ErrorKind, Result, check};
 
@@ -29,8 +31,13 @@ pub(super) struct State {
     pub action: Option<RunningAction>,
     pub facing: f64,
     pub outline: Outline,
-    /// Metres from the body's position up to the model's origin.
-    pub foot_offset: f64,
+    pub feet: Feet,
+    pub filter: CollisionFilter,
+    pub pinches: Pinches,
+    /// The triggers that it is in, in the order of ids.
+    pub triggers: Vec<TriggerId>,
+    /// Its position at the start of the tick, or after a teleport in it.
+    pub came_from: DVec3,
     /// Metres from the position to a roof that matters; `None` when upright or in the open.
     pub headroom: Option<f64>,
     /// What was drawn one tick ago.
@@ -43,9 +50,20 @@ pub(super) struct State {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Wish {
     pub velocity: DVec2,
-    pub stance: Stance,
+    pub crouch: bool,
+    pub hang: bool,
     pub jump: bool,
     pub release_jump: bool,
+}
+
+impl Wish {
+    pub fn stance(&self) -> Stance {
+        match *self {
+            Self { hang: true, .. } => Stance::Hang,
+            Self { crouch: true, .. } => Stance::Crouch,
+            _ => Stance::Stand,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -65,7 +83,11 @@ impl Character {
             action: None,
             facing: 0.0,
             outline: Outline::default(),
-            foot_offset: 0.0,
+            feet: Feet::default(),
+            filter: def.0.filter,
+            pinches: Pinches::default(),
+            triggers: Vec::with_capacity(2),
+            came_from: position,
             headroom: None,
             previous: (DrawTransform { translation: position, yaw: 0.0 }, Mixer::default()),
             // Room up front, so that an ordinary tick never allocates.
@@ -93,7 +115,29 @@ impl Character {
 
     /// Holds or releases crouch. Under a roof it stays down, and stands by itself when it can.
     pub fn set_crouch(&mut self, crouch: bool) {
-        self.state.wish.stance = if crouch { Stance::Crouch } else { Stance::Stand };
+        self.state.wish.crouch = crouch;
+    }
+
+    /// While this is held, it takes hold of any bar or ceiling that comes within reach, and travels
+    /// along it. Release it to let go. It outranks crouch.
+    pub fn set_hang(&mut self, hang: bool) {
+        self.state.wish.hang = hang;
+    }
+
+    /// Sets which other characters it collides with.
+    pub fn set_collision_filter(&mut self, filter: CollisionFilter) {
+        self.state.body.may_intrude |= filter != self.state.filter;
+        self.state.filter = filter;
+    }
+
+    /// Which other characters it collides with.
+    pub fn collision_filter(&self) -> CollisionFilter {
+        self.state.filter
+    }
+
+    /// The triggers that its core was in after the last tick.
+    pub fn triggers(&self) -> &[TriggerId] {
+        &self.state.triggers
     }
 
     /// Presses jump.
@@ -150,16 +194,19 @@ impl Character {
     /// If the position is NaN or out of range.
     pub fn teleport(&mut self, position: impl Into<DVec3>) -> Result<()> {
         self.state.body.teleport(position)?;
-        self.state.previous.0 = self.transform();
+        (self.state.previous.0, self.state.came_from) = (self.transform(), self.position());
+        self.state.pinches = Pinches::default();
         Ok(())
     }
 
-    /// See [`Body::launch`].
+    /// See [`Body::launch`]. If it hangs, this releases [hang](Self::set_hang) too.
     ///
     /// # Errors
     /// If the velocity is NaN or out of range.
     pub fn launch(&mut self, velocity: impl Into<DVec3>) -> Result<()> {
-        self.state.body.launch(velocity)
+        self.state.body.launch(velocity)?;
+        self.state.wish.hang &= self.stance() != Stance::Hang;
+        Ok(())
     }
 
     /// Turns it at once to a yaw, in radians; 0 faces +Z, and π/2 faces +X.
@@ -235,7 +282,7 @@ impl Character {
     /// Where to draw the model.
     pub fn transform(&self) -> DrawTransform {
         DrawTransform {
-            translation: self.position() + DVec3::Y * self.state.foot_offset,
+            translation: self.position() + DVec3::Y * self.state.feet.offset,
             yaw: self.state.facing,
         }
     }

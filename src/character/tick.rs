@@ -1,33 +1,39 @@
 //! A character's share of each stage of the world's tick.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::locomotion::STILL;
 use super::{Character, Event};
 use crate::animation::{AnimationEvent, Pose};
-use crate::body::{BodyInput, DIRECTIONS, Outline, Stance};
-use crate::collision::{Geometry, SKIN};
-use crate::math::{wrap_angle, yaw_of};
-
-/// How fast the feet's offset wears off in the air, in m/s for a 1.8 m person.
-const FOOT_RELEASE: f64 = 1.0;
+use crate::body::{Body, BodyEvents, BodyInput, DIRECTIONS, Outline, Stance};
+use crate::collision::{Geometry, Scene, TriggerId};
+use crate::math::{flat, wrap_angle, yaw_of};
 
 impl Character {
-    /// Advances the animation, and calls `callback` at each of its events.
-    pub(crate) fn animate(
-        &mut self,
-        geometry: &(impl Geometry + ?Sized),
-        dt: f64,
-        mut callback: impl FnMut(&mut Self, AnimationEvent),
-    ) {
+    /// Forgets the last tick's events, and remembers what was drawn.
+    pub(crate) fn begin_tick(&mut self, dt: f64) {
         self.remember_drawn();
         let state = &mut self.state;
         state.events.drain(..std::mem::take(&mut state.reported));
+        state.came_from = state.body.position();
+        state.pinches.age(dt);
+    }
 
-        let wants_to_duck =
-            state.wish.stance == Stance::Crouch && state.body.stance() == Stance::Stand;
-        let may_duck = wants_to_duck && state.body.fits(geometry, Stance::Crouch);
-        state.locomotion.time_duck(&self.def.0, may_duck, dt);
+    /// Whether it wishes to duck, and has the room.
+    pub(crate) fn may_duck(&self, geometry: &impl Geometry) -> bool {
+        self.state.wish.stance() == Stance::Crouch
+            && self.stance() == Stance::Stand
+            && self.body().fits(geometry, Stance::Crouch)
+    }
+
+    /// Advances the animation, and calls `callback` at each of its events.
+    pub(crate) fn animate(
+        &mut self,
+        may_duck: bool,
+        dt: f64,
+        mut callback: impl FnMut(&mut Self, AnimationEvent),
+    ) {
+        self.state.locomotion.time_duck(&self.def.0, may_duck, dt);
         if self
             .state
             .action
@@ -50,9 +56,9 @@ impl Character {
     }
 
     /// Turns, takes the pose box from the pose, moves the body and snaps the feet.
-    pub(crate) fn move_body(
+    pub(crate) fn move_body<G: Geometry + ?Sized>(
         &mut self,
-        geometry: &(impl Geometry + ?Sized),
+        scene: &Scene<G>,
         dt: f64,
         scratch: &mut Pose,
     ) {
@@ -63,21 +69,58 @@ impl Character {
         let (def, state) = (&*self.def.0, &mut self.state);
         let input = BodyInput {
             velocity,
-            stance: state.wish.stance,
+            stance: state.wish.stance(),
             jump: std::mem::take(&mut state.wish.jump) && !locked,
             release_jump: std::mem::take(&mut state.wish.release_jump),
             limbs: Some(state.outline),
             gait_cycle: state.locomotion.cycle,
-            defer_stance: state.wish.stance == Stance::Crouch && !state.locomotion.has_ducked(),
+            defer_stance: state.wish.stance() == Stance::Crouch && !state.locomotion.has_ducked(),
         };
-        let events = state.body.step_checked(geometry, &input, dt);
+        let events = state.body.step_checked(scene, &input, dt);
         state.locomotion.after_step(def, &state.body, &events, dt);
         state.events.extend(events.iter().copied().map(Event::Body));
         state.headroom = (state.body.stance() == Stance::Crouch)
-            .then(|| state.body.headroom(geometry, def.tallest))
+            .then(|| state.body.headroom(&scene.scenery(), def.tallest))
             .filter(|&headroom| headroom < def.tallest);
 
-        self.snap_feet(scratch, dt);
+        self.snap_feet(&scene.scenery(), scratch, dt);
+    }
+
+    /// How far it would go in this tick with nothing in its way.
+    pub(crate) fn free_travel(&self, dt: f64) -> DVec3 {
+        flat(self.body().free_travel(self.effective_wish(), dt))
+    }
+
+    pub(crate) fn body_mut(&mut self) -> &mut Body {
+        &mut self.state.body
+    }
+
+    /// Leaves what it overlaps, and looks for a floor if it is new here.
+    pub(crate) fn come_free(&mut self, scenery: &impl Geometry) {
+        let mut events = BodyEvents::default();
+        self.state.body.come_free(scenery, &mut events);
+        self.state.events.extend(events.iter().copied().map(Event::Body));
+    }
+
+    /// Turns with what carries it.
+    pub(crate) fn turn_by(&mut self, yaw: f64) {
+        self.state.facing = wrap_angle(self.state.facing + yaw);
+    }
+
+    /// The straight line from where it began this tick.
+    pub(crate) fn displacement(&self) -> DVec3 {
+        self.position() - self.state.came_from
+    }
+
+    pub(crate) fn enter_trigger(&mut self, id: TriggerId) {
+        let triggers = &mut self.state.triggers;
+        triggers.insert(triggers.partition_point(|&other| other < id), id);
+        self.state.events.push(Event::TriggerEntered(id));
+    }
+
+    pub(crate) fn leave_trigger(&mut self, id: TriggerId) {
+        self.state.triggers.retain(|&other| other != id);
+        self.state.events.push(Event::TriggerLeft(id));
     }
 
     /// Lets this tick's events out.
@@ -127,21 +170,5 @@ impl Character {
             DIRECTIONS.map(|direction| Vec2::new(cos as f32, sin as f32).rotate(direction));
         self.state.outline =
             Outline::from_reaches(self.def.flesh().reaches(pose.matrices(), &directions));
-    }
-
-    fn snap_feet(&mut self, pose: &Pose, dt: f64) {
-        let (def, state) = (&*self.def.0, &mut self.state);
-        // Crouched, it keeps its pose in the air, and must keep under the core's top as well.
-        if !state.body.is_grounded() && state.body.stance() == Stance::Stand {
-            let most = FOOT_RELEASE * def.scale * dt;
-            state.foot_offset -= state.foot_offset.clamp(-most, most);
-            return;
-        }
-        let lowest = def.flesh.lowest_bone(pose.matrices()).map(|bone| f64::from(bone.height));
-        let lowest = lowest.filter(|height| height.is_finite()).unwrap_or(0.0);
-        state.foot_offset = -SKIN;
-        self.controller.mixer().for_each_share(|clip, share| {
-            state.foot_offset += share * def.clips[clip.index()].feet.offset(lowest);
-        });
     }
 }

@@ -3,6 +3,8 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::{Error, Result, check};
+
 /// An axis-aligned box, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Aabb {
@@ -54,6 +56,31 @@ impl Aabb {
     /// Whether they share some volume. Boxes that only touch do not.
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
+    }
+
+    /// The point of it that is nearest to `point`.
+    pub fn nearest_point(&self, point: DVec3) -> DVec3 {
+        point.max(self.min).min(self.max)
+    }
+
+    /// Whether they share a point, as a flat box can.
+    #[inline]
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    pub(crate) fn is_within(&self, radius: f64, of: DVec3) -> bool {
+        self.nearest_point(of).distance(of) <= radius
+    }
+
+    /// Refuses a user's box that is not finite or is inside out.
+    pub(crate) fn check(&self) -> Result<()> {
+        let (min, max) = (check::point("min", self.min)?, check::point("max", self.max)?);
+        if min.cmpgt(max).any() {
+            let cause = format!("the box from {min} to {max} is inside out");
+            return Err(Error::invalid(cause, "make each number of `min` the smaller one"));
+        }
+        Ok(())
     }
 
     /// All that the box passes through as it moves.

@@ -128,11 +128,7 @@ impl Blocks {
     }
 
     fn cells_centred_in(&self, min: DVec3, max: DVec3) -> Result<CellRange> {
-        let (min, max) = (check::point("min", min)?, check::point("max", max)?);
-        if min.cmpgt(max).any() {
-            let cause = format!("the box from {min} to {max} is inside out");
-            return Err(Error::invalid(cause, "make each number of `min` the smaller one"));
-        }
+        Aabb { min, max }.check()?;
         // A face that runs through cell centres takes them in, whichever way the division rounds.
         let slack = 1e-7;
         let first = (min / self.cell_size - (0.5 + slack)).ceil().as_ivec3();

@@ -2,9 +2,14 @@
 
 use glam::DVec3;
 
-use super::{Aabb, SKIN, Solid, SurfaceId};
+use super::{Aabb, Owner, SKIN, Solid, SurfaceId};
 
-/// Where a swept box stopped.
+/// Metres. A longer cast is looked up in pieces: the box around a diagonal holds far more than
+/// the diagonal meets.
+const PIECE: f64 = 4.0;
+const MAX_PIECES: f64 = 4096.0;
+
+/// Where a swept box or a ray stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -14,9 +19,11 @@ pub struct Hit {
     pub normal: DVec3,
     /// Its surface.
     pub surface: SurfaceId,
+    /// What it is part of.
+    pub owner: Owner,
 }
 
-/// Anything solid. To use a world of your own, say which solids lie in a region; the sweeps come
+/// Anything solid. To use a world of your own, say which solids lie in a region; the casts come
 /// with the trait.
 ///
 /// ```
@@ -47,12 +54,12 @@ pub trait Geometry {
     fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
         let length = motion.length();
         let mut first: Option<(Hit, Solid)> = None;
-        self.solids(&shape.swept(motion).grown(SKIN), &mut |solid| {
-            let Some(hit) = solid.sweep(shape, motion, length) else { return };
+        along(self, shape, motion, length, |solid| {
+            let hit = solid.sweep(shape, motion, length)?;
             let is_first = first.as_ref().is_none_or(|(best, best_solid)| {
                 hit.fraction < best.fraction
                     || hit.fraction == best.fraction
-                        && hit.surface != best.surface
+                        && (hit.surface, hit.owner) != (best.surface, best.owner)
                         && is_more_central(
                             solid,
                             best_solid,
@@ -62,8 +69,23 @@ pub trait Geometry {
             if is_first {
                 first = Some((hit, *solid));
             }
+            Some(hit.fraction)
         });
         first.map(|(hit, _)| Hit { fraction: hit.fraction.max(0.0), ..hit })
+    }
+
+    /// The first surface on the line from `origin` to `origin + motion`, exactly. A ray that
+    /// starts inside a box hits it at once.
+    fn cast_ray(&self, origin: DVec3, motion: DVec3) -> Option<Hit> {
+        let mut first: Option<Hit> = None;
+        along(self, &Aabb::new(origin, origin), motion, motion.length(), |solid| {
+            let hit = solid.cast_ray(origin, motion)?;
+            if first.is_none_or(|best| hit.fraction < best.fraction) {
+                first = Some(hit);
+            }
+            Some(hit.fraction)
+        });
+        first
     }
 
     /// Whether a box overlaps anything, or is within half of [`SKIN`] of it.
@@ -74,9 +96,33 @@ pub trait Geometry {
     }
 }
 
+/// Visits the solids near the path of `shape`, as far as the least fraction that `cast` returns.
+#[inline]
+fn along<G: Geometry + ?Sized>(
+    geometry: &G,
+    shape: &Aabb,
+    motion: DVec3,
+    length: f64,
+    mut cast: impl FnMut(&Solid) -> Option<f64>,
+) {
+    let pieces = match length > PIECE {
+        true => (length / PIECE.max(shape.size().max_element())).min(MAX_PIECES) as u32 + 1,
+        false => 1,
+    };
+    let piece = if pieces == 1 { motion } else { motion / f64::from(pieces) };
+    let (mut region, mut least) = (shape.swept(piece).grown(SKIN), 1.0f64);
+    for done in 1..=pieces {
+        geometry.solids(&region, &mut |solid| least = least.min(cast(solid).unwrap_or(1.0)));
+        if least * f64::from(pieces) <= f64::from(done) {
+            return;
+        }
+        region = region.translated(piece);
+    }
+}
+
 /// A box that stands on two surfaces reports the one under its middle.
 fn is_more_central(solid: &Solid, other: &Solid, center: DVec3) -> bool {
-    let distance = |bounds: Aabb| center.max(bounds.min).min(bounds.max).distance_squared(center);
+    let distance = |bounds: Aabb| bounds.nearest_point(center).distance_squared(center);
     distance(solid.bounds()) < distance(other.bounds())
 }
 

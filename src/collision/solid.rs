@@ -1,46 +1,61 @@
 //! The convex pieces that all geometry is made of.
 
-use std::ops::ControlFlow;
-
-use glam::DVec3;
+use glam::{DAffine3, DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::Aabb;
+use super::{Aabb, Hit};
+use crate::ids::{CharacterId, MoverId, ObjectId};
 
 /// A game's own number for a kind of surface, such as grass or metal. The default is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SurfaceId(pub u16);
 
+/// What a solid is part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Owner {
+    /// Blocks, a bare mesh, or a game's own geometry.
+    #[default]
+    Level,
+    /// Terrain.
+    Terrain,
+    /// An object that is placed in the level.
+    Object(ObjectId),
+    /// A mover.
+    Mover(MoverId),
+    /// A character.
+    Character(CharacterId),
+}
+
 /// A convex piece of a [`Geometry`](super::Geometry).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Solid {
-    shape: Shape,
+    pub(super) shape: Shape,
     surface: SurfaceId,
+    owner: Owner,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Shape {
+pub(super) enum Shape {
     Cuboid(Aabb),
+    /// A box at any angle, as the transform of the cube from -1 to 1.
+    Turned(DAffine3),
     Triangle([DVec3; 3]),
 }
 
-/// A face of the volume in which a box's centre may not be: the box clears the solid by
-/// `distance` along the unit vector `normal`, or overlaps it that way if it is negative.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plane {
-    pub normal: DVec3,
-    pub distance: f64,
-}
-
 impl Solid {
+    fn of(shape: Shape) -> Self {
+        Self { shape, surface: SurfaceId::default(), owner: Owner::Level }
+    }
+
     /// An axis-aligned box.
     pub fn cuboid(bounds: Aabb) -> Self {
-        Self { shape: Shape::Cuboid(bounds), surface: SurfaceId::default() }
+        Self::of(Shape::Cuboid(bounds))
     }
 
     /// A triangle. Both of its faces are solid.
     pub fn triangle(corners: [DVec3; 3]) -> Self {
-        Self { shape: Shape::Triangle(corners), surface: SurfaceId::default() }
+        Self::of(Shape::Triangle(corners))
     }
 
     /// The same solid, with a surface that contacts report.
@@ -49,15 +64,44 @@ impl Solid {
         Self { surface, ..self }
     }
 
+    pub(crate) fn owned_by(self, owner: Owner) -> Self {
+        Self { owner, ..self }
+    }
+
+    /// The same solid, turned, scaled and moved.
+    #[must_use]
+    pub fn transformed(&self, by: &DAffine3) -> Self {
+        let shape = match self.shape {
+            Shape::Cuboid(bounds) if by.matrix3 == DMat3::IDENTITY => {
+                Shape::Cuboid(bounds.translated(by.translation))
+            }
+            Shape::Cuboid(bounds) => Shape::Turned(*by * frame_of(&bounds)),
+            Shape::Turned(frame) => Shape::Turned(*by * frame),
+            Shape::Triangle(corners) => {
+                Shape::Triangle(corners.map(|corner| by.transform_point3(corner)))
+            }
+        };
+        Self { shape, ..*self }
+    }
+
     /// Its surface.
     pub fn surface(&self) -> SurfaceId {
         self.surface
     }
 
+    /// What it is part of.
+    pub fn owner(&self) -> Owner {
+        self.owner
+    }
+
     /// The box around it.
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         match self.shape {
             Shape::Cuboid(bounds) => bounds,
+            Shape::Turned(frame) => {
+                Aabb::around(frame.translation, frame.matrix3.abs() * DVec3::ONE)
+            }
             Shape::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
         }
     }
@@ -69,84 +113,36 @@ impl Solid {
 
     /// Visits the corners of each flat face, to draw it. A box's faces wind anticlockwise.
     pub fn faces(&self, mut visit: impl FnMut(&[DVec3])) {
-        match self.shape {
-            Shape::Triangle(corners) => visit(&corners),
-            Shape::Cuboid(bounds) => {
-                for (axis, unit) in DVec3::AXES.into_iter().enumerate() {
-                    let u = DVec3::AXES[(axis + 1) % 3] * bounds.size();
-                    let v = DVec3::AXES[(axis + 2) % 3] * bounds.size();
-                    let (low, high) = (bounds.min, bounds.min + unit * bounds.size());
-                    visit(&[low, low + v, low + u + v, low + u]);
-                    visit(&[high, high + u, high + u + v, high + v]);
-                }
-            }
-        }
-    }
-
-    /// Visits both planes of each axis that could separate this solid from `shape`.
-    /// Ties go to the earlier, so a triangle's face comes before its edges, and Y before X and Z.
-    #[inline]
-    pub(super) fn planes(
-        &self,
-        shape: &Aabb,
-        mut visit: impl FnMut(Plane) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let corners = match self.shape {
-            Shape::Cuboid(bounds) => return aligned_planes(&bounds, shape, &mut visit),
-            // Relative to the box, so that precision is the same far from the origin.
-            Shape::Triangle(corners) => corners.map(|corner| corner - shape.center()),
+        let (low, edges) = match self.shape {
+            Shape::Triangle(corners) => return visit(&corners),
+            Shape::Cuboid(bounds) => (bounds.min, DMat3::from_diagonal(bounds.size())),
+            Shape::Turned(frame) => (frame.transform_point3(DVec3::NEG_ONE), frame.matrix3 * 2.0),
         };
-        let half = shape.size() * 0.5;
-        let edges = [0, 1, 2].map(|index| corners[(index + 1) % 3] - corners[index]);
-        let size = edges[0].length_squared() * edges[1].length_squared();
-        oblique_planes(edges[0].cross(edges[1]), size, &corners, half, &mut visit)?;
-        aligned_planes(&self.bounds(), shape, &mut visit)?;
-        for edge in edges {
-            for unit in DVec3::AXES {
-                oblique_planes(
-                    edge.cross(unit),
-                    edge.length_squared(),
-                    &corners,
-                    half,
-                    &mut visit,
-                )?;
-            }
+        for axis in 0..3 {
+            let [across, u, v] = [0, 1, 2].map(|next| edges.col((axis + next) % 3));
+            let high = low + across;
+            visit(&[low, low + v, low + u + v, low + u]);
+            visit(&[high, high + u, high + u + v, high + v]);
         }
-        ControlFlow::Continue(())
+    }
+
+    /// The point of a box that is nearest to `point`. For a triangle, that of its bounds.
+    pub(crate) fn nearest_point(&self, point: DVec3) -> DVec3 {
+        let Shape::Turned(frame) = self.shape else { return self.bounds().nearest_point(point) };
+        let offset = point - frame.translation;
+        let along = |axis: DVec3| {
+            axis * (offset.dot(axis) / axis.length_squared().max(1e-30)).clamp(-1.0, 1.0)
+        };
+        frame.translation + (0..3).map(|axis| along(frame.matrix3.col(axis))).sum::<DVec3>()
+    }
+
+    pub(super) fn hit(&self, fraction: f64, normal: DVec3) -> Hit {
+        Hit { fraction, normal, surface: self.surface, owner: self.owner }
     }
 }
 
-#[inline]
-fn aligned_planes(
-    bounds: &Aabb,
-    shape: &Aabb,
-    visit: &mut impl FnMut(Plane) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let (past, short) = (shape.min - bounds.max, bounds.min - shape.max);
-    visit(Plane { normal: DVec3::Y, distance: past.y })?;
-    visit(Plane { normal: DVec3::NEG_Y, distance: short.y })?;
-    visit(Plane { normal: DVec3::X, distance: past.x })?;
-    visit(Plane { normal: DVec3::NEG_X, distance: short.x })?;
-    visit(Plane { normal: DVec3::Z, distance: past.z })?;
-    visit(Plane { normal: DVec3::NEG_Z, distance: short.z })
-}
-
-/// `axis` is the cross product of two vectors whose squared lengths multiply to `size`.
-#[inline]
-fn oblique_planes(
-    axis: DVec3,
-    size: f64,
-    corners: &[DVec3; 3],
-    half: DVec3,
-    visit: &mut impl FnMut(Plane) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    // Parallel vectors and degenerate triangles give no axis; the others cover for it.
-    if axis.length_squared() <= size * 1e-20 {
-        return ControlFlow::Continue(());
-    }
-    let normal = axis / axis.length();
-    let [a, b, c] = corners.map(|corner| corner.dot(normal));
-    let radius = half.dot(normal.abs());
-    visit(Plane { normal, distance: -a.max(b).max(c) - radius })?;
-    visit(Plane { normal: -normal, distance: a.min(b).min(c) - radius })
+/// A flat box gets a trace of thickness, so that each of its faces still has a direction.
+fn frame_of(bounds: &Aabb) -> DAffine3 {
+    let half = (bounds.size() / 2.0).max(DVec3::splat(1e-12));
+    DAffine3::from_mat3_translation(DMat3::from_diagonal(half), bounds.center())
 }

@@ -2,12 +2,15 @@
 //! apart from the runtime.
 
 mod gltf;
+#[cfg(feature = "heightmap")]
+mod heightmap;
 
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::animation::Rig;
+use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -28,6 +31,25 @@ impl Rig {
     /// If the bytes are not valid glTF 2.0, or refer to another file.
     pub fn from_gltf(bytes: &[u8]) -> Result<Self> {
         gltf::read_rig(bytes, None)
+    }
+}
+
+impl Mesh {
+    /// Reads all the triangles of a `.gltf` or `.glb` file's scene, where its nodes put them.
+    ///
+    /// # Errors
+    /// If a file cannot be read, is not valid glTF 2.0, or has no triangles.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        gltf::read_mesh(&read_file(path)?, path.parent()).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded.
+    ///
+    /// # Errors
+    /// If the bytes are not valid glTF 2.0, refer to another file, or have no triangles.
+    pub fn from_gltf(bytes: &[u8]) -> Result<Self> {
+        gltf::read_mesh(bytes, None)
     }
 }
 

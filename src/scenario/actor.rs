@@ -59,6 +59,7 @@ pub struct Input {
     pub(super) time: f64,
     pub(super) velocity: Option<DVec2>,
     pub(super) crouch: Option<bool>,
+    pub(super) hang: Option<bool>,
     pub(super) jump: Option<bool>,
     pub(super) clip: Option<String>,
     pub(super) forced: bool,
@@ -82,6 +83,11 @@ impl Input {
     /// Holds or releases crouch.
     pub fn crouch(self, crouch: bool) -> Self {
         Self { crouch: Some(crouch), ..self }
+    }
+
+    /// See [`Character::set_hang`].
+    pub fn hang(self, hang: bool) -> Self {
+        Self { hang: Some(hang), ..self }
     }
 
     /// Presses jump, or releases it to cut the jump short.
@@ -138,6 +144,9 @@ impl Input {
         self.velocity.map_or(Ok(()), |velocity| character.set_wished_velocity(velocity))?;
         if let Some(crouch) = self.crouch {
             character.set_crouch(crouch);
+        }
+        if let Some(hang) = self.hang {
+            character.set_hang(hang);
         }
         match self.jump {
             Some(true) => character.jump(),

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::machine::Machine;
 use super::{Actor, Expect, Input, Loader, Report, Run};
 use crate::character::CharacterDef;
-use crate::collision::Level;
+use crate::collision::{Level, Mover, Trigger};
 use crate::{Error, ErrorKind, Result, check};
 
 const MAX_TICKS: f64 = 1e7;
@@ -17,6 +18,8 @@ pub struct Scenario {
     pub(super) hz: f64,
     pub(super) seconds: f64,
     pub(super) level: Level,
+    pub(super) machines: Vec<Machine>,
+    pub(super) triggers: Vec<Trigger>,
     pub(super) actors: Vec<Actor>,
     pub(super) expectations: Vec<Expect>,
 }
@@ -28,6 +31,8 @@ impl Scenario {
             hz: 60.0,
             seconds: 8.0,
             level: level.into(),
+            machines: Vec::new(),
+            triggers: Vec::new(),
             actors: Vec::new(),
             expectations: Vec::new(),
         }
@@ -49,6 +54,18 @@ impl Scenario {
     /// Sets its length. A run has `round(seconds × hz)` ticks.
     pub fn seconds(self, seconds: f64) -> Self {
         Self { seconds, ..self }
+    }
+
+    /// Adds a mover. Expectations find it by its name.
+    pub fn mover(mut self, mover: Mover) -> Self {
+        self.machines.push(Machine { mover, orders: Default::default() });
+        self
+    }
+
+    /// Adds a trigger. Expectations find it by its name.
+    pub fn trigger(mut self, trigger: Trigger) -> Self {
+        self.triggers.push(trigger);
+        self
     }
 
     /// Adds a character.
@@ -97,6 +114,14 @@ impl Scenario {
         }
     }
 
+    pub(super) fn mover_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.machines.iter().map(|machine| machine.mover.name())
+    }
+
+    pub(super) fn trigger_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.triggers.iter().map(Trigger::name)
+    }
+
     pub(super) fn ticks(&self) -> Result<u64> {
         let hz = check::in_range("hz", self.hz, 1e-3..=1e5)?;
         let ticks = (check::seconds("seconds", self.seconds)? * hz).round();
@@ -117,9 +142,17 @@ pub(super) fn default_actor() -> Actor {
 
 /// Refuses an actor whose name one of those `before` it has.
 pub(super) fn check_name(actor: &Actor, before: &[Actor]) -> Result<()> {
-    if before.iter().all(|other| other.name != actor.name) {
+    check_unique("character", &actor.name, before.iter().map(|other| other.name.as_str()))
+}
+
+pub(super) fn check_unique<'a>(
+    what: &str,
+    name: &str,
+    mut taken: impl Iterator<Item = &'a str>,
+) -> Result<()> {
+    if taken.all(|other| other != name) {
         return Ok(());
     }
-    let cause = format!("two characters are named {:?}", actor.name);
+    let cause = format!("two {what}s are named {name:?}");
     Err(Error::invalid(cause, "give each a `name` of its own").for_key("name"))
 }

@@ -6,9 +6,9 @@ use std::panic::Location;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::Actor;
+use super::{Actor, Probe, Scenario};
 use crate::body::Stance;
-use crate::character::{Character, EventKind};
+use crate::character::EventKind;
 use crate::{Error, Result, check};
 
 /// Something that should be so at a time or throughout one, or events that should come in it.
@@ -27,6 +27,17 @@ pub struct Expect {
     pub(super) clip: Option<String>,
     pub(super) event: Option<EventKind>,
     pub(super) count: Option<Span>,
+    pub(super) mover: Option<String>,
+    pub(super) trigger: Option<String>,
+    pub(super) probe: Option<(Probe, Outcome)>,
+}
+
+/// What a probe should hit of a character.
+#[derive(Clone, Debug)]
+pub(super) enum Outcome {
+    Nothing,
+    AnyBone,
+    Bone(String),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,10 +63,10 @@ impl Quantity {
         ["x", "y", "z", "speed"][self as usize]
     }
 
-    pub fn of(self, character: &Character) -> f64 {
+    pub fn of(self, position: DVec3, velocity: DVec3) -> f64 {
         match self {
-            Self::X | Self::Y | Self::Z => character.position()[self as usize],
-            Self::Speed => character.body().velocity().xz().length(),
+            Self::X | Self::Y | Self::Z => position[self as usize],
+            Self::Speed => velocity.xz().length(),
         }
     }
 }
@@ -123,6 +134,9 @@ impl Expect {
             clip: None,
             event: None,
             count: None,
+            mover: None,
+            trigger: None,
+            probe: None,
         }
     }
 
@@ -144,8 +158,8 @@ impl Expect {
         Self::new(When::Always)
     }
 
-    /// An event of this kind comes at least once. [`stance`](Self::stance) and
-    /// [`clip`](Self::clip) then say which events count.
+    /// An event of this kind comes at least once. [`stance`](Self::stance), [`clip`](Self::clip),
+    /// [`mover`](Self::mover) and [`trigger`](Self::trigger) then say which events count.
     #[track_caller]
     pub fn event(kind: EventKind) -> Self {
         Self { event: Some(kind), ..Self::always() }
@@ -212,12 +226,33 @@ impl Expect {
         Self { clip: Some(name.into()), ..self }
     }
 
+    /// Only events about the mover of this name. With no event, position and speed are its own.
+    pub fn mover(self, name: impl Into<String>) -> Self {
+        Self { mover: Some(name.into()), ..self }
+    }
+
+    /// Only events about the trigger of this name. With no event, the character is in it.
+    pub fn trigger(self, name: impl Into<String>) -> Self {
+        Self { trigger: Some(name.into()), ..self }
+    }
+
+    /// A probe hits the character's bone of this name.
+    pub fn hits(self, probe: Probe, bone: impl Into<String>) -> Self {
+        Self { probe: Some((probe, Outcome::Bone(bone.into()))), ..self }
+    }
+
+    /// A probe hits none of the character's bones.
+    pub fn misses(self, probe: Probe) -> Self {
+        Self { probe: Some((probe, Outcome::Nothing)), ..self }
+    }
+
     pub(super) fn applies_to(&self, actor: &Actor) -> bool {
         self.character.as_ref().is_none_or(|name| *name == actor.name)
     }
 
     /// Refuses an expectation that could never be tested, since it would pass unseen.
-    pub(super) fn check(&self, actors: &[Actor], seconds: f64) -> Result<()> {
+    pub(super) fn check(&self, actors: &[Actor], scenario: &Scenario) -> Result<()> {
+        let seconds = scenario.seconds;
         if let When::During(from, to) = self.when {
             let key = if from == to { "at" } else { "during" };
             check::in_range(key, to, check::in_range(key, from, 0.0..=seconds)?..=seconds)?;
@@ -228,25 +263,48 @@ impl Expect {
             let names = actors.iter().map(|actor| actor.name.as_str());
             return Err(Error::unknown("character", name, names).for_key("character"));
         }
-        if let Some(name) = &self.clip {
-            for actor in actors.iter().filter(|actor| self.applies_to(actor)) {
-                actor.def.rig().find_clip(name).map_err(|error| error.for_key("clip"))?;
+        check_known("mover", self.mover.as_deref(), scenario.mover_names())?;
+        check_known("trigger", self.trigger.as_deref(), scenario.trigger_names())?;
+        for rig in actors.iter().filter(|actor| self.applies_to(actor)).map(|actor| actor.def.rig())
+        {
+            if let Some(name) = &self.clip {
+                rig.find_clip(name).map_err(|error| error.for_key("clip"))?;
+            }
+            if let Some((_, Outcome::Bone(name))) = &self.probe {
+                rig.skeleton().find_joint(name).map_err(|error| error.for_key("hits"))?;
             }
         }
+        self.probe.as_ref().map_or(Ok(()), |probe| probe.0.check())?;
         self.ranges.iter().try_for_each(|(quantity, span)| span.check(quantity.key()))?;
         self.count.map_or(Ok(()), |count| count.check("count"))?;
 
-        let tests_motion = !self.ranges.is_empty() || self.grounded.is_some();
+        let tests_motion =
+            !self.ranges.is_empty() || self.grounded.is_some() || self.probe.is_some();
+        let tests_names = self.stance.is_some() || self.clip.is_some() || self.trigger.is_some();
         let (cause, cure) = match self.event {
             Some(_) if tests_motion => {
                 ("one expectation tests both an event and a state", "split it in two")
             }
             None if self.count.is_some() => ("`count` has no `event` to count", "name the event"),
-            None if !tests_motion && self.stance.is_none() && self.clip.is_none() => {
+            None if self.mover.is_some() && self.ranges.is_empty() => {
+                ("nothing is tested of the `mover`", "add a position or an `event`")
+            }
+            None if !tests_motion && !tests_names => {
                 ("the expectation tests nothing", "add a position, `stance`, `grounded` or `event`")
             }
             _ => return Ok(()),
         };
         Err(Error::invalid(cause, cure))
+    }
+}
+
+fn check_known<'a>(
+    what: &str,
+    name: Option<&str>,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Result<()> {
+    match name.filter(|&name| known.clone().all(|other| other != name)) {
+        Some(name) => Err(Error::unknown(what, name, known).for_key(what)),
+        None => Ok(()),
     }
 }

@@ -3,10 +3,12 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use super::Expect;
-use super::expect::{Span, When};
+use super::expect::{Outcome, Span, When};
+use super::{Expect, Probe};
 use crate::animation::ClipId;
 use crate::character::{Character, Event, EventKind};
+use crate::collision::{Mover, Trigger};
+use crate::world::{CharacterId, World};
 
 /// What was expected, and what was found.
 pub(super) type Mismatch = (String, String);
@@ -30,13 +32,18 @@ impl Judge {
         Self { expect: expect.clone(), ticks, seen: 0 }
     }
 
-    pub fn after_tick(&mut self, tick: u64, character: &Character) -> Option<Mismatch> {
+    /// The probe that it tries after this tick, if any.
+    pub fn probe_at(&self, tick: u64) -> Option<Probe> {
+        self.expect.probe.as_ref().filter(|_| self.ticks.contains(&tick)).map(|probe| probe.0)
+    }
+
+    pub fn after_tick(&mut self, tick: u64, world: &World, id: CharacterId) -> Option<Mismatch> {
         if !self.ticks.contains(&tick) {
             return None;
         }
         match self.expect.event {
-            Some(kind) => self.count_events(kind, tick, character),
-            None => self.compare_state(character),
+            Some(kind) => self.count_events(kind, tick, world, &world[id]),
+            None => self.compare_state(world, id),
         }
     }
 
@@ -51,12 +58,18 @@ impl Judge {
         &mut self,
         kind: EventKind,
         tick: u64,
+        world: &World,
         character: &Character,
     ) -> Option<Mismatch> {
+        let allows = |wanted: &Option<String>, name| wanted.is_none() || wanted.as_deref() == name;
         let counts = |event: &&Event| {
+            let mover = event.mover().and_then(|id| world.mover(id)).map(Mover::name);
+            let trigger = event.trigger().and_then(|id| world.trigger(id)).map(Trigger::name);
             event.kind() == kind
                 && self.expect.stance.is_none_or(|stance| event.stance() == Some(stance))
                 && self.is_expected_clip(event.clip(), character)
+                && allows(&self.expect.mover, mover)
+                && allows(&self.expect.trigger, trigger)
         };
         self.seen += character.events().iter().filter(counts).count() as u32;
         let wanted = self.expect.count.unwrap_or(Span { min: 1.0, max: f64::INFINITY });
@@ -66,18 +79,26 @@ impl Judge {
         }
         let mut expected = format!("{wanted} `{kind}`");
         let _ = self.expect.stance.map(|stance| write!(expected, " of stance {stance}"));
-        let _ = self.expect.clip.as_ref().map(|clip| write!(expected, " of clip {clip:?}"));
+        let Expect { clip, mover, trigger, .. } = &self.expect;
+        for (what, name) in [("clip", clip), ("mover", mover), ("trigger", trigger)] {
+            let _ = name.as_ref().map(|name| write!(expected, " of {what} {name:?}"));
+        }
         if let When::During(from, to) = self.expect.when {
             let _ = write!(expected, " from {from} to {to} s");
         }
         Some((expected, self.seen.to_string()))
     }
 
-    fn compare_state(&self, character: &Character) -> Option<Mismatch> {
-        let expect = &self.expect;
+    fn compare_state(&self, world: &World, id: CharacterId) -> Option<Mismatch> {
+        let (expect, character) = (&self.expect, &world[id]);
         let mut wrong = Vec::new();
+        let mover = world.movers().find(|mover| expect.mover.as_deref() == Some(mover.1.name()));
+        let (position, velocity) = match mover.map(|(_, mover)| (mover, mover.placement())) {
+            Some((mover, at)) => (at.translation, mover.velocity_at(at.translation)),
+            None => (character.position(), character.body().velocity()),
+        };
         for (quantity, span) in &expect.ranges {
-            let (key, value) = (quantity.key(), quantity.of(character));
+            let (key, value) = (quantity.key(), quantity.of(position, velocity));
             if !span.contains(value) {
                 wrong.push((format!("{key} {span}"), format!("{key} {value:.4}")));
             }
@@ -98,6 +119,12 @@ impl Judge {
             let name = clip_name(playing, character).unwrap_or_default();
             wrong.push((format!("clip {clip:?}"), format!("clip {name:?}")));
         }
+        let mut inside = character.triggers().iter().filter_map(|&id| world.trigger(id));
+        if let Some(name) = expect.trigger.as_ref().filter(|&name| inside.all(|t| t.name() != name))
+        {
+            wrong.push((format!("in trigger {name:?}"), "outside it".into()));
+        }
+        wrong.extend(expect.probe.as_ref().and_then(|probe| compare_hits(probe, world, id)));
         wrong.into_iter().reduce(|all, next| {
             (format!("{}, {}", all.0, next.0), format!("{}, {}", all.1, next.1))
         })
@@ -106,4 +133,17 @@ impl Judge {
 
 fn clip_name(clip: Option<ClipId>, character: &Character) -> Option<&str> {
     clip.map(|clip| character.def().rig()[clip].name())
+}
+
+fn compare_hits(probe: &(Probe, Outcome), world: &World, id: CharacterId) -> Option<Mismatch> {
+    let joints = world[id].def().rig().skeleton().joints();
+    let bones = probe.0.bones(world, id);
+    let names: Vec<&str> = bones.iter().map(|bone| joints[bone.index()].name()).collect();
+    let expected = match &probe.1 {
+        Outcome::Nothing if !names.is_empty() => "a miss".to_owned(),
+        Outcome::AnyBone if names.is_empty() => "a hit".to_owned(),
+        Outcome::Bone(name) if !names.contains(&name.as_str()) => format!("a hit on {name:?}"),
+        _ => return None,
+    };
+    Some((expected, if names.is_empty() { "a miss".into() } else { format!("a hit on {names:?}") }))
 }

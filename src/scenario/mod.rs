@@ -23,6 +23,8 @@ mod builder;
 mod expect;
 mod file;
 mod judge;
+mod machine;
+mod probe;
 mod report;
 mod run;
 mod side_view;
@@ -31,6 +33,7 @@ pub use actor::{Actor, Input};
 pub use builder::Scenario;
 pub use expect::Expect;
 pub use file::Loader;
+pub use probe::Probe;
 pub use report::{Failure, Report};
 pub use run::Run;
 

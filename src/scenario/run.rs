@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 
 use super::builder::{check_name, default_actor};
 use super::judge::Judge;
+use super::machine::Order;
 use super::side_view::side_view;
-use super::{Failure, Input, Report, Scenario};
+use super::{Failure, Input, Probe, Report, Scenario};
+use crate::collision::MoverId;
 use crate::world::{CharacterId, World};
 use crate::{Error, Result};
 
@@ -17,6 +19,8 @@ pub struct Run {
     tick: u64,
     last_tick: u64,
     players: Vec<Player>,
+    /// For each mover, its orders that are still to come.
+    orders: Vec<(MoverId, VecDeque<(f64, Order)>)>,
     report: Report,
 }
 
@@ -37,7 +41,7 @@ impl Run {
         let actors = if default.is_some() { default.as_slice() } else { &scenario.actors };
         for expect in &scenario.expectations {
             let place = |error: Error| error.within(&expect.origin);
-            expect.check(actors, scenario.seconds).map_err(place)?;
+            expect.check(actors, scenario).map_err(place)?;
             if last_tick == 0 {
                 return Err(place(Error::invalid(
                     "the run has no tick to test",
@@ -47,6 +51,12 @@ impl Run {
         }
 
         let mut world = World::new(scenario.level.clone());
+        let machines = scenario.machines.iter().cloned();
+        let orders =
+            machines.map(|machine| (world.add_mover(machine.mover), machine.orders)).collect();
+        for trigger in &scenario.triggers {
+            world.add_trigger(trigger.clone());
+        }
         let mut players = Vec::new();
         for (index, actor) in actors.iter().enumerate() {
             check_name(actor, &actors[..index])?;
@@ -67,6 +77,7 @@ impl Run {
             tick: 0,
             last_tick,
             players,
+            orders,
             report: Report { checks, failures: Vec::new() },
         })
     }
@@ -80,9 +91,14 @@ impl Run {
             return Ok(false);
         }
         // A time such as 0.1 is not exact, and must not slip to the tick after.
-        let is_due = |input: &mut Input| input.time * self.hz <= self.tick as f64 + 1e-6;
+        let is_due = |time: f64| time * self.hz <= self.tick as f64 + 1e-6;
+        for (id, orders) in &mut self.orders {
+            while let Some((_, order)) = orders.pop_front_if(|order| is_due(order.0)) {
+                self.world.mover_mut(*id).map_or(Ok(()), |mover| order.apply(mover))?;
+            }
+        }
         for player in &mut self.players {
-            while let Some(input) = player.inputs.pop_front_if(is_due) {
+            while let Some(input) = player.inputs.pop_front_if(|input| is_due(input.time)) {
                 input.apply(&mut self.world[player.id])?;
             }
         }
@@ -97,13 +113,14 @@ impl Run {
         for player in &mut self.players {
             let character = &self.world[player.id];
             player.judges.retain_mut(|judge| {
-                let Some((expected, actual)) = judge.after_tick(tick, character) else {
+                let Some((expected, actual)) = judge.after_tick(tick, &self.world, player.id)
+                else {
                     return true;
                 };
                 self.report.failures.push(Failure {
                     origin: judge.expect.origin.clone(),
                     character: player.name.clone(),
-                    view: side_view(self.world.level(), character),
+                    view: side_view(&self.world.scenery(), character),
                     tick,
                     time,
                     expected,
@@ -131,6 +148,12 @@ impl Run {
     /// The characters' names and ids, in the scenario's order.
     pub fn actors(&self) -> impl ExactSizeIterator<Item = (&str, CharacterId)> {
         self.players.iter().map(|player| (player.name.as_str(), player.id))
+    }
+
+    /// The probes that its expectations tried after the last tick, to draw them.
+    pub fn probes(&self) -> impl Iterator<Item = Probe> {
+        let judges = self.players.iter().flat_map(|player| &player.judges);
+        judges.filter_map(|judge| judge.probe_at(self.tick))
     }
 
     /// The number of ticks that have run.

@@ -1,10 +1,18 @@
 //! Many characters in one level, and the tick that moves them.
 
 mod callback;
+mod crowding;
+mod fittings;
 mod fixed_step;
+mod hits;
+mod moving;
 mod state;
 mod tick;
+mod triggers;
 
 pub use callback::WorldCallback;
 pub use fixed_step::FixedStep;
-pub use state::{CharacterId, World};
+pub use hits::{BoneHit, Impact, Targets};
+pub use state::World;
+
+pub use crate::ids::CharacterId;

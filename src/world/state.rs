@@ -5,18 +5,17 @@ use std::ops::{Index, IndexMut};
 use glam::DVec3;
 use slotmap::SlotMap;
 
+use super::CharacterId;
+use super::crowding::{member, scenery};
+use super::moving::MoverBuffers;
+use super::triggers::Triggers;
 use crate::Result;
 use crate::animation::Pose;
 use crate::body::Stance;
 use crate::character::{Character, CharacterDef, Event};
-use crate::collision::{Geometry, Level};
+use crate::collision::{Crowd, Geometry, Level, Movers};
 
-slotmap::new_key_type! {
-    /// A character of one [`World`]. The id of a despawned character finds no other.
-    pub struct CharacterId;
-}
-
-/// Characters in a level. The level is the built-in [`Level`], or any [`Geometry`].
+/// Characters, movers and triggers in a level. The level is the built-in [`Level`], or any [`Geometry`].
 ///
 /// `world[id]` is a character; like a slice, it panics if there is none, which
 /// [`character`](Self::character) does not.
@@ -24,13 +23,18 @@ slotmap::new_key_type! {
 pub struct World<G = Level> {
     pub(super) level: G,
     pub(super) characters: SlotMap<CharacterId, Character>,
+    pub(super) movers: Movers,
+    pub(super) triggers: Triggers,
+    pub(super) crowd: Crowd,
+    pub(super) mover_buffers: MoverBuffers,
     pub(super) scratch: Pose,
 }
 
 impl<G: Geometry> World<G> {
     /// A world with no characters yet.
     pub fn new(level: G) -> Self {
-        Self { level, characters: SlotMap::with_key(), scratch: Pose::default() }
+        let (characters, movers, triggers, crowd, mover_buffers, scratch) = Default::default();
+        Self { level, characters, movers, triggers, crowd, mover_buffers, scratch }
     }
 
     /// Its level.
@@ -43,16 +47,20 @@ impl<G: Geometry> World<G> {
         &mut self.level
     }
 
-    /// Adds a character that stands at `position` and faces +Z.
+    /// Adds a character that stands at `position` and faces +Z. If another is there, the newcomer
+    /// steps aside in its first tick.
     ///
     /// # Errors
     /// If the position is NaN or out of range.
     pub fn spawn(&mut self, def: &CharacterDef, position: impl Into<DVec3>) -> Result<CharacterId> {
-        Ok(self.characters.insert(Character::new(def, position.into(), &mut self.scratch)?))
+        let id = self.characters.insert(Character::new(def, position.into(), &mut self.scratch)?);
+        self.crowd.set(member(id, &self.characters[id]));
+        Ok(id)
     }
 
     /// Removes a character, and returns whether it was there.
     pub fn despawn(&mut self, id: CharacterId) -> bool {
+        self.crowd.remove(id);
         self.characters.remove(id).is_some()
     }
 
@@ -80,8 +88,11 @@ impl<G: Geometry> World<G> {
 
     /// Whether a character has room to stand where it is.
     pub fn can_stand(&self, id: CharacterId) -> bool {
-        self.character(id)
-            .is_some_and(|character| character.body().fits(&self.level, Stance::Stand))
+        self.character(id).is_some_and(|character| {
+            let (scenery, me) =
+                (scenery(&self.level, &self.movers, character), member(id, character));
+            character.body().fits(&scenery.with_crowd(&self.crowd, &me), Stance::Stand)
+        })
     }
 
     /// What happened in the last tick: by id, and for each character in order.

@@ -1,11 +1,12 @@
 //! The tick.
 
+use super::crowding::{make_room, member, scenery};
 use super::{World, WorldCallback};
-use crate::collision::Geometry;
+use crate::collision::{Geometry, Member};
 use crate::{Result, check};
 
 impl<G: Geometry> World<G> {
-    /// Advances every character by `dt` seconds.
+    /// Advances every mover and character by `dt` seconds.
     ///
     /// # Errors
     /// If `dt` is negative, NaN or infinite.
@@ -23,15 +24,46 @@ impl<G: Geometry> World<G> {
         callback: &mut (impl WorldCallback + ?Sized),
     ) -> Result<()> {
         check::time_step(dt)?;
-        for (id, character) in &mut self.characters {
-            character.animate(&self.level, dt, |character, event| {
-                callback.on_animation(id, character, event)
-            });
-        }
+        self.characters.values_mut().for_each(|character| character.begin_tick(dt));
+        self.advance_movers(dt);
+        self.animate(dt, callback);
+        self.part_newcomers();
+        self.move_bodies(dt);
         for character in self.characters.values_mut() {
-            character.move_body(&self.level, dt, &mut self.scratch);
+            self.triggers.fire(character);
             character.report_events();
         }
         Ok(())
+    }
+
+    fn animate(&mut self, dt: f64, callback: &mut (impl WorldCallback + ?Sized)) {
+        for (id, character) in &mut self.characters {
+            let (scenery, me) =
+                (scenery(&self.level, &self.movers, character), member(id, character));
+            let may_duck = character.may_duck(&scenery.with_crowd(&self.crowd, &me));
+            character.animate(may_duck, dt, |character, event| {
+                callback.on_animation(id, character, event)
+            });
+            self.crowd.set(Member { travel: character.free_travel(dt), ..member(id, character) });
+        }
+    }
+
+    fn part_newcomers(&mut self) {
+        for (id, character) in self.characters.iter_mut().filter(|entry| entry.1.body().may_intrude)
+        {
+            make_room(id, character, scenery(&self.level, &self.movers, character), &self.crowd);
+            let travel = self.crowd.get(id).map(|member| member.travel).unwrap_or_default();
+            self.crowd.set(Member { travel, ..member(id, character) });
+        }
+    }
+
+    /// One at a time, each against the others as they are then, so no two ever overlap.
+    fn move_bodies(&mut self, dt: f64) {
+        for (id, character) in &mut self.characters {
+            let me = Member { travel: character.free_travel(dt), ..member(id, character) };
+            let scene = scenery(&self.level, &self.movers, character).with_crowd(&self.crowd, &me);
+            character.move_body(&scene, dt, &mut self.scratch);
+            self.crowd.set(member(id, character));
+        }
     }
 }

@@ -6,7 +6,7 @@ use approx::assert_abs_diff_eq;
 use surefoot::animation::ClipId;
 use surefoot::character::CharacterSettings;
 use surefoot::collision::SKIN;
-use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
+use surefoot::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use surefoot::{CharacterDef, EventKind, Rig, Stance};
 
 use crate::support::{self, Kind, Sim, Site, on_all, spread};
@@ -58,11 +58,14 @@ macro_rules! on_both_rigs {
 
 on_both_rigs!(
     l1_a_punch_pushes_back_once,
+    l1_l2_an_oblique_wall_holds_and_pushes_along_its_normal,
     l2_walking_into_a_wall_does_not_bob,
     l2_walking_along_a_wall_loses_no_speed,
     l3_corridors_squeeze_without_shaking,
     l3_bends_and_corner_doors_stay_open,
     l3_it_turns_round_in_a_tunnel,
+    l3_an_oblique_corridor_is_passed,
+    l4_ramps_are_not_walls,
     l4_stairs_are_not_walls,
     l5_limbs_never_cause_or_stop_a_fall,
     l6_other_overlaps_ease_out,
@@ -270,4 +273,60 @@ fn l6_other_overlaps_ease_out(subject: &Subject, kind: Kind, hz: f64) {
         assert_eased(sim, sim.moved, &mut was_deep, 4.0 - sim.hero().pose_box().min.z)
     });
     assert!(sim.at().xz().distance(stood.xz()) > 0.01 && sim.hero().pose_box().min.z > 4.0);
+}
+
+fn l1_l2_an_oblique_wall_holds_and_pushes_along_its_normal(subject: &Subject, kind: Kind, hz: f64) {
+    for degrees in [17.0f64, 45.0].into_iter().filter(|_| kind != Kind::Blocks) {
+        let yaw = DQuat::from_rotation_y(degrees.to_radians());
+        let (toward, along) = (yaw * DVec3::X, yaw * DVec3::Z);
+        let site = Site::floor(kind).with([1.0, 0.0, -25.0], [2.0, 3.0, 25.0]).yawed(degrees);
+        let assert_clear = |sim: &Sim| assert!(sim.joints().iter().all(|at| at.dot(toward) < 1.0));
+
+        let mut sim = subject.on(&site, hz, toward * 0.5);
+        sim.hero_mut().set_facing(toward.x.atan2(toward.z)).unwrap();
+        sim.run(0.5);
+        sim.hero_mut().play(subject.punch).unwrap();
+        sim.watch(1.5, |sim| {
+            assert_clear(sim);
+            assert!(sim.moved.dot(toward) < 1e-9 && sim.moved.dot(along).abs() < 1e-9);
+        });
+        assert!((0.6..1.1).contains(&(1.0 - sim.at().dot(toward))));
+
+        for (sideways, speed) in [(WALK, 0.0), (WALK, WALK), (1.0, JOG)] {
+            let mut sim = subject.on(&site, hz, along * -20.0);
+            sim.wish((toward * sideways + along * speed).xz()).run(3.0);
+            let distances = sim.record(4.0, |sim| {
+                assert_clear(sim);
+                assert_abs_diff_eq!(sim.moved.dot(along), speed / hz, epsilon = 1e-9);
+                sim.at().dot(toward)
+            });
+            assert!(spread(distances) < 0.02);
+        }
+    }
+}
+
+fn l3_an_oblique_corridor_is_passed(subject: &Subject, kind: Kind, hz: f64) {
+    // A square core is wider on the slant: 0.62 at this angle.
+    let yaw = DQuat::from_rotation_y(17f64.to_radians());
+    for speed in [WALK, JOG].into_iter().filter(|_| kind != Kind::Blocks) {
+        let mut sim = subject.on(&bend(kind).yawed(17.0), hz, yaw * DVec3::new(0.375, 0.0, -4.0));
+        sim.wish((yaw * DVec3::Z * speed).xz()).until(10.0, |sim| {
+            let at = yaw.inverse() * sim.at();
+            assert!((at.x - 0.375).abs() < 0.07 && sim.moved.dot(yaw * DVec3::Z) > 0.0, "{at}");
+            at.z > 3.0
+        });
+        sim.wish((yaw * DVec3::new(0.7, 0.0, 0.7) * speed).xz());
+        sim.until(10.0, |sim| (yaw.inverse() * sim.at()).x > 3.0);
+    }
+}
+
+fn l4_ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
+    for degrees in [20.0, 44.0].into_iter().filter(|_| kind != Kind::Blocks) {
+        let mut with = subject.on(&Site::ramp(kind, degrees, [1.0, 4.0]), hz, [0.0; 3]);
+        let mut without = with.clone().tuned(|body| body.limb_push = false);
+        for wish in [[0.0, JOG], [WALK, -JOG], [-JOG, JOG]] {
+            let path = |sim: &mut Sim| sim.wish(wish).record(1.5, Sim::at);
+            assert_eq!(path(&mut with), path(&mut without));
+        }
+    }
 }

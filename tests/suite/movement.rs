@@ -7,9 +7,9 @@ use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::support::{Kind, Sim, Site, on_all, spread};
 
-const FAR: [DVec3; 3] = [DVec3::ZERO, DVec3::new(1e3, 1e3, -1e3), DVec3::new(-1e4, -1e4, 1e4)];
+pub const FAR: [DVec3; 3] = [DVec3::ZERO, DVec3::new(1e3, 1e3, -1e3), DVec3::new(-1e4, -1e4, 1e4)];
 
-fn wall_at_x(kind: Kind) -> Site {
+pub fn wall_at_x(kind: Kind) -> Site {
     Site::floor(kind).with([1.0, 0.0, -30.0], [2.0, 8.0, 30.0])
 }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use surefoot::glam::{DVec2, DVec3};
-use surefoot::{CharacterDef, EventKind};
+use surefoot::{Character, CharacterDef, EventKind};
 
 use crate::support::{Kind, RATES, Sim, Site};
 
@@ -43,15 +43,14 @@ fn room(kind: Kind, rng: &mut Rng) -> Site {
     site
 }
 
-pub fn play_randomly(sim: &mut Sim, rng: &mut Rng) {
-    let punch = sim.hero().def().rig().find_clip("Punch").unwrap();
+pub fn play_randomly(hero: &mut Character, rng: &mut Rng) {
+    let punch = hero.def().rig().find_clip("Punch").unwrap();
     let speed = rng.choice([0.0, 0.05, 1.5, 5.0, 20.0, 100.0]).unwrap();
     let angle = if rng.bool() {
         between(rng, -4.0, 4.0)
     } else {
         f64::from(rng.u8(..8)) * std::f64::consts::FRAC_PI_4
     };
-    let hero = sim.hero_mut();
     match rng.u8(..8) {
         0 => hero.jump(),
         1 => hero.set_crouch(rng.bool()),
@@ -81,7 +80,7 @@ fn the_core_never_overlaps_or_leaves_a_room() {
         let mut travelled = 0.0;
         for _ in 0..1500 {
             if rng.u8(..12) == 0 {
-                play_randomly(&mut sim, rng);
+                play_randomly(sim.hero_mut(), rng);
             }
             sim.tick();
             travelled += sim.moved.length();

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use surefoot::body::BodyEvent;
+use surefoot::collision::{Mover, Trigger};
 use surefoot::scenario::Run;
-use surefoot::{Character, Event};
+use surefoot::{Character, Event, World};
 
 use crate::names::printable;
 
@@ -37,7 +38,7 @@ pub fn print_events(run: &Run, out: &mut impl Write) -> io::Result<()> {
     for (name, id) in run.actors() {
         let character = &run.world()[id];
         for event in character.events() {
-            print_line(run, name, character, &describe(event, character), out)?;
+            print_line(run, name, character, &describe(event, character, run.world()), out)?;
         }
     }
     Ok(())
@@ -70,11 +71,14 @@ fn print_line(
 }
 
 /// An event's kind, and its detail if it has one.
-pub fn describe(event: &Event, character: &Character) -> String {
+pub fn describe(event: &Event, character: &Character, world: &World) -> String {
     let kind = event.kind();
-    match (event, event.clip(), event.stance()) {
+    let name = (event.clip().map(|clip| character.def().rig()[clip].name()))
+        .or(event.mover().and_then(|id| world.mover(id)).map(Mover::name))
+        .or(event.trigger().and_then(|id| world.trigger(id)).map(Trigger::name));
+    match (event, name, event.stance()) {
         (Event::Body(BodyEvent::Landed { speed, .. }), ..) => format!("{kind} at {speed:.1} m/s"),
-        (_, Some(clip), _) => format!("{kind} {}", printable(character.def().rig()[clip].name())),
+        (_, Some(name), _) => format!("{kind} {}", printable(name)),
         (_, _, Some(stance)) => format!("{kind} {stance}"),
         _ => kind.to_string(),
     }

@@ -7,10 +7,10 @@ use std::path::Path;
 use serde::Serialize;
 use surefoot::animation::JointId;
 use surefoot::body::BodyEvent;
-use surefoot::collision::Aabb;
+use surefoot::collision::{Aabb, Mover, Trigger};
 use surefoot::glam::DVec3;
 use surefoot::scenario::Run;
-use surefoot::{Character, Event, EventKind, Pose, Stance};
+use surefoot::{Character, Event, EventKind, Pose, Stance, World};
 
 use crate::error::CliError;
 use crate::names::bone_keys;
@@ -50,10 +50,14 @@ struct EventRecord<'a> {
     stance: Option<Stance>,
     #[serde(skip_serializing_if = "Option::is_none")]
     speed: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mover: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trigger: Option<&'a str>,
 }
 
 impl<'a> EventRecord<'a> {
-    fn new(event: &Event, character: &'a Character) -> Self {
+    fn new(event: &Event, character: &'a Character, world: &'a World) -> Self {
         Self {
             kind: event.kind(),
             clip: event.clip().map(|clip| character.def().rig()[clip].name()),
@@ -62,6 +66,8 @@ impl<'a> EventRecord<'a> {
                 Event::Body(BodyEvent::Landed { speed, .. }) => Some(*speed),
                 _ => None,
             },
+            mover: event.mover().and_then(|id| world.mover(id)).map(Mover::name),
+            trigger: event.trigger().and_then(|id| world.trigger(id)).map(Trigger::name),
         }
     }
 }
@@ -95,7 +101,7 @@ impl Trace {
                 events: character
                     .events()
                     .iter()
-                    .map(|event| EventRecord::new(event, character))
+                    .map(|event| EventRecord::new(event, character, run.world()))
                     .collect(),
             };
             self.file.write_with(|writer| {

@@ -8,6 +8,7 @@ mod clips;
 mod document;
 mod hierarchy;
 mod primitive;
+mod scene;
 mod skeleton;
 mod skin;
 
@@ -19,6 +20,7 @@ use gltf::json::validation::Checked;
 use self::document::Document;
 use self::hierarchy::Hierarchy;
 use crate::animation::Rig;
+use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};
 
 /// `folder` holds the buffers that the file refers to.
@@ -30,6 +32,11 @@ pub(super) fn read_rig(bytes: &[u8], folder: Option<&Path>) -> Result<Rig> {
     let mut rig = Rig::new(skeleton, clips)?;
     rig.mesh = skin::read(&document, &hierarchy, &joint_of_node, &mut rig.warnings)?;
     Ok(rig)
+}
+
+pub(super) fn read_mesh(bytes: &[u8], folder: Option<&Path>) -> Result<Mesh> {
+    let document = Document::parse(bytes, folder)?;
+    scene::read(&document, &Hierarchy::new(&document.json)?)
 }
 
 fn malformed(cause: impl Into<String>) -> Error {

@@ -1,8 +1,9 @@
 //! The `[[expect]]` tables.
 
-use super::Numbers;
-use crate::scenario::Expect;
-use crate::scenario::expect::{Quantity, Span, When};
+use super::{Numbers, shapes};
+use crate::collision::Aabb;
+use crate::scenario::expect::{Outcome, Quantity, Span, When};
+use crate::scenario::{Expect, Probe};
 use crate::toml_file::Table;
 use crate::{Error, Result, check};
 
@@ -26,6 +27,12 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         "clip",
         "event",
         "count",
+        "mover",
+        "trigger",
+        "ray",
+        "sphere",
+        "box",
+        "hits",
     ])?;
     let origin = match table.origin() {
         (Some(path), line) => format!("{}:{line}", path.display()),
@@ -39,6 +46,9 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         clip: table.get("clip")?,
         event: table.get("event")?,
         count: read_span(table, "count", 0.0)?,
+        mover: table.get("mover")?,
+        trigger: table.get("trigger")?,
+        probe: read_probe(table)?,
         ..Expect::new(read_when(table)?)
     };
     let within = check::in_range("within", table.get("within")?.unwrap_or(WITHIN), 0.0..=1e6)?;
@@ -51,6 +61,31 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
             .extend(read_span(table, quantity.key(), within)?.map(|span| (quantity, span)));
     }
     Ok(expect)
+}
+
+fn read_probe(table: &Table) -> Result<Option<(Probe, Outcome)>> {
+    const SHAPES: [&str; 3] = ["ray", "sphere", "box"];
+    if !table.has("hits") && !SHAPES.iter().any(|key| table.has(key)) {
+        return Ok(None);
+    }
+    let groups = SHAPES.each_ref().map(std::slice::from_ref);
+    let kind = shapes::one_of(table, &groups, "give one of `ray`, `sphere` and `box`")?;
+    let Some(shape) = table.table(SHAPES[kind])? else {
+        return Err(Error::invalid("the probe is empty", "write a table").for_key(SHAPES[kind]));
+    };
+    shape.allow(&[["from", "to"], ["at", "radius"], ["min", "max"]][kind])?;
+    let point = |key| shape.require::<Numbers<3>>(key).map(Into::into);
+    let probe = match kind {
+        0 => Probe::Ray(point("from")?, point("to")?),
+        1 => Probe::Sphere(point("at")?, shape.require("radius")?),
+        _ => Probe::Box(Aabb::new(point("min")?, point("max")?)),
+    };
+    let outcome = match table.get("hits") {
+        Ok(Some(false)) => Outcome::Nothing,
+        Ok(_) => Outcome::AnyBone,
+        Err(_) => Outcome::Bone(table.require("hits")?),
+    };
+    Ok(Some((probe, outcome)))
 }
 
 fn read_when(table: &Table) -> Result<When> {

@@ -1,17 +1,94 @@
 //! The `[level]` table.
 
-use super::Numbers;
-use crate::collision::{AsciiMap, Blocks, Level, SurfaceId};
+use std::path::Path;
+
+use glam::DVec3;
+
+use super::shapes::{self, OBJECT_KEYS, surface, vector};
+use super::{Numbers, fittings};
+use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, Terrain};
+use crate::scenario::Scenario;
+use crate::scenario::builder::check_unique;
 use crate::toml_file::Table;
 use crate::{Error, Result};
 
 /// Metres across a side view that does not say.
 const SIDE_WIDTH: f64 = 4.0;
+/// Metres through a bar that does not say.
+const BAR_THICKNESS: f64 = 0.05;
+/// Metres for each grey level of a heightmap that does not say.
+const GREY_LEVEL: f64 = 0.01;
 
-pub(super) fn read(root: &Table) -> Result<Level> {
-    let Some(table) = root.table("level")? else { return Ok(Level::default()) };
-    table.allow(&["cell", "blocks", "map"])?;
-    Ok(table.read(|| read_blocks(&table))?.into())
+/// A scenario that has the level, with its movers and triggers, and nothing else yet.
+pub(super) fn read(root: &Table) -> Result<Scenario> {
+    let Some(table) = root.table("level")? else { return Ok(Scenario::new(Level::default())) };
+    table.allow(&["cell", "blocks", "map", "mesh", "bar", "terrain", "mover", "trigger"])?;
+    let mut level = Level::from(table.read(|| read_blocks(&table))?);
+    if let Some(table) = table.table("terrain")? {
+        *level.terrain_mut() = table.read(|| read_terrain(&table))?;
+    }
+    for table in table.tables("mesh")? {
+        table.allow(OBJECT_KEYS)?;
+        level.add(table.read(|| shapes::object(&table))?);
+    }
+    for table in table.tables("bar")? {
+        level.add(table.read(|| read_bar(&table))?);
+    }
+
+    let mut scenario = Scenario::new(level);
+    for (index, table) in table.tables("mover")?.iter().enumerate() {
+        let machine = table.read(|| fittings::read_mover(table, index))?;
+        table.read(|| check_unique("mover", machine.mover.name(), scenario.mover_names()))?;
+        scenario.machines.push(machine);
+    }
+    for (index, table) in table.tables("trigger")?.iter().enumerate() {
+        let trigger = table.read(|| fittings::read_trigger(table, index))?;
+        table.read(|| check_unique("trigger", trigger.name(), scenario.trigger_names()))?;
+        scenario.triggers.push(trigger);
+    }
+    Ok(scenario)
+}
+
+fn read_bar(table: &Table) -> Result<Object> {
+    table.allow(&["from", "to", "thickness", "surface"])?;
+    let (from, to): (Numbers<3>, Numbers<3>) = (table.require("from")?, table.require("to")?);
+    let bar = Object::bar(from, to, table.get("thickness")?.unwrap_or(BAR_THICKNESS))?;
+    Ok(bar.with_surface(surface(table)?))
+}
+
+fn read_terrain(table: &Table) -> Result<Terrain> {
+    table.allow(&["origin", "tile", "heights", "file", "scale", "holes", "surface"])?;
+    shapes::one_of(table, &[&["heights"], &["file"]], "give `heights` or `file`")?;
+    let (origin, tile) = (vector(table, "origin")?, table.get("tile")?.unwrap_or(1.0));
+    let scale: Option<f64> = table.get("scale")?;
+    let mut terrain = match table.path("file")? {
+        Some(path) => load_heightmap(&path, origin, tile, scale.unwrap_or(GREY_LEVEL))?,
+        None => {
+            let mut rows: Vec<Vec<f64>> = table.require("heights")?;
+            let scale = crate::check::finite("scale", scale.unwrap_or(1.0))?;
+            rows.iter_mut().flatten().for_each(|height| *height *= scale);
+            Terrain::from_heights(origin, tile, &rows)?
+        }
+    };
+    for Numbers([x, z]) in table.get::<Vec<Numbers<2, i32>>>("holes")?.unwrap_or_default() {
+        if !terrain.remove_node(NodeId { x, z }) {
+            let cause = format!("the terrain has no node [{x}, {z}]");
+            return Err(Error::invalid(cause, "count nodes of 8 tiles from 0").for_key("holes"));
+        }
+    }
+    Ok(terrain.with_surface(surface(table)?))
+}
+
+#[cfg(feature = "heightmap")]
+fn load_heightmap(path: &Path, origin: DVec3, tile: f64, scale: f64) -> Result<Terrain> {
+    Terrain::load(path, origin, tile, scale)
+}
+
+#[cfg(not(feature = "heightmap"))]
+fn load_heightmap(_: &Path, _: DVec3, _: f64, _: f64) -> Result<Terrain> {
+    let (cause, cure) =
+        ("this build reads no heightmaps", "turn on Surefoot's feature `heightmap`");
+    Err(Error::new(crate::ErrorKind::Unsupported, cause, cure).for_key("file"))
 }
 
 fn read_blocks(level: &Table) -> Result<Blocks> {
@@ -24,17 +101,13 @@ fn read_blocks(level: &Table) -> Result<Blocks> {
     }
     for table in level.tables("blocks")? {
         table.allow(&["min", "max", "surface", "clear"])?;
-        let (min, max): (Numbers<3>, Numbers<3>) = (table.require("min")?, table.require("max")?);
+        let [min, max] = shapes::corners(&table)?;
         table.read(|| match table.get("clear")? {
             Some(true) => blocks.clear(min, max),
             _ => blocks.fill_with(min, max, surface(&table)?),
         })?;
     }
     Ok(blocks)
-}
-
-fn surface(table: &Table) -> Result<SurfaceId> {
-    Ok(table.get("surface")?.map(SurfaceId).unwrap_or_default())
 }
 
 fn read_map(table: &Table) -> Result<AsciiMap> {
@@ -50,5 +123,5 @@ fn read_map(table: &Table) -> Result<AsciiMap> {
             return Err(Error::invalid("the map has no drawing", "add `side` or `layers`"));
         }
     };
-    Ok(map.at(table.get("at")?.unwrap_or(Numbers([0.0; 3]))))
+    Ok(map.at(vector(table, "at")?))
 }

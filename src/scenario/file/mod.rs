@@ -2,7 +2,9 @@
 
 mod actors;
 mod expectations;
+mod fittings;
 mod level;
+mod shapes;
 
 use std::path::{Path, PathBuf};
 
@@ -54,14 +56,14 @@ impl Loader {
     fn read(&self, file: &TomlFile) -> Result<Scenario> {
         let root = file.root()?;
         root.allow(&["version", "hz", "seconds", "level", "character", "expect"])?;
-        let mut scenario = Scenario::new(level::read(&root)?);
+        let mut scenario = level::read(&root)?;
         scenario.hz = root.get("hz")?.unwrap_or(scenario.hz);
         scenario.seconds = root.get("seconds")?.unwrap_or(scenario.seconds);
         root.read(|| scenario.ticks())?;
         scenario.actors = actors::read(&root, self.model.as_deref())?;
         for table in root.tables("expect")? {
             let expect = table.read(|| expectations::read(&table))?;
-            table.read(|| expect.check(&scenario.actors, scenario.seconds))?;
+            table.read(|| expect.check(&scenario.actors, &scenario))?;
             scenario.expectations.push(expect);
         }
         Ok(scenario)
@@ -70,14 +72,14 @@ impl Loader {
 
 /// Exactly `N` numbers. TOML's own arrays let extra ones pass in silence.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<f64>")]
-struct Numbers<const N: usize>([f64; N]);
+#[serde(try_from = "Vec<T>", bound = "T: Deserialize<'de>")]
+struct Numbers<const N: usize, T = f64>([T; N]);
 
-impl<const N: usize> TryFrom<Vec<f64>> for Numbers<N> {
+impl<const N: usize, T> TryFrom<Vec<T>> for Numbers<N, T> {
     type Error = String;
 
-    fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
-        let wrong = |numbers: Vec<f64>| format!("array of {} numbers, expected {N}", numbers.len());
+    fn try_from(numbers: Vec<T>) -> Result<Self, String> {
+        let wrong = |numbers: Vec<T>| format!("array of {} numbers, expected {N}", numbers.len());
         numbers.try_into().map(Self).map_err(wrong)
     }
 }

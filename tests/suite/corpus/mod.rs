@@ -1,5 +1,6 @@
 //! Real rigs. These tests need the corpus, whose path is in `SUREFOOT_CORPUS`.
 
+mod levels;
 mod reference;
 
 use approx::assert_abs_diff_eq;

@@ -1,13 +1,14 @@
 //! What the tests share.
 
+pub mod oracle;
 mod sim;
 mod site;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-pub use sim::Sim;
-pub use site::{Kind, Site};
+pub use sim::{Sim, plain_def};
+pub use site::{Kind, Site, mesh_of};
 use surefoot::Rig;
 
 /// Ticks a second.

@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use surefoot::body::BodySettings;
 use surefoot::character::CharacterSettings;
+use surefoot::collision::{Aabb, Mover, MoverId, Placement};
 use surefoot::glam::{DVec2, DVec3};
 use surefoot::{Character, CharacterDef, CharacterId, Event, EventKind, Pose, World};
 
-use super::Site;
+use super::{Kind, Site, oracle};
 
 /// A core 0.6 by 1.8 m (1.0 crouched), with instant acceleration and no limb push.
 pub fn plain_def() -> &'static CharacterDef {
@@ -31,6 +32,8 @@ pub struct Sim {
     pub moved: DVec3,
     /// All so far.
     pub events: Vec<Event>,
+    /// Movers that the core must stay out of, each with its box in its own frame.
+    pub movers: Vec<(MoverId, Aabb)>,
 }
 
 impl Sim {
@@ -40,18 +43,39 @@ impl Sim {
     }
 
     pub fn with_def(def: &CharacterDef, site: &Site, hz: f64, at: impl Into<DVec3>) -> Self {
+        Self::start(def, site, site.build(), hz, at.into())
+    }
+
+    /// The plain character, in a world that no site describes.
+    pub fn in_world(world: World, hz: f64, at: impl Into<DVec3>) -> Self {
+        Self::start(plain_def(), &Site::empty(Kind::Mesh), world, hz, at.into())
+    }
+
+    /// The plain character among movers that are boxes, before its first tick.
+    pub fn among(site: &Site, movers: Vec<(Aabb, Mover)>, hz: f64, at: impl Into<DVec3>) -> Self {
         let mut world = site.build();
+        let movers =
+            movers.into_iter().map(|(bounds, mover)| (world.add_mover(mover), bounds)).collect();
+        Self { movers, ..Self::placed(plain_def(), site, world, hz, at.into()) }
+    }
+
+    fn start(def: &CharacterDef, site: &Site, world: World, hz: f64, at: DVec3) -> Self {
+        let mut sim = Self::placed(def, site, world, hz, at);
+        sim.tick();
+        sim
+    }
+
+    fn placed(def: &CharacterDef, site: &Site, mut world: World, hz: f64, at: DVec3) -> Self {
         let id = world.spawn(def, at).unwrap();
-        let mut sim = Self {
+        Self {
             world,
             id,
             site: site.clone(),
             dt: 1.0 / hz,
             moved: DVec3::ZERO,
             events: Vec::new(),
-        };
-        sim.tick();
-        sim
+            movers: Vec::new(),
+        }
     }
 
     pub fn tuned(mut self, change: impl FnOnce(&mut BodySettings)) -> Self {
@@ -82,6 +106,14 @@ impl Sim {
         self
     }
 
+    pub fn mover(&self, index: usize) -> Placement {
+        self.world.mover(self.movers[index].0).unwrap().placement()
+    }
+
+    pub fn mover_mut(&mut self, index: usize) -> &mut Mover {
+        self.world.mover_mut(self.movers[index].0).unwrap()
+    }
+
     pub fn count(&self, kind: EventKind) -> usize {
         self.events.iter().filter(|event| event.kind() == kind).count()
     }
@@ -108,6 +140,10 @@ impl Sim {
             "overlap at {}, from {before}",
             self.at()
         );
+        for (index, (_, bounds)) in self.movers.iter().enumerate() {
+            let overlaps = oracle::overlaps_box(&body.core(), bounds, &self.mover(index));
+            assert!(!overlaps, "in mover {index} at {}, from {before}", self.at());
+        }
     }
 
     pub fn run(&mut self, seconds: f64) {

@@ -35,8 +35,10 @@ impl Captions {
         for (name, id) in run.actors() {
             let character = &run.world()[id];
             let who = if run.actors().len() > 1 { printable(name) + ": " } else { String::new() };
-            let lines =
-                character.events().iter().map(|event| who.clone() + &describe(event, character));
+            let lines = character
+                .events()
+                .iter()
+                .map(|event| who.clone() + &describe(event, character, run.world()));
             self.events.extend(lines.map(|line| (run.time(), line)));
         }
         while self.events.len() > MAX_LINES

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use surefoot::glam::Vec3;
 
 use super::canvas::{Color, Picture, SKY};
-use super::{HEIGHT, WIDTH, caption, figure, scenery};
+use super::{HEIGHT, WIDTH, caption, figure, markers, scenery};
 
 /// The palette index of a pixel that is as it was in the frame before.
 const UNCHANGED: u8 = 255;
@@ -30,8 +30,12 @@ impl GifEncoder {
             (1..=steps).map(move |step| from.lerp(to, step as f32 / steps as f32))
         };
         let mut palette = vec![SKY];
-        palette.extend(ramp(SKY, scenery::STONE, 40));
-        for line in [figure::CORE, figure::POSE_BOX, caption::TEXT] {
+        for color in [scenery::STONE, scenery::GRASS, scenery::MOVER] {
+            palette.extend(ramp(SKY, color * 0.4, 4).chain(ramp(color * 0.4, color, 24)));
+        }
+        for line in
+            [figure::CORE, figure::POSE_BOX, caption::TEXT, markers::TRIGGER, markers::PROBE]
+        {
             palette.extend(ramp(SKY, line, 5).chain(ramp(scenery::STONE * 0.8, line, 4)));
         }
         skin_colors.truncate(MAX_SKIN_COLORS);

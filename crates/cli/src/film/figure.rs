@@ -1,13 +1,14 @@
 //! Paints a character: its skin, its core and its pose box.
 
 use surefoot::animation::MeshPart;
-use surefoot::collision::{Aabb, Solid};
+use surefoot::collision::Solid;
 use surefoot::glam::{DVec3, Mat4, Vec3};
 use surefoot::scenario::Run;
 use surefoot::{Character, Pose};
 
 use super::camera::Camera;
 use super::canvas::{Canvas, Color};
+use super::markers::paint_box_edges;
 
 pub const CORE: Color = Vec3::new(0.25, 0.85, 1.0);
 pub const POSE_BOX: Color = Vec3::new(1.0, 0.82, 0.2);
@@ -50,8 +51,8 @@ impl FigurePainter {
         if mesh.skin().next().is_none() {
             self.paint_bones(character, camera, canvas);
         }
-        paint_frame(character.body().core(), CORE, camera, canvas);
-        paint_frame(character.pose_box(), POSE_BOX, camera, canvas);
+        paint_box_edges(&Solid::cuboid(character.body().core()), CORE, camera, canvas);
+        paint_box_edges(&Solid::cuboid(character.pose_box()), POSE_BOX, camera, canvas);
     }
 
     fn paint_part(
@@ -99,12 +100,4 @@ impl FigurePainter {
             }
         }
     }
-}
-
-pub fn paint_frame(bounds: Aabb, color: Color, camera: &Camera, canvas: &mut Canvas) {
-    Solid::cuboid(bounds).faces(|corners| {
-        for pair in corners.windows(2) {
-            canvas.line(camera.project(pair[0]), camera.project(pair[1]), 1.0, color);
-        }
-    });
 }

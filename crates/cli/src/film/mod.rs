@@ -5,6 +5,7 @@ mod canvas;
 mod caption;
 mod encoder;
 mod figure;
+mod markers;
 mod scenery;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ use self::canvas::Canvas;
 use self::caption::Captions;
 use self::encoder::GifEncoder;
 use self::figure::FigurePainter;
+use self::markers::Markers;
 use crate::error::CliError;
 use crate::output::OutputFile;
 
@@ -34,6 +36,7 @@ pub struct Film {
     canvas: Canvas,
     figures: FigurePainter,
     captions: Captions,
+    markers: Markers,
     ticks_per_frame: u64,
     /// Seconds for which a frame shows.
     frame_time: f64,
@@ -50,6 +53,7 @@ impl Film {
             canvas: Canvas::new(),
             figures: FigurePainter::default(),
             captions: Captions::default(),
+            markers: Markers::default(),
             ticks_per_frame: real_time.max((run.ticks() as f64 / MAX_FRAMES).ceil()) as u64,
             frame_time: real_time / run.hz(),
         };
@@ -59,6 +63,7 @@ impl Film {
 
     pub fn record(&mut self, run: &Run) -> Result<(), CliError> {
         self.captions.listen(run);
+        self.markers.listen(run);
         if !run.tick().is_multiple_of(self.ticks_per_frame) {
             return Ok(());
         }
@@ -68,6 +73,7 @@ impl Film {
         for (_, character) in run.world().characters() {
             self.figures.paint(character, &camera, &mut self.canvas);
         }
+        self.markers.paint(run, &camera, &mut self.canvas);
         let mut picture = self.canvas.resolve();
         self.captions.paint(run, &mut picture);
         self.file.write_with(|writer| self.encoder.add_frame(&picture, self.frame_time, writer))

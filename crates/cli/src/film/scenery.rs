@@ -1,28 +1,47 @@
 //! Paints the level, with what would hide the character cut away.
 
-use surefoot::collision::{Aabb, Geometry, Solid};
-use surefoot::glam::{DMat3, DVec3, Vec3};
+use surefoot::collision::{Aabb, Geometry, Owner, Solid};
+use surefoot::glam::{DAffine3, DMat3, DVec3, Vec3};
 use surefoot::scenario::Run;
 
 use super::camera::Camera;
 use super::canvas::{Canvas, Color};
+use super::markers;
 
 pub const STONE: Color = Vec3::new(0.56, 0.62, 0.70);
+pub const GRASS: Color = Vec3::new(0.45, 0.66, 0.42);
+pub const MOVER: Color = Vec3::new(0.80, 0.50, 0.72);
 
 pub fn paint(run: &Run, camera: &Camera, canvas: &mut Canvas) {
     let region = camera.region();
-    run.world().level().solids(&region, &mut |solid| paint_solid(solid, STONE, camera, canvas));
+    run.world().level().solids(&region, &mut |solid| {
+        let color = if solid.owner() == Owner::Terrain { GRASS } else { STONE };
+        paint_solid(solid, (color, DAffine3::IDENTITY), camera, canvas);
+    });
+    for (_, mover) in run.world().movers() {
+        let look = (MOVER, mover.placement().affine().inverse());
+        mover.object().solids(&region, &mut |solid| {
+            paint_solid(solid, look, camera, canvas);
+            // What the cutaway hides of it still shows, so that its motion can be read.
+            if solid.bounds().overlaps(&region) {
+                markers::paint_box_edges(solid, MOVER, camera, canvas);
+            }
+        });
+    }
 }
 
-fn paint_solid(solid: &Solid, color: Color, camera: &Camera, canvas: &mut Canvas) {
+/// A colour, and the transform from the world to the frame that its squares are laid in.
+type Look = (Color, DAffine3);
+
+fn paint_solid(solid: &Solid, look: Look, camera: &Camera, canvas: &mut Canvas) {
     for part in kept_parts(camera) {
         let bounds = solid.bounds();
         if !solid.is_cuboid() {
-            solid.faces(|corners| paint_face(&clip(corners, &part), color, camera, canvas));
+            solid.faces(|corners| paint_face(&clip(corners, &part), look, camera, canvas));
         } else if bounds.overlaps(&part) {
             // A box is cut as a box, so that the cut has a face.
             let cut = Solid::cuboid(Aabb::new(bounds.min.max(part.min), bounds.max.min(part.max)));
-            cut.faces(|corners| paint_face(corners, color, camera, canvas));
+            cut.faces(|corners| paint_face(corners, look, camera, canvas));
         }
     }
 }
@@ -56,15 +75,16 @@ fn clip(corners: &[DVec3], bounds: &Aabb) -> Vec<DVec3> {
 }
 
 /// Chequered in one-metre squares, to show size and travel.
-fn paint_face(corners: &[DVec3], color: Color, camera: &Camera, canvas: &mut Canvas) {
+fn paint_face(corners: &[DVec3], (color, to_own): Look, camera: &Camera, canvas: &mut Canvas) {
     for pair in corners.windows(2).skip(1) {
         let world = [corners[0], pair[0], pair[1]];
         let normal = (world[1] - world[0]).cross(world[2] - world[0]);
         let lit = color * camera.light(normal);
         // The squares are laid along the face, so that it never lies in their boundary.
         let mut along = DVec3::ONE;
-        along[normal.abs().max_position()] = 0.0;
-        let corners = DMat3::from_cols(world[0], world[1], world[2]);
+        along[(to_own.matrix3 * normal).abs().max_position()] = 0.0;
+        let [a, b, c] = world.map(|corner| to_own.transform_point3(corner));
+        let corners = DMat3::from_cols(a, b, c);
         canvas.triangle(world.map(|corner| camera.project(corner)), |weights| {
             let square = (corners * weights.as_dvec3() * along + 1e6).as_i64vec3().element_sum();
             lit * if square % 2 == 0 { 1.0 } else { 0.92 }

@@ -1,0 +1,85 @@
+//! Paints what is not solid, in lines: triggers, and the probes of expectations.
+
+use std::f64::consts::TAU;
+
+use surefoot::collision::Solid;
+use surefoot::glam::{DVec3, Vec3};
+use surefoot::scenario::{Probe, Run};
+use surefoot::world::Targets;
+
+use super::camera::Camera;
+use super::canvas::{Canvas, Color};
+
+pub const TRIGGER: Color = Vec3::new(0.35, 1.0, 0.45);
+pub const PROBE: Color = Vec3::new(1.0, 0.25, 0.25);
+
+/// Seconds for which a probe stays up.
+const LINGER: f64 = 0.3;
+const RING_SIDES: u32 = 32;
+
+#[derive(Default)]
+pub struct Markers {
+    /// When each was last tried, the probe, and what of it to draw: a ray ends where it hit.
+    probes: Vec<(f64, Probe, Probe)>,
+}
+
+impl Markers {
+    pub fn listen(&mut self, run: &Run) {
+        self.probes.retain(|shown| shown.0 + LINGER > run.time());
+        for probe in run.probes() {
+            let drawn = match probe {
+                Probe::Ray(from, to) => {
+                    let impact = run.world().cast_ray(from, to - from, Targets::ALL).ok().flatten();
+                    Probe::Ray(from, impact.map_or(to, |impact| impact.point))
+                }
+                other => other,
+            };
+            self.probes.retain(|shown| shown.1 != probe);
+            self.probes.push((run.time(), probe, drawn));
+        }
+    }
+
+    pub fn paint(&self, run: &Run, camera: &Camera, canvas: &mut Canvas) {
+        for (_, trigger) in run.world().triggers() {
+            let bounds = trigger.bounds();
+            match trigger.solid() {
+                _ if !bounds.overlaps(&camera.region()) => {}
+                Some(solid) => paint_box_edges(&solid, TRIGGER, camera, canvas),
+                None => {
+                    paint_rings(bounds.center(), bounds.size().x / 2.0, TRIGGER, camera, canvas)
+                }
+            }
+        }
+        for &(.., probe) in &self.probes {
+            match probe {
+                Probe::Ray(from, to) => {
+                    canvas.line(camera.project(from), camera.project(to), 2.0, PROBE)
+                }
+                Probe::Sphere(center, radius) => paint_rings(center, radius, PROBE, camera, canvas),
+                Probe::Box(bounds) => {
+                    paint_box_edges(&Solid::cuboid(bounds), PROBE, camera, canvas)
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A triangle has none: a mesh drawn in lines would hide all else.
+pub fn paint_box_edges(solid: &Solid, color: Color, camera: &Camera, canvas: &mut Canvas) {
+    solid.faces(|corners| {
+        for pair in corners.windows(2).filter(|_| corners.len() == 4) {
+            canvas.line(camera.project(pair[0]), camera.project(pair[1]), 1.0, color);
+        }
+    });
+}
+
+fn paint_rings(center: DVec3, radius: f64, color: Color, camera: &Camera, canvas: &mut Canvas) {
+    for (u, v) in [(DVec3::X, DVec3::Y), (DVec3::Y, DVec3::Z), (DVec3::Z, DVec3::X)] {
+        let point = |side: u32| {
+            let (sin, cos) = (TAU * f64::from(side) / f64::from(RING_SIDES)).sin_cos();
+            camera.project(center + (u * cos + v * sin) * radius)
+        };
+        (0..RING_SIDES).for_each(|side| canvas.line(point(side), point(side + 1), 1.0, color));
+    }
+}

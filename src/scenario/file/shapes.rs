@@ -1,0 +1,71 @@
+//! The keys that objects, movers and triggers share.
+
+use glam::DVec3;
+
+use super::Numbers;
+use crate::collision::{Mesh, Object, Placement, SurfaceId};
+use crate::toml_file::Table;
+use crate::{Error, Result};
+
+pub(super) const PLACEMENT_KEYS: &[&str] = &["at", "rotation"];
+pub(super) const OBJECT_KEYS: &[&str] =
+    &["min", "max", "vertices", "triangles", "file", "scale", "surface", "at", "rotation"];
+
+pub(super) fn surface(table: &Table) -> Result<SurfaceId> {
+    Ok(table.get("surface")?.map(SurfaceId).unwrap_or_default())
+}
+
+/// Zero if it is not there.
+pub(super) fn vector(table: &Table, key: &str) -> Result<DVec3> {
+    Ok(table.get::<Numbers<3>>(key)?.map(Into::into).unwrap_or_default())
+}
+
+/// A rotation vector, from degrees to radians.
+pub(super) fn angles(table: &Table, key: &str) -> Result<DVec3> {
+    Ok(vector(table, key)?.map(f64::to_radians))
+}
+
+pub(super) fn placement(table: &Table) -> Result<Placement> {
+    Ok(Placement::turned(vector(table, "at")?, angles(table, "rotation")?))
+}
+
+pub(super) fn corners(table: &Table) -> Result<[DVec3; 2]> {
+    Ok([table.require::<Numbers<3>>("min")?.into(), table.require::<Numbers<3>>("max")?.into()])
+}
+
+/// Which one of several groups of keys a table uses.
+pub(super) fn one_of(table: &Table, groups: &[&[&str]], cure: &str) -> Result<usize> {
+    let first_key =
+        |group: &&[&str]| group.iter().find(|key| table.has(key)).map(|key| key.to_string());
+    let mut used =
+        groups.iter().map(first_key).enumerate().filter_map(|(at, key)| Some((at, key?)));
+    match (used.next(), used.next()) {
+        (Some((index, _)), None) => Ok(index),
+        (Some((_, a)), Some((_, b))) => {
+            Err(Error::invalid(format!("`{a}` and `{b}` do not go together"), cure).for_key(&b))
+        }
+        _ => Err(Error::invalid("the table is incomplete", cure)),
+    }
+}
+
+/// A box, a list of triangles or a glTF file, where the table puts it.
+pub(super) fn object(table: &Table) -> Result<Object> {
+    let groups: [&[&str]; 3] = [&["min", "max"], &["vertices", "triangles"], &["file"]];
+    let cure = "give `min` and `max`, or `vertices` and `triangles`, or `file`";
+    let scale = table.get("scale")?;
+    let scaled = |mesh: Mesh| scale.map_or(Ok(mesh.clone()), |scale| mesh.scaled(scale));
+    let object = match (one_of(table, &groups, cure)?, table.path("file")?) {
+        (0, _) => {
+            let [min, max] = corners(table)?.map(|corner| corner * scale.unwrap_or(1.0));
+            Object::cuboid(min, max)?
+        }
+        (_, Some(path)) => scaled(Mesh::load(path)?)?.into(),
+        (_, None) => {
+            let vertices: Vec<Numbers<3>> = table.require("vertices")?;
+            let triangles: Vec<Numbers<3, u32>> = table.require("triangles")?;
+            let triangles: Vec<[u32; 3]> = triangles.iter().map(|corners| corners.0).collect();
+            scaled(Mesh::new(&vertices, &triangles)?)?.into()
+        }
+    };
+    object.with_surface(surface(table)?).placed(placement(table)?)
+}

@@ -1,0 +1,48 @@
+//! Keeps the broad phase of characters true, and parts those that were put in one place.
+
+use glam::DVec3;
+
+use super::CharacterId;
+use crate::character::Character;
+use crate::collision::{Aabb, Crowd, Geometry, Member, Movers, SKIN, Scene, Solid};
+
+/// A character where it is now, with no travel ahead of it.
+pub(super) fn member(id: CharacterId, character: &Character) -> Member {
+    let (core, filter) = (character.body().core(), character.collision_filter());
+    Member { id, core, filter, travel: DVec3::ZERO }
+}
+
+/// The level, and the movers that are solid to a character.
+pub(super) fn scenery<'a, G: Geometry>(
+    level: &'a G,
+    movers: &'a Movers,
+    character: &Character,
+) -> Scene<'a, G> {
+    Scene::of(level).with_movers(movers, character.passing_movers())
+}
+
+/// A newcomer steps out of whoever it was put in, who is not moved. It tries again on each tick
+/// until there is room.
+pub(super) fn make_room<G: Geometry>(
+    id: CharacterId,
+    character: &mut Character,
+    scenery: Scene<G>,
+    crowd: &Crowd,
+) {
+    character.come_free(&scenery);
+    let me = member(id, character);
+    let taken = |core: &Aabb| {
+        let mut taken = None;
+        crowd.others(&me, &core.grown(SKIN), |other| {
+            if Solid::cuboid(other.core).overlaps(core) {
+                taken = Some(taken.map_or(other.core, |taken| other.core.union(&taken)));
+            }
+        });
+        taken
+    };
+    let body = character.body_mut();
+    if taken(&me.core).is_some() && !body.is_stuck() {
+        body.step_aside(&scenery, taken);
+    }
+    body.may_intrude = taken(&body.core()).is_some();
+}
