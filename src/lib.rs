@@ -63,4 +63,6 @@ mod manual {
     struct Scenarios;
     #[doc = include_str!("../docs/solver.md")]
     struct Solver;
+    #[doc = include_str!("../docs/world.md")]
+    struct World;
 }

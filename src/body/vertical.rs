@@ -19,6 +19,10 @@ impl<G: Geometry + ?Sized> Walker<'_, G> {
     pub fn floor_below(&self, mut position: DVec3, depth: f64) -> Option<Place> {
         let hit = self.shift(&mut position, DVec3::NEG_Y * depth)?;
         if self.slope.allows(hit.normal) {
+            // An edge or a shallow crease lets the core sink into the skin.
+            if hit.overrun * depth > NEGLIGIBLE {
+                self.shift(&mut position, DVec3::Y * hit.overrun * depth);
+            }
             return Some(Place { position, ground: Some(Contact::of(&hit)) });
         }
         // A steep face bears the core if it is only the side of a step: its foot is that near.

@@ -175,7 +175,7 @@ impl<G: Geometry + ?Sized> Walker<'_, G> {
             self.tread_beyond(place.position, riser.normal.xz().try_normalize()?)?;
         let mut position = place.position;
         // Only as high as the tread: a full step would not fit a door that has a sill.
-        let rise = (height - position.y).max(0.0) + SKIN / 4.0;
+        let rise = (height - position.y).max(0.0) + SKIN;
         self.shift(&mut position, DVec3::Y * rise);
         let stride = motion.clamp_length_max(self.stride);
         let free = self

@@ -21,6 +21,15 @@ pub struct Hit {
     pub surface: SurfaceId,
     /// What it is part of.
     pub owner: Owner,
+    /// The share of the motion to go back by, for a box that started within the skin.
+    pub(crate) overrun: f64,
+}
+
+impl Hit {
+    /// From a solid's own hit, whose fraction may be negative.
+    pub(super) fn settled(self) -> Self {
+        Self { fraction: self.fraction.max(0.0), overrun: (-self.fraction).max(0.0), ..self }
+    }
 }
 
 /// Anything solid. To use a world of your own, say which solids lie in a region; the casts come
@@ -71,7 +80,7 @@ pub trait Geometry {
             }
             Some(hit.fraction)
         });
-        first.map(|(hit, _)| Hit { fraction: hit.fraction.max(0.0), ..hit })
+        first.map(|(hit, _)| hit.settled())
     }
 
     /// The first surface on the line from `origin` to `origin + motion`, exactly. A ray that

@@ -104,7 +104,7 @@ impl<G: Geometry + ?Sized> Geometry for Scene<'_, G> {
             }
         });
         match first.filter(|&(rank, _)| fixed.is_none() || rank < free * length) {
-            Some((_, hit)) => Some(Hit { fraction: hit.fraction.min(free).max(0.0), ..hit }),
+            Some((_, hit)) => Some(Hit { fraction: hit.fraction.min(free), ..hit }.settled()),
             None => fixed,
         }
     }

@@ -4,8 +4,9 @@
 //! never let inside the inner one. Between them it may pass by, which is why it does not catch on
 //! the seam between two pieces of one wall or floor.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::axes::Plane;
@@ -18,6 +19,69 @@ const INNER_SHELL: f64 = SKIN / 2.0;
 
 /// Motion that closes on a plane by less than this share of its length runs along it.
 const GRAZING: f64 = 1e-3;
+
+/// The outer shell at the edges of an oblique solid. Its corners reach √3 times as far, so this is
+/// the most that keeps an edge from showing through the shell of a surface that it is flush with.
+const EDGE_SKIN: f64 = SKIN * 0.57;
+
+/// Metres by which a face is widened, to close the cracks that `f32` vertices leave.
+const CRACK: f64 = 1e-5;
+
+/// A moving box against the planes of one solid.
+#[derive(Clone, Copy)]
+struct Approach {
+    motion: DVec3,
+    /// Metres of closing under which it runs along a plane.
+    grazing: f64,
+    skin: f64,
+    /// The last plane whose outer shell it reaches, and the share of the motion at which it does.
+    entry: Option<Plane>,
+    enter: f64,
+    leave: f64,
+    nearest: Plane,
+}
+
+impl Approach {
+    #[inline]
+    fn new(motion: DVec3, length: f64, skin: f64) -> Self {
+        let (grazing, enter) = (GRAZING * length, f64::NEG_INFINITY);
+        Self { motion, grazing, skin, entry: None, enter, leave: 1.0, nearest: Plane::NONE }
+    }
+
+    /// Breaks if the box keeps clear of the plane.
+    #[inline]
+    fn meet(&mut self, plane: Plane) -> ControlFlow<()> {
+        let closing = -self.motion.dot(plane.normal);
+        let (start, end) = (plane.distance, plane.distance - closing);
+        if start > INNER_SHELL {
+            if end > self.skin || end > INNER_SHELL && closing <= self.grazing {
+                return Break(());
+            }
+            let fraction = (start - self.skin) / closing;
+            if fraction > self.enter {
+                (self.enter, self.entry) = (fraction, Some(plane));
+            }
+        } else if end > INNER_SHELL {
+            self.leave = self.leave.min((INNER_SHELL - start) / -closing);
+        }
+        if start > self.nearest.distance {
+            self.nearest = plane;
+        }
+        Continue(())
+    }
+
+    /// The fraction and normal of the hit, once it has met every plane.
+    #[inline]
+    fn stop(&self) -> Option<(f64, DVec3)> {
+        match self.entry {
+            Some(plane) => {
+                (self.enter.max(0.0) <= self.leave).then_some((self.enter, plane.normal))
+            }
+            None => (self.motion.dot(self.nearest.normal) < -1e-12)
+                .then_some((0.0, self.nearest.normal)),
+        }
+    }
+}
 
 /// How a solid that has moved bears on a box.
 #[derive(Clone, Copy, Debug)]
@@ -47,47 +111,41 @@ impl Solid {
 
     /// Where `shape` stops if it moves by `motion`, whose length is `length`. The fraction is
     /// negative if the box starts within the skin. A box that starts inside may move out.
+    #[inline]
     pub(crate) fn sweep(&self, shape: &Aabb, motion: DVec3, length: f64) -> Option<Hit> {
-        let (mut enter, mut leave) = (f64::NEG_INFINITY, 1.0f64);
-        let mut entry_normal = None;
-        // The face through which the inner shell would be entered, and when.
-        let mut face = (f64::NEG_INFINITY, DVec3::ZERO);
-        let mut nearest = Plane::NONE;
+        let mut approach = Approach::new(motion, length, SKIN);
+        let (fraction, normal) = if self.is_cuboid() {
+            self.planes(shape, |plane| approach.meet(plane)).continue_value()?;
+            approach.stop()?
+        } else {
+            self.sweep_oblique(shape, &approach)?
+        };
+        Some(self.hit(fraction, normal))
+    }
+
+    fn sweep_oblique(&self, shape: &Aabb, approach: &Approach) -> Option<(f64, DVec3)> {
+        let (mut planes, mut faces) = (ArrayVec::<Plane, 30>::new(), *approach);
+        let motion = approach.motion;
         let flow = self.planes(shape, |plane| {
-            let closing = -motion.dot(plane.normal);
-            let (start, end) = (plane.distance, plane.distance - closing);
-            let passes_by = end > INNER_SHELL && closing <= GRAZING * length;
-            if start > INNER_SHELL && (end > SKIN || passes_by) {
-                return Break(());
+            planes.push(plane);
+            match plane.is_face {
+                true => faces.meet(plane),
+                false if plane.distance + motion.dot(plane.normal).min(0.0) > SKIN => Break(()),
+                false => Continue(()),
             }
-            if start > INNER_SHELL {
-                let fraction = (start - SKIN) / closing;
-                if fraction > enter {
-                    (enter, entry_normal) = (fraction, Some(plane.normal));
-                }
-                if plane.is_face && (start - INNER_SHELL) / closing > face.0 {
-                    face = ((start - INNER_SHELL) / closing, plane.normal);
-                }
-            } else if end > INNER_SHELL {
-                leave = leave.min((INNER_SHELL - start) / -closing);
-            }
-            if start > nearest.distance {
-                nearest = plane;
-            }
-            Continue(())
         });
-        if flow.is_break() || enter.max(0.0) > leave {
-            return None;
-        }
-        match entry_normal {
-            // Between the shells an edge's plane can stick out of a seam, as a ledge on a smooth
-            // slope. The face is the real surface, unless a neighbour is hit as soon and says not.
-            Some(normal) if face.0 > enter && face.1 != normal => {
-                Some(self.hit((enter + 1e-9 / length).min(1.0), face.1))
+        flow.continue_value()?;
+        if let Some(Plane { normal, distance, .. }) = faces.entry {
+            // The box is over the face if it would touch the solid by going straight there.
+            let stop = motion * faces.enter.max(0.0);
+            let touching = stop - normal * (distance + stop.dot(normal));
+            if planes.iter().all(|plane| plane.distance + touching.dot(plane.normal) < CRACK) {
+                return Some((faces.enter, normal));
             }
-            Some(normal) => Some(self.hit(enter, normal)),
-            None => (motion.dot(nearest.normal) < -1e-12).then(|| self.hit(0.0, nearest.normal)),
         }
+        let mut edges = Approach { skin: EDGE_SKIN, ..*approach };
+        planes.into_iter().try_for_each(|plane| edges.meet(plane)).continue_value()?;
+        edges.stop()
     }
 
     /// How it bears on `shape` after a move. `carry` leads from `shape` to where that would be had

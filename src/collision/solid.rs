@@ -137,7 +137,7 @@ impl Solid {
     }
 
     pub(super) fn hit(&self, fraction: f64, normal: DVec3) -> Hit {
-        Hit { fraction, normal, surface: self.surface, owner: self.owner }
+        Hit { fraction, normal, surface: self.surface, owner: self.owner, overrun: 0.0 }
     }
 }
 

@@ -148,7 +148,7 @@ impl<G: Geometry> World<G> {
                 cast(solid).filter(|hit| first.is_none_or(|best| hit.fraction < best.0.fraction));
             first = hit.map(|hit| (hit, Some(bone))).or(first);
         });
-        first.map(|(Hit { fraction, normal, surface, owner }, bone)| Impact {
+        first.map(|(Hit { fraction, normal, surface, owner, .. }, bone)| Impact {
             fraction,
             point: start + motion * fraction,
             normal,

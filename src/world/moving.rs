@@ -143,17 +143,7 @@ impl<G: Geometry> Passage<'_, G> {
             near.goal += from.carry(&to, body.position());
         }
         self.carry_riders();
-        // Shoves add to the list, and may move those that were seen to already.
-        let is_clear = (0..2).all(|round| {
-            let mut index = 0;
-            while let Some(&near) = self.near.get(index) {
-                if (round == 0 || near.moved) && !self.push_out(near, &from, &to) {
-                    return false;
-                }
-                index += 1;
-            }
-            true
-        });
+        let is_clear = self.push_all_out(&from, &to);
         if is_clear {
             self.settle(twist_of(from.turn_to(&to)));
         } else {
@@ -187,13 +177,44 @@ impl<G: Geometry> Passage<'_, G> {
         }
     }
 
+    /// Returns false if anyone is pinched.
+    fn push_all_out(&mut self, from: &Placement, to: &Placement) -> bool {
+        // A shove adds to the list, and may move one that was seen to already.
+        for _ in 0..MAX_PUSHES {
+            let mut index = 0;
+            while let Some(&near) = self.near.get(index) {
+                if !self.push_out(near, from, to) {
+                    return false;
+                }
+                index += 1;
+            }
+            let Some(near) = self.near.iter().find(|near| near.moved && self.holds(near.id)) else {
+                return true;
+            };
+            self.pinched.clear();
+            self.pinched.push(near.id);
+        }
+        false
+    }
+
+    /// Whether the mover is solid to a body, and can move it.
+    fn bears_on(&self, id: CharacterId) -> bool {
+        let character = &self.characters[id];
+        !character.body().is_stuck() && character.passing_movers().all(|id| id != self.id)
+    }
+
+    /// Whether a body is inside the mover, and should not be.
+    fn holds(&self, id: CharacterId) -> bool {
+        let core = self.characters[id].body().core();
+        self.bears_on(id) && self.movers.all[self.id].object().overlaps(&core)
+    }
+
     /// Moves a body to the leading side of the mover. Returns false if it is pinched.
     fn push_out(&mut self, near: Near, from: &Placement, to: &Placement) -> bool {
-        let character = &self.characters[near.id];
-        if character.body().is_stuck() || character.passing_movers().any(|id| id == self.id) {
+        if !self.bears_on(near.id) {
             return true;
         }
-        let center = character.body().core().center();
+        let center = self.characters[near.id].body().core().center();
         let heading = from.carry(to, center).normalize_or_zero();
         for _ in 0..MAX_PUSHES {
             let Some(Push { normal, depth, .. }) = self.first_push(near) else { return true };
@@ -205,9 +226,7 @@ impl<G: Geometry> Passage<'_, G> {
         // In a hollow of the mover each side passes it to the other, so it goes with the hollow.
         let rest = near.goal - self.characters[near.id].position();
         self.displace(near.id, |body, scene| body.carry(scene, rest));
-        self.pinched.clear();
-        self.pinched.push(near.id);
-        !self.movers.all[self.id].object().overlaps(&self.characters[near.id].body().core())
+        true
     }
 
     fn first_push(&self, near: Near) -> Option<Push> {

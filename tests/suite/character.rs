@@ -3,8 +3,10 @@
 use std::f64::consts::FRAC_PI_2;
 
 use approx::assert_abs_diff_eq;
+use surefoot::World;
 use surefoot::animation::{AnimationEvent, Clip, Play, Skeleton, Transform, Transition};
 use surefoot::character::{Action, CharacterSettings, ClipSettings, FeetPolicy, Role};
+use surefoot::collision::{Mover, Object, Trigger};
 use surefoot::glam::{DVec3, Vec3};
 use surefoot::{Character, CharacterDef, CharacterId, EventKind, FixedStep, Pose, Rig};
 
@@ -299,11 +301,21 @@ fn bad_orders_are_refused_and_change_nothing() {
 #[test]
 fn ticks_allocate_nothing() {
     let def = CharacterDef::mannequin();
-    let site = Site::floor(Kind::Blocks)
-        .stairs(2.0, 4, 0.25, 0.25)
-        .with([1.0, 0.0, -5.0], [2.0, 4.0, 20.0]);
-    let mut world = site.build();
-    let id = world.spawn(&def, [0.0; 3]).unwrap();
+    for &kind in Kind::ALL {
+        let site =
+            Site::floor(kind).stairs(2.0, 4, 0.25, 0.25).with([1.0, 0.0, -5.0], [2.0, 4.0, 20.0]);
+        let mut world = site.build();
+        let mut table = Mover::new(Object::cuboid([-5.0, -1.0, -5.0], [5.0, 0.1, 5.0]).unwrap());
+        table.set_velocity([-1.0, 0.0, 0.0], [0.0, 0.3, 0.0]).unwrap();
+        world.add_mover(table);
+        world.add_trigger(Trigger::sphere([0.0, 0.0, 2.0], 0.5).unwrap());
+        world.spawn(&def, [-3.0, 0.1, -2.0]).unwrap();
+        assert_allocates_nothing(world, &def);
+    }
+}
+
+fn assert_allocates_nothing(mut world: World, def: &CharacterDef) {
+    let id = world.spawn(def, [0.0; 3]).unwrap();
     let mut pose = Pose::default();
     let mut play = |ticks: std::ops::Range<u32>| {
         for tick in ticks {

@@ -4,6 +4,7 @@ use approx::assert_abs_diff_eq;
 use base64::Engine;
 use serde_json::{Value, json};
 use surefoot::animation::LocalPose;
+use surefoot::collision::{Aabb, Mesh};
 use surefoot::glam::{Mat4, Vec3};
 use surefoot::{CharacterDef, MANNEQUIN_GLB, Rig};
 
@@ -128,4 +129,29 @@ fn damaged_files_are_refused_or_usable_and_never_panic() {
         Rig::from_gltf(&bytes).and_then(CharacterDef::new).is_ok()
     });
     assert!((1..300).contains(&usable.count()));
+}
+
+#[test]
+fn a_level_takes_each_mesh_of_the_scene_where_its_nodes_put_it() {
+    let corners = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+    let bytes: Vec<u8> = corners.into_iter().flat_map(f32::to_le_bytes).collect();
+    let uri = format!("data:;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes));
+    let mut level = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [1] }],
+        "nodes": [
+            { "mesh": 0, "translation": [0, 1, 0], "rotation": [0, 1, 0, 0] },
+            { "mesh": 0, "children": [0], "scale": [2, 3, 4] },
+            { "mesh": 0, "name": "not in the scene" },
+        ],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+        "buffers": [{ "byteLength": 36, "uri": uri }],
+    });
+    let mesh = Mesh::from_gltf(level.to_string().as_bytes()).unwrap();
+    assert_eq!(mesh.triangles().len(), 2);
+    assert_eq!(mesh.bounds(), Aabb::new([-2.0, 0.0, -4.0], [2.0, 3.0, 4.0]));
+    level["scenes"][0]["nodes"] = json!([]);
+    assert_error(Mesh::from_gltf(level.to_string().as_bytes()), &["no plain triangles"]);
 }

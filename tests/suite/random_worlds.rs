@@ -1,6 +1,7 @@
 //! Random input among random triangles, terrain and tumbling movers, with parry as the judge.
 
 use fastrand::Rng;
+use surefoot::character::CharacterSettings;
 use surefoot::collision::{
     Aabb, Level, Mesh, Mover, MoverId, Object, OnCrush, Path, Placement, Repeat, Terrain,
 };
@@ -14,6 +15,13 @@ use crate::support::{RATES, mesh_of, oracle};
 /// Metres from the middle of the room to a wall.
 const HALF: f64 = 6.0;
 const ROOF: f64 = 9.0;
+
+/// `SUREFOOT_SEEDS=100..5000` asks for a longer search.
+fn seeds(usually: u64) -> impl Iterator<Item = u64> {
+    let ends = std::env::var("SUREFOOT_SEEDS").unwrap_or(format!("0..{usually}"));
+    let (first, end) = ends.split_once("..").unwrap();
+    (first.parse().unwrap()..end.parse().unwrap()).inspect(|seed| println!("seed {seed}"))
+}
 
 fn point(rng: &mut Rng, min: [f64; 3], max: [f64; 3]) -> DVec3 {
     DVec3::from([0, 1, 2].map(|axis| between(rng, min[axis], max[axis])))
@@ -143,7 +151,40 @@ fn play(seed: u64, def: &CharacterDef) -> (f64, usize) {
 #[test]
 fn the_core_overlaps_nothing_and_leaves_through_nothing() {
     let def = CharacterDef::mannequin();
-    let seeds = std::env::var("SUREFOOT_SEEDS").map_or(100, |seeds| seeds.parse().unwrap());
-    let runs: Vec<_> = (0..seeds).map(|seed| play(seed, &def)).collect();
+    let runs: Vec<_> = seeds(100).map(|seed| play(seed, &def)).collect();
     assert!(runs.iter().all(|run| run.0 > 1.0) && runs.iter().filter(|run| run.1 > 0).count() > 10);
+}
+
+#[test]
+fn rough_ground_within_the_slope_limit_never_slows_or_drops_a_body() {
+    let mut settings = CharacterSettings::default();
+    settings.acceleration = Some(f64::INFINITY);
+    let def = CharacterDef::with_settings(surefoot::mannequin(), &settings).unwrap();
+    for seed in seeds(60) {
+        let rng = &mut Rng::with_seed(seed);
+        let (tile, hz) = (rng.choice([0.2, 0.5, 1.0, 3.0]).unwrap(), rng.choice(RATES).unwrap());
+        // No triangle is steeper than 44°.
+        let rise = tile * rng.choice([1e-4, 0.01, 0.3, 0.68]).unwrap();
+        let rows: Vec<Vec<f64>> =
+            (0..90).map(|_| (0..90).map(|_| -rise * rng.f64()).collect()).collect();
+        let terrain =
+            Terrain::from_heights([-45.0 * tile, 0.0, -45.0 * tile], tile, &rows).unwrap();
+        let mut world = World::new(terrain);
+        let id = world.spawn(&def, [0.0, 0.01, 0.0]).unwrap();
+        (0..30).for_each(|_| world.tick(1.0 / 30.0).unwrap());
+        for _ in 0..20 {
+            let aim = around(rng, 4.0).xz() - world[id].position().xz();
+            let wish = aim.normalize() * rng.choice([0.1, 1.4, 8.0]).unwrap();
+            world[id].set_wished_velocity(wish).unwrap();
+            for _ in 0..hz as u32 / 3 {
+                let before = world[id].position();
+                world.tick(1.0 / hz).unwrap();
+                let error = (world[id].position() - before).xz() * hz - wish;
+                assert!(
+                    world[id].body().is_grounded() && error.length() < 1e-6,
+                    "from {before}: {error}"
+                );
+            }
+        }
+    }
 }

@@ -7,6 +7,9 @@ use surefoot::{CharacterDef, EventKind, Stance};
 use crate::support::assert_error;
 
 const FLOOR: &str = "seconds = 2\nlevel.blocks = [{ min = [-9, -1, -9], max = [9, 0, 9] }]\n";
+const FITTINGS: &str = "level.mover = [{ name = 'cart', min = [0, 0, 0], max = [1, 1, 1], \
+    at = [3, 0, 0], velocity = [1, 0, 0] }]\nlevel.trigger = [{ name = 'gate', radius = 0.1, \
+    at = [0, 1, 0.6] }, { name = 'far', radius = 1, at = [0, 0, 9] }]\n";
 const WALKER: &str = "[[character]]\ninput = [{ move = [0, 1] }, { time = 1, jump = true }]\n";
 
 fn parse(text: &str) -> surefoot::Result<Scenario> {
@@ -20,14 +23,32 @@ fn each_kind_of_expectation_can_pass_and_can_fail() {
         ("position = [0, 0, 2]", "position = [0, 0, 2]\nwithin = 0.0001", 120),
         ("during = [0, 1]\ngrounded = true", "always = true\ngrounded = true", 61),
         ("always = true\ny = { max = 0.9 }", "during = [1.5, 2]\nspeed = { min = 2 }", 90),
+        ("at = 0.5\ntrigger = 'gate'", "at = 0.1\ntrigger = 'gate'", 6),
+        (
+            "event = 'trigger_left'\ntrigger = 'gate'",
+            "event = 'trigger_left'\ntrigger = 'far'",
+            120,
+        ),
+        ("mover = 'cart'\nx = 5", "mover = 'cart'\nspeed = 0", 120),
+        (
+            "sphere = { at = [0, 1, 2], radius = 1 }",
+            "sphere = { at = [0, 1, 2], radius = 1 }\nhits = false",
+            120,
+        ),
+        (
+            "ray = { from = [0, 9, 2], to = [0, 0, 2] }",
+            "ray = { from = [0, 9, 2], to = [0, 0, 2] }\nhits = 'LeftFoot'",
+            120,
+        ),
         ("stance = 'stand'", "stance = 'crouch'", 120),
         ("at = 0.9\nclip = 'Walk'", "at = 0.9\nclip = 'Idle'", 54),
         ("event = 'jumped'", "event = 'jumped'\nduring = [0, 0.9]", 54),
         ("event = 'jumped'\ncount = 1", "event = 'jumped'\ncount = 0", 61),
         ("event = 'clip_finished'\nclip = 'Jump'", "event = 'clip_finished'\nclip = 'Kick'", 120),
     ] {
-        let run =
-            |expect| parse(&format!("{FLOOR}{WALKER}[[expect]]\n{expect}")).unwrap().run().unwrap();
+        let run = |expect| {
+            parse(&format!("{FLOOR}{FITTINGS}{WALKER}[[expect]]\n{expect}")).unwrap().run().unwrap()
+        };
         assert!(run(holds).passed(), "{}", run(holds));
         assert_eq!(
             run(fails).failures().iter().map(|failure| failure.tick()).collect::<Vec<_>>(),
@@ -75,6 +96,41 @@ fn mistakes_are_pointed_at_with_a_cure() {
         ("[[character]]\nheight = 'tall'", &["line 2", "give a number"]),
         ("[[character]]\nmodel = 'gone.glb'", &["gone.glb", "cannot read"]),
         ("[[character]]\nname = 'a'\n[[character]]\nname = 'a'", &["line 4", "two characters"]),
+        ("[[level.mesh]]\nvertices = [[0, 0, 0]]\ntriangles = [[0, 0, 1]]", &["line 3", "index 1"]),
+        (
+            "[[level.mesh]]\nvertices = [[0, 0, 0]]\ntriangles = [[0, 0, -1]]",
+            &["line 3", "0 or more"],
+        ),
+        (
+            "[[level.mesh]]\nvertices = [[0, nan, 0]]\ntriangles = []",
+            &["line 2", "vertex 0", "NaN"],
+        ),
+        ("[[level.mesh]]\nmin = [0, 0, 0]\nfile = 'a.glb'", &["line 3", "`min` and `file`"]),
+        ("[level.terrain]\nheights = [[0, 0], [0]]", &["line 2", "row 1"]),
+        ("[level.terrain]\nheights = [[0, 0], [0, 0]]\ntile = 0", &["line 3", "`tile` is 0"]),
+        ("[level.terrain]\nheights = [[0, 0], [0, 0]]\nholes = [[1, 0]]", &["line 3", "no node"]),
+        ("[[level.mover]]\nname = 'door'", &["line 1", "`min` and `max`"]),
+        (
+            "[[level.mover]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\nspin = [0, nan, 0]",
+            &["line 4", "`spin`"],
+        ),
+        (
+            "[[level.mover]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\non_crush = 'stp'",
+            &["line 4", "\"stop\""],
+        ),
+        (
+            "[[level.mover]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\ninput = [\n{ rate = 2 }]",
+            &["line 5", "no path"],
+        ),
+        ("[[level.trigger]]\nradius = 1\nmask = [32]", &["line 3", "0 to 31"]),
+        (
+            "[[level.trigger]]\nradius = 1\nname = 'zone'\n[[expect]]\ntrigger = 'zome'",
+            &["line 5", "\"zone\""],
+        ),
+        (
+            "[[expect]]\nsphere = { at = [0, 0, 0], radius = 1 }\nhits = 'Hed'",
+            &["line 3", "\"Head\""],
+        ),
         ("hz = 0", &["line 1", "`hz` is 0"]),
         ("hz = 1000\nseconds = 1e6", &["line 2", "limit"]),
         ("[level]\ncell = [1, -1, 1]", &["line 2", "`cell` is -1"]),

@@ -308,3 +308,20 @@ fn the_seams_of_a_steep_slope_and_an_oblique_wall_are_no_ledges() {
         }
     }
 }
+
+#[test]
+fn m3_the_hidden_faces_of_a_yawed_wall_of_cubes_cost_no_distance() {
+    on_all(Kind::OBLIQUE, |kind, hz| {
+        for degrees in [3.0f64, 17.0, 45.0] {
+            let cubes = (-1..25).map(f64::from).fold(Site::floor(kind), |site, z| {
+                site.with([1.0, 0.0, z], [2.0, 1.0, z + 1.0])
+                    .with([1.0, 1.0, z], [2.0, 2.0, z + 1.0])
+            });
+            let yaw = DQuat::from_rotation_y(degrees.to_radians());
+            let mut sim = Sim::new(&cubes.yawed(degrees), hz, [0.0; 3]);
+            sim.wish((yaw * DVec3::new(2.0, 0.0, 4.0)).xz()).watch(5.0, |sim| {
+                assert_abs_diff_eq!(sim.moved.dot(yaw * DVec3::Z) * hz, 4.0, epsilon = 1e-6);
+            });
+        }
+    });
+}

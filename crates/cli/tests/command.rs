@@ -187,3 +187,18 @@ fn a_gif_lasts_as_long_as_the_run_and_moves() {
         assert!(drawn.count() > 500);
     }
 }
+
+#[test]
+fn a_trace_names_movers_and_triggers() {
+    let folder = Folder::new();
+    for (scenario, kind, key, name) in [
+        ("crushers", "crushed", "mover", "goes_on"),
+        ("triggers", "trigger_entered", "trigger", "porch"),
+    ] {
+        let path = assets().join(format!("scenarios/{scenario}.toml"));
+        folder.run(&["run", path.to_str().unwrap(), "--trace", "t.jsonl"], 0);
+        let trace = folder.trace("t.jsonl");
+        let first = trace.iter().find_map(|record| record["events"].get(0)).unwrap();
+        assert_eq!(*first, serde_json::json!({ "kind": kind, key: name }));
+    }
+}
