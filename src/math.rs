@@ -43,6 +43,13 @@ pub(crate) fn rotation_vector(rotation: DQuat) -> DVec3 {
     axis * wrap_angle(2.0 * libm::atan2(sin, rotation.w))
 }
 
+/// The rotation vector of the shortest turn from one direction to another.
+pub(crate) fn turn_between(from: DVec3, to: DVec3) -> DVec3 {
+    let (axis, sin) = from.cross(to).normalize_and_length();
+    let axis = if sin > 0.0 { axis } else { from.normalize_or(DVec3::Z).any_orthonormal_vector() };
+    Some(axis * libm::atan2(sin, from.dot(to))).filter(|turn| turn.is_finite()).unwrap_or_default()
+}
+
 /// The part of a rotation that is about Y, in radians.
 pub(crate) fn twist_of(rotation: DQuat) -> f64 {
     wrap_angle(2.0 * libm::atan2(rotation.y, rotation.w))

@@ -175,14 +175,23 @@ impl<'a> Table<'a> {
         if error.file().is_some() || error.line().is_some() {
             return error;
         }
-        let (mut span, mut entries) = (self.span.clone(), Some(&self.entries));
+        let (mut span, mut value): (_, Option<&DeValue>) = (self.span.clone(), None);
         for key in error.keys() {
-            let Some((key, value)) =
-                entries.and_then(|entries| entries.get_key_value(key.as_str()))
-            else {
-                break;
+            let entry = |entries: &'_ DeTable<'a>| {
+                entries.get_key_value(key.as_str()).map(|entry| entry.0.span())
             };
-            (span, entries) = (key.span(), value.get_ref().as_table());
+            let found = match value {
+                None => entry(&self.entries).zip(self.entries.get(key.as_str())),
+                Some(DeValue::Table(entries)) => entry(entries).zip(entries.get(key.as_str())),
+                Some(DeValue::Array(items)) => key
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| items.get(index))
+                    .map(|item| (item.span(), item)),
+                Some(_) => None,
+            };
+            let Some((at, inner)) = found else { break };
+            (span, value) = (at, Some(inner.get_ref()));
         }
         self.file.point_at(span, error)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::frames::Frames;
-use super::{LocalPose, Skeleton, Track};
+use super::{JointId, LocalPose, Skeleton, Track};
 use crate::{Error, ErrorKind, Result};
 
 /// A clip of one [`Rig`](super::Rig).
@@ -36,6 +36,8 @@ pub struct Clip {
     frames: Option<Frames>,
     /// Step and cubic tracks and the like, which are evaluated one by one.
     irregular: Vec<Track>,
+    /// The joints whose transforms change, in order.
+    moving: Vec<JointId>,
 }
 
 impl Clip {
@@ -75,11 +77,24 @@ impl Clip {
                 irregular.push(track);
             }
         }
+        let mut moving: Vec<JointId> =
+            linear.iter().chain(&irregular).map(|track| track.joint).collect();
+        moving.sort_unstable();
+        moving.dedup();
         let frames = Frames::new(&linear, &constant);
         if frames.is_none() {
             irregular.append(&mut linear);
         }
-        Ok(Self { name, start, end, joints: skeleton.joints().len(), constant, frames, irregular })
+        Ok(Self {
+            name,
+            start,
+            end,
+            joints: skeleton.joints().len(),
+            constant,
+            frames,
+            irregular,
+            moving,
+        })
     }
 
     /// Its name, which may be empty or shared.
@@ -95,6 +110,10 @@ impl Clip {
     /// The time of its first key in the file, in seconds. Every other time counts from there.
     pub fn first_key_time(&self) -> f64 {
         self.start
+    }
+
+    pub(super) fn moves(&self, joint: JointId) -> bool {
+        self.moving.binary_search(&joint).is_ok()
     }
 
     pub(super) fn joint_count(&self) -> usize {

@@ -1,20 +1,20 @@
-//! The animation controller: playback, transitions and end notices.
+//! The animation controller: what its owner can ask of it.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::mixer::{Mixer, TIME_SLACK};
-use super::play::check_speed;
+use super::play::{Source, check_position, check_speed};
+use super::stack::Stack;
+use super::update::Lane;
+use super::voice::Voice;
 use super::{
-    AnimationControllerCallback, AnimationEvent, ClipId, Play, PlayId, Pose, Rig, Transition,
+    AnimationControllerCallback, AnimationEvent, ClipId, LayerId, Play, PlayId, Pose, Rig,
+    Transition, Travel,
 };
-use crate::{Result, check};
-
-/// Calls in one update, beyond those that were owed when it began. A callback that always starts
-/// another one-shot would otherwise never return; what is left over comes in the next update.
-const MAX_CHAINED_CALLS: usize = 1024;
+use crate::{Error, Result, check};
 
 /// Plays the clips of one rig, with transitions, and calls its owner back when a one-shot ends.
 ///
@@ -36,34 +36,29 @@ const MAX_CHAINED_CALLS: usize = 1024;
 /// ```
 #[derive(Clone, Debug)]
 pub struct AnimationController {
-    rig: Arc<Rig>,
-    state: State,
+    pub(super) rig: Arc<Rig>,
+    pub(super) state: State,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct State {
-    mixer: Mixer,
-    /// The newest voice is a one-shot whose end notice has not been queued.
-    owes_notice: bool,
-    /// Waits for the newest voice to play out.
-    queued: Option<(PlayId, Play, Transition)>,
-    notices: VecDeque<AnimationEvent>,
-    plays: u64,
-}
-
-/// What is left of one update, between its events.
-pub(crate) struct Update {
-    seconds_left: f64,
-    calls_left: usize,
-    /// Plays from this id on were started by this update's callbacks.
-    first_new_play: PlayId,
+pub(super) struct State {
+    pub stack: Stack,
+    pub base: Lane,
+    /// For the layers over the base, up to the last that was played on.
+    pub lanes: Vec<Lane>,
+    pub notices: VecDeque<AnimationEvent>,
+    pub plays: u64,
+    /// Since the last update began.
+    pub travel: Travel,
+    /// Some play has had root motion to use. Until then none is looked for.
+    pub may_travel: bool,
 }
 
 impl AnimationController {
     /// A controller that shows the rest pose until something is played.
     pub fn new(rig: impl Into<Arc<Rig>>) -> Self {
         // Room up front, so that an ordinary update never allocates.
-        let state = State { notices: VecDeque::with_capacity(2), ..State::default() };
+        let state = State { notices: VecDeque::with_capacity(4), ..State::default() };
         Self { rig: rig.into(), state }
     }
 
@@ -76,59 +71,78 @@ impl AnimationController {
     /// reported as interrupted in the next update, or in this one if called from a callback.
     ///
     /// # Errors
-    /// If the clip is not this rig's, or a time or speed is NaN or out of range.
+    /// If an id is not this rig's, or a number is NaN or out of range.
     pub fn play(&mut self, play: impl Into<Play>, transition: Transition) -> Result<PlayId> {
         let play = play.into();
         self.check(play, transition)?;
         Ok(self.play_checked(play, transition))
     }
 
+    /// Fades a layer out. Under the base layer is the rest pose.
+    ///
+    /// # Errors
+    /// If the layer is not this rig's, or the time is NaN or out of range.
+    pub fn stop(&mut self, layer: LayerId, transition: Transition) -> Result<()> {
+        self.rig.check_layer(layer).and(transition.check())?;
+        self.stop_checked(layer, transition);
+        Ok(())
+    }
+
+    pub(crate) fn stop_checked(&mut self, layer: LayerId, transition: Transition) {
+        self.play_checked(Play::of(Source::Nothing, true).on(layer), transition);
+    }
+
     pub(crate) fn check(&self, play: Play, transition: Transition) -> Result<()> {
-        self.rig.clip(play.clip)?;
-        play.check()?;
-        transition.check()
+        self.rig.check_play(&play).and(play.check()).and(transition.check())
     }
 
-    pub(crate) fn play_checked(&mut self, play: Play, transition: Transition) -> PlayId {
-        let state = &mut self.state;
-        let id = PlayId(state.plays);
-        state.plays += 1;
-        if let Some((id, Play { clip, looping: false, .. }, _)) = state.queued.take() {
-            state.notices.push_back(AnimationEvent::Interrupted { clip, play: id });
-        }
-        if transition.waits && self.is_running() {
-            self.state.queued = Some((id, play, transition));
-        } else {
-            self.start(id, play, transition);
-        }
-        id
-    }
-
-    fn start(&mut self, id: PlayId, play: Play, transition: Transition) {
-        let state = &mut self.state;
-        if let Some(voice) = state.mixer.newest().filter(|_| state.owes_notice) {
-            let event = AnimationEvent::Interrupted { clip: voice.clip, play: voice.id };
-            state.notices.push_back(event);
-        }
-        state.owes_notice = !play.looping;
-        state.mixer.start(&self.rig, id, play, transition);
-    }
-
-    /// Changes the speed of the current clip; 0 pauses it. Fades keep their own time.
+    /// Changes the speed of the base layer's clip; 0 pauses it. Fades keep their own time.
     ///
     /// # Errors
     /// If the speed is NaN or out of range.
     pub fn set_speed(&mut self, speed: f64) -> Result<()> {
-        self.set_speed_checked(check_speed(speed)?);
+        self.set_layer_speed(LayerId::BASE, speed)
+    }
+
+    /// [`set_speed`](Self::set_speed), for any layer.
+    ///
+    /// # Errors
+    /// If the layer is not this rig's, or the speed is NaN or out of range.
+    pub fn set_layer_speed(&mut self, layer: LayerId, speed: f64) -> Result<()> {
+        let speed = self.rig.check_layer(layer).and(check_speed(speed))?;
+        // A one-shot that has ended holds its frame.
+        if self.is_running_on(layer) {
+            self.newest_mut(layer).into_iter().for_each(|voice| voice.speed = speed);
+        }
         Ok(())
     }
 
-    pub(crate) fn set_speed_checked(&mut self, speed: f64) {
-        // A one-shot that has ended holds its frame.
-        let running = self.is_running();
-        if let Some(voice) = self.state.mixer.newest_mut().filter(|_| running) {
-            voice.speed = speed;
+    /// Sends the blend space that is playing on a layer toward a position.
+    ///
+    /// # Errors
+    /// If the layer is not this rig's, or the position is NaN or out of range.
+    pub fn set_blend_position(&mut self, layer: LayerId, position: impl Into<Vec2>) -> Result<()> {
+        let position = self.rig.check_layer(layer).and(check_position(position.into()))?;
+        self.set_blend_position_checked(layer, position);
+        Ok(())
+    }
+
+    pub(crate) fn set_blend_position_checked(&mut self, layer: LayerId, position: Vec2) {
+        self.newest_mut(layer).into_iter().for_each(|voice| voice.blend.target = position);
+    }
+
+    /// Sets how much of a layer shows, from 0 to 1, at once. It starts at 1.
+    ///
+    /// # Errors
+    /// If the layer is the base or not this rig's, or the weight is out of range.
+    pub fn set_layer_weight(&mut self, layer: LayerId, weight: f64) -> Result<()> {
+        let weight =
+            self.rig.check_layer(layer).and(check::in_range("weight", weight, 0.0..=1.0))?;
+        if layer == LayerId::BASE {
+            return Err(Error::invalid("the base layer has no weight", "name another layer"));
         }
+        self.state.stack.set_weight(layer, weight);
+        Ok(())
     }
 
     /// Advances by `dt` seconds, and calls `callback` for each event in order.
@@ -147,86 +161,105 @@ impl AnimationController {
         Ok(())
     }
 
-    pub(crate) fn begin_update(&self, dt: f64) -> Update {
-        Update {
-            seconds_left: dt,
-            calls_left: self.state.notices.len() + MAX_CHAINED_CALLS,
-            first_new_play: PlayId(self.state.plays),
-        }
-    }
-
-    /// Advances to the update's next event, or to its end.
-    pub(crate) fn next_event(&mut self, update: &mut Update) -> Option<AnimationEvent> {
-        while update.calls_left > 0 {
-            if let Some(event) = self.state.notices.pop_front() {
-                update.calls_left -= 1;
-                return Some(event);
-            }
-            let Some(seconds) = self.seconds_to_awaited_end(update) else { break };
-            update.seconds_left -= seconds;
-            self.reach_end(seconds);
-        }
-        self.state.mixer.advance(std::mem::take(&mut update.seconds_left));
-        None
-    }
-
-    /// When the current clip ends, if that is within the update and something waits for it.
-    fn seconds_to_awaited_end(&self, update: &Update) -> Option<f64> {
-        let awaited = self.state.owes_notice || self.state.queued.is_some();
-        let voice = self.state.mixer.newest().filter(|_| awaited)?;
-        let seconds = voice.seconds_to_end();
-        // Clips of no length that restart each other get one turn an update.
-        let stalls = seconds == 0.0 && voice.id >= update.first_new_play;
-        (seconds <= update.seconds_left + TIME_SLACK && !stalls)
-            .then(|| seconds.min(update.seconds_left))
-    }
-
-    fn reach_end(&mut self, seconds: f64) {
-        let state = &mut self.state;
-        state.mixer.advance_to_end(seconds);
-        if let Some(voice) = state.mixer.newest_mut().filter(|_| state.owes_notice) {
-            state.notices.push_back(AnimationEvent::Finished { clip: voice.clip, play: voice.id });
-            state.owes_notice = false;
-        }
-        if let Some((id, play, transition)) = state.queued.take() {
-            self.start(id, play, transition);
-        }
-    }
-
     /// Writes the current pose.
     pub fn evaluate(&self, pose: &mut Pose) {
-        self.state.mixer.evaluate(&self.rig, pose);
+        self.state.stack.evaluate(&self.rig, pose);
     }
 
-    /// The clip that started last.
+    /// The root motion that the base layer [used](super::RootMotion::Use) in the last update.
+    pub fn travel(&self) -> Travel {
+        self.state.travel
+    }
+
+    /// The clip that started last on the base layer; of a blend space, its heaviest.
     pub fn clip(&self) -> Option<ClipId> {
-        self.state.mixer.newest().map(|voice| voice.clip)
+        self.clip_on(LayerId::BASE)
     }
 
-    /// How far that clip is, in seconds after its first key.
+    /// [`clip`](Self::clip), for any layer.
+    pub fn clip_on(&self, layer: LayerId) -> Option<ClipId> {
+        Some(self.newest(layer)?.heaviest(&self.rig)?.clip)
+    }
+
+    /// How far the base layer's clip is, in seconds after its first key.
     pub fn time(&self) -> f64 {
-        self.state.mixer.newest().map_or(0.0, |voice| voice.time)
+        self.newest(LayerId::BASE)
+            .and_then(|voice| voice.heaviest(&self.rig))
+            .map_or(0.0, |part| part.time)
     }
 
-    /// Whether that clip is a loop, or a one-shot that has not ended.
+    /// Whether the base layer's clip is a loop, or a one-shot that has not ended.
     pub fn is_running(&self) -> bool {
-        self.state.owes_notice || self.state.mixer.newest().is_some_and(|voice| voice.looping)
+        self.is_running_on(LayerId::BASE)
     }
 
-    /// Whether a transition is under way, or waiting to begin.
+    /// [`is_running`](Self::is_running), for any layer.
+    pub fn is_running_on(&self, layer: LayerId) -> bool {
+        self.state.lane(layer).is_some_and(|lane| lane.owes_notice)
+            || self
+                .newest(layer)
+                .is_some_and(|voice| voice.looping && voice.source != Source::Nothing)
+    }
+
+    /// Whether a transition is under way on the base layer, or waiting to begin.
     pub fn is_in_transition(&self) -> bool {
-        self.state.mixer.is_fading() || self.state.queued.is_some()
+        self.state.stack.base().is_fading() || self.state.base.queued.is_some()
     }
 
-    /// A clip's share of the pose, from 0 to 1.
+    /// A clip's share of the base layer, from 0 to 1.
     pub fn weight(&self, clip: ClipId) -> f64 {
         let mut weight = 0.0;
-        self.mixer()
-            .for_each_share(|other, share| weight += if other == clip { share } else { 0.0 });
+        self.stack().for_each_share(&self.rig, |other, share| {
+            weight += if other == clip { share } else { 0.0 }
+        });
         weight
     }
 
-    pub(crate) fn mixer(&self) -> &Mixer {
-        &self.state.mixer
+    pub(crate) fn stack(&self) -> &Stack {
+        &self.state.stack
+    }
+
+    /// The newest play of a layer, unless that is fading out.
+    pub(crate) fn play_on(&self, layer: LayerId) -> Option<PlayId> {
+        self.newest(layer).filter(|voice| voice.source != Source::Nothing).map(|voice| voice.id)
+    }
+
+    /// The share of the base layer that has root motion to use.
+    pub(crate) fn travel_share(&self) -> f64 {
+        if self.state.may_travel { self.state.stack.base().travel(&self.rig, 0.0).1 } else { 0.0 }
+    }
+
+    /// Seconds in which the base layer's loop repeats.
+    pub(crate) fn cycle(&self) -> Option<f64> {
+        let voice = self.newest(LayerId::BASE).filter(|voice| voice.looping)?;
+        let part = voice.heaviest(&self.rig)?;
+        Some(self.rig[part.clip].duration() / (part.rate * voice.speed).abs().max(0.3))
+    }
+
+    /// Where the feet of the base layer's blend space lead, in model space; zero if nowhere.
+    pub(crate) fn stride(&self) -> Vec2 {
+        match self.newest(LayerId::BASE) {
+            Some(Voice { source: Source::Space(space), blend, .. }) => {
+                self.rig.space(*space).stride(&blend.weights)
+            }
+            _ => Vec2::ZERO,
+        }
+    }
+
+    /// If the base layer mixes two gaits: the velocity that their feet go at, in model space, and
+    /// the weight of the lesser.
+    pub(crate) fn gait_mix(&self) -> Option<(DVec2, f32)> {
+        let voice = self.newest(LayerId::BASE).filter(|voice| voice.blend.weights.len() > 1)?;
+        let Source::Space(space) = voice.source else { return None };
+        let (_, lesser) = self.rig.space(space).strides(&voice.blend.weights).nth(1)?;
+        Some((self.stride().as_dvec2() * voice.rate(), lesser)).filter(|mix| mix.0 != DVec2::ZERO)
+    }
+
+    pub(super) fn newest(&self, layer: LayerId) -> Option<&Voice> {
+        self.state.stack.mixer(layer)?.newest()
+    }
+
+    pub(super) fn newest_mut(&mut self, layer: LayerId) -> Option<&mut Voice> {
+        self.state.stack.mixer_mut(layer).newest_mut()
     }
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x8};
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Quat, Vec4};
 
 use super::local_pose::{Group, LANES, Row};
 
@@ -72,6 +72,14 @@ fn slerp<S: Simd>(
         a[2] * of_a + b[2] * of_b,
         a[3] * of_a + b[3] * of_b,
     ]
+}
+
+/// The same for a single joint.
+pub(super) fn slerp_one(a: Quat, b: Quat, t: f32) -> Quat {
+    let (a, b) = (a.as_dquat(), b.as_dquat());
+    let (cos, weight) = (a.dot(b), |t: f32| SlerpWeight::new(t).0.map(f64::from));
+    let at = |terms: [f64; 5]| terms.iter().rfold(0.0, |sum, term| sum * (1.0 - cos.abs()) + term);
+    (a * at(weight(1.0 - t)) + b * at(weight(t)).copysign(cos)).normalize().as_quat()
 }
 
 #[inline(always)]

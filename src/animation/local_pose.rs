@@ -37,6 +37,18 @@ impl Transform {
     pub const fn from_translation(translation: Vec3) -> Self {
         Self { translation, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
+
+    /// A share of the way to `other`, as [`LocalPose::blend`] goes.
+    pub(super) fn toward(&self, other: &Self, share: f32) -> Self {
+        if share >= 1.0 {
+            return *other;
+        }
+        Self {
+            translation: self.translation + (other.translation - self.translation) * share,
+            rotation: kernels::slerp_one(self.rotation, other.rotation, share),
+            scale: self.scale + (other.scale - self.scale) * share,
+        }
+    }
 }
 
 /// Every joint's [`Transform`]. Start from `default()`: whatever fills it also sizes it.

@@ -1,196 +1,217 @@
-//! The clips that are showing, each fading in over those before it.
+//! The clips that are showing on one layer, each fading in over those before it.
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use super::{ClipId, LocalPose, Play, PlayId, Pose, Rig, Transition};
+use super::inertia::{Inertia, Moving};
+use super::play::Source;
+use super::transition::Style;
+use super::voice::{TIME_SLACK, Voice};
+use super::{ClipId, Easing, LocalPose, Play, PlayId, Rig, Transition, Travel};
 
 /// Bounds the cost of a pose, however often transitions interrupt each other.
 const MAX_VOICES: usize = 4;
-
-/// Seconds. Key times are `f32`, and tick lengths do not add up exactly; without this slack a
-/// clip or fade that should end on a tick would end on the next.
-pub(crate) const TIME_SLACK: f64 = 1e-6;
-
-/// One clip in the mix.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Voice {
-    pub id: PlayId,
-    pub clip: ClipId,
-    pub looping: bool,
-    /// Seconds after the clip's first key.
-    pub time: f64,
-    pub speed: f64,
-    duration: f64,
-    fade_seconds: f64,
-    fade_left: f64,
-    /// The clip stays on its first frame until the fade is over.
-    waits_for_fade: bool,
-    /// A freeze holds it: neither its time nor its fade moves again.
-    frozen: bool,
-}
-
-impl Voice {
-    fn weight(&self) -> f64 {
-        if self.fade_left > 0.0 { 1.0 - self.fade_left / self.fade_seconds } else { 1.0 }
-    }
-
-    fn delay(&self) -> f64 {
-        if self.waits_for_fade { self.fade_left } else { 0.0 }
-    }
-
-    fn end_time(&self) -> f64 {
-        if self.speed < 0.0 { 0.0 } else { self.duration }
-    }
-
-    /// Seconds until it reaches its end, or a loop the end of its cycle.
-    pub fn seconds_to_end(&self) -> f64 {
-        let left = (self.end_time() - self.time).abs();
-        self.delay() + if left > 0.0 { left / self.speed.abs() } else { 0.0 }
-    }
-
-    fn advance(&mut self, dt: f64) {
-        if self.frozen {
-            return;
-        }
-        let time = self.time + (dt - self.delay()).max(0.0) * self.speed;
-        self.time = match self.looping && self.duration > 0.0 {
-            true if !(0.0..=self.duration).contains(&time) => time.rem_euclid(self.duration),
-            _ => time.clamp(0.0, self.duration),
-        };
-        self.fade_left = if dt + TIME_SLACK < self.fade_left { self.fade_left - dt } else { 0.0 };
-    }
-}
+/// Seconds over which a joint's velocity is taken.
+const GLANCE: f64 = 1e-3;
 
 /// What voices that no longer fit were showing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Baked {
     pose: LocalPose,
+    /// How far it hides what is under the layer.
+    cover: f64,
     /// Each clip's share of it; at most one entry for each clip of the rig.
     shares: Vec<(ClipId, f64)>,
 }
 
-/// All that decides a controller's pose. A frozen pose is just voices that stand still, so only
-/// an overflow stores joint transforms.
+/// A frozen pose is just voices that stand still, so only an overflow or an inertial transition
+/// stores joint transforms.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Mixer {
-    /// Under the voices; with none, the rest pose is.
+pub(super) struct Mixer {
+    /// Under the voices.
     baked: Option<Arc<Baked>>,
+    /// Added to the oldest voice, with the seconds that it has left.
+    inertia: Option<(Arc<Inertia>, f64)>,
     voices: ArrayVec<Voice, MAX_VOICES>,
 }
 
 impl Mixer {
-    pub(super) fn newest(&self) -> Option<&Voice> {
+    pub fn newest(&self) -> Option<&Voice> {
         self.voices.last()
     }
 
-    pub(super) fn newest_mut(&mut self) -> Option<&mut Voice> {
+    pub fn newest_mut(&mut self) -> Option<&mut Voice> {
         self.voices.last_mut()
     }
 
-    pub(super) fn is_fading(&self) -> bool {
-        self.newest().is_some_and(|voice| voice.fade_left > 0.0)
+    pub fn is_fading(&self) -> bool {
+        self.inertia.is_some() || self.newest().is_some_and(|voice| voice.fade_left > 0.0)
     }
 
-    pub(super) fn start(&mut self, rig: &Rig, id: PlayId, play: Play, transition: Transition) {
+    pub fn start(&mut self, rig: &Rig, id: PlayId, mut play: Play, mut transition: Transition) {
+        // A fade to nothing that has not begun would only make the new clip's fade dip.
+        if self
+            .newest()
+            .is_some_and(|voice| voice.source == Source::Nothing && voice.weight() == 0.0)
+        {
+            self.voices.pop();
+        }
+        if let (Source::Space(_), Some(Voice { source: Source::Space(_), time, .. })) =
+            (play.source, self.newest())
+        {
+            play.start = play.start.or(Some(*time));
+        }
+        if transition.style == Style::Inertial && transition.seconds > 0.0 {
+            let new = Self {
+                voices: [Voice::new(rig, id, play, Transition::CUT)].into_iter().collect(),
+                ..Self::default()
+            };
+            if let Some(inertia) = self.inertia_toward(&new, rig, transition) {
+                *self = Self { inertia: Some((Arc::new(inertia), transition.seconds)), ..new };
+                return;
+            }
+            // With no whole pose on one side there is no difference to decay. A blend that starts
+            // slowly keeps velocities too.
+            transition.easing = Easing::InOut;
+        }
         if transition.seconds == 0.0 {
             *self = Self::default();
         } else if self.voices.is_full() {
             self.bake_oldest(rig);
         }
         for voice in &mut self.voices {
-            voice.frozen |= transition.freezes;
+            voice.frozen |= transition.style == Style::FreezeAndBlend;
         }
-        let duration = rig[play.clip].duration();
-        let first_frame = if play.speed < 0.0 { duration } else { 0.0 };
-        let mut voice = Voice {
-            id,
-            clip: play.clip,
-            looping: play.looping,
-            time: play.start.unwrap_or(first_frame),
-            speed: play.speed,
-            duration,
-            fade_seconds: transition.seconds,
-            fade_left: transition.seconds,
-            waits_for_fade: transition.freezes,
-            frozen: false,
+        self.voices.push(Voice::new(rig, id, play, transition));
+    }
+
+    fn inertia_toward(&self, new: &Self, rig: &Rig, transition: Transition) -> Option<Inertia> {
+        let moving = |mixer: &Self, seconds: f64| {
+            let (mut later, mut scratch) = (mixer.clone(), Default::default());
+            let mut moving = Moving(LocalPose::default(), LocalPose::default(), seconds);
+            later.step(seconds);
+            later.sample(rig, &mut moving.1, &mut scratch);
+            (mixer.sample(rig, &mut moving.0, &mut scratch) == 1.0).then_some(moving)
         };
-        // Brings the start time into the clip.
-        voice.advance(0.0);
-        self.voices.push(voice);
+        let looks_back = self.newest().is_some_and(Voice::has_just_ended);
+        let (old, new) =
+            (moving(self, if looks_back { -GLANCE } else { GLANCE })?, moving(new, GLANCE)?);
+        let joints = rig.skeleton().joints().len();
+        let mut inertia = Inertia::new(joints, &old, &new, transition.seconds, transition.easing);
+        inertia.shares = self.shares(rig);
+        Some(inertia)
     }
 
     fn bake_oldest(&mut self, rig: &Rig) {
-        let oldest = Self { baked: self.baked.take(), voices: self.voices.drain(..1).collect() };
-        let mut baked = Baked { pose: LocalPose::default(), shares: Vec::new() };
-        oldest.sample(rig, &mut baked.pose, &mut LocalPose::default());
-        oldest.for_each_share(|clip, share| {
-            match baked.shares.iter_mut().find(|entry| entry.0 == clip) {
-                Some(entry) => entry.1 += share,
-                None => baked.shares.push((clip, share)),
-            }
-        });
-        self.baked = Some(Arc::new(baked));
+        let voices = self.voices.drain(..1).collect();
+        let oldest = Self { baked: self.baked.take(), inertia: self.inertia.take(), voices };
+        let mut pose = LocalPose::default();
+        let cover = oldest.sample(rig, &mut pose, &mut Default::default());
+        self.baked = Some(Arc::new(Baked { pose, cover, shares: oldest.shares(rig) }));
     }
 
-    pub(super) fn advance(&mut self, dt: f64) {
-        for voice in &mut self.voices {
-            voice.advance(dt);
+    /// Moves the positions of blend spaces.
+    pub fn smooth(&mut self, rig: &Rig, dt: f64) {
+        for voice in self.voices.iter_mut().filter(|voice| !voice.frozen) {
+            if let Source::Space(space) = voice.source {
+                voice.blend.smooth(rig.space(space), voice.time, dt);
+            }
         }
+    }
+
+    fn step(&mut self, dt: f64) {
+        self.voices.iter_mut().for_each(|voice| voice.advance(dt));
+        if let Some((_, left)) = self.inertia.as_mut().filter(|_| !self.voices[0].frozen) {
+            *left -= dt;
+        }
+        self.inertia.take_if(|(_, left)| *left < TIME_SLACK);
+    }
+
+    pub fn advance(&mut self, dt: f64) {
+        self.step(dt);
         if let Some(opaque) = self.voices.iter().rposition(|voice| voice.fade_left == 0.0) {
             self.baked = None;
-            self.voices.drain(..opaque);
+            if opaque > 0 {
+                self.inertia = None;
+                self.voices.drain(..opaque);
+            }
         }
     }
 
-    /// Advances to where the newest voice ends, and leaves it exactly on that frame.
-    pub(super) fn advance_to_end(&mut self, dt: f64) {
-        self.advance(dt);
-        if let Some(voice) = self.newest_mut() {
-            voice.time = voice.end_time();
+    /// The travel in the next `dt`, and the share of the pose that has any to use.
+    ///
+    /// A one-shot counts in full while it is the newest, so that a roll goes as far whatever its
+    /// fade, and not at all after that. Loops count by their weights.
+    pub fn travel(&self, rig: &Rig, dt: f64) -> (Travel, f64) {
+        let newest = self.newest().filter(|voice| !voice.looping);
+        if let Some(own) = newest.map(|voice| voice.travel(rig, dt)).filter(|own| own.1 > 0.0) {
+            return own;
         }
+        let (mut travel, mut share, mut left) = (Travel::default(), 0.0, 1.0);
+        for voice in self.voices.iter().rev() {
+            let weight = left * voice.weight();
+            left -= weight;
+            let own = if voice.looping { voice.travel(rig, dt) } else { Default::default() };
+            (travel, share) = (travel.plus(own.0, weight), share + own.1 * weight);
+        }
+        (travel, share)
     }
 
     /// Each clip's share of the pose, newest first. A clip may come more than once.
-    pub(crate) fn for_each_share(&self, mut visit: impl FnMut(ClipId, f64)) {
+    pub fn for_each_share(&self, rig: &Rig, mut visit: impl FnMut(ClipId, f64)) {
         let mut left = 1.0;
-        for voice in self.voices.iter().rev() {
-            visit(voice.clip, left * voice.weight());
-            left *= 1.0 - voice.weight();
+        for (index, voice) in self.voices.iter().enumerate().rev() {
+            let mut own = left * voice.weight();
+            left -= own;
+            if let Some((inertia, seconds)) = self.inertia.as_ref().filter(|_| index == 0) {
+                let old = own * inertia.weight(*seconds);
+                inertia.shares.iter().for_each(|&(clip, share)| visit(clip, old * share));
+                own -= old;
+            }
+            voice.for_each_part(rig, |part| visit(part.clip, own * f64::from(part.weight)));
         }
         for &(clip, share) in self.baked.iter().flat_map(|baked| &baked.shares) {
             visit(clip, left * share);
         }
     }
 
-    fn sample(&self, rig: &Rig, pose: &mut LocalPose, scratch: &mut LocalPose) {
-        if self.voices.first().is_none_or(|voice| voice.fade_left > 0.0) {
-            let under = self.baked.as_ref().map_or(rig.skeleton().rest_pose(), |baked| &baked.pose);
-            pose.copy_from(under);
-        }
-        for voice in &self.voices {
-            if voice.fade_left == 0.0 {
-                rig[voice.clip].sample(voice.time, pose);
-            } else {
-                rig[voice.clip].sample(voice.time, scratch);
-                pose.blend(scratch, voice.weight() as f32);
+    fn shares(&self, rig: &Rig) -> Vec<(ClipId, f64)> {
+        let mut shares: Vec<(ClipId, f64)> = Vec::new();
+        self.for_each_share(rig, |clip, share| {
+            match shares.iter_mut().find(|entry| entry.0 == clip) {
+                Some(entry) => entry.1 += share,
+                None => shares.push((clip, share)),
+            }
+        });
+        shares
+    }
+
+    /// Returns how far the pose hides what is under the layer. At 0 it has not been written.
+    pub fn sample(&self, rig: &Rig, pose: &mut LocalPose, scratch: &mut [LocalPose; 2]) -> f64 {
+        let [own, scratch] = scratch;
+        let mut cover = self.baked.as_ref().map_or(0.0, |baked| {
+            pose.copy_from(&baked.pose);
+            baked.cover
+        });
+        for (index, voice) in self.voices.iter().enumerate() {
+            let weight = voice.weight();
+            let under = cover * (1.0 - weight);
+            if voice.source == Source::Nothing || weight == 0.0 {
+                cover = under;
+                continue;
+            }
+            let target = if under == 0.0 { &mut *pose } else { &mut *own };
+            voice.sample(rig, target, scratch);
+            if let Some((inertia, left)) = self.inertia.as_ref().filter(|_| index == 0) {
+                inertia.apply(*left, target);
+            }
+            cover = if cover == 1.0 { 1.0 } else { under + weight };
+            if under > 0.0 {
+                pose.blend(own, (weight / cover) as f32);
             }
         }
-    }
-
-    pub(crate) fn evaluate(&self, rig: &Rig, pose: &mut Pose) {
-        self.sample(rig, &mut pose.local, &mut pose.scratch[0]);
-        rig.skeleton().local_to_model(&pose.local, &mut pose.matrices);
-    }
-
-    /// The pose a fraction `alpha` of the way from this state to a `later` one.
-    pub(crate) fn evaluate_toward(&self, later: &Self, alpha: f32, rig: &Rig, pose: &mut Pose) {
-        let [scratch, later_pose] = &mut pose.scratch;
-        self.sample(rig, &mut pose.local, scratch);
-        later.sample(rig, later_pose, scratch);
-        pose.local.blend(later_pose, alpha);
-        rig.skeleton().local_to_model(&pose.local, &mut pose.matrices);
+        cover
     }
 }

@@ -19,32 +19,56 @@
 //! The stages are public too, as pure functions over the caller's buffers: [`Clip::sample`],
 //! [`LocalPose::blend`], [`Skeleton::local_to_model`] and [`SkinnedMesh::skinning_matrices`].
 
+mod anatomy;
+mod blend;
+mod blend_space;
 mod callback;
 mod clip;
 mod controller;
+mod cues;
 mod flesh;
 mod frames;
+mod gait;
+mod ik;
+mod inertia;
 mod kernels;
+mod layer;
 mod local_pose;
 mod mesh;
 mod mixer;
 mod play;
 mod pose;
 mod rig;
+mod rig_extras;
+mod root_motion;
 mod skeleton;
+mod stack;
 mod track;
+mod transition;
+mod update;
+mod voice;
 
+pub(crate) use anatomy::{Foot, MAX_FEET};
+pub use blend_space::{BlendSpace, BlendSpaceId};
 pub use callback::{AnimationControllerCallback, AnimationEvent};
 pub use clip::{Clip, ClipId};
 pub use controller::AnimationController;
+pub use cues::MarkerId;
 pub(crate) use flesh::FleshOptions;
 pub use flesh::{BoneHeight, Flesh};
+pub use gait::{Gait, Plant};
+pub use ik::Limb;
+pub use layer::{Layer, LayerId};
 pub use local_pose::{LocalPose, Transform};
 pub use mesh::{Binding, MeshPart, SkinnedMesh, Vertex};
-pub(crate) use mixer::{Mixer, TIME_SLACK};
-pub use play::{Play, PlayId, Transition};
+pub use play::{Play, PlayId};
 pub use pose::Pose;
 pub use rig::Rig;
+pub use root_motion::{RootMotion, Travel};
 pub use skeleton::{Joint, JointId, Skeleton, SkeletonBuilder};
+pub(crate) use stack::Stack;
 pub(crate) use track::Channel;
 pub use track::{Interpolation, Track};
+pub(crate) use transition::Style;
+pub use transition::{Easing, Transition};
+pub(crate) use voice::TIME_SLACK;

@@ -1,33 +1,66 @@
-//! What to play, and how to get there.
+//! What to play.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::ClipId;
+use super::{BlendSpaceId, ClipId, LayerId, RootMotion};
 use crate::{Result, check};
 
 /// Identifies one call of `play` on one controller, so that two plays of a clip can be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayId(pub(super) u64);
 
-/// A clip and how it runs. A bare [`ClipId`] converts to [`Play::once`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Source {
+    Clip(ClipId),
+    Space(BlendSpaceId),
+    /// What is under its layer shows through.
+    Nothing,
+}
+
+/// A clip or a blend space, and how it runs. A bare [`ClipId`] converts to [`Play::once`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Play {
-    pub(crate) clip: ClipId,
+    pub(crate) source: Source,
     pub(crate) looping: bool,
+    pub(crate) layer: LayerId,
+    pub(crate) holds: bool,
+    pub(crate) root_motion: Option<RootMotion>,
     pub(super) speed: f64,
     pub(super) start: Option<f64>,
+    pub(super) position: Vec2,
 }
 
 impl Play {
-    /// A one-shot: it plays to its end, holds that frame, and calls the owner back.
+    pub(super) fn of(source: Source, looping: bool) -> Self {
+        Self {
+            source,
+            looping,
+            layer: LayerId::BASE,
+            holds: false,
+            root_motion: None,
+            speed: 1.0,
+            start: None,
+            position: Vec2::ZERO,
+        }
+    }
+
+    /// A one-shot: it plays to its end, and calls the owner back. On the base layer it then holds
+    /// that frame; on any other it fades out as it faded in.
     pub fn once(clip: ClipId) -> Self {
-        Self { clip, looping: false, speed: 1.0, start: None }
+        Self::of(Source::Clip(clip), false)
     }
 
     /// A clip that repeats until another replaces it.
     pub fn looped(clip: ClipId) -> Self {
-        Self { looping: true, ..Self::once(clip) }
+        Self::of(Source::Clip(clip), true)
+    }
+
+    /// A blend space, which repeats. It starts at `position`, whose Y a line ignores. If it
+    /// follows another, it keeps that one's footing.
+    pub fn blend_space(space: BlendSpaceId, position: impl Into<Vec2>) -> Self {
+        Self { position: position.into(), ..Self::of(Source::Space(space), true) }
     }
 
     /// Seconds of clip for each second of time. A negative speed runs backward, from the end.
@@ -35,13 +68,41 @@ impl Play {
         Self { speed, ..self }
     }
 
-    /// Starts this many seconds after the clip's first key.
+    /// Starts this many seconds after the clip's first key; a blend space, this many cycles in.
     pub fn starting_at(self, seconds: f64) -> Self {
         Self { start: Some(seconds), ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    /// Plays it on a layer other than the base.
+    pub fn on(self, layer: LayerId) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// A one-shot stays on its last frame, where a layer would fade it out or a character would
+    /// return to locomotion.
+    pub fn holding(self) -> Self {
+        Self { holds: true, ..self }
+    }
+
+    /// What becomes of its travel, in place of what [the rig says](super::Rig::set_root_motion).
+    pub fn root_motion(self, how: RootMotion) -> Self {
+        Self { root_motion: Some(how), ..self }
+    }
+
+    pub(crate) fn clip(&self) -> Option<ClipId> {
+        match self.source {
+            Source::Clip(clip) => Some(clip),
+            Source::Space(_) | Source::Nothing => None,
+        }
+    }
+
+    pub(crate) fn at(self, position: Vec2) -> Self {
+        Self { position, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         check_speed(self.speed)?;
+        check_position(self.position)?;
         check::seconds("start time", self.start.unwrap_or(0.0)).map(drop)
     }
 }
@@ -53,41 +114,10 @@ impl From<ClipId> for Play {
 }
 
 pub(super) fn check_speed(speed: f64) -> Result<f64> {
-    check::in_range("playback speed", speed, -1e6..=1e6)
+    check::in_range("speed", speed, -1e6..=1e6)
 }
 
-/// How the pose gets from what is showing to a new clip.
-/// Any transition may interrupt any other, and the pose does not jump.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[must_use]
-pub struct Transition {
-    pub(super) seconds: f64,
-    pub(super) freezes: bool,
-    pub(super) waits: bool,
-}
-
-impl Transition {
-    /// The new clip shows at once.
-    pub const CUT: Self = Self::blend(0.0);
-
-    /// Both clips keep running while the weight crosses over, linearly.
-    pub const fn blend(seconds: f64) -> Self {
-        Self { seconds, freezes: false, waits: false }
-    }
-
-    /// The outgoing pose is held, and blends into the new clip's first frame.
-    /// Only then does the new clip start.
-    pub const fn freeze_and_blend(seconds: f64) -> Self {
-        Self { seconds, freezes: true, waits: false }
-    }
-
-    /// Lets the outgoing clip play out first (a loop, to the end of its cycle), so that a freeze
-    /// holds its last frame.
-    pub const fn after_end(self) -> Self {
-        Self { waits: true, ..self }
-    }
-
-    pub(super) fn check(&self) -> Result<()> {
-        check::seconds("transition time", self.seconds).map(drop)
-    }
+pub(super) fn check_position(position: Vec2) -> Result<Vec2> {
+    let check = |value: f32| check::in_range("blend position", value.into(), -1e6..=1e6);
+    check(position.x).and(check(position.y)).map(|_| position)
 }

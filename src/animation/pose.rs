@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3};
 
-use super::{JointId, LocalPose};
+use super::{JointId, LocalPose, Skeleton};
 
 /// An evaluated pose. It is a buffer of the caller's: keep one and use it for any number of
 /// characters, and it allocates only until it has held the largest.
@@ -10,11 +10,31 @@ use super::{JointId, LocalPose};
 pub struct Pose {
     pub(super) local: LocalPose,
     pub(super) matrices: Vec<Mat4>,
-    /// For the clip that is being blended in, and the earlier pose of an interpolation.
+    /// The later pose of an interpolation.
+    pub(super) later: LocalPose,
+    /// The pose of a layer, before it goes over the rest.
+    pub(super) layer: LocalPose,
+    /// For a voice that is being blended in, and for a clip of that.
     pub(super) scratch: [LocalPose; 2],
 }
 
 impl Pose {
+    /// Sizes every buffer at once, so that the first blend or layer allocates nothing.
+    pub(super) fn make_room(&mut self, skeleton: &Skeleton) {
+        let rest = skeleton.rest_pose();
+        if self.layer.groups.capacity() < rest.groups.len() {
+            let [first, second] = &mut self.scratch;
+            for buffer in [first, second, &mut self.layer, &mut self.later] {
+                buffer.copy_from(rest);
+            }
+        }
+    }
+
+    /// Makes the matrices again from the local pose.
+    pub(crate) fn update(&mut self, skeleton: &Skeleton) {
+        skeleton.local_to_model(&self.local, &mut self.matrices);
+    }
+
     /// Each joint's transform in its parent's frame.
     pub fn local(&self) -> &LocalPose {
         &self.local

@@ -1,7 +1,7 @@
 //! The joint hierarchy.
 
 use fearless_simd::{Level, dispatch};
-use glam::{Mat4, Quat};
+use glam::{DMat4, Mat4, Quat};
 use serde::{Deserialize, Serialize};
 
 use super::kernels::{self, NO_PARENT};
@@ -91,6 +91,36 @@ impl Skeleton {
         let found = self.joints.iter().find(|joint| joint.name == name);
         let unknown = || Error::unknown("joint", name, self.joints.iter().map(Joint::name));
         found.map(Joint::id).ok_or_else(unknown)
+    }
+
+    /// The joint with that id.
+    ///
+    /// # Errors
+    /// If the id is another skeleton's, and past the end of this one's joints.
+    pub fn joint(&self, id: JointId) -> Result<&Joint> {
+        self.joints.get(id.index()).ok_or_else(|| {
+            let cause = format!("the skeleton has no joint {}", id.index());
+            Error::new(ErrorKind::UnknownName, cause, "take joint ids from this skeleton")
+        })
+    }
+
+    /// A joint, its parent, and so on up.
+    pub(crate) fn lineage(&self, joint: JointId) -> impl Iterator<Item = JointId> {
+        std::iter::successors(Some(joint), |joint| self.joints[joint.index()].parent)
+    }
+
+    /// One joint's transform in model space, without the others'.
+    pub(crate) fn model_matrix(&self, pose: &LocalPose, joint: JointId) -> Mat4 {
+        let locals = self.lineage(joint).filter_map(|joint| pose.get(joint));
+        let all =
+            locals.fold(DMat4::IDENTITY, |below, Transform { translation, rotation, scale }| {
+                DMat4::from_scale_rotation_translation(
+                    scale.into(),
+                    rotation.as_dquat(),
+                    translation.into(),
+                ) * below
+            });
+        all.as_mat4()
     }
 
     /// The pose that a joint takes when no clip moves it.

@@ -11,6 +11,9 @@ use crate::{Result, check};
 pub struct BodyInput {
     /// The wished X and Z velocity, in m/s.
     pub velocity: DVec2,
+    /// Metres along X and Z to go in this step besides, such as root motion. What a wall stops of
+    /// it is lost.
+    pub travel: DVec2,
     /// The wished stance. While it is [`Stance::Hang`], the body takes hold of anything overhead.
     pub stance: Stance,
     /// Jump was pressed since the last step.
@@ -33,6 +36,7 @@ impl BodyInput {
 
     pub(super) fn check(&self) -> Result<()> {
         check::velocity("velocity", &self.velocity.to_array())?;
+        check::point("travel", crate::math::flat(self.travel))?;
         check::seconds("gait_cycle", self.gait_cycle).map(drop)
     }
 }

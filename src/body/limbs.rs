@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Outline;
-use super::survey::{self, Role, Survey, Wall, Walls};
+use super::survey::{self, MAX_WALLS, Role, Survey, Wall, Walls};
 use super::walk::along_wall;
 use super::walker::{NEGLIGIBLE, Place, Walker};
 use crate::collision::Geometry;
@@ -82,12 +82,20 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
         });
 
         let mut walls = self.survey.walls(place, travel);
+        let holds = |wall: &&Wall| wall.gap < wall.held + travel + ROUNDING;
+        let next_facet = |wall: &Wall| {
+            let along = self.wish.reject_from_normalized(wall.normal).try_normalize()?;
+            self.survey.next_facet(place, wall, along, travel)
+        };
+        let pressed = walls.iter().filter(holds).find(|wall| self.wish.dot(wall.normal) < 0.0);
+        walls.extend(pressed.and_then(next_facet));
         survey::mark_squeezing(&mut walls, SQUEEZE_MARGINS[usize::from(memory.squeezed)] * width);
         for wall in walls.iter_mut().filter(|wall| wall.role == Role::Firm) {
             let matters = wall.gap < wall.held + travel + ROUNDING || memory.was_kept_off(wall);
-            if let Some(along) = self.along(wall).filter(|_| matters)
-                && self.survey.hides_a_way(place, wall, along)
-            {
+            let is_bypassed =
+                || self.survey.is_bypassed(place, wall, self.wish.normalize_or_zero());
+            let hides_a_way = |along| self.survey.hides_a_way(place, wall, along);
+            if matters && (is_bypassed() || self.along(wall).is_some_and(hides_a_way)) {
                 wall.role = Role::Yielding;
             }
         }
@@ -172,7 +180,7 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
 
 /// The point nearest `target` that is at least each distance along each unit normal; zero if
 /// there is none.
-fn nearest_allowed(target: DVec2, limits: &ArrayVec<(DVec2, f64), 4>) -> DVec2 {
+fn nearest_allowed(target: DVec2, limits: &ArrayVec<(DVec2, f64), MAX_WALLS>) -> DVec2 {
     let allowed = |point: &DVec2| {
         limits.iter().all(|&(normal, least)| point.dot(normal) > least - NEGLIGIBLE)
     };

@@ -12,11 +12,22 @@ use super::{
 use crate::Result;
 use crate::check::{self, MAX_SPEED};
 use crate::collision::{Geometry, Owner, SKIN, Scene};
+use crate::math::flat;
 
 /// Seconds. Tick lengths do not add up exactly, and a time limit should not hang on that.
 const TIME_SLACK: f64 = 1e-9;
 /// Seconds in which friction takes most of a slide away.
 const SLIDE_TIME: f64 = 1.0;
+
+/// Movers go first, so one can push a body to where it was going anyway: say, off the front of a
+/// fast platform. This is what is left of that travel.
+fn less_push(travel: DVec3, push: DVec3) -> DVec3 {
+    if push == DVec3::ZERO {
+        return travel;
+    }
+    let (way, length) = push.normalize_and_length();
+    travel - way * travel.dot(way).clamp(0.0, length)
+}
 
 impl Body {
     /// Advances by `dt` seconds.
@@ -42,7 +53,7 @@ impl Body {
         dt: f64,
     ) -> BodyEvents {
         let mut events = BodyEvents::default();
-        (self.wall, self.ceiling) = (None, None);
+        (self.wall, self.ceiling, self.driven) = Default::default();
         self.come_free(&scene.scenery(), &mut events);
         if self.stuck {
             // Ducking may be the way out.
@@ -63,6 +74,7 @@ impl Body {
             }
         }
         self.change_bearer(scene);
+        self.pushed = DVec3::ZERO;
         events
     }
 
@@ -104,7 +116,12 @@ impl Body {
             Some(ground) => self.steer_on_ground(ground.normal, input.velocity, dt),
             None => self.steer(input.velocity, self.settings.air_acceleration, dt),
         }
-        let travel = (self.steered + self.drift) * dt;
+        self.driven = if dt > 0.0 { input.travel / dt } else { DVec2::ZERO };
+        let travel = less_push(
+            flat((self.steered + self.drift) * dt + input.travel),
+            flat(self.pushed.xz()),
+        )
+        .xz();
 
         let settings = &self.settings;
         let was_squeezed = self.limbs.squeezed;
@@ -151,9 +168,13 @@ impl Body {
 
     fn travel<G: Geometry + ?Sized>(&mut self, walker: &Walker<G>, travel: DVec2) {
         if let Some(slide) = walker.walk(&mut self.place, travel) {
-            (self.steered, self.drift) = (slide.clip(self.steered), slide.clip(self.drift));
+            self.clip_velocity(|velocity| slide.clip(velocity));
             self.wall = Some(slide.obstacle.contact);
         }
+    }
+
+    fn clip_velocity(&mut self, clip: impl Fn(DVec2) -> DVec2) {
+        [self.steered, self.drift, self.driven] = [self.steered, self.drift, self.driven].map(clip);
     }
 
     fn travel_with_limbs<G: Geometry + ?Sized>(
@@ -173,14 +194,17 @@ impl Body {
             self.limbs.squeezed = false;
             return self.travel(walker, travel);
         }
-        let step =
-            LimbStep { walker, survey, wish: input.velocity, ease: self.settings.ease_speed * dt };
+        let step = LimbStep {
+            walker,
+            survey,
+            wish: input.velocity + self.driven,
+            ease: self.settings.ease_speed * dt,
+        };
 
         let start = self.place;
         let mut walls = step.walls(&mut self.limbs, start, travel.length());
         for wall in step.hold(&mut self.limbs, start, &walls, &mut travel) {
-            self.steered = along_wall(self.steered, wall.normal);
-            self.drift = along_wall(self.drift, wall.normal);
+            self.clip_velocity(|velocity| along_wall(velocity, wall.normal));
             self.wall = Some(wall.contact);
         }
         self.travel(walker, travel);
@@ -269,7 +293,11 @@ impl Body {
         let rise_of = |floor: Contact| scene.velocity_at(floor.owner, start).y;
         self.vertical_speed = (before - self.settings.gravity * dt).max(-MAX_SPEED);
         // The mean speed makes the path an exact parabola at every tick rate.
-        let mut height = (before + self.vertical_speed) / 2.0 * dt;
+        let mut height = less_push(
+            DVec3::Y * (before + self.vertical_speed) / 2.0 * dt,
+            DVec3::Y * self.pushed.y,
+        )
+        .y;
         if height > 0.0 && scene.has_movers() && !was_grounded {
             // A lift can overtake a body that is still rising.
             let floor = walker.floor_below(start, SKIN).and_then(|place| place.ground);

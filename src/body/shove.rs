@@ -45,15 +45,15 @@ pub(crate) enum Resisted {
 
 /// All that a mover can change of a body, so that it can be put back.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Footing(Place, Option<Contact>);
+pub(crate) struct Footing(Place, Option<Contact>, DVec3);
 
 impl Body {
     pub(crate) fn footing(&self) -> Footing {
-        Footing(self.place, self.grip)
+        Footing(self.place, self.grip, self.pushed)
     }
 
     pub(crate) fn put_back(&mut self, footing: Footing) {
-        Footing(self.place, self.grip) = footing;
+        Footing(self.place, self.grip, self.pushed) = footing;
     }
 
     /// Moves by `offset` with what bears it, sliding along what else is there. Returns whether a
@@ -131,8 +131,11 @@ impl Body {
         Err(Resisted::Pinched)
     }
 
-    /// Finds its floor or its hold again, after that has moved.
-    pub(crate) fn reseat<G: Geometry + ?Sized>(&mut self, scene: &Scene<G>) {
+    /// Finds its floor or its hold again, after a step of a mover has moved it from `before`.
+    pub(crate) fn reseat<G: Geometry + ?Sized>(&mut self, scene: &Scene<G>, before: Footing) {
+        if self.support().is_none() {
+            self.pushed += self.place.position - before.0.position;
+        }
         if self.is_grounded() {
             let walker = self.walker(scene);
             walker.keep_to_floor(&mut self.place, walker.snap);

@@ -27,7 +27,11 @@ pub struct Body {
     /// X/Z velocity from a launch, a platform left, or ice.
     /// Air control adds to it, but does not wear it away.
     pub(super) drift: DVec2,
+    /// The X/Z velocity of the last step's own [travel](super::BodyInput::travel).
+    pub(super) driven: DVec2,
     pub(super) vertical_speed: f64,
+    /// How far movers have pushed it through the air in this tick.
+    pub(super) pushed: DVec3,
     pub(super) jump: Jump,
     pub(super) limbs: Limbs,
     pub(super) wall: Option<Contact>,
@@ -67,7 +71,9 @@ impl Body {
             bearer: None,
             steered: DVec2::ZERO,
             drift: DVec2::ZERO,
+            driven: DVec2::ZERO,
             vertical_speed: 0.0,
+            pushed: DVec3::ZERO,
             jump: Jump::default(),
             limbs: Limbs::default(),
             wall: None,
@@ -123,6 +129,11 @@ impl Body {
         Ok(())
     }
 
+    /// Drops the velocity that input has given it.
+    pub(crate) fn halt(&mut self) {
+        self.steered = DVec2::ZERO;
+    }
+
     /// The middle of its underside, which rests [`SKIN`] above a floor.
     pub fn position(&self) -> DVec3 {
         self.place.position
@@ -131,7 +142,7 @@ impl Body {
     /// In m/s, after walls have had their say, and with that of a mover that carries it. Steps,
     /// slopes and pushes add nothing to it.
     pub fn velocity(&self) -> DVec3 {
-        let horizontal = self.steered + self.drift;
+        let horizontal = self.steered + self.drift + self.driven;
         DVec3::new(horizontal.x, self.vertical_speed, horizontal.y) + self.bearer_velocity()
     }
 

@@ -6,11 +6,16 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Outline;
+use super::walk::Obstacle;
 use super::walker::{Contact, Place, Walker};
 use crate::collision::{Aabb, Geometry};
 
 /// Walls whose normals are further apart than this cosine close in on the body between them.
 const OPPOSED: f64 = -0.3;
+/// Cosines between travel and the way to a wall. Under the first, the wall hardly turns the travel;
+/// over the second, the look that found it went the same way.
+const GLANCING: f64 = 0.1;
+const HEAD_ON: f64 = 1.0 - 1e-9;
 /// Places tried between the body and a wall, in search of an opening.
 const MAX_LANES: f64 = 8.0;
 
@@ -25,6 +30,8 @@ pub(super) struct Wall {
     /// The held reach toward it.
     pub held: f64,
     pub role: Role,
+    /// Where the core would stop against it.
+    touch: Place,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +44,9 @@ pub(super) enum Role {
     Yielding,
 }
 
-pub(super) type Walls = ArrayVec<Wall, 4>;
+/// One on each side, and one more where two meet at a shallow angle.
+pub(super) const MAX_WALLS: usize = 5;
+pub(super) type Walls = ArrayVec<Wall, MAX_WALLS>;
 
 pub(super) struct Survey<'a, G: ?Sized> {
     walker: &'a Walker<'a, G>,
@@ -81,12 +90,33 @@ impl<'a, G: Geometry + ?Sized> Survey<'a, G> {
     }
 
     fn wall_toward(&self, place: Place, direction: DVec2, range: f64) -> Option<Wall> {
-        let (stop, obstacle) = self.walker.probe(place, direction * range)?;
+        Some(self.wall_at(place, self.walker.probe(place, direction * range)?))
+    }
+
+    /// The wall that the core would meet next as it slid along this one, if they face much the same
+    /// way. Looks from the body find only the nearer of the two, and each would pass it to the other.
+    pub fn next_facet(&self, place: Place, wall: &Wall, along: DVec2, travel: f64) -> Option<Wall> {
+        let next =
+            self.wall_at(place, self.walker.probe(wall.touch, along * (self.overhang + travel))?);
+        (0.5..1.0 - 1e-9).contains(&next.normal.dot(wall.normal)).then_some(next)
+    }
+
+    /// Whether travel in a unit direction gets past a wall that it seems to head for. What a look
+    /// meets may be only a corner, and not the plane that it is taken for.
+    pub fn is_bypassed(&self, place: Place, wall: &Wall, direction: DVec2) -> bool {
+        let closing = -direction.dot(wall.normal);
+        let to_plane = wall.gap - self.walker.core_reach(wall.normal);
+        let distance = to_plane.max(0.0) / closing + self.walker.core.width / 4.0;
+        (GLANCING..HEAD_ON).contains(&closing)
+            && self.walker.probe(place, direction * distance).is_none()
+    }
+
+    fn wall_at(&self, place: Place, (stop, obstacle): (Place, Obstacle)) -> Wall {
         let normal = obstacle.normal;
         let gap =
             (place.position - stop.position).xz().dot(normal) + self.walker.core_reach(normal);
         let held = self.held.reach(-normal);
-        Some(Wall { contact: obstacle.contact, normal, gap, held, role: Role::Firm })
+        Wall { contact: obstacle.contact, normal, gap, held, role: Role::Firm, touch: stop }
     }
 
     /// Whether travel in the unit direction `along` a wall is stopped at the limbs' distance from

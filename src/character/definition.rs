@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
+use super::gaits::{self, Gaits};
+use super::machine::Chart;
 use super::measure::Ruler;
 use super::roles::Cast;
-use super::{CharacterSettings, ClipSettings, FeetPolicy, Role};
-use crate::animation::{ClipId, Flesh, FleshOptions, JointId, Rig};
+use super::{CharacterSettings, ClipSettings, FeetPolicy, ParameterId, Role, StateId, rigging};
+use crate::animation::{ClipId, Flesh, FleshOptions, JointId, Rig, RootMotion};
 use crate::body::{BodySettings, Stance, scale_for};
 use crate::check::{self, MAX_SPEED};
 use crate::collision::CollisionFilter;
@@ -25,6 +29,11 @@ pub(super) struct Definition {
     pub rig: Arc<Rig>,
     pub flesh: Flesh,
     pub cast: Cast,
+    /// For each stance.
+    pub gaits: [Option<Gaits>; 3],
+    pub chart: Chart,
+    /// Its legs bend to the ground.
+    pub plants_feet: bool,
     /// By [`ClipId::index`].
     pub clips: Vec<ClipFacts>,
     pub body: BodySettings,
@@ -44,11 +53,12 @@ pub(super) struct Definition {
 #[derive(Clone, Debug)]
 pub(super) struct ClipFacts {
     pub feet: FeetPolicy,
-    pub locks_movement: bool,
+    pub locks_movement: Option<bool>,
+    pub root_motion: Option<RootMotion>,
     /// Metres from the floor to the top of the skin, at most.
     pub height: f64,
-    /// For a gait, m/s at normal playback speed.
-    pub travel_speed: Option<f64>,
+    /// For a gait, X and Z in m/s at normal playback speed.
+    pub velocity: Option<DVec2>,
 }
 
 impl CharacterDef {
@@ -70,7 +80,8 @@ impl CharacterDef {
     /// # Errors
     /// If a setting is out of range, or names a clip or joint that the rig lacks.
     pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
-        let rig = rig.into();
+        let mut rig = Arc::unwrap_or_clone(rig.into());
+        rigging::apply(&mut rig, settings)?;
         let flesh = Flesh::with_options(&rig, &flesh_options(&rig, settings)?);
         let cast = Cast::new(&rig, &settings.roles)?;
         let ruler = Ruler::new(&rig, &flesh);
@@ -95,21 +106,26 @@ impl CharacterDef {
 
         let scale = scale_for(body.stand.height);
         measure_gaits(&rig, &cast, &ruler, scale, &mut clips);
+        let hang_top = cast.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
+        let gaits = gaits::build(&mut rig, &cast, &clips, settings)?;
         let mut notes = [rig.warnings(), &cast.gaps(&rig)].concat();
         if body.crouch.height > 0.95 * body.stand.height && settings.crouch_height.is_none() {
             notes.push("its crouch is no lower than its stand: give it a crouch clip, or set `crouch_height`".into());
         }
+        let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
         Ok(Self(Arc::new(Definition {
             turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
                 .to_radians(),
-            blend_time: check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?,
+            blend_time,
             tallest: clips.iter().map(|clip| clip.height).fold(0.0, f64::max),
             filter: settings.filter(),
-            hang_offset: (cast.performer(Role::Hang)).map_or(0.0, |(_, clip)| {
-                body.core(Stance::Hang).height - ruler.top_at_start(&rig[clip])
-            }),
-            rig,
+            hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
+            chart: Chart::new(&rig, settings, blend_time)?,
+            plants_feet: settings.foot_ik.unwrap_or(true)
+                && rig.legs().count() == rig.anatomy().feet.len().max(2),
+            gaits,
+            rig: Arc::new(rig),
             flesh,
             cast,
             clips,
@@ -119,7 +135,7 @@ impl CharacterDef {
         })))
     }
 
-    /// Its rig.
+    /// Its rig, with the markers, layers and blend spaces of its settings.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.0.rig
     }
@@ -141,7 +157,28 @@ impl CharacterDef {
 
     /// The speed at which a gait's feet do not skate, in m/s. `None` if it has no such gait.
     pub fn travel_speed(&self, gait: Role) -> Option<f64> {
-        self.0.clips[self.clip_for(gait)?.index()].travel_speed
+        self.0.clips[self.clip_for(gait)?.index()].velocity.map(DVec2::length)
+    }
+
+    /// The parameter of that name in its state machine.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    pub fn find_parameter(&self, name: &str) -> Result<ParameterId> {
+        self.0.chart.find_parameter(name)
+    }
+
+    /// The state of that name.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    pub fn find_state(&self, name: &str) -> Result<StateId> {
+        self.0.chart.find_state(name)
+    }
+
+    /// A state's name, if it is one of its own.
+    pub fn state_name(&self, state: StateId) -> Option<&str> {
+        self.0.chart.state_name(state)
     }
 
     /// What was skipped or is missing, and what stands in, as sentences for a person.
@@ -172,12 +209,12 @@ fn clip_facts(
 ) -> Result<Vec<ClipFacts>> {
     for (name, clip) in &settings.clips {
         let speed = clip.travel_speed.unwrap_or(1.0);
-        (rig.find_clip(name).and(check::in_range("travel_speed", speed, 1e-3..=MAX_SPEED)))
+        check::in_range("travel_speed", speed, 1e-3..=MAX_SPEED)
             .map_err(|error| error.for_key(name).for_key("clips"))?;
     }
     let facts = |id: ClipId| {
         let clip = &rig[id];
-        let ClipSettings { feet, locks_movement, travel_speed } =
+        let ClipSettings { feet, locks_movement, travel_speed, root_motion, .. } =
             settings.clips.get(clip.name()).cloned().unwrap_or_default();
         let is_run = cast.clip(Role::Run) == Some(id);
         let feet = feet.unwrap_or(if is_run {
@@ -185,23 +222,32 @@ fn clip_facts(
         } else {
             FeetPolicy::for_name(clip.name())
         });
+        let steps = rig.gait(id).map(|gait| gait.velocity());
+        let measured = steps.or(rig.travel(id).map(|travel| travel.translation / clip.duration()));
+        let measured = measured.filter(|velocity| velocity.length().is_normal());
+        let given = travel_speed.map(|speed| measured.map_or(DVec2::Y, DVec2::normalize) * speed);
         ClipFacts {
             feet,
-            locks_movement: locks_movement.unwrap_or(false),
+            locks_movement,
+            root_motion,
             height: ruler.clip_height(clip, feet),
-            travel_speed,
+            velocity: given.or(measured),
         }
     };
     Ok(rig.clip_ids().map(facts).collect())
 }
 
 fn measure_gaits(rig: &Rig, cast: &Cast, ruler: &Ruler, scale: f64, clips: &mut [ClipFacts]) {
-    for gait in [Role::Walk, Role::Run, Role::CrouchWalk, Role::HangMove] {
+    for gait in [Role::Walk, Role::Run, Role::Sprint, Role::CrouchWalk, Role::HangMove] {
         let (Some(clip), Some(usual)) = (cast.clip(gait), gait.usual_speed()) else { continue };
+        if clips[clip.index()].velocity.is_some() {
+            continue;
+        }
+        // It has no feet that are known as such, so its lowest bones stand in for them.
         let tolerance = (PLANT_TOLERANCE * scale) as f32;
         let measured = ruler.travel_speed(&rig[clip], gait == Role::HangMove, tolerance);
         // Feet that hardly slide belong to a clip that is not in place, or has no real steps.
         let speed = measured.filter(|&speed| speed > 0.2 * usual * scale).unwrap_or(usual * scale);
-        clips[clip.index()].travel_speed.get_or_insert(speed);
+        clips[clip.index()].velocity = Some(DVec2::Y * speed);
     }
 }

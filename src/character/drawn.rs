@@ -1,8 +1,10 @@
 //! Where a character is drawn.
 
-use glam::{DVec3, Mat4, Quat, Vec3};
+use glam::{DQuat, DVec3, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::animation::{JointId, Pose};
+use crate::collision::Placement;
 use crate::math::{wrap_angle, yaw_rotation};
 
 /// From a character's model space to the world, with its feet on the floor.
@@ -29,6 +31,17 @@ impl DrawTransform {
     /// A point of the model, such as a joint, in the world.
     pub fn transform_point(&self, point: Vec3) -> DVec3 {
         self.translation + yaw_rotation(self.yaw) * point.as_dvec3()
+    }
+
+    /// Where a joint of a pose is in the world, without its scale. `None` if the pose lacks it.
+    pub fn socket(&self, pose: &Pose, joint: JointId) -> Option<Placement> {
+        let matrix = pose.matrices().get(joint.index())?;
+        let rotation = matrix.as_dmat4().to_scale_rotation_translation().1.normalize();
+        let rotation = if rotation.is_finite() { rotation } else { DQuat::IDENTITY };
+        Some(Placement::new(
+            self.transform_point(matrix.w_axis.truncate()),
+            yaw_rotation(self.yaw) * rotation,
+        ))
     }
 
     pub(super) fn lerp(&self, other: &Self, alpha: f64) -> Self {

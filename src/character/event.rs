@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::StateId;
 use crate::animation::{AnimationEvent, ClipId};
 use crate::body::{BodyEvent, Stance};
 use crate::collision::{MoverId, TriggerId};
@@ -18,6 +19,8 @@ pub enum Event {
     Body(BodyEvent),
     /// An action was not played, because it is taller than the room above.
     ClipRefused(ClipId),
+    /// Its state machine entered a state.
+    StateEntered(StateId),
     /// A mover began to pinch it against something.
     Crushed(MoverId),
     /// Its core entered a trigger.
@@ -35,6 +38,14 @@ pub enum EventKind {
     ClipFinished,
     /// [`AnimationEvent::Interrupted`].
     ClipInterrupted,
+    /// [`AnimationEvent::Looped`].
+    ClipLooped,
+    /// [`AnimationEvent::Marker`].
+    Marker,
+    /// [`AnimationEvent::Footstep`].
+    Footstep,
+    /// [`Event::StateEntered`].
+    StateEntered,
     /// [`Event::ClipRefused`].
     ClipRefused,
     /// [`BodyEvent::Stuck`].
@@ -65,12 +76,23 @@ impl fmt::Display for EventKind {
     }
 }
 
+impl EventKind {
+    /// Whether it comes with every stride, so that a log would rather leave it out.
+    pub fn is_routine(self) -> bool {
+        matches!(self, Self::ClipLooped | Self::Footstep)
+    }
+}
+
 impl Event {
     /// Which kind it is.
     pub fn kind(&self) -> EventKind {
         match self {
             Self::Animation(AnimationEvent::Finished { .. }) => EventKind::ClipFinished,
             Self::Animation(AnimationEvent::Interrupted { .. }) => EventKind::ClipInterrupted,
+            Self::Animation(AnimationEvent::Looped { .. }) => EventKind::ClipLooped,
+            Self::Animation(AnimationEvent::Marker { .. }) => EventKind::Marker,
+            Self::Animation(AnimationEvent::Footstep { .. }) => EventKind::Footstep,
+            Self::StateEntered(_) => EventKind::StateEntered,
             Self::ClipRefused(_) => EventKind::ClipRefused,
             Self::Body(BodyEvent::Stuck) => EventKind::Stuck,
             Self::Body(BodyEvent::Squeezed) => EventKind::Squeezed,
@@ -88,10 +110,8 @@ impl Event {
     /// The clip that it is about, if any.
     pub fn clip(&self) -> Option<ClipId> {
         match *self {
-            Self::Animation(
-                AnimationEvent::Finished { clip, .. } | AnimationEvent::Interrupted { clip, .. },
-            )
-            | Self::ClipRefused(clip) => Some(clip),
+            Self::Animation(event) => Some(event.clip()),
+            Self::ClipRefused(clip) => Some(clip),
             _ => None,
         }
     }

@@ -5,15 +5,18 @@ use glam::{DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Character;
+use super::drag::Drag;
+use super::foothold::{Foothold, Ground};
 use super::roles::stems;
 use crate::animation::Pose;
 use crate::body::Stance;
 use crate::collision::{Geometry, SKIN};
+use crate::math::yaw_rotation;
 
 /// How fast the drawn model eases to a new height, in m/s for a 1.8 m person.
 const EASE_SPEED: f64 = 1.0;
 /// Bones this near the lowest, in metres for a 1.8 m person, may be the first to meet a slope.
-const FOOT_BAND: f32 = 0.3;
+const FOOT_BAND: f32 = 0.9;
 /// A floor whose normal has less Y than this is a slope.
 const LEVEL: f64 = 1.0 - 1e-9;
 
@@ -21,9 +24,9 @@ const LEVEL: f64 = 1.0 - 1e-9;
 pub(super) struct Feet {
     /// Metres from the body's position up to the model's origin.
     pub offset: f64,
-    /// The part of that which a slope adds.
-    slope_offset: f64,
-    on_floor: bool,
+    pub hold: Foothold,
+    pub drag: Drag,
+    pub on_floor: bool,
     /// Seconds since it took hold, up to the length of a blend. `None` unless it hangs.
     hung_for: Option<f64>,
 }
@@ -61,58 +64,76 @@ impl FeetPolicy {
 }
 
 impl Character {
-    pub(super) fn snap_feet(&mut self, scenery: &impl Geometry, pose: &Pose, dt: f64) {
-        let ease = EASE_SPEED * self.def.0.scale * dt;
-        let is_on_floor = self.body().is_grounded();
-        let was_on_floor = std::mem::replace(&mut self.state.feet.on_floor, is_on_floor);
-        if self.stance() == Stance::Hang {
+    /// `moved` is the body's own move in this tick.
+    pub(super) fn snap_feet(
+        &mut self,
+        scenery: &impl Geometry,
+        pose: &Pose,
+        moved: DVec3,
+        dt: f64,
+    ) {
+        let (ease, is_on_floor) = (EASE_SPEED * self.def.0.scale * dt, self.body().is_grounded());
+        let (stance, state) = (self.stance(), &mut self.state);
+        let was_on_floor = std::mem::replace(&mut state.feet.on_floor, is_on_floor);
+        if !is_on_floor {
+            state.feet.hold.release(&mut state.posture.feet, ease, dt);
+        }
+        if stance == Stance::Hang {
             return self.pin_highest_bone(pose, dt);
         }
-        self.state.feet.hung_for = None;
+        state.feet.hung_for = None;
         // Crouched, it keeps its pose in the air, and must keep under the core's top as well.
-        if !is_on_floor && self.stance() == Stance::Stand {
-            let feet = &mut self.state.feet;
-            feet.offset -= feet.offset.clamp(-ease, ease);
-            feet.slope_offset -= feet.slope_offset.clamp(-ease, ease);
+        if !is_on_floor && stance == Stance::Stand {
+            state.feet.offset -= state.feet.offset.clamp(-ease, ease);
             return;
         }
-        let lowest = self.def.flesh().lowest_bone(pose.matrices()).map(|bone| bone.height);
-        let lowest = lowest.filter(|height| height.is_finite()).unwrap_or(0.0);
-        let due = self.slope_offset(scenery, pose, lowest).unwrap_or(0.0);
-        // A swinging foot passes over a slope at up to twice the body's speed, and may meet it.
-        let most = match (is_on_floor, was_on_floor) {
-            (false, _) => ease,
-            (true, false) => f64::INFINITY,
-            (true, true) => 2.0 * (ease + self.displacement().xz().length()),
-        };
 
-        let (def, feet) = (&*self.def.0, &mut self.state.feet);
-        feet.slope_offset += (due - feet.slope_offset).clamp(-most, most);
-        feet.offset = feet.slope_offset - SKIN;
-        self.controller.mixer().for_each_share(|clip, share| {
-            feet.offset += share * def.clips[clip.index()].feet.offset(lowest.into());
-        });
+        let def = &*self.def.0;
+        let lowest = def.flesh.lowest_bone(pose.matrices()).map(|bone| bone.height);
+        let lowest = lowest.filter(|height| height.is_finite()).unwrap_or(0.0);
+        let raise = self.raise(lowest.into());
+        let ground = Ground { scenery, body: &self.state.body };
+        if is_on_floor && def.plants_feet {
+            (self.state.feet.hold, self.state.posture.feet) =
+                self.plant_feet(&ground, pose, raise, (moved, was_on_floor), dt);
+            self.clear_dragging_feet(pose, raise, dt);
+        } else if is_on_floor {
+            let due = self.slope_offset(&ground, pose, lowest).unwrap_or(0.0);
+            // A swinging foot passes over a slope at up to twice the body's speed, and may meet it.
+            let most =
+                if was_on_floor { 2.0 * (ease + moved.xz().length()) } else { f64::INFINITY };
+            let base = &mut self.state.feet.hold.base;
+            *base += (due - *base).clamp(-most, most);
+        }
+        self.state.feet.offset = self.state.feet.hold.base + raise - SKIN;
     }
 
-    /// On a slope the core stands on a corner, and the ground differs under each foot. This is the
-    /// rise that leaves the feet as near to that as they would be to a level floor.
-    fn slope_offset(&self, scenery: &impl Geometry, pose: &Pose, lowest: f32) -> Option<f64> {
-        let (body, transform) = (self.body(), self.transform());
-        let floor = self.position().y - SKIN;
-        let range = body.settings().stand.height / 2.0;
-        let ground_under = |point: DVec3| {
-            let hit =
-                scenery.cast_ray(point.with_y(floor + range / 2.0), DVec3::Y * range * -2.0)?;
-            body.could_stand_on(hit.normal).then_some((range * (0.5 - 2.0 * hit.fraction), hit))
-        };
+    /// Metres to raise the model by, from the policies of its clips.
+    fn raise(&self, lowest: f64) -> f64 {
+        let (def, mut raise) = (&*self.def.0, 0.0);
+        self.controller.stack().for_each_share(&def.rig, |clip, share| {
+            raise += share * def.clips[clip.index()].feet.offset(lowest);
+        });
+        raise
+    }
+
+    /// With no legs to bend, the whole model goes up or down on a slope: by as much as leaves its
+    /// feet as near to that as they would be to a level floor.
+    fn slope_offset(
+        &self,
+        ground: &Ground<impl Geometry>,
+        pose: &Pose,
+        lowest: f32,
+    ) -> Option<f64> {
         let is_on_slope =
-            body.ground()?.normal.y < LEVEL || ground_under(self.position())?.1.normal.y < LEVEL;
-        let band = lowest + FOOT_BAND * self.def.0.scale as f32;
-        let feet =
-            self.def.flesh().soles(pose.matrices()).filter(|sole| is_on_slope && sole.y < band);
+            self.body().ground()?.normal.y < LEVEL || ground.under(Default::default())?.1.y < LEVEL;
+        let (band, facing) = (
+            lowest + FOOT_BAND * self.def.0.scale as f32,
+            is_on_slope.then(|| yaw_rotation(self.facing()))?,
+        );
+        let feet = self.def.flesh().soles(pose.matrices()).filter(|sole| sole.y < band);
         let rises = feet.filter_map(|sole| {
-            let (height, _) = ground_under(transform.transform_point(sole))?;
-            Some(height - f64::from(sole.y - lowest))
+            Some(ground.under((facing * sole.as_dvec3()).xz())?.0 - f64::from(sole.y - lowest))
         });
         rises.reduce(f64::max)
     }
@@ -121,7 +142,7 @@ impl Character {
         let (def, core) = (&*self.def.0, self.body().core());
         let highest = def.flesh.highest_bone(pose.matrices()).map(|bone| f64::from(bone.height));
         let pinned = core.size().y + SKIN - highest.filter(|top| top.is_finite()).unwrap_or(0.0);
-        let drawn_before = self.state.previous.0.translation.y - core.min.y;
+        let drawn_before = self.state.previous.transform.translation.y - core.min.y;
         let feet = &mut self.state.feet;
         let hung_for = feet.hung_for.map_or(0.0, |seconds| seconds + dt);
         // The arms take a blend to go up. To pin the head until then would jerk the model up.

@@ -1,11 +1,16 @@
 //! Chooses the clip for what the body is doing.
 
+use std::f64::consts::PI;
+
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::Role;
 use super::definition::Definition;
-use crate::animation::{AnimationController, Play, PlayId, TIME_SLACK, Transition};
+use super::gaits::{self, Gaits};
+use crate::animation::{AnimationController, LayerId, Play, PlayId, TIME_SLACK, Transition};
 use crate::body::{Body, BodyEvent, Stance};
+use crate::math::{wrap_angle, yaw_of};
 
 /// Seconds of a duck for a rig that has no clip for it.
 const PLAIN_DUCK: f64 = 0.2;
@@ -15,8 +20,8 @@ const FALL_DELAY: f64 = 0.12;
 const SOFT_LANDING: f64 = 2.0;
 /// A wish slower than this, in m/s for a 1.8 m person, is standing still.
 pub(super) const STILL: f64 = 0.01;
-/// How far from its own speed a gait is played before its feet are let skate.
-const RATES: (f64, f64) = (0.3, 2.5);
+/// Radians from straight ahead past which it walks backward, and under which it walks forward again.
+const BACKWARD: [f64; 2] = [1.75, 1.65];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Locomotion {
@@ -27,14 +32,18 @@ pub(super) struct Locomotion {
     /// Seconds until the height drops.
     duck_left: Option<f64>,
     seconds_in_air: f64,
-    /// Seconds in one cycle of the loop that it started last.
-    pub cycle: f64,
+    /// It faces away from its travel, and plays its gait in reverse.
+    is_backing: bool,
+    /// Radians that its legs should turn from its facing, to step the way that it travels.
+    pub twist: f64,
+    /// How its next clip comes in, in place of the usual blend.
+    pub resume_with: Option<Transition>,
 }
 
 impl Locomotion {
     /// Lets an action have the controller.
     pub fn give_way(&mut self) {
-        (self.playing, self.cue) = (None, None);
+        (self.playing, self.cue, self.twist) = (None, None, 0.0);
     }
 
     /// `may_duck` is false once crouch is released, or where the crouch has no room.
@@ -87,84 +96,84 @@ impl Locomotion {
         }
     }
 
-    fn is_low(&self, body: &Body) -> bool {
+    pub fn is_low(&self, body: &Body) -> bool {
         body.stance() == Stance::Crouch || self.duck_left.is_some()
     }
 
-    /// Starts the clip that is due, and keeps a gait in step with the wished `speed`.
+    /// Starts what is due, and sends its gaits toward the `wish`, which is in model space.
     pub fn steer(
         &mut self,
         def: &Definition,
         body: &Body,
-        speed: f64,
+        wish: DVec2,
         controller: &mut AnimationController,
     ) {
-        let wanted = self.choose(def, body, speed);
-        let Some((role, clip)) = def.cast.performer(wanted) else { return };
-        let rate = match def.clips[clip.index()]
-            .travel_speed
-            .filter(|_| role.usual_speed().is_some())
-        {
-            Some(own) if wanted.usual_speed().is_some() => (speed / own).clamp(RATES.0, RATES.1),
-            // A gait that stands in for a still pose holds a frame.
-            Some(_) => 0.0,
-            None => 1.0,
+        let moving = wish.length() > STILL * def.scale;
+        let role = self.choose(def, body, moving);
+        let stance = match role {
+            Role::Idle => Some(Stance::Stand),
+            Role::CrouchIdle => Some(Stance::Crouch),
+            Role::Hang => Some(Stance::Hang),
+            _ => None,
         };
-        let duration = def.rig[clip].duration();
-        if role.loops() {
-            self.cycle = duration / rate.max(RATES.0);
-        }
+        let gaits = stance.and_then(|stance| def.gaits[gaits::index_of(stance)]);
+        let position = match gaits.filter(|_| moving) {
+            Some(gaits) => self.head_for(wish, gaits, controller.stride().as_dvec2()).as_vec2(),
+            None => {
+                self.twist = 0.0;
+                Vec2::ZERO
+            }
+        };
+        let (role, play) = match (gaits, def.cast.performer(role)) {
+            (Some(gaits), _) => (role, Play::blend_space(gaits.space, position)),
+            // Standing in for a still pose, a gait holds a frame.
+            (None, Some((role, clip))) if role.usual_speed().is_some() => {
+                (role, Play::looped(clip).speed(0.0))
+            }
+            (None, Some((Role::Idle, clip))) => (Role::Fall, Play::looped(clip)),
+            (None, Some((role, clip))) if role.loops() => (role, Play::looped(clip)),
+            (None, Some((role, clip))) => (role, Play::once(clip)),
+            (None, None) => return,
+        };
         if self.playing.is_some_and(|playing| playing.0 == role) {
-            return controller.set_speed_checked(rate);
+            return controller.set_blend_position_checked(LayerId::BASE, position);
         }
-
-        let play = if role.loops() { Play::looped(clip) } else { Play::once(clip) };
-        let start = self.gait_phase(def, controller).filter(|_| role.usual_speed().is_some());
         let seconds = match self.duck_left {
             _ if controller.clip().is_none() => 0.0,
             _ if !role.loops() => def.blend_time / 2.0,
             Some(_) if !self.has_ducked() => PLAIN_DUCK,
             _ => def.blend_time,
         };
-        let play = play.speed(rate).starting_at(start.unwrap_or(0.0) * duration);
-        self.playing = Some((role, controller.play_checked(play, Transition::blend(seconds))));
+        let transition = self.resume_with.take().unwrap_or(Transition::blend(seconds));
+        self.playing = Some((role, controller.play_checked(play, transition)));
     }
 
-    /// How far through its cycle the present gait is, so that the next one keeps its footing.
-    fn gait_phase(&self, def: &Definition, controller: &AnimationController) -> Option<f64> {
-        self.playing?.0.usual_speed()?;
-        let duration = def.rig[controller.clip()?].duration();
-        (duration > 0.0).then(|| controller.time() / duration)
+    /// The position for its gaits. Its legs twist by what their `stride` lacks of the way there.
+    fn head_for(&mut self, wish: DVec2, gaits: Gaits, stride: DVec2) -> DVec2 {
+        let heading = if wish.x == 0.0 && wish.y > 0.0 { 0.0 } else { yaw_of(wish) };
+        if gaits.is_plane {
+            let lack =
+                if stride == DVec2::ZERO { 0.0 } else { wrap_angle(heading - yaw_of(stride)) };
+            self.twist = if lack.abs() < BACKWARD[0] { lack } else { 0.0 };
+            return wish;
+        }
+        self.is_backing = heading.abs() > BACKWARD[usize::from(self.is_backing)];
+        self.twist = if self.is_backing { wrap_angle(heading - PI) } else { heading };
+        DVec2::X * if self.is_backing { -wish.length() } else { wish.length() }
     }
 
-    fn choose(&mut self, def: &Definition, body: &Body, speed: f64) -> Role {
-        let moving = speed > STILL * def.scale;
+    /// The still pose of a stance stands for its gaits too.
+    fn choose(&mut self, def: &Definition, body: &Body, moving: bool) -> Role {
         let airborne = self.seconds_in_air >= FALL_DELAY;
         self.cue.take_if(|cue| {
             def.cast.clip(*cue).is_none() || (*cue == Role::Land && (moving || airborne))
         });
         match self.cue {
             Some(cue) => cue,
-            None if body.stance() == Stance::Hang && moving => Role::HangMove,
             None if body.stance() == Stance::Hang => Role::Hang,
-            None if self.is_low(body) && moving => Role::CrouchWalk,
             None if self.is_low(body) => Role::CrouchIdle,
             None if airborne => Role::Fall,
-            None if !moving => Role::Idle,
-            None if speed > self.run_threshold(def) => Role::Run,
-            None => Role::Walk,
+            None => Role::Idle,
         }
-    }
-
-    /// The speed at which both gaits are equally far from their own, with a margin against
-    /// flicking between them.
-    fn run_threshold(&self, def: &Definition) -> f64 {
-        let speed_of =
-            |gait| def.cast.clip(gait).and_then(|clip| def.clips[clip.index()].travel_speed);
-        let margin =
-            if self.playing.is_some_and(|playing| playing.0 == Role::Run) { 0.95 } else { 1.05 };
-        speed_of(Role::Walk)
-            .zip(speed_of(Role::Run))
-            .map_or(0.0, |(walk, run)| (walk * run).sqrt() * margin)
     }
 }

@@ -19,6 +19,8 @@ pub enum Role {
     Walk,
     /// The fast gait.
     Run,
+    /// A gait that is faster still.
+    Sprint,
     /// From standing to crouched.
     Duck,
     /// Crouched and still.
@@ -41,7 +43,7 @@ pub enum Role {
 
 /// Each role with its name in files, and the words that mark its clip, in order and best first.
 /// A clip gets one role, so those whose names hold another role's words come first.
-const MARKS: [(Role, &str, &[&str]); 12] = [
+const MARKS: [(Role, &str, &[&str]); 13] = [
     (
         Role::HangMove,
         "hang_move",
@@ -81,6 +83,7 @@ const MARKS: [(Role, &str, &[&str]); 12] = [
     ),
     (Role::Jump, "jump", &["jump start", "jump up", "jump"]),
     (Role::Run, "run", &["run", "jog", "sprint"]),
+    (Role::Sprint, "sprint", &["sprint"]),
     (Role::Walk, "walk", &["walk"]),
     (Role::Idle, "idle", &["idle", "stand idle", "stand"]),
 ];
@@ -138,6 +141,7 @@ impl Role {
         match self {
             Self::Walk => Some(1.4),
             Self::Run => Some(4.0),
+            Self::Sprint => Some(7.0),
             Self::CrouchWalk => Some(1.0),
             Self::HangMove => Some(0.8),
             _ => None,
@@ -155,7 +159,7 @@ impl Role {
             Self::Fall => &[Self::Jump, Self::Idle, Self::Walk, Self::Run],
             Self::Hang => &[Self::HangMove, Self::Fall, Self::Idle],
             Self::HangMove => &[Self::Hang, Self::Fall, Self::Idle],
-            Self::Duck | Self::StandUp | Self::Jump | Self::Land => &[],
+            Self::Sprint | Self::Duck | Self::StandUp | Self::Jump | Self::Land => &[],
         }
     }
 }
@@ -208,7 +212,7 @@ impl Cast {
             None if role.loops() => format!("no `{role}` clip: the rest pose stands in"),
             None => format!("no `{role}` clip: a blend stands in"),
         };
-        let roles = MARKS.iter().rev().map(|marks| marks.0);
+        let roles = MARKS.iter().rev().map(|marks| marks.0).filter(|&role| role != Role::Sprint);
         roles.filter(|&role| self.clip(role).is_none()).map(describe).collect()
     }
 }

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{FeetPolicy, Role};
+use super::{
+    BlendSpaceSettings, FeetPolicy, LayerSettings, ParameterSettings, Role, StateSettings,
+    TransitionSettings,
+};
+use crate::animation::RootMotion;
 use crate::body::BodySettings;
 use crate::collision::{CollisionFilter, Layers};
 
@@ -84,6 +88,26 @@ character_settings! {
     turn_speed: f64,
     /// Seconds of blend between the clips of locomotion. Default: 0.2.
     blend_time: f64,
+    /// Seconds in which locomotion mostly follows a change of wished velocity. Default: 0.15.
+    smoothing: f64,
+    /// More upright gaits, such as a strafe or a backward walk. Each is used near its own velocity.
+    gaits: Vec<String>,
+    /// The same for the crouch.
+    crouch_gaits: Vec<String>,
+    /// Whether its legs bend to plant its feet on uneven ground. Default: yes, if it has legs.
+    foot_ik: bool,
+    /// Layers, each over those before. A rig with a spine has `upper_body` under them all.
+    layers: Vec<LayerSettings>,
+    /// Blend spaces, by name.
+    blend_spaces: BTreeMap<String, BlendSpaceSettings>,
+    /// The parameters of its state machine.
+    parameters: BTreeMap<String, ParameterSettings>,
+    /// Its states, beside the built-in `locomotion`.
+    states: BTreeMap<String, StateSettings>,
+    /// The ways between them.
+    transitions: Vec<TransitionSettings>,
+    /// The state that it starts in. Default: `locomotion`.
+    start: String,
     /// Metres of flesh around a joint that moves no skin.
     padding: f64,
     /// Joints that count toward the pose box and the feet, though they move no skin.
@@ -99,10 +123,42 @@ character_settings! {
 pub struct ClipSettings {
     /// How its feet meet the floor.
     pub feet: Option<FeetPolicy>,
-    /// Whether the character stays put while it plays as an action. Default: no.
+    /// Whether the character stays put while it plays as an action.
+    /// Default: only if it has root motion.
     pub locks_movement: Option<bool>,
     /// The speed that it travels at as a gait, in m/s. Default: measured from its feet.
     pub travel_speed: Option<f64>,
+    /// What becomes of its travel. Default: used in a one-shot action, and otherwise stripped.
+    pub root_motion: Option<RootMotion>,
+    /// Names, each with its times in seconds.
+    #[serde(deserialize_with = "OneOrMore::read_each")]
+    pub markers: BTreeMap<String, Vec<f64>>,
+}
+
+/// A list, which a file may write as just its one item.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "invalid value, expected one name or number, or a list of them")]
+pub(super) enum OneOrMore<T> {
+    One(T),
+    More(Vec<T>),
+}
+
+impl<'de, T: Deserialize<'de>> OneOrMore<T> {
+    pub fn read<D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+        Self::deserialize(from).map(Self::into_list)
+    }
+
+    pub fn read_each<D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, Vec<T>>, D::Error> {
+        let all = BTreeMap::<String, Self>::deserialize(from)?;
+        Ok(all.into_iter().map(|(name, items)| (name, items.into_list())).collect())
+    }
+
+    fn into_list(self) -> Vec<T> {
+        match self {
+            Self::One(item) => vec![item],
+            Self::More(items) => items,
+        }
+    }
 }
 
 impl CharacterSettings {

@@ -3,15 +3,18 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+use super::action::RunningAction;
 use super::feet::Feet;
 use super::locomotion::Locomotion;
+use super::machine::Machine;
 use super::pinches::Pinches;
-use super::{Action, CharacterDef, DrawTransform, Event};
-use crate::animation::{AnimationController, ClipId, Mixer, PlayId, Pose, Transition};
+use super::posture::Posture;
+use super::{CharacterDef, DrawTransform, Event};
+use crate::animation::{AnimationController, JointId, Pose, Stack};
 use crate::body::{Body, BodySettings, Outline, Stance};
-use crate::collision::{Aabb, CollisionFilter, TriggerId};
+use crate::collision::{Aabb, CollisionFilter, Placement, TriggerId};
 use crate::math::{flat, wrap_angle};
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Result, check};
 
 /// An animated body in a [`World`](crate::world::World).
 ///
@@ -31,6 +34,10 @@ pub(super) struct State {
     pub action: Option<RunningAction>,
     pub facing: f64,
     pub outline: Outline,
+    /// Seconds in one cycle of the loop that it played last.
+    pub cycle: f64,
+    pub machine: Machine,
+    pub posture: Posture,
     pub feet: Feet,
     pub filter: CollisionFilter,
     pub pinches: Pinches,
@@ -41,7 +48,7 @@ pub(super) struct State {
     /// Metres from the position to a roof that matters; `None` when upright or in the open.
     pub headroom: Option<f64>,
     /// What was drawn one tick ago.
-    pub previous: (DrawTransform, Mixer),
+    pub previous: Drawn,
     pub events: Vec<Event>,
     /// How many of `events` belong to the last tick. The rest came since, and go out with the next.
     pub reported: usize,
@@ -50,6 +57,8 @@ pub(super) struct State {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Wish {
     pub velocity: DVec2,
+    pub facing: Option<f64>,
+    pub look: Option<DVec3>,
     pub crouch: bool,
     pub hang: bool,
     pub jump: bool,
@@ -66,12 +75,12 @@ impl Wish {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct RunningAction {
-    pub id: PlayId,
-    pub clip: ClipId,
-    pub locks_movement: bool,
-    pub forced: bool,
+/// What is drawn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Drawn {
+    pub transform: DrawTransform,
+    pub stack: Stack,
+    pub posture: Posture,
 }
 
 impl Character {
@@ -83,21 +92,29 @@ impl Character {
             action: None,
             facing: 0.0,
             outline: Outline::default(),
+            cycle: 0.0,
+            machine: Machine::new(&def.0.chart),
+            posture: Posture::default(),
             feet: Feet::default(),
             filter: def.0.filter,
             pinches: Pinches::default(),
             triggers: Vec::with_capacity(2),
             came_from: position,
             headroom: None,
-            previous: (DrawTransform { translation: position, yaw: 0.0 }, Mixer::default()),
+            previous: Drawn {
+                transform: DrawTransform { translation: position, yaw: 0.0 },
+                stack: Stack::default(),
+                posture: Posture::default(),
+            },
             // Room up front, so that an ordinary tick never allocates.
-            events: Vec::with_capacity(6),
+            events: Vec::with_capacity(8),
             reported: 0,
         };
         let controller = AnimationController::new(def.rig().clone());
         let mut character = Self { def: def.clone(), controller, state };
+        character.resume_states();
         character.steer_animation();
-        character.measure_pose(scratch);
+        character.measure_pose(scratch, 0.0);
         character.remember_drawn();
         Ok(character)
     }
@@ -150,42 +167,23 @@ impl Character {
         self.state.wish.release_jump = true;
     }
 
-    /// Plays a clip in place of locomotion, which resumes when a one-shot ends.
+    /// Turns it toward a yaw, in radians, whichever way it travels. With `None` it turns toward its
+    /// travel again.
     ///
     /// # Errors
-    /// If the clip is not this rig's, or a number is out of range. If the character is crouched
-    /// under a roof that the clip does not fit, the error is [`ErrorKind::NoHeadroom`] and an
-    /// [`Event::ClipRefused`] goes out too.
-    pub fn play(&mut self, action: impl Into<Action>) -> Result<PlayId> {
-        let Action { play, transition, locks_movement, forced } = action.into();
-        let transition = transition.unwrap_or(Transition::blend(self.def.0.blend_time / 2.0));
-        self.controller.check(play, transition)?;
-        let clip = play.clip;
-        if !forced && !self.has_headroom_for(clip) {
-            self.state.events.push(Event::ClipRefused(clip));
-            let cause =
-                format!("clip {:?} is taller than the room above", self.def.rig()[clip].name());
-            return Err(Error::new(
-                ErrorKind::NoHeadroom,
-                cause,
-                "play it in the open, or force it",
-            ));
-        }
-        let id = self.controller.play_checked(play, transition);
-        let locks_movement =
-            locks_movement.unwrap_or(self.def.0.clips[clip.index()].locks_movement);
-        self.state.action = Some(RunningAction { id, clip, locks_movement, forced });
-        self.state.locomotion.give_way();
-        Ok(id)
+    /// If the yaw is NaN or infinite.
+    pub fn set_wished_facing(&mut self, yaw: Option<f64>) -> Result<()> {
+        self.state.wish.facing = yaw.map(|yaw| check::finite("face", yaw)).transpose()?;
+        Ok(())
     }
 
-    pub(super) fn has_headroom_for(&self, clip: ClipId) -> bool {
-        self.state.headroom.is_none_or(|headroom| self.def.0.clips[clip.index()].height <= headroom)
-    }
-
-    /// Ends the action, if one is playing, and returns to locomotion.
-    pub fn stop_action(&mut self) {
-        self.state.action = None;
+    /// Turns its head toward a point of the world, as far as a neck goes, or ahead again.
+    ///
+    /// # Errors
+    /// If the point is NaN or out of range.
+    pub fn set_look_target(&mut self, target: Option<DVec3>) -> Result<()> {
+        self.state.wish.look = target.map(|target| check::point("look", target)).transpose()?;
+        Ok(())
     }
 
     /// Puts it somewhere else, at rest, with no streak in the interpolated transform.
@@ -194,8 +192,8 @@ impl Character {
     /// If the position is NaN or out of range.
     pub fn teleport(&mut self, position: impl Into<DVec3>) -> Result<()> {
         self.state.body.teleport(position)?;
-        (self.state.previous.0, self.state.came_from) = (self.transform(), self.position());
-        self.state.pinches = Pinches::default();
+        (self.state.previous.transform, self.state.came_from) = (self.transform(), self.position());
+        (self.state.pinches, self.state.feet.on_floor) = Default::default();
         Ok(())
     }
 
@@ -215,7 +213,7 @@ impl Character {
     /// If the yaw is NaN or infinite.
     pub fn set_facing(&mut self, yaw: f64) -> Result<()> {
         self.state.facing = wrap_angle(check::finite("facing", yaw)?);
-        self.state.previous.0.yaw = self.state.facing;
+        self.state.previous.transform.yaw = self.state.facing;
         Ok(())
     }
 
@@ -257,16 +255,6 @@ impl Character {
         self.state.facing
     }
 
-    /// The clip that is playing in place of locomotion.
-    pub fn action(&self) -> Option<ClipId> {
-        self.state.action.map(|action| action.clip)
-    }
-
-    /// Whether an action keeps it from moving.
-    pub fn is_movement_locked(&self) -> bool {
-        self.state.action.is_some_and(|action| action.locks_movement)
-    }
-
     /// The box with its stance's Y range, and the X/Z span of its pose in the last tick.
     /// It holds the core.
     pub fn pose_box(&self) -> Aabb {
@@ -290,17 +278,27 @@ impl Character {
     /// Writes its pose, in model space.
     pub fn pose(&self, pose: &mut Pose) {
         self.controller.evaluate(pose);
+        self.state.posture.apply(self.def.rig(), pose);
+    }
+
+    /// Where a joint is drawn in the world, for what it holds. `pose` is a buffer to work in; for
+    /// several joints, or between ticks, use [`DrawTransform::socket`].
+    pub fn socket(&self, joint: JointId, pose: &mut Pose) -> Option<Placement> {
+        self.pose(pose);
+        self.transform().socket(pose, joint)
     }
 
     /// The transform between the last two ticks: the earlier at `alpha` 0, the later at 1.
     pub fn interpolated_transform(&self, alpha: f64) -> DrawTransform {
-        self.state.previous.0.lerp(&self.transform(), unit_range(alpha))
+        self.state.previous.transform.lerp(&self.transform(), unit_range(alpha))
     }
 
     /// Writes the pose between the last two ticks.
     pub fn interpolated_pose(&self, alpha: f64, pose: &mut Pose) {
-        let (earlier, later) = (&self.state.previous.1, self.controller.mixer());
-        earlier.evaluate_toward(later, unit_range(alpha) as f32, self.def.rig(), pose);
+        let (earlier, alpha, rig) =
+            (&self.state.previous, unit_range(alpha) as f32, self.def.rig());
+        earlier.stack.evaluate_toward(self.controller.stack(), alpha, rig, pose);
+        earlier.posture.lerp(&self.state.posture, alpha).apply(rig, pose);
     }
 }
 

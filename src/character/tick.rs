@@ -1,13 +1,15 @@
 //! A character's share of each stage of the world's tick.
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
+use super::action::RunningAction;
 use super::locomotion::STILL;
 use super::{Character, Event};
 use crate::animation::{AnimationEvent, Pose};
 use crate::body::{Body, BodyEvents, BodyInput, DIRECTIONS, Outline, Stance};
+use crate::check::MAX_COORDINATE;
 use crate::collision::{Geometry, Scene, TriggerId};
-use crate::math::{flat, wrap_angle, yaw_of};
+use crate::math::{flat, wrap_angle, yaw_of, yaw_rotation};
 
 impl Character {
     /// Forgets the last tick's events, and remembers what was drawn.
@@ -34,23 +36,29 @@ impl Character {
         mut callback: impl FnMut(&mut Self, AnimationEvent),
     ) {
         self.state.locomotion.time_duck(&self.def.0, may_duck, dt);
-        if self
-            .state
-            .action
-            .is_some_and(|action| !action.forced && !self.has_headroom_for(action.clip))
-        {
+        let is_too_tall = |action: &RunningAction| {
+            action.clip.is_some_and(|clip| !action.forced && !self.has_headroom_for(clip))
+        };
+        if self.state.action.as_ref().is_some_and(is_too_tall) {
             self.stop_action();
         }
+        self.run_machine();
         self.steer_animation();
 
         let mut update = self.controller.begin_update(dt);
         while let Some(event) = self.controller.next_event(&mut update) {
+            self.state.events.push(Event::Animation(event));
             if let AnimationEvent::Finished { play, .. } = event {
-                self.state.action.take_if(|action| action.id == play);
+                self.state.action.take_if(|action| action.id == play && !action.holds);
                 self.state.locomotion.on_finished(play);
             }
-            self.state.events.push(Event::Animation(event));
+            if let AnimationEvent::Finished { play, .. }
+            | AnimationEvent::Interrupted { play, .. } = event
+            {
+                self.on_play_ended(play);
+            }
             callback(self, event);
+            self.resume_states();
             self.steer_animation();
         }
     }
@@ -62,33 +70,47 @@ impl Character {
         dt: f64,
         scratch: &mut Pose,
     ) {
+        let (travel, start) = (self.root_travel(), self.position());
         self.turn(dt);
-        self.measure_pose(scratch);
+        self.measure_pose(scratch, dt);
 
-        let (velocity, locked) = (self.effective_wish(), self.is_movement_locked());
+        let (velocity, locked) = (self.steering_wish(), self.is_movement_locked());
         let (def, state) = (&*self.def.0, &mut self.state);
+        state.cycle = self.controller.cycle().unwrap_or(state.cycle);
         let input = BodyInput {
             velocity,
+            travel,
             stance: state.wish.stance(),
             jump: std::mem::take(&mut state.wish.jump) && !locked,
             release_jump: std::mem::take(&mut state.wish.release_jump),
             limbs: Some(state.outline),
-            gait_cycle: state.locomotion.cycle,
+            gait_cycle: state.cycle,
             defer_stance: state.wish.stance() == Stance::Crouch && !state.locomotion.has_ducked(),
         };
         let events = state.body.step_checked(scene, &input, dt);
         state.locomotion.after_step(def, &state.body, &events, dt);
+        state.machine.after_step(&def.chart, &events, dt);
         state.events.extend(events.iter().copied().map(Event::Body));
         state.headroom = (state.body.stance() == Stance::Crouch)
             .then(|| state.body.headroom(&scene.scenery(), def.tallest))
             .filter(|&headroom| headroom < def.tallest);
 
-        self.snap_feet(&scene.scenery(), scratch, dt);
+        self.snap_feet(&scene.scenery(), scratch, self.position() - start, dt);
+    }
+
+    /// This tick's root motion, in the world.
+    fn root_travel(&self) -> DVec2 {
+        match self.controller.travel().translation {
+            DVec2::ZERO => DVec2::ZERO,
+            travel => (yaw_rotation(self.state.facing) * flat(travel))
+                .xz()
+                .clamp_length_max(MAX_COORDINATE),
+        }
     }
 
     /// How far it would go in this tick with nothing in its way.
     pub(crate) fn free_travel(&self, dt: f64) -> DVec3 {
-        flat(self.body().free_travel(self.effective_wish(), dt))
+        flat(self.body().free_travel(self.steering_wish(), dt) + self.root_travel())
     }
 
     pub(crate) fn body_mut(&mut self) -> &mut Body {
@@ -129,31 +151,46 @@ impl Character {
     }
 
     pub(super) fn remember_drawn(&mut self) {
-        self.state.previous = (self.transform(), self.controller.mixer().clone());
+        let transform = self.transform();
+        let previous = &mut self.state.previous;
+        (previous.transform, previous.posture) = (transform, self.state.posture);
+        previous.stack.clone_from(self.controller.stack());
     }
 
     fn effective_wish(&self) -> DVec2 {
         if self.is_movement_locked() { DVec2::ZERO } else { self.state.wish.velocity }
     }
 
+    /// The part of the wish that gaits with root motion leave to the body.
+    fn steering_wish(&self) -> DVec2 {
+        let is_own_gait = self.state.action.is_none_or(|action| action.is_gait);
+        self.effective_wish() * if is_own_gait { 1.0 - self.controller.travel_share() } else { 1.0 }
+    }
+
+    /// An X/Z vector of the world, with Z ahead of the character.
+    pub(super) fn seen_from_model(&self, vector: DVec2) -> DVec2 {
+        (yaw_rotation(-self.state.facing) * flat(vector)).xz()
+    }
+
     pub(super) fn steer_animation(&mut self) {
-        let speed = self.effective_wish().length();
-        match self.state.action {
-            Some(_) => self.state.locomotion.give_way(),
-            None => self.state.locomotion.steer(
-                &self.def.0,
-                &self.state.body,
-                speed,
-                &mut self.controller,
-            ),
+        if self.state.action.is_some() {
+            return self.state.locomotion.give_way();
         }
+        // One that turns toward its travel soon faces it, and should not strafe until then.
+        let wish = match self.state.wish.facing.is_some() || self.def.0.turn_speed == 0.0 {
+            true => self.seen_from_model(self.effective_wish()),
+            false => DVec2::Y * self.effective_wish().length(),
+        };
+        self.state.locomotion.steer(&self.def.0, &self.state.body, wish, &mut self.controller);
     }
 
     fn turn(&mut self, dt: f64) {
+        self.turn_by(self.controller.travel().yaw);
         let wish = self.effective_wish();
-        if wish.length() > STILL * self.def.0.scale && dt > 0.0 {
-            let (target, most) = (yaw_of(wish), self.def.0.turn_speed * dt);
-            let left = wrap_angle(target - self.state.facing);
+        let toward_travel = || (wish.length() > STILL * self.def.0.scale).then(|| yaw_of(wish));
+        let target = self.state.wish.facing.or_else(toward_travel);
+        if let Some(target) = target.filter(|_| dt > 0.0 && !self.is_movement_locked()) {
+            let (left, most) = (wrap_angle(target - self.state.facing), self.def.0.turn_speed * dt);
             self.state.facing = wrap_angle(if left.abs() <= most {
                 target
             } else {
@@ -162,8 +199,9 @@ impl Character {
         }
     }
 
-    pub(super) fn measure_pose(&mut self, pose: &mut Pose) {
+    pub(super) fn measure_pose(&mut self, pose: &mut Pose, dt: f64) {
         self.controller.evaluate(pose);
+        self.aim(pose, dt);
         // Turning the directions into model space is cheaper than turning every joint out of it.
         let (sin, cos) = libm::sincos(self.state.facing);
         let directions =

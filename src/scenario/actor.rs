@@ -2,8 +2,13 @@
 
 use glam::{DVec2, DVec3};
 
+use super::expect::check_name;
+use crate::animation::{Play, Transition};
 use crate::character::{Action, Character, CharacterDef};
 use crate::{ErrorKind, Result, check};
+
+/// Seconds of a transition that does not say.
+pub(super) const FADE: f64 = 0.2;
 
 /// A character of a [`Scenario`](super::Scenario).
 #[derive(Clone, Debug)]
@@ -62,6 +67,14 @@ pub struct Input {
     pub(super) hang: Option<bool>,
     pub(super) jump: Option<bool>,
     pub(super) clip: Option<String>,
+    pub(super) looping: bool,
+    pub(super) layer: Option<String>,
+    pub(super) transition: Option<Transition>,
+    /// The name of a layer to fade out.
+    pub(super) stop: Option<String>,
+    pub(super) parameters: Vec<(String, f64)>,
+    pub(super) wished_facing: Option<Option<f64>>,
+    pub(super) look: Option<Option<DVec3>>,
     pub(super) forced: bool,
     pub(super) locks_movement: Option<bool>,
     pub(super) facing: Option<f64>,
@@ -100,6 +113,27 @@ impl Input {
         Self { clip: Some(clip.into()), ..self }
     }
 
+    /// Plays the clip on the layer of that name.
+    pub fn layer(self, name: impl Into<String>) -> Self {
+        Self { layer: Some(name.into()), ..self }
+    }
+
+    /// See [`Character::set_parameter`].
+    pub fn set(mut self, parameter: impl Into<String>, value: impl Into<f64>) -> Self {
+        self.parameters.push((parameter.into(), value.into()));
+        self
+    }
+
+    /// See [`Character::set_wished_facing`].
+    pub fn face(self, yaw: Option<f64>) -> Self {
+        Self { wished_facing: Some(yaw), ..self }
+    }
+
+    /// See [`Character::set_look_target`].
+    pub fn look(self, target: Option<DVec3>) -> Self {
+        Self { look: Some(target), ..self }
+    }
+
     /// See [`Action::forced`].
     pub fn forced(self) -> Self {
         Self { forced: true, ..self }
@@ -131,10 +165,17 @@ impl Input {
         check::velocity("launch", &self.launch.unwrap_or_default().to_array())?;
         check::point("teleport", self.teleport.unwrap_or_default())?;
         check::finite("facing", self.facing.unwrap_or_default())?;
-        if let Some(name) = &self.clip {
-            def.rig().find_clip(name).map_err(|error| error.for_key("play"))?;
+        check::finite("face", self.wished_facing.flatten().unwrap_or_default())?;
+        check::point("look", self.look.flatten().unwrap_or_default())?;
+        for (name, value) in &self.parameters {
+            def.find_parameter(name)
+                .and(check::finite("set", *value))
+                .map_err(|error| error.for_key("set"))?;
         }
-        Ok(())
+        self.transition.as_ref().map_or(Ok(()), Transition::check)?;
+        check_name("layer", &self.layer, |name| def.rig().find_layer(name))?;
+        check_name("stop", &self.stop, |name| def.rig().find_layer(name))?;
+        check_name("play", &self.clip, |name| def.rig().find_clip(name))
     }
 
     pub(super) fn apply(&self, character: &mut Character) -> Result<()> {
@@ -153,8 +194,28 @@ impl Input {
             Some(false) => character.release_jump(),
             None => {}
         }
+        self.wished_facing.map_or(Ok(()), |yaw| character.set_wished_facing(yaw))?;
+        self.look.map_or(Ok(()), |target| character.set_look_target(target))?;
+        for (name, value) in &self.parameters {
+            character.set_parameter(character.def().find_parameter(name)?, *value)?;
+        }
+        self.start_and_stop(character)
+    }
+
+    fn start_and_stop(&self, character: &mut Character) -> Result<()> {
+        let rig = character.def().rig().clone();
+        if let Some(name) = &self.stop {
+            character.stop_layer(
+                rig.find_layer(name)?,
+                self.transition.unwrap_or(Transition::blend(FADE)),
+            )?;
+        }
         let Some(name) = &self.clip else { return Ok(()) };
-        let action = Action::new(character.def().rig().find_clip(name)?);
+        let (clip, layer) =
+            (rig.find_clip(name)?, rig.find_layer(self.layer.as_deref().unwrap_or("base"))?);
+        let action =
+            Action::new(if self.looping { Play::looped(clip) } else { Play::once(clip) }.on(layer));
+        let action = self.transition.into_iter().fold(action, Action::transition);
         let action = self.locks_movement.map_or(action, |locks| action.locks_movement(locks));
         match character.play(if self.forced { action.forced() } else { action }) {
             // A refusal is an event of the run, not a fault in the scenario.

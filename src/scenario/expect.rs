@@ -27,6 +27,9 @@ pub struct Expect {
     pub(super) clip: Option<String>,
     pub(super) event: Option<EventKind>,
     pub(super) count: Option<Span>,
+    pub(super) layer: Option<String>,
+    pub(super) state: Option<String>,
+    pub(super) marker: Option<String>,
     pub(super) mover: Option<String>,
     pub(super) trigger: Option<String>,
     pub(super) probe: Option<(Probe, Outcome)>,
@@ -134,6 +137,9 @@ impl Expect {
             clip: None,
             event: None,
             count: None,
+            layer: None,
+            state: None,
+            marker: None,
             mover: None,
             trigger: None,
             probe: None,
@@ -158,8 +164,8 @@ impl Expect {
         Self::new(When::Always)
     }
 
-    /// An event of this kind comes at least once. [`stance`](Self::stance), [`clip`](Self::clip),
-    /// [`mover`](Self::mover) and [`trigger`](Self::trigger) then say which events count.
+    /// An event of this kind comes at least once. A stance, or any name such as that of a
+    /// [`clip`](Self::clip), then says which events count.
     #[track_caller]
     pub fn event(kind: EventKind) -> Self {
         Self { event: Some(kind), ..Self::always() }
@@ -226,6 +232,21 @@ impl Expect {
         Self { clip: Some(name.into()), ..self }
     }
 
+    /// The [`clip`](Self::clip) is that of this layer, and not of the base.
+    pub fn layer(self, name: impl Into<String>) -> Self {
+        Self { layer: Some(name.into()), ..self }
+    }
+
+    /// The character's machine is in the state of this name.
+    pub fn state(self, name: impl Into<String>) -> Self {
+        Self { state: Some(name.into()), ..self }
+    }
+
+    /// Only events about the marker of this name.
+    pub fn marker(self, name: impl Into<String>) -> Self {
+        Self { marker: Some(name.into()), ..self }
+    }
+
     /// Only events about the mover of this name. With no event, position and speed are its own.
     pub fn mover(self, name: impl Into<String>) -> Self {
         Self { mover: Some(name.into()), ..self }
@@ -244,6 +265,19 @@ impl Expect {
     /// A probe hits none of the character's bones.
     pub fn misses(self, probe: Probe) -> Self {
         Self { probe: Some((probe, Outcome::Nothing)), ..self }
+    }
+
+    /// The names that an event must have, as [`World::names_in`](crate::World::names_in) gives them.
+    pub(super) fn names(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let Self { clip, state, marker, mover, trigger, .. } = self;
+        let all = [
+            ("clip", clip),
+            ("state", state),
+            ("marker", marker),
+            ("mover", mover),
+            ("trigger", trigger),
+        ];
+        all.into_iter().filter_map(|(what, name)| Some((what, name.as_deref()?)))
     }
 
     pub(super) fn applies_to(&self, actor: &Actor) -> bool {
@@ -265,11 +299,12 @@ impl Expect {
         }
         check_known("mover", self.mover.as_deref(), scenario.mover_names())?;
         check_known("trigger", self.trigger.as_deref(), scenario.trigger_names())?;
-        for rig in actors.iter().filter(|actor| self.applies_to(actor)).map(|actor| actor.def.rig())
-        {
-            if let Some(name) = &self.clip {
-                rig.find_clip(name).map_err(|error| error.for_key("clip"))?;
-            }
+        for def in actors.iter().filter(|actor| self.applies_to(actor)).map(|actor| &actor.def) {
+            let rig = def.rig();
+            check_name("clip", &self.clip, |name| rig.find_clip(name))?;
+            check_name("layer", &self.layer, |name| rig.find_layer(name))?;
+            check_name("marker", &self.marker, |name| rig.find_marker(name))?;
+            check_name("state", &self.state, |name| def.find_state(name))?;
             if let Some((_, Outcome::Bone(name))) = &self.probe {
                 rig.skeleton().find_joint(name).map_err(|error| error.for_key("hits"))?;
             }
@@ -280,12 +315,21 @@ impl Expect {
 
         let tests_motion =
             !self.ranges.is_empty() || self.grounded.is_some() || self.probe.is_some();
-        let tests_names = self.stance.is_some() || self.clip.is_some() || self.trigger.is_some();
+        let tests_names = self.stance.is_some()
+            || self.clip.is_some()
+            || self.trigger.is_some()
+            || self.state.is_some();
         let (cause, cure) = match self.event {
             Some(_) if tests_motion => {
                 ("one expectation tests both an event and a state", "split it in two")
             }
             None if self.count.is_some() => ("`count` has no `event` to count", "name the event"),
+            None if self.marker.is_some() => {
+                ("`marker` has no `event`", "add `event = \"marker\"`")
+            }
+            _ if self.layer.is_some() && (self.clip.is_none() || self.event.is_some()) => {
+                ("`layer` goes only with the `clip` that is playing", "remove it, or test a `clip`")
+            }
             None if self.mover.is_some() && self.ranges.is_empty() => {
                 ("nothing is tested of the `mover`", "add a position or an `event`")
             }
@@ -307,4 +351,13 @@ fn check_known<'a>(
         Some(name) => Err(Error::unknown(what, name, known).for_key(what)),
         None => Ok(()),
     }
+}
+
+/// Looks up the name that a key holds, if it holds one.
+pub(super) fn check_name<T>(
+    key: &str,
+    name: &Option<String>,
+    find: impl Fn(&str) -> Result<T>,
+) -> Result<()> {
+    name.as_deref().map_or(Ok(()), |name| find(name).map(drop).map_err(|error| error.for_key(key)))
 }

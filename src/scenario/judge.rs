@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::expect::{Outcome, Span, When};
 use super::{Expect, Probe};
-use crate::animation::ClipId;
-use crate::character::{Character, Event, EventKind};
-use crate::collision::{Mover, Trigger};
+use crate::animation::LayerId;
+use crate::character::{Event, EventKind};
 use crate::world::{CharacterId, World};
 
 /// What was expected, and what was found.
@@ -42,16 +41,9 @@ impl Judge {
             return None;
         }
         match self.expect.event {
-            Some(kind) => self.count_events(kind, tick, world, &world[id]),
+            Some(kind) => self.count_events(kind, tick, world, id),
             None => self.compare_state(world, id),
         }
-    }
-
-    fn is_expected_clip(&self, clip: Option<ClipId>, character: &Character) -> bool {
-        self.expect
-            .clip
-            .as_deref()
-            .is_none_or(|expected| clip_name(clip, character) == Some(expected))
     }
 
     fn count_events(
@@ -59,19 +51,17 @@ impl Judge {
         kind: EventKind,
         tick: u64,
         world: &World,
-        character: &Character,
+        id: CharacterId,
     ) -> Option<Mismatch> {
-        let allows = |wanted: &Option<String>, name| wanted.is_none() || wanted.as_deref() == name;
         let counts = |event: &&Event| {
-            let mover = event.mover().and_then(|id| world.mover(id)).map(Mover::name);
-            let trigger = event.trigger().and_then(|id| world.trigger(id)).map(Trigger::name);
             event.kind() == kind
                 && self.expect.stance.is_none_or(|stance| event.stance() == Some(stance))
-                && self.is_expected_clip(event.clip(), character)
-                && allows(&self.expect.mover, mover)
-                && allows(&self.expect.trigger, trigger)
+                && self
+                    .expect
+                    .names()
+                    .all(|name| world.names_in(id, event).any(|other| other == name))
         };
-        self.seen += character.events().iter().filter(counts).count() as u32;
+        self.seen += world[id].events().iter().filter(counts).count() as u32;
         let wanted = self.expect.count.unwrap_or(Span { min: 1.0, max: f64::INFINITY });
         let seen = f64::from(self.seen);
         if seen <= wanted.max && (seen >= wanted.min || tick < *self.ticks.end()) {
@@ -79,9 +69,8 @@ impl Judge {
         }
         let mut expected = format!("{wanted} `{kind}`");
         let _ = self.expect.stance.map(|stance| write!(expected, " of stance {stance}"));
-        let Expect { clip, mover, trigger, .. } = &self.expect;
-        for (what, name) in [("clip", clip), ("mover", mover), ("trigger", trigger)] {
-            let _ = name.as_ref().map(|name| write!(expected, " of {what} {name:?}"));
+        for (what, name) in self.expect.names() {
+            let _ = write!(expected, " of {what} {name:?}");
         }
         if let When::During(from, to) = self.expect.when {
             let _ = write!(expected, " from {from} to {to} s");
@@ -112,12 +101,21 @@ impl Judge {
             let word = |grounded| if grounded { "grounded" } else { "in the air" }.to_owned();
             wrong.push((word(grounded), word(!grounded)));
         }
-        let playing = character.controller().clip();
-        if let Some(clip) =
-            expect.clip.as_ref().filter(|_| !self.is_expected_clip(playing, character))
+        let rig = character.def().rig();
+        let layer = expect.layer.as_deref().and_then(|name| rig.find_layer(name).ok());
+        let playing = character.controller().clip_on(layer.unwrap_or(LayerId::BASE));
+        let playing = playing.map_or("", |clip| rig[clip].name());
+        if let Some(clip) = expect.clip.as_ref().filter(|&clip| clip != playing) {
+            wrong.push((format!("clip {clip:?}"), format!("clip {playing:?}")));
+        }
+        let states = || character.states().filter_map(|state| character.def().state_name(state));
+        if let Some(name) =
+            expect.state.as_ref().filter(|&name| states().all(|other| other != name))
         {
-            let name = clip_name(playing, character).unwrap_or_default();
-            wrong.push((format!("clip {clip:?}"), format!("clip {name:?}")));
+            wrong.push((
+                format!("state {name:?}"),
+                format!("states {:?}", states().collect::<Vec<_>>()),
+            ));
         }
         let mut inside = character.triggers().iter().filter_map(|&id| world.trigger(id));
         if let Some(name) = expect.trigger.as_ref().filter(|&name| inside.all(|t| t.name() != name))
@@ -129,10 +127,6 @@ impl Judge {
             (format!("{}, {}", all.0, next.0), format!("{}, {}", all.1, next.1))
         })
     }
-}
-
-fn clip_name(clip: Option<ClipId>, character: &Character) -> Option<&str> {
-    clip.map(|clip| character.def().rig()[clip].name())
 }
 
 fn compare_hits(probe: &(Probe, Outcome), world: &World, id: CharacterId) -> Option<Mismatch> {

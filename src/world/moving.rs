@@ -282,7 +282,7 @@ impl<G: Geometry> Passage<'_, G> {
             let character = &mut self.characters[near.id];
             let me = member(near.id, character);
             let scene = scenery(self.level, self.movers, character).with_crowd(self.crowd, &me);
-            character.body_mut().reseat(&scene);
+            character.body_mut().reseat(&scene, near.before);
             character.turn_by(if near.rides { twist } else { 0.0 });
             self.crowd.set(member(near.id, character));
         }

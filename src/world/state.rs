@@ -10,7 +10,7 @@ use super::crowding::{member, scenery};
 use super::moving::MoverBuffers;
 use super::triggers::Triggers;
 use crate::Result;
-use crate::animation::Pose;
+use crate::animation::{AnimationEvent, Pose};
 use crate::body::Stance;
 use crate::character::{Character, CharacterDef, Event};
 use crate::collision::{Crowd, Geometry, Level, Movers};
@@ -99,6 +99,29 @@ impl<G: Geometry> World<G> {
     pub fn events(&self) -> impl Iterator<Item = (CharacterId, Event)> {
         self.characters()
             .flat_map(|(id, character)| character.events().iter().map(move |&event| (id, event)))
+    }
+
+    /// The names in a character's event, each after what it is the name of: `clip`, `marker`,
+    /// `foot`, `state`, `mover` or `trigger`.
+    pub fn names_in(
+        &self,
+        id: CharacterId,
+        event: &Event,
+    ) -> impl Iterator<Item = (&'static str, &str)> + use<'_, G> {
+        let def = self.character(id).map(Character::def);
+        let own = def.and_then(|def| match *event {
+            Event::Animation(AnimationEvent::Marker { marker, .. }) => {
+                Some(("marker", def.rig().marker_name(marker)?))
+            }
+            Event::Animation(AnimationEvent::Footstep { foot, .. }) => {
+                Some(("foot", def.rig().skeleton().joint(foot).ok()?.name()))
+            }
+            Event::StateEntered(state) => Some(("state", def.state_name(state)?)),
+            Event::Crushed(mover) => Some(("mover", self.mover(mover)?.name())),
+            _ => Some(("trigger", self.trigger(event.trigger()?)?.name())),
+        });
+        let clip = def.zip(event.clip()).and_then(|(def, clip)| def.rig().clip(clip).ok());
+        own.into_iter().chain(clip.map(|clip| ("clip", clip.name())))
     }
 }
 

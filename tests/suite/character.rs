@@ -155,16 +155,7 @@ fn locomotion_follows_the_wish_and_the_body() {
         played.extend(sim.wish([0.0, speed]).record(2.0, |sim| sim.hero().controller().clip()));
     }
     played.dedup();
-    let roles = [
-        Role::Idle,
-        Role::Walk,
-        Role::Run,
-        Role::Idle,
-        Role::Jump,
-        Role::Fall,
-        Role::Land,
-        Role::Idle,
-    ];
+    let roles = [Role::Idle, Role::Walk, Role::Run, Role::Jump, Role::Fall, Role::Land, Role::Idle];
     assert_eq!(played, roles.map(|role| def.clip_for(role)));
 }
 

@@ -65,6 +65,8 @@ on_both_rigs!(
     l3_bends_and_corner_doors_stay_open,
     l3_it_turns_round_in_a_tunnel,
     l3_an_oblique_corridor_is_passed,
+    l3_l6_a_diagonal_mouth_or_wall_end_costs_no_speed,
+    m11_a_shallow_corner_does_not_shake,
     l4_ramps_are_not_walls,
     l4_stairs_are_not_walls,
     l5_limbs_never_cause_or_stop_a_fall,
@@ -327,6 +329,37 @@ fn l4_ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
         for wish in [[0.0, JOG], [WALK, -JOG], [-JOG, JOG]] {
             let path = |sim: &mut Sim| sim.wish(wish).record(1.5, Sim::at);
             assert_eq!(path(&mut with), path(&mut without));
+        }
+    }
+}
+
+fn l3_l6_a_diagonal_mouth_or_wall_end_costs_no_speed(subject: &Subject, kind: Kind, hz: f64) {
+    for degrees in [11.5f64, 41.0, 67.0].into_iter().filter(|_| kind != Kind::Blocks) {
+        let yaw = DQuat::from_rotation_y(degrees.to_radians());
+        let side = 0.25 * (yaw * DVec3::X).abs().element_sum() + 0.1;
+        let wall = Site::floor(kind).with([side, 0.0, 3.0], [3.0, 3.0, 20.0]);
+        for site in [wall.clone().with([-3.0, 0.0, 3.0], [-side, 3.0, 20.0]), wall] {
+            for speed in [WALK, JOG] {
+                let mut sim = subject.on(&site.clone().yawed(degrees), hz, [0.0; 3]);
+                sim.wish((yaw * DVec3::Z * speed).xz()).run(7.0 / speed);
+                let along = sim.at().dot(yaw * DVec3::Z);
+                assert!((along - 7.0).abs() < 0.15, "{along} at {degrees}° and {speed} m/s");
+            }
+        }
+    }
+}
+
+fn m11_a_shallow_corner_does_not_shake(subject: &Subject, kind: Kind, hz: f64) {
+    for (degrees, yaw) in
+        [(135.0, 0.0), (165.0, 20.0), (172.0, 4.0)].into_iter().filter(|_| kind != Kind::Blocks)
+    {
+        let site = crate::slopes::wedge(kind, degrees, 0.0).yawed(yaw);
+        for speed in [WALK, JOG] {
+            let mut sim = subject.on(&site, hz, [0.05, 0.0, 0.0]);
+            sim.wish((DQuat::from_rotation_y(yaw.to_radians()) * DVec3::Z * speed).xz()).run(6.0);
+            let path = sim.record(3.0, Sim::at);
+            let length: f64 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+            assert!(length < 0.1 && path.iter().all(|at| at.distance(path[0]) < 0.02), "{length}");
         }
     }
 }

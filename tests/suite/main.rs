@@ -1,22 +1,30 @@
 //! The library's tests, in one binary so that they link once.
 
 mod animation;
+mod blend_spaces;
 mod blocks;
 mod character;
 mod corpus;
 mod crowds;
+mod footing;
 mod gltf;
 mod hanging;
 mod hits;
 mod jumping;
+mod layers;
 mod limb_push;
+mod markers;
 mod movement;
 mod movers;
+mod random_requests;
 mod random_rooms;
 mod random_worlds;
+mod root_motion;
 mod scenario;
 mod slopes;
 mod stances;
+mod states;
 mod support;
 mod surfaces;
+mod transitions;
 mod triggers;

@@ -239,7 +239,7 @@ fn m17_a_platforms_velocity_is_inherited_once() {
 #[test]
 fn m17_a_jump_on_a_platform_comes_down_where_it_began() {
     on_all(FORMS, |form, hz| {
-        for rise in [0.0, 3.0, -6.0] {
+        for rise in [0.0, 3.0, 8.0, -6.0] {
             let mut sim =
                 Part::platform(form).moving([5.0, rise, 0.0], STILL).sim(&void(), hz, STILL);
             sim = sim.tuned(|body| body.acceleration = 20.0);
@@ -253,6 +253,17 @@ fn m17_a_jump_on_a_platform_comes_down_where_it_began() {
             assert_abs_diff_eq!(spread(heights), 0.815, epsilon = 0.005);
             assert!(sim.grounded() && sim.count(EventKind::Landed) == 1);
         }
+    });
+}
+
+#[test]
+fn m17_a_platform_does_not_shove_a_body_that_walks_off_its_front() {
+    on_all(FORMS, |form, hz| {
+        let mut sim =
+            Part::platform(form).moving([0.0, 0.0, 8.0], STILL).sim(&void(), hz, [0.0, 0.0, 3.0]);
+        sim.wish([0.0, 1.5])
+            .watch(1.5, |sim| assert_abs_diff_eq!(sim.moved.z * hz, 9.5, epsilon = 1e-6));
+        assert!(!sim.grounded());
     });
 }
 

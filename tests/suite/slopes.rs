@@ -161,7 +161,7 @@ fn m9_a_run_down_a_slope_or_up_one_into_a_wall_keeps_to_the_ground() {
 }
 
 /// Two walls that close toward +Z at an angle, and leave a gap between their ends.
-fn wedge(kind: Kind, degrees: f64, gap: f64) -> Site {
+pub fn wedge(kind: Kind, degrees: f64, gap: f64) -> Site {
     [1.0, -1.0f64].into_iter().fold(Site::floor(kind), |site, side| {
         let end = Placement::turned(
             [side * gap / 2.0, 0.0, 4.0],

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use surefoot::body::BodyEvent;
-use surefoot::collision::{Mover, Trigger};
 use surefoot::scenario::Run;
-use surefoot::{Character, Event, World};
+use surefoot::{Character, CharacterId, Event, World};
 
 use crate::names::printable;
 
@@ -37,8 +36,8 @@ pub fn print_cast(run: &Run, out: &mut impl Write) -> io::Result<()> {
 pub fn print_events(run: &Run, out: &mut impl Write) -> io::Result<()> {
     for (name, id) in run.actors() {
         let character = &run.world()[id];
-        for event in character.events() {
-            print_line(run, name, character, &describe(event, character, run.world()), out)?;
+        for event in character.events().iter().filter(|event| !event.kind().is_routine()) {
+            print_line(run, name, character, &describe(event, id, run.world()), out)?;
         }
     }
     Ok(())
@@ -71,11 +70,9 @@ fn print_line(
 }
 
 /// An event's kind, and its detail if it has one.
-pub fn describe(event: &Event, character: &Character, world: &World) -> String {
+pub fn describe(event: &Event, id: CharacterId, world: &World) -> String {
     let kind = event.kind();
-    let name = (event.clip().map(|clip| character.def().rig()[clip].name()))
-        .or(event.mover().and_then(|id| world.mover(id)).map(Mover::name))
-        .or(event.trigger().and_then(|id| world.trigger(id)).map(Trigger::name));
+    let name = world.names_in(id, event).next().map(|(_, name)| name);
     match (event, name, event.stance()) {
         (Event::Body(BodyEvent::Landed { speed, .. }), ..) => format!("{kind} at {speed:.1} m/s"),
         (_, Some(name), _) => format!("{kind} {}", printable(name)),

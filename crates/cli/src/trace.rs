@@ -7,10 +7,10 @@ use std::path::Path;
 use serde::Serialize;
 use surefoot::animation::JointId;
 use surefoot::body::BodyEvent;
-use surefoot::collision::{Aabb, Mover, Trigger};
+use surefoot::collision::Aabb;
 use surefoot::glam::DVec3;
 use surefoot::scenario::Run;
-use surefoot::{Character, Event, EventKind, Pose, Stance, World};
+use surefoot::{Character, CharacterId, Event, EventKind, Pose, Stance, World};
 
 use crate::error::CliError;
 use crate::names::bone_keys;
@@ -44,30 +44,24 @@ struct Record<'a> {
 #[derive(Serialize)]
 struct EventRecord<'a> {
     kind: EventKind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    clip: Option<&'a str>,
+    #[serde(flatten)]
+    names: BTreeMap<&'static str, &'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stance: Option<Stance>,
     #[serde(skip_serializing_if = "Option::is_none")]
     speed: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mover: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    trigger: Option<&'a str>,
 }
 
 impl<'a> EventRecord<'a> {
-    fn new(event: &Event, character: &'a Character, world: &'a World) -> Self {
+    fn new(event: &Event, id: CharacterId, world: &'a World) -> Self {
         Self {
             kind: event.kind(),
-            clip: event.clip().map(|clip| character.def().rig()[clip].name()),
+            names: world.names_in(id, event).collect(),
             stance: event.stance(),
             speed: match event {
                 Event::Body(BodyEvent::Landed { speed, .. }) => Some(*speed),
                 _ => None,
             },
-            mover: event.mover().and_then(|id| world.mover(id)).map(Mover::name),
-            trigger: event.trigger().and_then(|id| world.trigger(id)).map(Trigger::name),
         }
     }
 }
@@ -101,7 +95,7 @@ impl Trace {
                 events: character
                     .events()
                     .iter()
-                    .map(|event| EventRecord::new(event, character, run.world()))
+                    .map(|event| EventRecord::new(event, id, run.world()))
                     .collect(),
             };
             self.file.write_with(|writer| {

@@ -29,8 +29,10 @@ pub(super) fn read_rig(bytes: &[u8], folder: Option<&Path>) -> Result<Rig> {
     let hierarchy = Hierarchy::new(&document.json)?;
     let (skeleton, joint_of_node) = skeleton::read(&document.json, &hierarchy)?;
     let clips = clips::read(&document, &skeleton, &joint_of_node)?;
-    let mut rig = Rig::new(skeleton, clips)?;
-    rig.mesh = skin::read(&document, &hierarchy, &joint_of_node, &mut rig.warnings)?;
+    let mut warnings = Vec::new();
+    let mesh = skin::read(&document, &hierarchy, &joint_of_node, &mut warnings)?;
+    let mut rig = Rig::with_mesh(skeleton, clips, mesh)?;
+    rig.warnings = warnings;
     Ok(rig)
 }
 

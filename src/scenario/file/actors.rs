@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
+
 use super::Numbers;
 use crate::Result;
+use crate::animation::Transition;
 use crate::character::{CharacterDef, CharacterSettings, Model};
+use crate::scenario::actor::FADE;
 use crate::scenario::builder::{DEFAULT_NAME, check_name};
 use crate::scenario::{Actor, Input};
 use crate::toml_file::Table;
@@ -80,6 +84,15 @@ fn read_input(table: &Table) -> Result<Input> {
         "hang",
         "jump",
         "play",
+        "loop",
+        "layer",
+        "stop",
+        "style",
+        "seconds",
+        "easing",
+        "set",
+        "face",
+        "look",
         "force",
         "locks_movement",
         "facing",
@@ -93,10 +106,38 @@ fn read_input(table: &Table) -> Result<Input> {
         hang: table.get("hang")?,
         jump: table.get("jump")?,
         clip: table.get("play")?,
+        looping: table.get("loop")?.unwrap_or(false),
+        layer: table.get("layer")?,
+        transition: read_transition(table)?,
+        stop: table.get("stop")?,
+        parameters: read_parameters(table)?,
+        wished_facing: or_off::<f64>(table, "face")?.map(|yaw| yaw.map(f64::to_radians)),
+        look: or_off::<Numbers<3>>(table, "look")?.map(|target| target.map(Into::into)),
         forced: table.get("force")?.unwrap_or(false),
         locks_movement: table.get("locks_movement")?,
         facing: table.get("facing")?.map(f64::to_radians),
         teleport: table.get::<Numbers<3>>("teleport")?.map(Into::into),
         launch: table.get::<Numbers<3>>("launch")?.map(Into::into),
     })
+}
+
+fn read_transition(table: &Table) -> Result<Option<Transition>> {
+    let (style, easing) = (table.get("style")?.unwrap_or_default(), table.get("easing")?);
+    let transition = Transition::new(style, table.get("seconds")?.unwrap_or(FADE));
+    let is_given = ["style", "seconds", "easing"].iter().any(|key| table.has(key));
+    Ok(is_given.then(|| transition.eased(easing.unwrap_or_default())))
+}
+
+fn read_parameters(input: &Table) -> Result<Vec<(String, f64)>> {
+    let Some(table) = input.table("set")? else { return Ok(Vec::new()) };
+    let value = |name| table.require::<bool>(name).map(f64::from).or_else(|_| table.require(name));
+    table.keys().map(|name| Ok((name.to_owned(), value(name)?))).collect()
+}
+
+/// A value, or `false` to turn it off.
+fn or_off<T: DeserializeOwned>(table: &Table, key: &str) -> Result<Option<Option<T>>> {
+    match table.get(key) {
+        Ok(Some(false)) => Ok(Some(None)),
+        _ => Ok(table.get(key)?.map(Some)),
+    }
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Numbers;
 use crate::collision::{Mesh, Object, Placement, SurfaceId};
 use crate::toml_file::Table;
-use crate::{Error, Result};
+use crate::{Error, Result, check};
 
 pub(super) const PLACEMENT_KEYS: &[&str] = &["at", "rotation"];
 pub(super) const OBJECT_KEYS: &[&str] =
@@ -21,8 +21,13 @@ pub(super) fn vector(table: &Table, key: &str) -> Result<DVec3> {
 }
 
 /// A rotation vector, from degrees to radians.
-pub(super) fn angles(table: &Table, key: &str) -> Result<DVec3> {
-    Ok(vector(table, key)?.map(f64::to_radians))
+pub(super) fn angles(table: &Table, key: &'static str) -> Result<DVec3> {
+    let degrees = vector(table, key)?;
+    // Checked as written, so that an error does not quote radians.
+    for part in degrees.to_array() {
+        table.read(|| check::in_range(key, part, -5e5..=5e5))?;
+    }
+    Ok(degrees.map(f64::to_radians))
 }
 
 pub(super) fn placement(table: &Table) -> Result<Placement> {

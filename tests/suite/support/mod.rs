@@ -3,6 +3,7 @@
 pub mod oracle;
 mod sim;
 mod site;
+pub mod walker;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};

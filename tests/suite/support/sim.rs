@@ -30,7 +30,7 @@ pub struct Sim {
     pub dt: f64,
     /// The last tick's change of position.
     pub moved: DVec3,
-    /// All so far.
+    /// All so far, but for footsteps and loop ends.
     pub events: Vec<Event>,
     /// Movers that the core must stay out of, each with its box in its own frame.
     pub movers: Vec<(MoverId, Aabb)>,
@@ -118,6 +118,12 @@ impl Sim {
         self.events.iter().filter(|event| event.kind() == kind).count()
     }
 
+    /// Where a joint is drawn.
+    pub fn joint(&self, name: &str) -> DVec3 {
+        let joint = self.hero().def().rig().skeleton().find_joint(name).unwrap();
+        self.hero().socket(joint, &mut Pose::default()).unwrap().translation
+    }
+
     /// Where the joints are drawn.
     pub fn joints(&self) -> Vec<DVec3> {
         let (hero, mut pose) = (self.hero(), Pose::default());
@@ -132,7 +138,8 @@ impl Sim {
         let before = self.at();
         self.world.tick(self.dt).unwrap();
         self.moved = self.at() - before;
-        self.events.extend(self.world[self.id].events());
+        self.events
+            .extend(self.world[self.id].events().iter().filter(|event| !event.kind().is_routine()));
         let body = self.hero().body();
         assert!(body.position().is_finite());
         assert!(

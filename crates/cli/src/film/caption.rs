@@ -38,7 +38,8 @@ impl Captions {
             let lines = character
                 .events()
                 .iter()
-                .map(|event| who.clone() + &describe(event, character, run.world()));
+                .filter(|event| !event.kind().is_routine())
+                .map(|event| who.clone() + &describe(event, id, run.world()));
             self.events.extend(lines.map(|line| (run.time(), line)));
         }
         while self.events.len() > MAX_LINES

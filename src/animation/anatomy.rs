@@ -1,0 +1,149 @@
+//! Finds a rig's hips, spine, head and legs, from its joints' names or else from its shape.
+
+use glam::Vec3;
+
+use super::{Flesh, JointId, Limb, Skeleton};
+use crate::words;
+
+pub(crate) const MAX_FEET: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Anatomy {
+    /// Metres from the floor to the highest joint at rest.
+    pub height: f32,
+    /// The lowest joint that carries all of the body.
+    pub hips: Option<JointId>,
+    /// From the joint above the hips to the head, if there is a head.
+    pub spine: Vec<JointId>,
+    /// Left before right.
+    pub feet: Vec<Foot>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Foot {
+    pub ankle: JointId,
+    /// The ankle again, if it has no toe.
+    pub toe: JointId,
+    /// The heights of the ankle and of the toe when the foot is flat on the floor.
+    pub rest_heights: [f32; 2],
+    pub leg: Option<Limb>,
+}
+
+struct Body<'a> {
+    skeleton: &'a Skeleton,
+    rest: Vec<Vec3>,
+    /// For each joint, the joints with flesh that it carries, itself included.
+    carried: Vec<usize>,
+    flesh: Vec<JointId>,
+}
+
+impl Anatomy {
+    pub fn new(skeleton: &Skeleton, flesh: &Flesh) -> Self {
+        let rest: Vec<Vec3> =
+            skeleton.rest_matrices().iter().map(|m| m.w_axis.truncate()).collect();
+        let mut carried = vec![0; rest.len()];
+        flesh.joints().for_each(|joint| carried[joint.index()] = 1);
+        for joint in skeleton.joints().iter().rev() {
+            if let Some(parent) = joint.parent() {
+                carried[parent.index()] += carried[joint.id().index()];
+            }
+        }
+        let body = Body { skeleton, rest, carried, flesh: flesh.joints().collect() };
+
+        let heights = || body.flesh.iter().map(|joint| body.rest[joint.index()].y);
+        let height = heights().fold(0.0, f32::max) - heights().fold(0.0, f32::min);
+        let carries_all = |&index: &usize| body.carried[index] == body.flesh.len().max(1);
+        let hips = (0..body.rest.len()).rfind(carries_all).map(JointId::new);
+        let head = body.named(&["head"]).next().into_iter();
+        let mut spine: Vec<JointId> = head
+            .flat_map(|head| skeleton.lineage(head))
+            .take_while(|&joint| Some(joint) != hips)
+            .collect();
+        spine.reverse();
+        Self { height, hips, spine, feet: body.feet(height) }
+    }
+}
+
+impl Body<'_> {
+    /// Joints with flesh whose names have one of these words, parents first.
+    fn named<'a>(&'a self, marks: &'a [&str]) -> impl Iterator<Item = JointId> {
+        self.flesh.iter().copied().filter(|joint| {
+            let name = self.skeleton.joints()[joint.index()].name();
+            words::split(name).iter().any(|word| marks.contains(&word.as_str()))
+        })
+    }
+
+    fn distance(&self, a: JointId, b: JointId) -> f32 {
+        self.rest[a.index()].distance(self.rest[b.index()])
+    }
+
+    /// From a joint up to where its limb leaves the trunk.
+    fn limb_above(&self, end: JointId) -> Vec<JointId> {
+        let mut limb = vec![end];
+        for joint in self.skeleton.lineage(end).skip(1) {
+            // A limb's joint may carry a twist bone or two; the trunk carries another limb.
+            if self.carried[joint.index()] > self.carried[limb[limb.len() - 1].index()] + 3
+                || self.carried[joint.index()] == self.flesh.len()
+            {
+                break;
+            }
+            limb.push(joint);
+        }
+        limb
+    }
+
+    fn feet(&self, height: f32) -> Vec<Foot> {
+        let mut ankles: Vec<JointId> = Vec::new();
+        for joint in self.named(&["foot", "ankle", "paw"]).take(64) {
+            if !self.skeleton.lineage(joint).any(|above| ankles.contains(&above)) {
+                ankles.push(joint);
+            }
+        }
+        if ankles.is_empty() {
+            let is_tip = |joint: &&JointId| {
+                self.carried[joint.index()] == 1 && self.rest[joint.index()].y < 0.15 * height
+            };
+            let tips = self.flesh.iter().filter(is_tip).take(64);
+            ankles.extend(tips.filter_map(|&tip| self.ankle_above(tip)));
+            ankles.sort_unstable();
+            ankles.dedup();
+        }
+        ankles.truncate(MAX_FEET);
+        ankles.sort_by(|a, b| self.rest[b.index()].x.total_cmp(&self.rest[a.index()].x));
+        ankles.into_iter().map(|ankle| self.foot(ankle)).collect()
+    }
+
+    /// A shin and a thigh are the longest two bones in a row.
+    fn ankle_above(&self, tip: JointId) -> Option<JointId> {
+        let shorter = |joints: &[JointId]| {
+            self.distance(joints[0], joints[1]).min(self.distance(joints[1], joints[2]))
+        };
+        let limb = self.limb_above(tip);
+        limb.windows(3).max_by(|a, b| shorter(a).total_cmp(&shorter(b))).map(|joints| joints[0])
+    }
+
+    fn foot(&self, ankle: JointId) -> Foot {
+        let is_toe =
+            |joint: &&JointId| self.skeleton.joints()[joint.index()].parent() == Some(ankle);
+        let toe = self.flesh.iter().find(is_toe).copied().unwrap_or(ankle);
+        let rest_heights = [ankle, toe].map(|joint| self.rest[joint.index()].y);
+        Foot { ankle, toe, rest_heights, leg: self.leg(ankle) }
+    }
+
+    /// Twist bones may lie between the three, and a stub of pelvis above them.
+    fn leg(&self, end: JointId) -> Option<Limb> {
+        let mut limb = self.limb_above(end);
+        let length = self.distance(end, *limb.last()?);
+        while let [_, _, .., below, top] = limb[..]
+            && self.rest[top.index()].y - self.rest[below.index()].y < 0.15 * length
+        {
+            limb.pop();
+        }
+        let [_, between @ .., root] = &limb[..] else { return None };
+        let imbalance =
+            |joint: JointId| (self.distance(joint, end) - self.distance(joint, *root)).abs();
+        let middle =
+            between.iter().copied().min_by(|&a, &b| imbalance(a).total_cmp(&imbalance(b)))?;
+        Limb::new(self.skeleton, [*root, middle, end]).ok()
+    }
+}

@@ -1,0 +1,104 @@
+//! All that decides a controller's pose: the base layer, and those over it.
+
+use serde::{Deserialize, Serialize};
+
+use super::mixer::Mixer;
+use super::{ClipId, LayerId, LocalPose, Pose, Rig};
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stack {
+    base: Mixer,
+    /// Each with its weight, up to the last that was used.
+    layers: Vec<(Mixer, f64)>,
+}
+
+/// By hand, so that keeping the last tick's allocates nothing.
+impl Clone for Stack {
+    fn clone(&self) -> Self {
+        Self { base: self.base.clone(), layers: self.layers.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.base.clone_from(&other.base);
+        self.layers.clone_from(&other.layers);
+    }
+}
+
+impl Stack {
+    pub(super) fn base(&self) -> &Mixer {
+        &self.base
+    }
+
+    pub(super) fn mixer(&self, layer: LayerId) -> Option<&Mixer> {
+        match layer.index().checked_sub(1) {
+            None => Some(&self.base),
+            Some(index) => self.layers.get(index).map(|layer| &layer.0),
+        }
+    }
+
+    pub(super) fn mixer_mut(&mut self, layer: LayerId) -> &mut Mixer {
+        if layer == LayerId::BASE { &mut self.base } else { &mut self.upper(layer).0 }
+    }
+
+    pub(super) fn set_weight(&mut self, layer: LayerId, weight: f64) {
+        self.upper(layer).1 = weight;
+    }
+
+    fn upper(&mut self, layer: LayerId) -> &mut (Mixer, f64) {
+        if self.layers.len() < layer.index() {
+            self.layers.resize(layer.index(), (Mixer::default(), 1.0));
+        }
+        &mut self.layers[layer.index() - 1]
+    }
+
+    /// The layers that have been used, from the base up.
+    pub(super) fn ids(&self) -> impl Iterator<Item = LayerId> + use<> {
+        (0..self.layers.len() as u8 + 1).map(LayerId)
+    }
+
+    pub(super) fn for_each_mixer(&mut self, mut visit: impl FnMut(&mut Mixer)) {
+        visit(&mut self.base);
+        self.layers.iter_mut().for_each(|layer| visit(&mut layer.0));
+    }
+
+    /// Each clip's share of the base layer. A clip may come more than once.
+    pub fn for_each_share(&self, rig: &Rig, visit: impl FnMut(ClipId, f64)) {
+        self.base.for_each_share(rig, visit);
+    }
+
+    fn sample(
+        &self,
+        rig: &Rig,
+        pose: &mut LocalPose,
+        own: &mut LocalPose,
+        scratch: &mut [LocalPose; 2],
+    ) {
+        let cover = self.base.sample(rig, pose, scratch);
+        if cover < 1.0 {
+            pose.blend(rig.skeleton().rest_pose(), (1.0 - cover) as f32);
+        }
+        for ((mixer, weight), layer) in
+            self.layers.iter().zip(rig.layers()).filter(|entry| entry.0.1 > 0.0)
+        {
+            let cover = mixer.sample(rig, own, scratch);
+            if cover > 0.0 {
+                layer.apply(rig.skeleton(), own, (cover * weight) as f32, pose);
+            }
+        }
+    }
+
+    pub fn evaluate(&self, rig: &Rig, pose: &mut Pose) {
+        pose.make_room(rig.skeleton());
+        self.sample(rig, &mut pose.local, &mut pose.layer, &mut pose.scratch);
+        pose.update(rig.skeleton());
+    }
+
+    /// The pose a fraction `alpha` of the way from this state to a `later` one.
+    pub fn evaluate_toward(&self, later: &Self, alpha: f32, rig: &Rig, pose: &mut Pose) {
+        pose.make_room(rig.skeleton());
+        self.sample(rig, &mut pose.local, &mut pose.layer, &mut pose.scratch);
+        later.sample(rig, &mut pose.later, &mut pose.layer, &mut pose.scratch);
+        pose.local.blend(&pose.later, alpha);
+        pose.update(rig.skeleton());
+    }
+}

@@ -1,0 +1,268 @@
+//! Feet that neither skate nor float, on the mannequin and on the Quaternius rig.
+
+use std::f64::consts::PI;
+
+use surefoot::character::CharacterSettings;
+use surefoot::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use surefoot::{CharacterDef, Pose};
+
+use crate::movers::Part;
+use crate::support::walker::Walker;
+use crate::support::{self, Kind, Sim, Site};
+
+struct Subject {
+    def: CharacterDef,
+    /// For each leg: hip, knee, ankle and toe.
+    legs: [[&'static str; 4]; 2],
+}
+
+macro_rules! on_both_rigs {
+    ($($case:ident),* $(,)?) => {
+        mod mannequin {
+            use super::*;
+            $(#[test]
+            fn $case() {
+                let legs = [
+                    ["LeftUpperLeg", "LeftLowerLeg", "LeftFoot", "LeftToes"],
+                    ["RightUpperLeg", "RightLowerLeg", "RightFoot", "RightToes"],
+                ];
+                super::$case(&Subject { def: CharacterDef::mannequin(), legs });
+            })*
+        }
+        mod quaternius {
+            use super::*;
+            $(#[test]
+            #[ignore = "needs the corpus"]
+            fn $case() {
+                let legs = [
+                    ["DEF-thigh.L", "DEF-shin.L", "DEF-foot.L", "DEF-toe.L"],
+                    ["DEF-thigh.R", "DEF-shin.R", "DEF-foot.R", "DEF-toe.R"],
+                ];
+                super::$case(&Subject { def: CharacterDef::new(support::quaternius()).unwrap(), legs });
+            })*
+        }
+    };
+}
+
+on_both_rigs!(
+    its_legs_are_found,
+    planted_toes_do_not_skate,
+    nor_do_they_when_it_faces_another_way,
+    a_sudden_wish_does_not_pop_the_pose,
+    planted_soles_meet_stairs_and_ramps,
+    the_drawn_body_rises_smoothly_over_a_step,
+    it_stands_on_a_tilting_mover,
+);
+
+fn long_floor() -> Site {
+    Site::empty(Kind::Blocks).cell([1.0; 3]).with([-60.0, -1.0, -60.0], [60.0, 0.0, 60.0])
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn its_legs_are_found(subject: &Subject) {
+    let rig = subject.def.rig();
+    let names = |leg: surefoot::animation::Limb| {
+        leg.joints().map(|joint| rig.skeleton().joints()[joint.index()].name())
+    };
+    assert_eq!(
+        rig.legs().map(names).collect::<Vec<_>>(),
+        subject.legs.map(|leg| [leg[0], leg[1], leg[2]])
+    );
+}
+
+/// The median speed of a toe while it is within 3 cm of its lowest, as a share of the body's.
+fn skating(sim: &mut Sim, toe: &str, wish: DVec2) -> f64 {
+    sim.wish(wish).run(1.5);
+    let path = sim.record(4.0, |sim| sim.joint(toe));
+    let floor = path.iter().map(|at| at.y).fold(f64::MAX, f64::min);
+    let planted = path.windows(2).filter(|pair| pair.iter().all(|at| at.y < floor + 0.03));
+    median(planted.map(|pair| pair[0].xz().distance(pair[1].xz()) / sim.dt).collect())
+        / wish.length()
+}
+
+fn planted_toes_do_not_skate(subject: &Subject) {
+    for speed in (8..=60).step_by(2).map(|tenths| f64::from(tenths) / 10.0) {
+        let mut sim = Sim::with_def(&subject.def, &long_floor(), 60.0, [0.0; 3]);
+        let share = skating(&mut sim, subject.legs[0][3], DVec2::Y * speed);
+        assert!(share < 0.15, "{share} at {speed} m/s");
+    }
+}
+
+fn nor_do_they_when_it_faces_another_way(subject: &Subject) {
+    for (eighths, speed) in (1..8).flat_map(|eighths| [(eighths, 1.2), (eighths, 4.0)]) {
+        let mut sim = Sim::with_def(&subject.def, &long_floor(), 60.0, [0.0; 3]);
+        sim.hero_mut().set_wished_facing(Some(0.3)).unwrap();
+        let share = skating(
+            &mut sim,
+            subject.legs[1][3],
+            DVec2::from_angle(f64::from(eighths) * PI / 4.0).perp() * speed,
+        );
+        assert!(share < 0.15 && sim.hero().facing() == 0.3, "{share} at {eighths} eighths");
+    }
+}
+
+/// The furthest that a joint goes in one tick, within the model.
+fn quickest(sim: &mut Sim, seconds: f64) -> f32 {
+    let poses = sim.record(seconds, |sim| {
+        let mut pose = Pose::default();
+        sim.hero().pose(&mut pose);
+        pose.matrices().iter().map(|matrix| matrix.w_axis.truncate()).collect::<Vec<Vec3>>()
+    });
+    poses
+        .windows(2)
+        .flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| a.distance(*b)))
+        .fold(0.0, f32::max)
+}
+
+fn a_sudden_wish_does_not_pop_the_pose(subject: &Subject) {
+    let mut sim = Sim::with_def(&subject.def, &long_floor(), 240.0, [0.0; 3]);
+    sim.wish([0.0, 6.0]).run(1.0);
+    let running = quickest(&mut sim, 1.0);
+    for (tick, speed) in [0.0, 6.0, 1.0, -6.0, 0.0, 2.0, 6.0, 0.0].into_iter().enumerate() {
+        let mut before = sim.clone();
+        sim.wish([0.0, speed]).tick();
+        before.tick();
+        let (now, otherwise) = (sim.joints(), before.joints());
+        let model = |sim: &Sim, at: DVec3| at.distance(sim.hero().transform().translation);
+        assert!(
+            now.iter()
+                .zip(otherwise)
+                .all(|(&a, b)| (model(&sim, a) - model(&before, b)).abs() < 0.02)
+        );
+        assert!(quickest(&mut sim, 0.4 + 0.07 * tick as f64) < 1.2 * running);
+    }
+}
+
+/// For each leg, how far its ankle or toe, whichever is nearer, is from resting on `ground`.
+fn gaps(subject: &Subject, sim: &Sim, ground: &dyn Fn(DVec3) -> f64) -> [f64; 2] {
+    let (skeleton, mut rest) = (subject.def.rig().skeleton(), Vec::new());
+    skeleton.local_to_model(skeleton.rest_pose(), &mut rest);
+    subject.legs.map(|leg| {
+        let gap = |name| {
+            let at = sim.joint(name);
+            at.y - f64::from(rest[skeleton.find_joint(name).unwrap().index()].w_axis.y) - ground(at)
+        };
+        gap(leg[2]).min(gap(leg[3]))
+    })
+}
+
+fn planted_soles_meet_stairs_and_ramps(subject: &Subject) {
+    let stairs = |rise: f64, run: f64| -> (Site, Box<dyn Fn(DVec3) -> f64>) {
+        let site = Site::floor(Kind::Blocks).cell([1.0, 0.05, 0.05]).stairs(2.0, 16, rise, run);
+        (site, Box::new(move |at| (((at.z - 2.0) / run).floor() + 1.0).clamp(0.0, 16.0) * rise))
+    };
+    let ramps = Kind::OBLIQUE.iter().map(|&kind| -> (Site, Box<dyn Fn(DVec3) -> f64>) {
+        let site = Site::ramp(kind, 30.0, [2.0, 7.0]);
+        (site.clone(), Box::new(move |at| site.ground(at.z)))
+    });
+    for (index, (site, ground)) in [stairs(0.15, 0.3), stairs(0.2, 0.3), stairs(0.25, 0.4)]
+        .into_iter()
+        .chain(ramps)
+        .enumerate()
+    {
+        for speed in [1.0, 1.5, 4.0] {
+            // Its twin on the level tells when a foot is planted.
+            let mut sim = Sim::with_def(&subject.def, &site, 60.0, [0.0; 3]);
+            let mut twin = Sim::with_def(&subject.def, &long_floor(), 60.0, [0.0; 3]);
+            for wish in [[0.0, speed], [0.0, -speed]] {
+                let (mut planted, mut lowest) = (Vec::new(), 0.0f64);
+                for _ in 0..(9.0 / speed * 60.0) as u32 {
+                    sim.wish(wish).tick();
+                    twin.wish(wish).tick();
+                    for (gap, level) in
+                        gaps(subject, &sim, &ground).into_iter().zip(gaps(subject, &twin, &|_| 0.0))
+                    {
+                        planted.extend((level < 0.01).then_some(gap.abs()));
+                        lowest = lowest.min(gap);
+                    }
+                    for [hip, knee, ankle] in
+                        subject.legs.map(|leg| [0, 1, 2].map(|joint| sim.joint(leg[joint])))
+                    {
+                        let left =
+                            DVec3::new(sim.hero().facing().cos(), 0.0, -sim.hero().facing().sin());
+                        assert!(
+                            (knee - hip).cross(ankle - knee).dot(left) > -0.005,
+                            "a knee is bent backward"
+                        );
+                    }
+                }
+                let within =
+                    planted.iter().filter(|&&gap| gap < 0.03).count() as f64 / planted.len() as f64;
+                // On stairs a toe can meet a riser, and take a few ticks to get over it.
+                assert!(
+                    within > 0.95 && (index < 3 || within == 1.0 && lowest > -0.01),
+                    "{within} on {index} at {wish:?}"
+                );
+            }
+        }
+    }
+}
+
+fn the_drawn_body_rises_smoothly_over_a_step(subject: &Subject) {
+    let site = Site::floor(Kind::Blocks).with([-5.0, 0.0, 2.0], [5.0, 0.25, 5.0]);
+    let mut sim = Sim::with_def(&subject.def, &site, 60.0, [0.0; 3]);
+    let heights = sim.wish([0.0, 1.4]).record(5.0, |sim| sim.hero().transform().translation.y);
+    let steepest = heights.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
+    assert!(steepest < 0.07 && heights[150] > 0.22, "{steepest}");
+}
+
+fn it_stands_on_a_tilting_mover(subject: &Subject) {
+    let mut sim = Part::platform(Kind::Mover).moving([1.0, 2.0, 0.0], [0.1, 0.3, 0.2]).sim(
+        &Site::empty(Kind::Blocks),
+        60.0,
+        [3.0, 0.0, 3.0],
+    );
+    sim.id = sim.world.spawn(&subject.def, [0.0; 3]).unwrap();
+    sim.watch(2.0, |sim| {
+        let (origin, normal) = (sim.mover(0).translation, sim.mover(0).rotation * DVec3::Y);
+        let gaps =
+            gaps(subject, sim, &|at| origin.y - (at - origin).xz().dot(normal.xz()) / normal.y);
+        assert!(gaps.iter().all(|gap| gap.abs() < 0.03), "{gaps:?}");
+    });
+}
+
+#[test]
+fn gaits_for_other_directions_are_used_where_they_lead() {
+    let mut walker = Walker::new();
+    for (name, velocity, plant) in
+        [("Walk", Vec3::Z, 0.0), ("Left", Vec3::X, 0.3), ("Back", Vec3::NEG_Z, 0.6)]
+    {
+        walker.clip(name, walker.steps(1.0, velocity, plant));
+    }
+    let (rig, [walk, left, back]) = walker.build();
+    let mut settings = CharacterSettings::default();
+    settings.gaits = Some(vec!["Left".into(), "Back".into()]);
+    let def = CharacterDef::with_settings(rig, &settings).unwrap();
+    for (wish, clip) in
+        [([0.0, 1.0], walk), ([1.3, 0.0], left), ([0.0, -1.0], back), ([0.8, 0.6], left)]
+    {
+        let mut sim = Sim::with_def(&def, &long_floor(), 60.0, [0.0; 3]);
+        sim.hero_mut().set_wished_facing(Some(0.0)).unwrap();
+        assert!(skating(&mut sim, "LeftFoot", wish.into()) < 0.05);
+        assert_eq!(sim.hero().controller().clip(), Some(clip));
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn legs_and_gaits_are_found_on_other_rigs() {
+    for (file, knee, gait) in [
+        ("KayKit_Knight.glb", "lowerleg.l", "Walking_A"),
+        ("CesiumMan.glb", "", ""),
+        ("Fox.glb", "b_LeftLeg02_016", "Walk"),
+        ("mixamo_style/character_idle.glb", "mixamorig:LeftLeg", "-"),
+    ] {
+        let rig = surefoot::Rig::load(support::corpus(&format!("rigs/{file}"))).unwrap();
+        let knees: Vec<_> =
+            rig.legs().map(|leg| rig.skeleton().joints()[leg.joints()[1].index()].name()).collect();
+        assert_eq!((knees.len(), knees[0]), (2, knee), "{file}");
+        assert!(rig.find_clip(gait).map_or(gait == "-", |clip| rig.gait(clip).is_some()), "{file}");
+    }
+    let walk = surefoot::Rig::load(support::corpus("rigs/mixamo_style/walk.glb")).unwrap();
+    let velocity = walk.gait(walk.clip_ids().next().unwrap()).unwrap().velocity();
+    assert!(velocity.distance(DVec2::Y) < 1e-3, "{velocity}");
+}
