@@ -63,6 +63,8 @@ mod manual {
     struct Scenarios;
     #[doc = include_str!("../docs/solver.md")]
     struct Solver;
+    #[doc = include_str!("../docs/states.md")]
+    struct States;
     #[doc = include_str!("../docs/world.md")]
     struct World;
 }

@@ -29,6 +29,8 @@ pub(super) struct Limbs {
     spans: [Outline; SPANS],
     /// How much of the newest span has passed, from 0 to 1.
     span_used: f64,
+    /// The greatest held reach.
+    pub held_radius: f32,
     pub squeezed: bool,
     /// The walls that last kept the body off, as a normal and the body's distance along it.
     kept_off: ArrayVec<(DVec2, f64), 2>,
@@ -55,7 +57,9 @@ impl Limbs {
             self.span_used -= 1.0;
         }
         self.spans[0] = self.spans[0].union(outline);
-        self.spans.iter().fold(Outline::default(), |held, span| held.union(span))
+        let held = self.spans.iter().fold(Outline::default(), |held, span| held.union(span));
+        self.held_radius = held.radius() as f32;
+        held
     }
 
     pub fn end_step(&mut self, outline: Option<Outline>) {

@@ -85,7 +85,7 @@ impl Outline {
     /// Its greatest reach, in any direction.
     pub(crate) fn radius(&self) -> f64 {
         // Between two of the directions it can be a fiftieth more.
-        f64::from(self.0.into_iter().fold(0.0, f32::max)) * 1.02
+        f64::from(self.0.into_iter().fold(0.0f32, |a, b| if a > b { a } else { b })) * 1.02
     }
 
     pub(super) fn union(&self, other: &Self) -> Self {

@@ -54,6 +54,7 @@ impl Core {
     }
 
     /// The space that it takes at a position.
+    #[inline]
     pub fn at(&self, position: DVec3) -> Aabb {
         let half = self.width / 2.0;
         Aabb::new(
@@ -147,6 +148,7 @@ impl BodySettings {
     }
 
     /// The core of a stance.
+    #[inline]
     pub fn core(&self, stance: Stance) -> Core {
         match stance {
             Stance::Stand => self.stand,

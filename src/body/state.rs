@@ -135,6 +135,7 @@ impl Body {
     }
 
     /// The middle of its underside, which rests [`SKIN`] above a floor.
+    #[inline]
     pub fn position(&self) -> DVec3 {
         self.place.position
     }
@@ -156,11 +157,13 @@ impl Body {
     }
 
     /// The space that its core takes.
+    #[inline]
     pub fn core(&self) -> Aabb {
         self.settings.core(self.stance).at(self.place.position)
     }
 
     /// Whether it stands on something.
+    #[inline]
     pub fn is_grounded(&self) -> bool {
         self.place.ground.is_some()
     }
@@ -178,6 +181,11 @@ impl Body {
     /// What it stands on or hangs from.
     pub(crate) fn support(&self) -> Option<Owner> {
         self.place.ground.or(self.grip).map(|contact| contact.owner)
+    }
+
+    /// The furthest that its limbs have lately reached.
+    pub(crate) fn held_radius(&self) -> f64 {
+        self.limbs.held_radius.into()
     }
 
     /// Whether it could stand on a surface with this normal.

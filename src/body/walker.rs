@@ -25,11 +25,13 @@ pub struct Contact {
 }
 
 impl Contact {
+    #[inline]
     pub(super) fn of(hit: &Hit) -> Self {
         Self { normal: hit.normal, surface: hit.surface, owner: hit.owner }
     }
 
     /// Metres of rise for each metre along X and along Z.
+    #[inline]
     pub(crate) fn gradient(&self) -> DVec2 {
         -self.normal.xz() / self.normal.y
     }
@@ -43,6 +45,7 @@ pub(super) struct Place {
 }
 
 impl Place {
+    #[inline]
     pub fn gradient(&self) -> DVec2 {
         self.ground.map_or(DVec2::ZERO, |ground| ground.gradient())
     }
@@ -61,6 +64,7 @@ impl SlopeLimit {
         Self { min_normal_y: cos, max_gradient: sin / cos }
     }
 
+    #[inline]
     pub fn allows(&self, normal: DVec3) -> bool {
         normal.y >= self.min_normal_y
     }

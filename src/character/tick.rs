@@ -8,7 +8,7 @@ use super::{Character, Event};
 use crate::animation::{AnimationEvent, Pose};
 use crate::body::{Body, BodyEvents, BodyInput, DIRECTIONS, Outline, Stance};
 use crate::check::MAX_COORDINATE;
-use crate::collision::{Geometry, Scene, TriggerId};
+use crate::collision::{Aabb, Geometry, Scene, TriggerId};
 use crate::math::{flat, wrap_angle, yaw_of, yaw_rotation};
 
 impl Character {
@@ -111,6 +111,19 @@ impl Character {
     /// How far it would go in this tick with nothing in its way.
     pub(crate) fn free_travel(&self, dt: f64) -> DVec3 {
         flat(self.body().free_travel(self.steering_wish(), dt) + self.root_travel())
+    }
+
+    /// Where nearly all the queries of a tick with this travel will be.
+    pub(crate) fn surroundings(&self, travel: DVec3) -> Aabb {
+        let (core, step) = (self.body().core(), self.body().settings().step_height);
+        // Walls are looked for to twice the limbs' overhang, and ground as far down as out.
+        let (radius, half) = (self.body().held_radius(), core.size().x / 2.0);
+        let reach =
+            2.0 * (radius - half).max(0.0) + 0.1 * half + 1.5 * travel.length().min(4.0 * half);
+        Aabb::new(
+            core.min - DVec3::new(reach, step + radius + half, reach),
+            core.max + DVec3::new(reach, step, reach),
+        )
     }
 
     pub(crate) fn body_mut(&mut self) -> &mut Body {

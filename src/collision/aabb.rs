@@ -21,44 +21,52 @@ impl Aabb {
     }
 
     /// The box that reaches `half` to either side of `center`.
+    #[inline]
     pub fn around(center: DVec3, half: DVec3) -> Self {
         Self { min: center - half, max: center + half }
     }
 
     /// Its middle.
+    #[inline]
     pub fn center(&self) -> DVec3 {
         (self.min + self.max) * 0.5
     }
 
     /// Its length along each axis.
+    #[inline]
     pub fn size(&self) -> DVec3 {
         self.max - self.min
     }
 
     /// The same box, moved.
     #[must_use]
+    #[inline]
     pub fn translated(&self, offset: DVec3) -> Self {
         Self { min: self.min + offset, max: self.max + offset }
     }
 
     /// The same box, with each face moved out by `margin`.
     #[must_use]
+    #[inline]
     pub fn grown(&self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
     /// The smallest box that holds both.
     #[must_use]
+    #[inline]
     pub fn union(&self, other: &Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// Whether they share some volume. Boxes that only touch do not.
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
     }
 
     /// The point of it that is nearest to `point`.
+    #[inline]
     pub fn nearest_point(&self, point: DVec3) -> DVec3 {
         point.max(self.min).min(self.max)
     }
@@ -67,6 +75,11 @@ impl Aabb {
     #[inline]
     pub(crate) fn touches(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, other: &Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
     pub(crate) fn is_within(&self, radius: f64, of: DVec3) -> bool {
@@ -84,6 +97,7 @@ impl Aabb {
     }
 
     /// All that the box passes through as it moves.
+    #[inline]
     pub(crate) fn swept(&self, motion: DVec3) -> Self {
         self.union(&self.translated(motion))
     }

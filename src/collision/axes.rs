@@ -101,7 +101,7 @@ impl Solid {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn aligned_planes(
     bounds: &Aabb,
     shape: &Aabb,

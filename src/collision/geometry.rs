@@ -27,6 +27,7 @@ pub struct Hit {
 
 impl Hit {
     /// From a solid's own hit, whose fraction may be negative.
+    #[inline]
     pub(super) fn settled(self) -> Self {
         Self { fraction: self.fraction.max(0.0), overrun: (-self.fraction).max(0.0), ..self }
     }
@@ -61,26 +62,9 @@ pub trait Geometry {
     /// Moves a box until it is [`SKIN`] from something, however far that is.
     /// `None` if the whole motion is free.
     fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
-        let length = motion.length();
-        let mut first: Option<(Hit, Solid)> = None;
-        along(self, shape, motion, length, |solid| {
-            let hit = solid.sweep(shape, motion, length)?;
-            let is_first = first.as_ref().is_none_or(|(best, best_solid)| {
-                hit.fraction < best.fraction
-                    || hit.fraction == best.fraction
-                        && (hit.surface, hit.owner) != (best.surface, best.owner)
-                        && is_more_central(
-                            solid,
-                            best_solid,
-                            shape.center() + motion * hit.fraction,
-                        )
-            });
-            if is_first {
-                first = Some((hit, *solid));
-            }
-            Some(hit.fraction)
-        });
-        first.map(|(hit, _)| hit.settled())
+        let mut sweep = Sweep::new(shape, motion);
+        along(self, shape, motion, sweep.length, |solid| sweep.meet(solid));
+        sweep.first()
     }
 
     /// The first surface on the line from `origin` to `origin + motion`, exactly. A ray that
@@ -129,10 +113,46 @@ fn along<G: Geometry + ?Sized>(
     }
 }
 
-/// A box that stands on two surfaces reports the one under its middle.
-fn is_more_central(solid: &Solid, other: &Solid, center: DVec3) -> bool {
-    let distance = |bounds: Aabb| bounds.nearest_point(center).distance_squared(center);
-    distance(solid.bounds()) < distance(other.bounds())
+/// Finds the first of the solids that a moving box meets.
+pub(super) struct Sweep<'a> {
+    shape: &'a Aabb,
+    motion: DVec3,
+    length: f64,
+    /// With the bounds of what was hit.
+    first: Option<(Hit, Aabb)>,
+}
+
+impl<'a> Sweep<'a> {
+    #[inline]
+    pub fn new(shape: &'a Aabb, motion: DVec3) -> Self {
+        Self { shape, motion, length: motion.length(), first: None }
+    }
+
+    /// Returns the fraction at which this solid is hit.
+    #[inline(always)]
+    pub fn meet(&mut self, solid: &Solid) -> Option<f64> {
+        let hit = solid.sweep(self.shape, self.motion, self.length)?;
+        // A box that stands on two surfaces reports the one under its middle.
+        let is_more_central = |other: &Aabb| {
+            let center = self.shape.center() + self.motion * hit.fraction;
+            let distance = |bounds: &Aabb| bounds.nearest_point(center).distance_squared(center);
+            distance(&solid.bounds()) < distance(other)
+        };
+        if self.first.as_ref().is_none_or(|(best, bounds)| {
+            hit.fraction < best.fraction
+                || hit.fraction == best.fraction
+                    && (hit.surface, hit.owner) != (best.surface, best.owner)
+                    && is_more_central(bounds)
+        }) {
+            self.first = Some((hit, solid.bounds()));
+        }
+        Some(hit.fraction)
+    }
+
+    #[inline]
+    pub fn first(&self) -> Option<Hit> {
+        self.first.as_ref().map(|(hit, _)| hit.settled())
+    }
 }
 
 /// A few solids, searched one by one.

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 use slotmap::Key;
 
-use super::{Aabb, Crowd, Geometry, Hit, Member, MoverId, Movers, Owner, SKIN, Solid};
+use super::{Aabb, Crowd, Geometry, Hit, Member, MoverId, Movers, Owner, SKIN, Shortlist, Solid};
 
 /// Movers that may be going on through one body at a time.
 pub(crate) const MAX_PASSING: usize = 4;
@@ -18,6 +18,8 @@ pub(crate) struct Scene<'a, G: ?Sized> {
     skipped: [MoverId; MAX_PASSING + 1],
     /// The others, and the one whose scene this is.
     crowd: Option<(&'a Crowd, &'a Member)>,
+    /// The movers and characters of a region.
+    nearby: Option<&'a Shortlist>,
 }
 
 impl<G: ?Sized> Clone for Scene<'_, G> {
@@ -30,7 +32,13 @@ impl<G: ?Sized> Copy for Scene<'_, G> {}
 
 impl<'a, G: Geometry + ?Sized> Scene<'a, G> {
     pub fn of(level: &'a G) -> Self {
-        Self { level, movers: None, skipped: [MoverId::null(); MAX_PASSING + 1], crowd: None }
+        Self {
+            level,
+            movers: None,
+            skipped: [MoverId::null(); MAX_PASSING + 1],
+            crowd: None,
+            nearby: None,
+        }
     }
 
     pub fn with_movers(mut self, movers: &'a Movers, but: impl Iterator<Item = MoverId>) -> Self {
@@ -40,6 +48,13 @@ impl<'a, G: Geometry + ?Sized> Scene<'a, G> {
 
     pub fn with_crowd(self, crowd: &'a Crowd, member: &'a Member) -> Self {
         Self { crowd: Some((crowd, member)), ..self }
+    }
+
+    /// Looks up the movers and characters of a region once, for the queries that stay in it.
+    /// Only [`scenery`](Self::scenery) may narrow it after this.
+    pub fn knowing(self, region: &Aabb, list: &'a mut Shortlist) -> Self {
+        list.fill(region, |visit| self.moving_solids(region, visit));
+        Self { nearby: Some(list), ..self }
     }
 
     pub fn without_mover(mut self, id: MoverId) -> Self {
@@ -66,8 +81,16 @@ impl<'a, G: Geometry + ?Sized> Scene<'a, G> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn moving_solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        if self.movers.is_none() && self.crowd.is_none() {
+            return;
+        }
+        if let Some(solids) = self.nearby.and_then(|list| list.within(region)) {
+            let counts =
+                |solid: &&Solid| self.crowd.is_some() || matches!(solid.owner(), Owner::Mover(_));
+            return solids.filter(counts).for_each(visit);
+        }
         if let Some(movers) = self.movers {
             movers.solids(region, &self.skipped, visit);
         }
@@ -87,7 +110,13 @@ impl<G: Geometry + ?Sized> Geometry for Scene<'_, G> {
     #[inline]
     fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
         let fixed = self.level.sweep(shape, motion);
-        if self.movers.is_none() && self.crowd.is_none() {
+        let is_quiet = || {
+            let region = shape.swept(motion).grown(2.0 * SKIN);
+            self.nearby
+                .and_then(|list| list.within(&region))
+                .is_some_and(|mut solids| solids.next().is_none())
+        };
+        if self.movers.is_none() && self.crowd.is_none() || is_quiet() {
             return fixed;
         }
         let length = motion.length();

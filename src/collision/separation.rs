@@ -103,6 +103,7 @@ impl Push {
 
 impl Solid {
     /// Whether `shape` overlaps it, or is nearer than a sweep would ever leave it.
+    #[inline]
     pub(crate) fn overlaps(&self, shape: &Aabb) -> bool {
         let clears =
             |plane: Plane| if plane.distance > INNER_SHELL { Break(()) } else { Continue(()) };

@@ -49,6 +49,7 @@ impl Solid {
     }
 
     /// An axis-aligned box.
+    #[inline]
     pub fn cuboid(bounds: Aabb) -> Self {
         Self::of(Shape::Cuboid(bounds))
     }
@@ -60,10 +61,12 @@ impl Solid {
 
     /// The same solid, with a surface that contacts report.
     #[must_use]
+    #[inline]
     pub fn with_surface(self, surface: SurfaceId) -> Self {
         Self { surface, ..self }
     }
 
+    #[inline]
     pub(crate) fn owned_by(self, owner: Owner) -> Self {
         Self { owner, ..self }
     }
@@ -107,6 +110,7 @@ impl Solid {
     }
 
     /// Whether it fills its [`bounds`](Self::bounds).
+    #[inline]
     pub fn is_cuboid(&self) -> bool {
         matches!(self.shape, Shape::Cuboid(_))
     }
@@ -136,6 +140,7 @@ impl Solid {
         frame.translation + (0..3).map(|axis| along(frame.matrix3.col(axis))).sum::<DVec3>()
     }
 
+    #[inline]
     pub(super) fn hit(&self, fraction: f64, normal: DVec3) -> Hit {
         Hit { fraction, normal, surface: self.surface, owner: self.owner, overrun: 0.0 }
     }

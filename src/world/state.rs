@@ -13,7 +13,7 @@ use crate::Result;
 use crate::animation::{AnimationEvent, Pose};
 use crate::body::Stance;
 use crate::character::{Character, CharacterDef, Event};
-use crate::collision::{Crowd, Geometry, Level, Movers};
+use crate::collision::{Crowd, Geometry, Level, Movers, Shortlist};
 
 /// Characters, movers and triggers in a level. The level is the built-in [`Level`], or any [`Geometry`].
 ///
@@ -27,14 +27,17 @@ pub struct World<G = Level> {
     pub(super) triggers: Triggers,
     pub(super) crowd: Crowd,
     pub(super) mover_buffers: MoverBuffers,
+    /// For the level, and for what moves.
+    pub(super) nearby: [Shortlist; 2],
     pub(super) scratch: Pose,
 }
 
 impl<G: Geometry> World<G> {
     /// A world with no characters yet.
     pub fn new(level: G) -> Self {
-        let (characters, movers, triggers, crowd, mover_buffers, scratch) = Default::default();
-        Self { level, characters, movers, triggers, crowd, mover_buffers, scratch }
+        let (characters, movers, triggers, crowd, mover_buffers, nearby, scratch) =
+            Default::default();
+        Self { level, characters, movers, triggers, crowd, mover_buffers, nearby, scratch }
     }
 
     /// Its level.

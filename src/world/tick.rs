@@ -1,8 +1,10 @@
 //! The tick.
 
+use glam::DVec3;
+
 use super::crowding::{make_room, member, scenery};
 use super::{World, WorldCallback};
-use crate::collision::{Geometry, Member};
+use crate::collision::{Aabb, Geometry, Member, Nearby};
 use crate::{Result, check};
 
 impl<G: Geometry> World<G> {
@@ -60,8 +62,18 @@ impl<G: Geometry> World<G> {
     /// One at a time, each against the others as they are then, so no two ever overlap.
     fn move_bodies(&mut self, dt: f64) {
         for (id, character) in &mut self.characters {
-            let me = Member { travel: character.free_travel(dt), ..member(id, character) };
-            let scene = scenery(&self.level, &self.movers, character).with_crowd(&self.crowd, &me);
+            let me = self.crowd.get(id).copied().unwrap_or_else(|| member(id, character));
+            let (region, [fixed, moving]) = (character.surroundings(me.travel), &mut self.nearby);
+            let level = Nearby::new(&self.level, &region, fixed);
+            let scene = scenery(&level, &self.movers, character).with_crowd(&self.crowd, &me);
+            // Limbs and feet look for movers, but only the core meets other characters.
+            let beside = DVec3::new(0.02, 0.0, 0.02) * me.core.size().x;
+            let path = me.core.swept(me.travel);
+            let path = Aabb::new(
+                path.min.with_y(region.min.y) - beside,
+                path.max.with_y(region.max.y) + beside,
+            );
+            let scene = scene.knowing(if scene.has_movers() { &region } else { &path }, moving);
             character.move_body(&scene, dt, &mut self.scratch);
             self.crowd.set(member(id, character));
         }

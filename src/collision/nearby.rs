@@ -1,0 +1,77 @@
+//! The solids around one body, looked up once for all the queries of its step.
+
+use glam::DVec3;
+
+use super::geometry::Sweep;
+use super::{Aabb, Geometry, Hit, SKIN, Solid};
+
+/// More than this are quicker to find again than to sift.
+const MAX_SOLIDS: usize = 96;
+
+/// All the solids of a region. It is kept as a buffer.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shortlist {
+    /// `None` if that has too much in it.
+    region: Option<Aabb>,
+    /// Each with its bounds.
+    solids: Vec<(Aabb, Solid)>,
+}
+
+impl Shortlist {
+    pub(super) fn fill(&mut self, region: &Aabb, find: impl FnOnce(&mut dyn FnMut(&Solid))) {
+        self.solids.clear();
+        self.solids.reserve(MAX_SOLIDS);
+        find(&mut |solid| {
+            if self.solids.len() < MAX_SOLIDS {
+                self.solids.push((solid.bounds(), *solid));
+            }
+        });
+        self.region = (self.solids.len() < MAX_SOLIDS).then_some(*region);
+    }
+
+    /// The solids that touch `region`, if it has them all.
+    #[inline(always)]
+    pub(super) fn within<'a>(
+        &'a self,
+        region: &'a Aabb,
+    ) -> Option<impl Iterator<Item = &'a Solid>> {
+        let touching = self.solids.iter().filter(|(bounds, _)| bounds.touches(region));
+        self.region.as_ref()?.holds(region).then(|| touching.map(|(_, solid)| solid))
+    }
+}
+
+/// A geometry that answers from a shortlist within a region, and as the level does outside it.
+pub(crate) struct Nearby<'a, G: ?Sized> {
+    level: &'a G,
+    list: &'a Shortlist,
+}
+
+impl<'a, G: Geometry + ?Sized> Nearby<'a, G> {
+    pub fn new(level: &'a G, region: &Aabb, list: &'a mut Shortlist) -> Self {
+        list.fill(region, |visit| level.solids(region, visit));
+        Self { level, list }
+    }
+}
+
+impl<G: Geometry + ?Sized> Geometry for Nearby<'_, G> {
+    #[inline(always)]
+    fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        match self.list.within(region) {
+            Some(solids) => solids.for_each(visit),
+            None => self.level.solids(region, visit),
+        }
+    }
+
+    #[inline]
+    fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
+        let region = shape.swept(motion).grown(SKIN);
+        let Some(solids) = self.list.within(&region) else {
+            return self.level.sweep(shape, motion);
+        };
+        let mut sweep = Sweep::new(shape, motion);
+        for solid in solids {
+            sweep.meet(solid);
+        }
+        sweep.first()
+    }
+}
