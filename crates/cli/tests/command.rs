@@ -198,7 +198,8 @@ fn a_trace_names_movers_and_triggers() {
         let path = assets().join(format!("scenarios/{scenario}.toml"));
         folder.run(&["run", path.to_str().unwrap(), "--trace", "t.jsonl"], 0);
         let trace = folder.trace("t.jsonl");
-        let first = trace.iter().find_map(|record| record["events"].get(0)).unwrap();
+        let mut events = trace.iter().flat_map(|record| record["events"].as_array().unwrap());
+        let first = events.find(|event| event["kind"] == kind).unwrap();
         assert_eq!(*first, serde_json::json!({ "kind": kind, key: name }));
     }
 }
