@@ -45,7 +45,7 @@ pub use body::Stance;
 pub use character::{Character, CharacterDef, Event, EventKind};
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
-pub use import::{MANNEQUIN_GLB, mannequin};
+pub use import::{LoadOptions, MANNEQUIN_GLB, mannequin};
 pub use world::{CharacterId, FixedStep, World};
 
 /// Compiles and runs the Rust in the README and the manual.

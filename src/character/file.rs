@@ -23,7 +23,7 @@ impl Model {
 
     /// Reads a character file if the name ends in `.toml`, or else a glTF.
     pub fn load(path: &Path) -> Result<Self> {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        if !crate::import::has_extension(path, "toml") {
             let rig = Arc::new(Rig::load(path)?);
             return Ok(Self {
                 rig,

@@ -1,19 +1,20 @@
 //! Readers for other programs' files. They add constructors, such as [`Rig::load`], and are kept
 //! apart from the runtime.
 
+mod files;
 mod gltf;
 #[cfg(feature = "heightmap")]
 mod heightmap;
 
-use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use self::files::Folder;
+pub use self::files::LoadOptions;
+pub(crate) use self::files::{has_extension, read_file};
+use crate::Result;
 use crate::animation::Rig;
 use crate::collision::Mesh;
-use crate::{Error, ErrorKind, Result};
-
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 impl Rig {
     /// Reads a `.gltf` or `.glb` file, and the buffers beside it.
@@ -21,8 +22,17 @@ impl Rig {
     /// # Errors
     /// If a file cannot be read, or is not valid glTF 2.0.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &LoadOptions::default())
+    }
+
+    /// [`load`](Self::load), with options.
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        gltf::read_rig(&read_file(path)?, path.parent()).map_err(|error| error.in_file(path))
+        gltf::read_rig(&options.read(path)?, Folder::of(path, options))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded.
@@ -40,8 +50,17 @@ impl Mesh {
     /// # Errors
     /// If a file cannot be read, is not valid glTF 2.0, or has no triangles.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &LoadOptions::default())
+    }
+
+    /// [`load`](Self::load), with options.
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        gltf::read_mesh(&read_file(path)?, path.parent()).map_err(|error| error.in_file(path))
+        gltf::read_mesh(&options.read(path)?, Folder::of(path, options))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded.
@@ -64,22 +83,4 @@ pub fn mannequin() -> Arc<Rig> {
     static RIG: OnceLock<Arc<Rig>> = OnceLock::new();
     let read = || Rig::from_gltf(MANNEQUIN_GLB).expect("the tests read the built-in mannequin");
     RIG.get_or_init(|| Arc::new(read())).clone()
-}
-
-/// Reads a regular file: a pipe could block for ever, and a device never end.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let unreadable = |source: io::Error| Error::unreadable(path, &source);
-    let metadata = std::fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err(unreadable(io::Error::other("it is not a regular file")));
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        let error = Error::new(ErrorKind::TooLarge, "the file is over 1 GiB", "split it up");
-        return Err(error.in_file(path));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
-    Ok(bytes)
 }

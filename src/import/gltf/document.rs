@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::path::{Component, Path};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::{self, Index};
 
 use super::{item, malformed};
-use crate::import::read_file;
+use crate::import::Folder;
 use crate::{Error, ErrorKind, Result};
 
 const GLB_HEADER_BYTES: u32 = 12;
@@ -24,7 +23,7 @@ pub(super) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(bytes: &'a [u8], folder: Option<&Path>) -> Result<Self> {
+    pub fn parse(bytes: &'a [u8], folder: Option<Folder>) -> Result<Self> {
         let (text, mut binary) = split_container(bytes)?;
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
         let json = json::Root::from_slice(text)
@@ -89,7 +88,7 @@ fn split_container(bytes: &[u8]) -> Result<JsonAndBinary<'_>> {
     Ok((glb.json, glb.bin))
 }
 
-fn read_uri(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
+fn read_uri(uri: &str, folder: Option<Folder>) -> Result<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, encoded) = data.split_once(";base64,").ok_or_else(|| malformed("not base64"))?;
         return STANDARD_NO_PAD
@@ -102,9 +101,5 @@ fn read_uri(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
         return Err(refuse("is another file", "load the model by its path, or export a .glb"));
     };
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    let is_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    if name.contains(':') || !Path::new(&name).components().all(is_inside) {
-        return Err(refuse("is outside the model's folder", "put the buffer beside the model"));
-    }
-    read_file(&folder.join(name))
+    folder.options.read_beside(folder.path, &name)
 }

@@ -12,19 +12,18 @@ mod scene;
 mod skeleton;
 mod skin;
 
-use std::path::Path;
-
 use gltf::json::Index;
 use gltf::json::validation::Checked;
 
 use self::document::Document;
 use self::hierarchy::Hierarchy;
+use super::Folder;
 use crate::animation::Rig;
 use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};
 
 /// `folder` holds the buffers that the file refers to.
-pub(super) fn read_rig(bytes: &[u8], folder: Option<&Path>) -> Result<Rig> {
+pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
     let document = Document::parse(bytes, folder)?;
     let hierarchy = Hierarchy::new(&document.json)?;
     let (skeleton, joint_of_node) = skeleton::read(&document.json, &hierarchy)?;
@@ -36,7 +35,7 @@ pub(super) fn read_rig(bytes: &[u8], folder: Option<&Path>) -> Result<Rig> {
     Ok(rig)
 }
 
-pub(super) fn read_mesh(bytes: &[u8], folder: Option<&Path>) -> Result<Mesh> {
+pub(super) fn read_mesh(bytes: &[u8], folder: Option<Folder>) -> Result<Mesh> {
     let document = Document::parse(bytes, folder)?;
     scene::read(&document, &Hierarchy::new(&document.json)?)
 }

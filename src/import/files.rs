@@ -1,0 +1,114 @@
+//! Where files come from, and which ones a model may name.
+
+use std::io::{self, Read};
+use std::path::{Component, Path};
+use std::sync::Arc;
+
+use crate::{Error, ErrorKind, Result};
+
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+type Reader = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
+
+/// How files are read. The default reads from disk, and keeps a model inside its own folder.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct LoadOptions {
+    allows_outside: bool,
+    reader: Option<Arc<Reader>>,
+}
+
+impl LoadOptions {
+    /// Lets a model name buffers outside its own folder. A URL is refused all the same.
+    pub fn allow_outside(self) -> Self {
+        Self { allows_outside: true, ..self }
+    }
+
+    /// Takes every file from `read` and none from disk: for an archive, or an engine's assets.
+    pub fn read_with(
+        self,
+        read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { reader: Some(Arc::new(read)), ..self }
+    }
+
+    pub(crate) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        match &self.reader {
+            Some(read) => read(path).map_err(|source| Error::unreadable(path, &source)),
+            None => read_file(path),
+        }
+    }
+
+    /// Reads a file that a model in `folder` names. `name` has forward slashes and no escapes.
+    pub(super) fn read_beside(&self, folder: &Path, name: &str) -> Result<Vec<u8>> {
+        let refuse =
+            |why: &str, cure| Error::new(ErrorKind::Unsupported, format!("{name:?} {why}"), cure);
+        // One letter before the colon is a drive. Two slashes start a network share.
+        let scheme = name.split('/').next().and_then(|first| first.find(':'));
+        if scheme.is_some_and(|length| length > 1) || name.starts_with("//") {
+            return Err(refuse("is a URL", "download it, and put it beside the model"));
+        }
+        if !self.allows_outside && (scheme.is_some() || self.leaves(folder, Path::new(name))) {
+            let cure = "put it beside the model, or set `allow_outside` if you trust the model";
+            return Err(refuse("is outside the model's folder", cure));
+        }
+        self.read(&folder.join(name))
+    }
+
+    /// By its own parts, or through a link.
+    fn leaves(&self, folder: &Path, name: &Path) -> bool {
+        let descend = |depth: usize, part| match part {
+            Component::Normal(_) => Some(depth + 1),
+            Component::CurDir => Some(depth),
+            Component::ParentDir => depth.checked_sub(1),
+            Component::RootDir | Component::Prefix(_) => None,
+        };
+        let is_linked_out = || {
+            let real = |name: &Path| folder.join(name).canonicalize().ok();
+            real(name).zip(real(Path::new("."))).is_some_and(|(file, own)| !file.starts_with(own))
+        };
+        name.components().try_fold(0, descend).is_none() || self.reader.is_none() && is_linked_out()
+    }
+}
+
+impl std::fmt::Debug for LoadOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (f.debug_struct("LoadOptions").field("allows_outside", &self.allows_outside))
+            .finish_non_exhaustive()
+    }
+}
+
+/// The folder of a model, for the files that it names.
+#[derive(Clone, Copy)]
+pub(super) struct Folder<'a> {
+    pub path: &'a Path,
+    pub options: &'a LoadOptions,
+}
+
+impl<'a> Folder<'a> {
+    pub fn of(file: &'a Path, options: &'a LoadOptions) -> Option<Self> {
+        Some(Self { path: file.parent()?, options })
+    }
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Reads a regular file: a pipe could block for ever, and a device never end.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |source: io::Error| Error::unreadable(path, &source);
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(unreadable(io::Error::other("it is not a regular file")));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        let error = Error::new(ErrorKind::TooLarge, "the file is over 1 GiB", "split it up");
+        return Err(error.in_file(path));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    Ok(bytes)
+}
