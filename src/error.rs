@@ -42,6 +42,8 @@ struct Details {
     line: Option<(usize, String)>,
     /// The path of keys to the setting at fault, so that a file reader can find its line.
     keys: Vec<String>,
+    /// The line at fault within that setting's text, counted from 0.
+    row: Option<usize>,
 }
 
 impl Error {
@@ -53,6 +55,7 @@ impl Error {
             file: None,
             line: None,
             keys: Vec::new(),
+            row: None,
         }))
     }
 
@@ -84,6 +87,17 @@ impl Error {
         self
     }
 
+    /// Names the file, unless the fault is in a setting that came with it.
+    pub(crate) fn about(self, path: &Path) -> Self {
+        if self.0.keys.is_empty() { self.in_file(path) } else { self }
+    }
+
+    #[cfg(not(all(feature = "heightmap", feature = "vox")))]
+    pub(crate) fn lacks_feature(feature: &str) -> Self {
+        let cause = format!("this build reads no {feature} files");
+        Self::new(ErrorKind::Unsupported, cause, format!("turn on Surefoot's feature `{feature}`"))
+    }
+
     pub(crate) fn on_line(mut self, number: usize, text: &str) -> Self {
         self.0.line = Some((number, text.trim().chars().take(160).collect()));
         self
@@ -99,6 +113,15 @@ impl Error {
     pub(crate) fn for_key(mut self, key: &str) -> Self {
         self.0.keys.insert(0, key.to_owned());
         self
+    }
+
+    pub(crate) fn on_row(mut self, row: usize) -> Self {
+        self.0.row = Some(row);
+        self
+    }
+
+    pub(crate) fn row(&self) -> Option<usize> {
+        self.0.row
     }
 
     pub(crate) fn keys(&self) -> &[String] {

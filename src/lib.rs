@@ -37,6 +37,7 @@ mod error;
 mod ids;
 mod import;
 mod math;
+mod text;
 mod toml_file;
 mod words;
 
@@ -45,6 +46,10 @@ pub use body::Stance;
 pub use character::{Character, CharacterDef, Event, EventKind};
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
+#[cfg(feature = "vox")]
+pub use import::VoxOptions;
+#[cfg(feature = "ozz")]
+pub use import::ozz;
 pub use import::{LoadOptions, MANNEQUIN_GLB, mannequin};
 pub use world::{CharacterId, FixedStep, World};
 
@@ -57,6 +62,8 @@ mod manual {
     struct Animation;
     #[doc = include_str!("../docs/characters.md")]
     struct Characters;
+    #[doc = include_str!("../docs/importing.md")]
+    struct Importing;
     #[doc = include_str!("../docs/levels.md")]
     struct Levels;
     #[doc = include_str!("../docs/scenarios.md")]

@@ -7,8 +7,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use crate::import::read_file;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, LoadOptions, Result, text};
 
 /// The version of the character and scenario formats. A file that names none is version 1.
 const FORMAT_VERSION: u32 = 1;
@@ -20,22 +19,21 @@ pub(crate) struct TomlFile {
     text: String,
     /// The offset of each line.
     line_starts: Vec<usize>,
+    /// For the files that it names.
+    options: LoadOptions,
 }
 
 impl TomlFile {
-    pub fn new(text: &str, path: Option<&Path>) -> Self {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+    pub fn new(text: &str, path: Option<&Path>, options: &LoadOptions) -> Self {
+        let text = text::tidy(text);
         let line_starts =
             std::iter::once(0).chain(text.match_indices('\n').map(|at| at.0 + 1)).collect();
-        Self { path: path.map(Path::to_owned), text, line_starts }
+        Self { path: path.map(Path::to_owned), text, line_starts, options: options.clone() }
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = String::from_utf8(read_file(path)?).map_err(|_| {
-            Error::new(ErrorKind::Malformed, "the file is not UTF-8 text", "save it as UTF-8")
-                .in_file(path)
-        })?;
-        Ok(Self::new(&text, Some(path)))
+    pub fn read(path: &Path, options: &LoadOptions) -> Result<Self> {
+        let text = text::decode(options.read(path)?).map_err(|error| error.in_file(path))?;
+        Ok(Self::new(&text, Some(path), options))
     }
 
     /// The top table, with its `version` checked and taken out.
@@ -60,6 +58,15 @@ impl TomlFile {
 
     fn line_at(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// A line of a string that is written over several, counted from 0.
+    fn row_of(&self, string: Range<usize>, row: usize) -> Option<Range<usize>> {
+        // TOML drops a line break straight after the opening quotes.
+        let skips = self.text.get(string.start + 3..)?.starts_with(['\r', '\n']);
+        let start =
+            *self.line_starts.get(self.line_at(string.start) - 1 + usize::from(skips) + row)?;
+        string.contains(&start).then_some(start..start)
     }
 
     fn point_at(&self, span: Range<usize>, error: Error) -> Error {
@@ -116,8 +123,32 @@ impl<'a> Table<'a> {
     }
 
     pub fn require<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
-        let missing = || Error::new(ErrorKind::Malformed, format!("`{key}` is missing"), "add it");
-        self.get(key)?.ok_or_else(|| self.locate(missing()))
+        self.get(key)?.ok_or_else(|| self.missing(key))
+    }
+
+    pub fn require_path(&self, key: &str) -> Result<PathBuf> {
+        self.path(key)?.ok_or_else(|| self.missing(key))
+    }
+
+    fn missing(&self, key: &str) -> Error {
+        self.locate(Error::new(ErrorKind::Malformed, format!("`{key}` is missing"), "add it"))
+    }
+
+    pub fn options(&self) -> &'a LoadOptions {
+        &self.file.options
+    }
+
+    /// The key's value, or each item of it if it is an array, as a table of that key alone.
+    pub fn items(&self, key: &str) -> Vec<Self> {
+        let Some((key, value)) = self.entries.get_key_value(key) else { return Vec::new() };
+        let alone = |item: &Spanned<DeValue<'a>>| {
+            let entries = std::iter::once((key.clone(), item.clone())).collect();
+            Self { file: self.file, span: item.span(), entries }
+        };
+        match value.get_ref() {
+            DeValue::Array(items) => items.iter().map(alone).collect(),
+            _ => vec![alone(value)],
+        }
     }
 
     /// A path, which is relative to the file and may be written with backslashes.
@@ -192,6 +223,9 @@ impl<'a> Table<'a> {
             };
             let Some((at, inner)) = found else { break };
             (span, value) = (at, Some(inner.get_ref()));
+            if let Some(row) = error.row().filter(|_| inner.get_ref().is_str()) {
+                span = self.file.row_of(inner.span(), row).unwrap_or(span);
+            }
         }
         self.file.point_at(span, error)
     }

@@ -18,3 +18,14 @@ pub(crate) fn split(name: &str) -> Vec<String> {
     }
     words
 }
+
+/// The name and the number in `name#7`.
+pub(crate) fn numbered(text: &str) -> Option<(&str, usize)> {
+    let (name, number) = text.rsplit_once('#')?;
+    Some((name, number.parse().ok()?))
+}
+
+/// Whether any word of a name is one of these.
+pub(crate) fn has_any(name: &str, marks: &[&str]) -> bool {
+    split(name).iter().any(|word| marks.contains(&word.as_str()))
+}

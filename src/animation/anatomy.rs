@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Flesh, JointId, Limb, Skeleton};
+use super::{Flesh, Forward, JointId, Limb, Skeleton};
 use crate::words;
 
 pub(crate) const MAX_FEET: usize = 4;
@@ -17,6 +17,8 @@ pub(crate) struct Anatomy {
     pub spine: Vec<JointId>,
     /// Left before right.
     pub feet: Vec<Foot>,
+    /// The way that it faces in model space, if its feet tell.
+    pub front: Option<Forward>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,17 +62,30 @@ impl Anatomy {
             .take_while(|&joint| Some(joint) != hips)
             .collect();
         spine.reverse();
-        Self { height, hips, spine, feet: body.feet(height) }
+        let feet = body.feet(height);
+        Self { height, hips, spine, front: body.front(&feet, height), feet }
     }
 }
 
 impl Body<'_> {
     /// Joints with flesh whose names have one of these words, parents first.
     fn named<'a>(&'a self, marks: &'a [&str]) -> impl Iterator<Item = JointId> {
-        self.flesh.iter().copied().filter(|joint| {
-            let name = self.skeleton.joints()[joint.index()].name();
-            words::split(name).iter().any(|word| marks.contains(&word.as_str()))
-        })
+        self.flesh.iter().copied().filter(|&joint| self.is_named(joint, marks))
+    }
+
+    fn is_named(&self, joint: JointId, marks: &[&str]) -> bool {
+        words::has_any(self.skeleton.joints()[joint.index()].name(), marks)
+    }
+
+    /// Where the toes point, or else from which foot is named left.
+    fn front(&self, feet: &[Foot], height: f32) -> Option<Forward> {
+        let at = |joint: JointId| self.rest[joint.index()].with_y(0.0);
+        let toes: Vec3 = feet.iter().map(|foot| at(foot.toe) - at(foot.ankle)).sum();
+        let side = |marks| feet.iter().find(|foot| self.is_named(foot.ankle, marks));
+        let left = side(&["left", "l"]).zip(side(&["right", "r"]));
+        let by_name = left.map(|(left, right)| (at(left.ankle) - at(right.ankle)).cross(Vec3::Y));
+        let mut ways = std::iter::once(toes).chain(by_name);
+        ways.find(|way| way.length() > 0.04 * height).map(Forward::nearest)
     }
 
     fn distance(&self, a: JointId, b: JointId) -> f32 {

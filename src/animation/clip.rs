@@ -27,7 +27,7 @@ impl ClipId {
 /// one clip.
 #[derive(Clone, Debug)]
 pub struct Clip {
-    name: String,
+    pub(super) name: String,
     start: f64,
     end: f64,
     joints: usize,
@@ -110,6 +110,30 @@ impl Clip {
     /// The time of its first key in the file, in seconds. Every other time counts from there.
     pub fn first_key_time(&self) -> f64 {
         self.start
+    }
+
+    /// The bytes that its keys take.
+    pub fn memory_size(&self) -> usize {
+        let irregular: usize = self.irregular.iter().map(Track::memory_size).sum();
+        let frames = self.frames.as_ref().map_or(0, Frames::memory_size);
+        size_of_val(&*self.constant.groups) + frames + irregular
+    }
+
+    /// The same clip under another name.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Seconds after its first key, at which linear keys would follow it closely.
+    pub(super) fn linear_times(&self) -> Vec<f64> {
+        let frames = self.frames.iter().flat_map(Frames::times).copied();
+        let keys = frames.chain(self.irregular.iter().flat_map(Track::linear_times));
+        let mut times: Vec<f64> = keys.map(|time| f64::from(time) - self.start).collect();
+        times.extend([0.0, self.duration()]);
+        times.sort_by(f64::total_cmp);
+        times.dedup_by_key(|time| *time as f32);
+        times
     }
 
     pub(super) fn moves(&self, joint: JointId) -> bool {

@@ -2,12 +2,15 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x8};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{DVec3, Mat4, Vec2, Vec3};
 
 use super::{Joint, JointId, Rig};
+use crate::words;
 
 /// The padding of a joint that has no skin, as a share of the skeleton's height.
 const DEFAULT_PADDING: f32 = 0.06;
+/// The same for a head, which stands on its joint.
+const HEAD_RADIUS: f32 = 0.075;
 
 /// Words in the names of joints that steer a rig and are no part of its body.
 const CONTROL_WORDS: [&str; 6] = ["ik", "control", "ctrl", "pole", "target", "slot"];
@@ -98,6 +101,12 @@ impl Flesh {
             let axes = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
             let scale = Vec3::from(axes.map(|axis| axis.truncate().length().max(1e-12)));
             let (center, half, radius) = match points[joint.id().index()].as_slice() {
+                [] if is_bare_head(joint, joints) && !has_skin => {
+                    let radius = padding.max(HEAD_RADIUS * height);
+                    let up = matrix.as_dmat4().inverse().transform_vector3(DVec3::Y).as_vec3();
+                    let up = if up.is_finite() { up } else { Vec3::ZERO };
+                    (up * HEAD_RADIUS * height, radius / scale, padding)
+                }
                 [] => (Vec3::ZERO, padding / scale, padding),
                 points => enclose(points, scale),
             };
@@ -187,8 +196,11 @@ fn enclose(points: &[Vec3], scale: Vec3) -> (Vec3, Vec3, f32) {
 /// A guess for rigs with no mesh to tell.
 fn is_body_bone(joint: &Joint, rest_position: Vec3, height: f32) -> bool {
     let at_origin = rest_position.length() < 0.01 * height;
-    let words = crate::words::split(joint.name());
-    joint.is_bone()
-        && !at_origin
-        && !words.iter().any(|word| CONTROL_WORDS.contains(&word.as_str()))
+    joint.is_bone() && !at_origin && !words::has_any(joint.name(), &CONTROL_WORDS)
+}
+
+/// A head with no joint to mark its top.
+fn is_bare_head(joint: &Joint, joints: &[Joint]) -> bool {
+    words::split(joint.name()).last().is_some_and(|word| word == "head")
+        && joints.iter().all(|other| other.parent() != Some(joint.id()))
 }

@@ -11,6 +11,8 @@ use super::{LocalPose, Track};
 /// Tracks whose key times all differ would otherwise take memory by the square of their size.
 const MAX_ROWS_PER_KEY: usize = 8;
 const FREE_ROWS: usize = 4096;
+/// 128 MiB.
+const MAX_ROWS: usize = 1 << 22;
 
 #[derive(Clone, Debug)]
 pub(super) struct Frames {
@@ -34,7 +36,7 @@ impl Frames {
         let layout = layout_of(tracks);
         let rows_per_frame = layout.rotating_groups.len() * 4 + layout.single_rows.len();
         let size = times.len().saturating_mul(rows_per_frame);
-        if times.len() < 2 || size > keys * MAX_ROWS_PER_KEY + FREE_ROWS {
+        if times.len() < 2 || size > (keys * MAX_ROWS_PER_KEY + FREE_ROWS).min(MAX_ROWS) {
             return None;
         }
 
@@ -49,6 +51,14 @@ impl Frames {
         }
         let rate = (times.len() - 1) as f32 / (times[times.len() - 1] - times[0]);
         Some(Self { times, rate, layout, rows_per_frame, rows })
+    }
+
+    pub(super) fn times(&self) -> &[f32] {
+        &self.times
+    }
+
+    pub(super) fn memory_size(&self) -> usize {
+        size_of_val(&*self.times) + size_of_val(&*self.rows)
     }
 
     /// Writes the moving rows of `pose`, at a time on the keys' own axis.

@@ -146,9 +146,9 @@ impl Pose {
         Travel { yaw, ..Travel::default() }.move_joint(&mut self.local, joint, &frame);
     }
 
-    fn frame_of(&self, skeleton: &Skeleton, joint: JointId) -> Mat4 {
+    pub(super) fn frame_of(&self, skeleton: &Skeleton, joint: JointId) -> Mat4 {
         let parent = skeleton.joints()[joint.index()].parent();
-        parent.map_or(Mat4::IDENTITY, |parent| self.matrices[parent.index()])
+        parent.map_or(skeleton.frame(), |parent| self.matrices[parent.index()])
     }
 
     /// [`reach`](Self::reach) with no update of the matrices. The end is turned by `end_turn`.

@@ -171,12 +171,13 @@ pub(super) fn local_to_model<S: Simd>(
     simd: S,
     pose: &[Group],
     parents: &[u16],
+    frame: &Mat4,
     model: &mut [Mat4],
 ) {
     for (index, (group, parents)) in pose.iter().zip(parents.chunks(LANES)).enumerate() {
         let m = axes(simd, group);
         for (lane, &parent) in parents.iter().enumerate().take(LANES) {
-            let parent = model.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
+            let parent = model.get(usize::from(parent)).unwrap_or(frame);
             let offset = turn(parent, group[4].0[lane], group[5].0[lane], group[6].0[lane]);
             model[index * LANES + lane] = Mat4::from_cols(
                 turn(parent, m[0][lane], m[1][lane], m[2][lane]),
@@ -230,7 +231,7 @@ mod tests {
             let mut model = vec![Mat4::IDENTITY; parents.len()];
             dispatch!(level, simd => interpolate(simd, &layout, [&a[0], &b[0]], 0.7, &mut pose));
             dispatch!(level, simd => blend(simd, &mut pose, &b, 0.37));
-            dispatch!(level, simd => local_to_model(simd, &pose, parents, &mut model));
+            dispatch!(level, simd => local_to_model(simd, &pose, parents, &Mat4::IDENTITY, &mut model));
             model.iter().flat_map(Mat4::to_cols_array).map(f32::to_bits).collect::<Vec<_>>()
         };
         for level in levels() {

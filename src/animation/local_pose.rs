@@ -1,7 +1,7 @@
 //! Joint transforms relative to their parents, laid out for vector arithmetic.
 
 use fearless_simd::{Level, dispatch};
-use glam::{Quat, Vec3};
+use glam::{DMat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::track::Channel;
@@ -36,6 +36,11 @@ impl Transform {
     /// A move, with no rotation or scale.
     pub const fn from_translation(translation: Vec3) -> Self {
         Self { translation, rotation: Quat::IDENTITY, scale: Vec3::ONE }
+    }
+
+    pub(crate) fn matrix(&self) -> DMat4 {
+        let (scale, rotation) = (self.scale.into(), self.rotation.as_dquat().normalize());
+        DMat4::from_scale_rotation_translation(scale, rotation, self.translation.into())
     }
 
     /// A share of the way to `other`, as [`LocalPose::blend`] goes.
@@ -85,6 +90,11 @@ impl LocalPose {
         self.set_channel(joint, Channel::Rotation, transform.rotation.into());
         self.set_channel(joint, Channel::Translation, transform.translation.extend(0.0).into());
         self.set_channel(joint, Channel::Scale, transform.scale.extend(0.0).into());
+    }
+
+    pub(super) fn channel(&self, joint: JointId, channel: Channel) -> [f32; 4] {
+        let rows = &self.groups[joint.index() / LANES][channel.rows()];
+        std::array::from_fn(|part| rows.get(part).map_or(0.0, |row| row.0[joint.index() % LANES]))
     }
 
     pub(super) fn set_channel(&mut self, joint: JointId, channel: Channel, value: [f32; 4]) {

@@ -6,8 +6,12 @@ use std::sync::Arc;
 use super::anatomy::Anatomy;
 use super::rig_extras::Extras;
 use super::root_motion::RootTrack;
-use super::{Clip, ClipId, Flesh, Gait, Limb, LocalPose, Skeleton, SkinnedMesh, Travel};
-use crate::{Error, ErrorKind, Result};
+use super::{Clip, ClipId, Flesh, Forward, Gait, Limb, LocalPose, Skeleton, SkinnedMesh, Travel};
+use crate::{Error, ErrorKind, Result, check, words};
+
+const MAX_CLIPS: usize = 4096;
+/// Each clip holds a whole pose, and is measured by sampling whole poses.
+const MAX_JOINTS_TIMES_CLIPS: usize = 1 << 21;
 
 /// A skeleton, its clips and its skin, with what is measured from them. Share it in an `Arc`.
 ///
@@ -16,7 +20,7 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Clone, Debug)]
 pub struct Rig {
     skeleton: Skeleton,
-    clips: Arc<[Clip]>,
+    clips: Arc<Vec<Clip>>,
     mesh: Arc<SkinnedMesh>,
     anatomy: Anatomy,
     /// By [`ClipId::index`].
@@ -30,7 +34,7 @@ impl Rig {
     /// A rig with no skin.
     ///
     /// # Errors
-    /// If a clip was made for a skeleton of another size.
+    /// If a clip was made for a skeleton of another size, or there are over 4,096.
     pub fn new(skeleton: Skeleton, clips: Vec<Clip>) -> Result<Self> {
         Self::with_mesh(skeleton, clips, SkinnedMesh::default())
     }
@@ -45,9 +49,10 @@ impl Rig {
             let cause = format!("clip {:?} was made for another skeleton", clip.name());
             return Err(Error::invalid(cause, "make the clips with this skeleton"));
         }
+        Self::check_size(&skeleton, clips.len())?;
         let mut rig = Self {
             skeleton,
-            extras: Extras::new(clips.len()),
+            extras: Extras::default(),
             clips: clips.into(),
             mesh: mesh.into(),
             anatomy: Anatomy::default(),
@@ -55,10 +60,63 @@ impl Rig {
             gaits: Vec::new(),
             warnings: Vec::new(),
         };
+        rig.extras.make_room(rig.clips.len());
         rig.anatomy = Anatomy::new(&rig.skeleton, &Flesh::new(&rig));
         rig.root_tracks = rig.find_root_tracks();
         rig.gaits = rig.clip_ids().map(|clip| Gait::measure(&rig, clip)).collect();
         Ok(rig)
+    }
+
+    pub(crate) fn check_size(skeleton: &Skeleton, clips: usize) -> Result<()> {
+        let joints = skeleton.joints().len();
+        let most = MAX_CLIPS.min(MAX_JOINTS_TIMES_CLIPS / joints.max(1));
+        if clips > most {
+            let cause = format!("{clips} clips are too many: {joints} joints may have {most}");
+            return Err(Error::new(ErrorKind::TooLarge, cause, "split the clips among files"));
+        }
+        Ok(())
+    }
+
+    /// The same rig for a file that is not in metres, or does not face +Z. `scale` is the metres
+    /// in one of the file's units. This replaces any earlier orientation.
+    ///
+    /// # Errors
+    /// If the scale is not from 0.000001 to 1,000,000.
+    pub fn oriented(mut self, scale: f64, forward: Forward) -> Result<Self> {
+        let frame = forward.frame(check::in_range("scale", scale, 1e-6..=1e6)? as f32);
+        if frame != self.skeleton.frame {
+            self.skeleton.frame = frame;
+            self.anatomy = Anatomy::new(&self.skeleton, &Flesh::new(&self));
+            for clip in self.clip_ids() {
+                self.measure(clip, self.root_track(clip).is_some());
+            }
+        }
+        Ok(self)
+    }
+
+    /// Adds a clip of its own skeleton, which is known to have root motion or not.
+    pub(super) fn push_clip(&mut self, clip: Clip, travels: bool) -> ClipId {
+        let id = ClipId::new(self.clips.len());
+        Arc::make_mut(&mut self.clips).push(clip);
+        self.extras.make_room(self.clips.len());
+        self.root_tracks.push(None);
+        self.gaits.push(None);
+        self.measure(id, travels);
+        id
+    }
+
+    pub(crate) fn rename_clip(&mut self, clip: ClipId, name: String) {
+        Arc::make_mut(&mut self.clips)[clip.index()].name = name;
+    }
+
+    fn measure(&mut self, clip: ClipId, travels: bool) {
+        let (skeleton, anatomy) = (&self.skeleton, &self.anatomy);
+        let find = || {
+            RootTrack::of_root(skeleton, anatomy, &self[clip])
+                .or_else(|| RootTrack::of_hips(skeleton, anatomy, &self[clip], true))
+        };
+        self.root_tracks[clip.index()] = travels.then(find).flatten().map(Arc::new);
+        self.gaits[clip.index()] = Gait::measure(self, clip);
     }
 
     /// A rig whose root moves in any clip has said where its travel is. Its hips are then part of
@@ -77,9 +135,7 @@ impl Rig {
     /// Takes a clip's travel from its hips, if none was found in it.
     pub(super) fn force_root_track(&mut self, clip: ClipId) {
         if self.root_track(clip).is_none() {
-            let track = RootTrack::of_hips(&self.skeleton, &self.anatomy, &self[clip], true);
-            self.root_tracks[clip.index()] = track.map(Arc::new);
-            self.gaits[clip.index()] = Gait::measure(self, clip);
+            self.measure(clip, true);
         }
     }
 
@@ -124,7 +180,7 @@ impl Rig {
         &self.mesh
     }
 
-    /// Its clips, in the file's order.
+    /// Its clips, in the file's order, then those that were added.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
     }
@@ -145,17 +201,20 @@ impl Rig {
         })
     }
 
-    /// The first clip of that name.
+    /// The first clip of that name. One whose name is missing or shared is `name#7`, by its index.
     ///
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     pub fn find_clip(&self, name: &str) -> Result<ClipId> {
-        let found = self.clips.iter().position(|clip| clip.name() == name);
+        let found = self.clips.iter().position(|clip| clip.name() == name).or_else(|| {
+            let (name, index) = words::numbered(name)?;
+            (self.clips.get(index)?.name() == name).then_some(index)
+        });
         let unknown = || Error::unknown("clip", name, self.clips.iter().map(Clip::name));
         found.map(ClipId::new).ok_or_else(unknown)
     }
 
-    /// What was skipped when its file was read, as sentences for a person.
+    /// What was skipped when its file was read or clips were added, as sentences for a person.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

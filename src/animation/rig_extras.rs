@@ -6,7 +6,7 @@ use crate::{Error, ErrorKind, Result, check};
 
 const MAX_LAYERS: usize = 32;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Extras {
     marker_names: Vec<String>,
     /// By [`ClipId::index`], and in the order of time.
@@ -17,14 +17,9 @@ pub(super) struct Extras {
 }
 
 impl Extras {
-    pub fn new(clips: usize) -> Self {
-        Self {
-            marker_names: Vec::new(),
-            markers: vec![Vec::new(); clips],
-            root_motions: vec![RootMotion::Keep; clips],
-            layers: Vec::new(),
-            spaces: Vec::new(),
-        }
+    pub fn make_room(&mut self, clips: usize) {
+        self.markers.resize(clips, Vec::new());
+        self.root_motions.resize(clips, RootMotion::Keep);
     }
 }
 

@@ -11,6 +11,8 @@ use crate::math::{flat, twist_of, wrap_angle, yaw_rotation};
 /// Samples a second. A multiple of the usual key rates, so that none of their keys is missed.
 const RATE: f64 = 120.0;
 const MAX_SAMPLES: f64 = 4096.0;
+/// Bounds the time that a long clip of a huge skeleton takes to load.
+const MAX_JOINT_SAMPLES: f64 = 262_144.0;
 
 /// What becomes of the travel and the turning in a clip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +124,7 @@ impl Trail {
             if step == 0 {
                 let parent = skeleton.joints()[joint.index()].parent();
                 trail.parent =
-                    parent.map_or(Mat4::IDENTITY, |parent| skeleton.model_matrix(&pose, parent));
+                    parent.map_or(skeleton.frame(), |parent| skeleton.model_matrix(&pose, parent));
             }
             let turn =
                 glam::DQuat::from_mat3(&(axes * *first.get_or_insert(axes.inverse()))).normalize();
@@ -177,7 +179,7 @@ impl RootTrack {
     /// From a joint above the hips that moves or turns.
     pub fn of_root(skeleton: &Skeleton, anatomy: &Anatomy, clip: &Clip) -> Option<Self> {
         let roots = skeleton.lineage(anatomy.hips?).skip(1).filter(|&joint| clip.moves(joint));
-        let trail = |joint| (joint, Trail::new(skeleton, clip, joint, steps(clip)));
+        let trail = |joint| (joint, Trail::new(skeleton, clip, joint, steps(skeleton, clip)));
         let travels = |(_, trail): &(_, Trail)| {
             trail.range() > 0.01 * f64::from(anatomy.height)
                 || trail.stays_upright && trail.yaws.iter().any(|yaw| yaw.abs() > 0.02)
@@ -198,7 +200,7 @@ impl RootTrack {
         forced: bool,
     ) -> Option<Self> {
         let (hips, height) = (anatomy.hips?, f64::from(anatomy.height));
-        let mut trail = Trail::new(skeleton, clip, hips, steps(clip));
+        let mut trail = Trail::new(skeleton, clip, hips, steps(skeleton, clip));
         trail.steady(height);
         let (shift, yaw) = trail.net();
         let travels = shift.length() > HIPS_SHIFT * height || yaw != 0.0;
@@ -250,6 +252,7 @@ impl RootTrack {
     }
 }
 
-fn steps(clip: &Clip) -> u32 {
-    (clip.duration() * RATE).round().clamp(1.0, MAX_SAMPLES) as u32
+fn steps(skeleton: &Skeleton, clip: &Clip) -> u32 {
+    let most = (MAX_JOINT_SAMPLES / skeleton.joints().len() as f64).clamp(32.0, MAX_SAMPLES);
+    (clip.duration() * RATE).round().clamp(1.0, most) as u32
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::kernels::{self, NO_PARENT};
 use super::track::unit_rotation;
 use super::{LocalPose, Transform};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, words};
 
 const MAX_JOINTS: usize = 16_384;
+const MAX_DEPTH: u16 = 512;
 
 /// A joint of one [`Skeleton`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -70,6 +71,7 @@ pub struct Skeleton {
     joints: Vec<Joint>,
     parents: Vec<u16>,
     rest: LocalPose,
+    pub(super) frame: Mat4,
 }
 
 impl Skeleton {
@@ -83,14 +85,18 @@ impl Skeleton {
         &self.joints
     }
 
-    /// The first joint of that name.
+    /// The first joint of that name. One whose name is missing or shared is `name#7`, by its glTF
+    /// node or else its index.
     ///
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     pub fn find_joint(&self, name: &str) -> Result<JointId> {
+        let is_numbered = |joint: &&Joint| {
+            words::numbered(name) == Some((&joint.name, joint.node.unwrap_or(joint.id.index())))
+        };
         let found = self.joints.iter().find(|joint| joint.name == name);
         let unknown = || Error::unknown("joint", name, self.joints.iter().map(Joint::name));
-        found.map(Joint::id).ok_or_else(unknown)
+        found.or_else(|| self.joints.iter().find(is_numbered)).map(Joint::id).ok_or_else(unknown)
     }
 
     /// The joint with that id.
@@ -112,15 +118,14 @@ impl Skeleton {
     /// One joint's transform in model space, without the others'.
     pub(crate) fn model_matrix(&self, pose: &LocalPose, joint: JointId) -> Mat4 {
         let locals = self.lineage(joint).filter_map(|joint| pose.get(joint));
-        let all =
-            locals.fold(DMat4::IDENTITY, |below, Transform { translation, rotation, scale }| {
-                DMat4::from_scale_rotation_translation(
-                    scale.into(),
-                    rotation.as_dquat(),
-                    translation.into(),
-                ) * below
-            });
-        all.as_mat4()
+        let all = locals.fold(DMat4::IDENTITY, |below, local| local.matrix() * below);
+        (self.frame.as_dmat4() * all).as_mat4()
+    }
+
+    /// The transform above its roots, from the file's space to model space. It is the identity
+    /// unless the rig is [oriented](super::Rig::oriented).
+    pub fn frame(&self) -> Mat4 {
+        self.frame
     }
 
     /// The pose that a joint takes when no clip moves it.
@@ -137,8 +142,8 @@ impl Skeleton {
     pub fn local_to_model(&self, pose: &LocalPose, matrices: &mut Vec<Mat4>) {
         let pose = if pose.groups.len() == self.rest.groups.len() { pose } else { &self.rest };
         matrices.resize(self.joints.len(), Mat4::IDENTITY);
-        let parents = self.parents();
-        dispatch!(Level::new(), simd => kernels::local_to_model(simd, &pose.groups, parents, matrices));
+        let (frame, parents) = (&self.frame, self.parents());
+        dispatch!(Level::new(), simd => kernels::local_to_model(simd, &pose.groups, parents, frame, matrices));
     }
 
     pub(crate) fn rest_matrices(&self) -> Vec<Mat4> {
@@ -153,13 +158,15 @@ impl Skeleton {
 pub struct SkeletonBuilder {
     joints: Vec<Joint>,
     rest: Vec<Transform>,
+    depths: Vec<u16>,
 }
 
 impl SkeletonBuilder {
     /// Adds a joint under one that is already added.
     ///
     /// # Errors
-    /// If the parent is unknown, the transform is not finite, or there are over 16,384 joints.
+    /// If the parent is unknown, the transform is not finite, or there are over 16,384 joints or
+    /// 512 in a chain.
     pub fn add(
         &mut self,
         name: impl Into<String>,
@@ -175,6 +182,11 @@ impl SkeletonBuilder {
             let cause = format!("the parent of joint {name:?} is not in this skeleton");
             return Err(Error::new(ErrorKind::UnknownName, cause, "add parents first"));
         }
+        let depth = parent.map_or(1, |parent| self.depths[parent.index()] + 1);
+        if depth > MAX_DEPTH {
+            let cause = format!("joint {name:?} is nested more than {MAX_DEPTH} deep");
+            return Err(Error::new(ErrorKind::TooLarge, cause, "shorten the chain"));
+        }
         let finite = rest.translation.is_finite() && rest.scale.is_finite();
         let Some(rotation) = unit_rotation(rest.rotation.into()).filter(|_| finite) else {
             let cause = format!("joint {name:?} has the rest transform {rest:?}");
@@ -187,6 +199,7 @@ impl SkeletonBuilder {
         let id = JointId::new(self.joints.len());
         self.joints.push(Joint { id, name, parent, node: None, is_bone: true });
         self.rest.push(rest);
+        self.depths.push(depth);
         Ok(id)
     }
 
@@ -202,6 +215,7 @@ impl SkeletonBuilder {
             parents: self.joints.iter().map(parent).collect(),
             rest: LocalPose::from_transforms(&self.rest),
             joints: self.joints,
+            frame: Mat4::IDENTITY,
         }
     }
 }

@@ -120,6 +120,24 @@ impl Track {
             && (self.channel != Channel::Rotation || self.values.windows(2).all(within_150_degrees))
     }
 
+    pub(super) fn memory_size(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.times) + size_of_val(&*self.values)
+    }
+
+    /// Times at which linear keys would follow it closely.
+    pub(super) fn linear_times(&self) -> impl Iterator<Item = f32> {
+        let shares: &[f32] = match self.interpolation {
+            Interpolation::Linear if self.channel != Channel::Rotation => &[],
+            Interpolation::Step => &[0.999],
+            _ => &[0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875],
+        };
+        let between = |keys: &[f32]| {
+            let (from, to) = (keys[0], keys[1]);
+            shares.iter().map(move |share| from + (to - from) * share)
+        };
+        self.times.iter().copied().chain(self.times.windows(2).flat_map(between))
+    }
+
     /// The value at a time on the keys' own axis, clamped at the ends.
     pub(super) fn sample(&self, time: f32) -> [f32; 4] {
         let next = self.times.partition_point(|&key| key <= time);

@@ -1,5 +1,6 @@
 //! A kind of character: a rig, with all that is measured from it or set for it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -8,7 +9,9 @@ use super::gaits::{self, Gaits};
 use super::machine::Chart;
 use super::measure::Ruler;
 use super::roles::Cast;
-use super::{CharacterSettings, ClipSettings, FeetPolicy, ParameterId, Role, StateId, rigging};
+use super::{
+    CharacterSettings, ClipSettings, FeetPolicy, ParameterId, Role, StateId, hints, rigging,
+};
 use crate::animation::{ClipId, Flesh, FleshOptions, JointId, Rig, RootMotion};
 use crate::body::{BodySettings, Stance, scale_for};
 use crate::check::{self, MAX_SPEED};
@@ -80,7 +83,7 @@ impl CharacterDef {
     /// # Errors
     /// If a setting is out of range, or names a clip or joint that the rig lacks.
     pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
-        let mut rig = Arc::unwrap_or_clone(rig.into());
+        let mut rig = settings.orient(Arc::unwrap_or_clone(rig.into()))?;
         rigging::apply(&mut rig, settings)?;
         let flesh = Flesh::with_options(&rig, &flesh_options(&rig, settings)?);
         let cast = Cast::new(&rig, &settings.roles)?;
@@ -95,7 +98,7 @@ impl CharacterDef {
         };
         let stand = height_in([Role::Idle, Role::Walk]);
         if settings.height.is_none() && !(0.01..=1000.0).contains(&stand) {
-            let cure = "use a model that stands on y = 0, or set `height` and `crouch_height`";
+            let cure = "use a model that stands on y = 0, and set `scale` if it is not in metres";
             return Err(Error::invalid(format!("the model measures {stand} m tall"), cure));
         }
         let crouch =
@@ -108,10 +111,8 @@ impl CharacterDef {
         measure_gaits(&rig, &cast, &ruler, scale, &mut clips);
         let hang_top = cast.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
         let gaits = gaits::build(&mut rig, &cast, &clips, settings)?;
-        let mut notes = [rig.warnings(), &cast.gaps(&rig)].concat();
-        if body.crouch.height > 0.95 * body.stand.height && settings.crouch_height.is_none() {
-            notes.push("its crouch is no lower than its stand: give it a crouch clip, or set `crouch_height`".into());
-        }
+        let notes =
+            [rig.warnings(), &hints::about(&rig, &body, settings), &cast.gaps(&rig)].concat();
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
         Ok(Self(Arc::new(Definition {
@@ -157,7 +158,13 @@ impl CharacterDef {
 
     /// The speed at which a gait's feet do not skate, in m/s. `None` if it has no such gait.
     pub fn travel_speed(&self, gait: Role) -> Option<f64> {
+        gait.usual_speed()?;
         self.0.clips[self.clip_for(gait)?.index()].velocity.map(DVec2::length)
+    }
+
+    /// The greatest height of a clip's skin above the floor, in metres.
+    pub fn clip_height(&self, clip: ClipId) -> Option<f64> {
+        self.0.clips.get(clip.index()).map(|facts| facts.height)
     }
 
     /// The parameter of that name in its state machine.
@@ -207,7 +214,9 @@ fn clip_facts(
     ruler: &Ruler,
     settings: &CharacterSettings,
 ) -> Result<Vec<ClipFacts>> {
+    let mut by_id = BTreeMap::new();
     for (name, clip) in &settings.clips {
+        by_id.insert(rig.find_clip(name)?, clip.clone());
         let speed = clip.travel_speed.unwrap_or(1.0);
         check::in_range("travel_speed", speed, 1e-3..=MAX_SPEED)
             .map_err(|error| error.for_key(name).for_key("clips"))?;
@@ -215,7 +224,7 @@ fn clip_facts(
     let facts = |id: ClipId| {
         let clip = &rig[id];
         let ClipSettings { feet, locks_movement, travel_speed, root_motion, .. } =
-            settings.clips.get(clip.name()).cloned().unwrap_or_default();
+            by_id.get(&id).cloned().unwrap_or_default();
         let is_run = cast.clip(Role::Run) == Some(id);
         let feet = feet.unwrap_or(if is_run {
             FeetPolicy::Lift

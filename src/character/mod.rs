@@ -5,6 +5,7 @@
 
 mod action;
 mod bones;
+mod borrow;
 mod definition;
 mod drag;
 mod drawn;
@@ -13,6 +14,7 @@ mod feet;
 mod file;
 mod foothold;
 mod gaits;
+mod hints;
 mod locomotion;
 mod machine;
 mod measure;
@@ -21,6 +23,7 @@ mod posture;
 mod rigging;
 mod roles;
 mod settings;
+mod sources;
 mod state;
 mod tick;
 

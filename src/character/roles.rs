@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{ClipId, Rig};
+use crate::animation::{ClipId, Gait, Rig};
 use crate::{Result, words};
 
 /// A part that a clip plays in locomotion.
@@ -131,6 +131,13 @@ const OTHER_MOVES: [&str; 34] = [
 ];
 
 impl Role {
+    /// Every role.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let mut roles = MARKS.map(|marks| marks.0);
+        roles.sort_unstable();
+        roles.into_iter()
+    }
+
     /// Whether its clip repeats.
     pub(super) fn loops(self) -> bool {
         !matches!(self, Self::Duck | Self::StandUp | Self::Jump | Self::Land)
@@ -175,8 +182,17 @@ impl fmt::Display for Role {
 pub(super) struct Cast([Option<ClipId>; MARKS.len()]);
 
 impl Cast {
-    /// Finds the roles that `chosen` does not name.
+    /// [`find`](Self::find), with any clip at all for a rig that would otherwise stand frozen.
     pub fn new(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        let mut cast = Self::find(rig, chosen)?;
+        if cast.performer(Role::Idle).is_none() && !chosen.contains_key(&Role::Idle) {
+            cast.0[Role::Idle as usize] = rig.clip_ids().next();
+        }
+        Ok(cast)
+    }
+
+    /// Finds the roles that `chosen` does not name.
+    pub fn find(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
         let mut cast = Self::default();
         for (role, name) in chosen.iter().filter(|entry| !entry.1.is_empty()) {
             let clip = rig
@@ -189,8 +205,13 @@ impl Cast {
             let fits = free.filter_map(|clip| Some((misfit(rig[clip].name(), marks)?, clip)));
             cast.0[*role as usize] = fits.min().map(|best| best.1);
         }
-        if cast.performer(Role::Idle).is_none() && !chosen.contains_key(&Role::Idle) {
-            cast.0[Role::Idle as usize] = rig.clip_ids().next();
+        if cast.clip(Role::Walk).is_none() && !chosen.contains_key(&Role::Walk) {
+            let goes_forward = |gait: &Gait| gait.velocity().y > gait.velocity().x.abs();
+            cast.0[Role::Walk as usize] = rig.clip_ids().find(|&clip| {
+                says_nothing(rig[clip].name())
+                    && rig.gait(clip).is_some_and(goes_forward)
+                    && !cast.0.contains(&Some(clip))
+            });
         }
         Ok(cast)
     }
@@ -208,13 +229,26 @@ impl Cast {
     /// A sentence for each role that has no clip.
     pub fn gaps(&self, rig: &Rig) -> Vec<String> {
         let describe = |role: Role| match self.performer(role) {
-            Some((_, clip)) => format!("no `{role}` clip: {:?} stands in", rig[clip].name()),
+            Some((_, clip)) => match rig[clip].name() {
+                "" => format!("no `{role}` clip: \"#{}\" stands in", clip.index()),
+                name => format!("no `{role}` clip: {name:?} stands in"),
+            },
             None if role.loops() => format!("no `{role}` clip: the rest pose stands in"),
             None => format!("no `{role}` clip: a blend stands in"),
         };
         let roles = MARKS.iter().rev().map(|marks| marks.0).filter(|&role| role != Role::Sprint);
         roles.filter(|&role| self.clip(role).is_none()).map(describe).collect()
     }
+}
+
+/// Whether a clip has no name, or one that an exporter gives to all: `mixamo.com`, `Take 001`.
+pub(super) fn says_nothing(name: &str) -> bool {
+    let stock =
+        "action anim animation armature base clip com default layer mixamo scene take unreal";
+    let is_stock = |word: &String| {
+        word.chars().all(char::is_numeric) || stock.split(' ').any(|own| own == word)
+    };
+    words::split(name).iter().all(is_stock)
 }
 
 /// How badly a name fits a role: its words to spare, then the rank of the marks that it has.

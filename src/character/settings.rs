@@ -8,15 +8,16 @@ use super::{
     BlendSpaceSettings, FeetPolicy, LayerSettings, ParameterSettings, Role, StateSettings,
     TransitionSettings,
 };
-use crate::animation::RootMotion;
+use crate::Result;
+use crate::animation::{Forward, Rig, RootMotion};
 use crate::body::BodySettings;
 use crate::collision::{CollisionFilter, Layers};
 
 /// Declares the settings once, for the struct, its list of keys and its merge.
 macro_rules! character_settings {
     ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
-        /// Overrides of what is found from a rig. This is a character file, less its `model`, so
-        /// angles are in degrees. What is `None` is measured, or scaled from the height.
+        /// Overrides of what is found from a rig. This is a character file, less the files that it
+        /// names, so angles are in degrees. What is `None` is measured, or scaled from the height.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
@@ -39,6 +40,10 @@ macro_rules! character_settings {
 }
 
 character_settings! {
+    /// Metres in one of the model's units, such as 0.01 for centimetres. Default: 1.
+    scale: f64,
+    /// The way that the model faces in its file. Default: +Z.
+    forward: Forward,
     /// Of the standing core, in metres.
     height: f64,
     /// Of the crouching core, in metres.
@@ -171,6 +176,14 @@ impl CharacterSettings {
         self.roles.extend(other.roles.clone());
         self.clips.extend(other.clips.clone());
         self
+    }
+
+    /// With neither `scale` nor `forward`, the rig stays as it is.
+    pub(super) fn orient(&self, rig: Rig) -> Result<Rig> {
+        match (self.scale, self.forward) {
+            (None, None) => Ok(rig),
+            (scale, forward) => rig.oriented(scale.unwrap_or(1.0), forward.unwrap_or_default()),
+        }
     }
 
     pub(super) fn filter(&self) -> CollisionFilter {

@@ -5,6 +5,9 @@ use glam::{DVec3, IVec3};
 use super::{Blocks, SurfaceId};
 use crate::{Error, ErrorKind, Result, check};
 
+const MAX_MARKS: usize = 1 << 24;
+const MAX_CELLS: usize = 1 << 26;
+
 /// Blocks drawn with one character to a cell: `#` is solid, `1` to `9` are solid with that
 /// [`SurfaceId`], and `.` or a space is empty. `@` is an empty cell that marks the origin: the
 /// point `[0, 0, 0]` is at its least corner.
@@ -74,15 +77,16 @@ impl AsciiMap {
         let mut marks = Vec::new();
         match &self.view {
             View::Side { text, .. } => {
-                let rows = rows(text);
-                let place = |column, row| IVec3::new(0, rows.len() as i32 - 2 - row, column);
-                read_marks(&rows, place, &mut marks).map_err(|error| error.for_key("side"))?;
+                let rows = rows(text).len() as i32;
+                let place = |column, row| IVec3::new(0, rows - 2 - row, column);
+                read_marks(text, place, &mut marks).map_err(|error| error.for_key("side"))?;
             }
             View::Layers(layers) => {
                 for (layer, text) in (0..).zip(layers) {
                     let place = |column, row| IVec3::new(column, layer - 1, row);
-                    read_marks(&rows(text), place, &mut marks).map_err(|error| {
-                        error.within(format!("layer {}", layer + 1)).for_key("layers")
+                    read_marks(text, place, &mut marks).map_err(|error| {
+                        let error = error.within(format!("layer {}", layer + 1));
+                        error.for_key(&layer.to_string()).for_key("layers")
                     })?;
                 }
             }
@@ -111,6 +115,12 @@ impl Blocks {
             View::Layers(_) => None,
         };
 
+        if half_width
+            .is_some_and(|half| 2.0 * half / size.x * solids.len() as f64 > MAX_CELLS as f64)
+        {
+            return Err(too_large());
+        }
+
         let mut drawn = self.clone();
         for mark in solids {
             let mut min = (mark.cell.as_dvec3() + shift) * size;
@@ -125,32 +135,49 @@ impl Blocks {
     }
 }
 
-fn rows(text: &str) -> Vec<&str> {
-    let lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
-    let drawn = lines.iter().filter(|line| !line.is_empty());
-    let indent = drawn.map(|line| line.len() - line.trim_start_matches([' ', '\t']).len()).min();
-    let rows = lines.iter().skip_while(|line| line.is_empty());
-    rows.map(|line| line.get(indent.unwrap_or(0)..).unwrap_or("")).collect()
+/// Each line of the drawing, with its number in the text.
+fn rows(text: &str) -> Vec<(usize, &str)> {
+    let lines = text.trim_end().lines().map(str::trim_end).enumerate();
+    lines.skip_while(|line| line.1.is_empty()).collect()
 }
 
-fn read_marks(
-    rows: &[&str],
-    place: impl Fn(i32, i32) -> IVec3,
-    marks: &mut Vec<Mark>,
-) -> Result<()> {
-    for (row, text) in (0..).zip(rows) {
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+fn read_marks(text: &str, place: impl Fn(i32, i32) -> IVec3, marks: &mut Vec<Mark>) -> Result<()> {
+    let rows = rows(text);
+    let drawn = rows.iter().map(|row| row.1).filter(|line| !line.is_empty());
+    let indent = drawn.map(indent_of).min_by_key(|indent| indent.len()).unwrap_or("");
+    for (row, &(line, text)) in (0..).zip(&rows).filter(|row| !row.1.1.is_empty()) {
+        let fault = |cause: String, cure: &str| {
+            Err(Error::new(ErrorKind::Malformed, format!("row {}{cause}", row + 1), cure)
+                .on_row(line))
+        };
+        let Some(text) = text.strip_prefix(indent) else {
+            return fault(" of the map mixes tabs and spaces".into(), "indent all rows alike");
+        };
         for (column, symbol) in (0..).zip(text.chars()) {
             match symbol {
                 '.' | ' ' => {}
-                '#' | '@' | '1'..='9' => marks.push(Mark { cell: place(column, row), symbol }),
+                '#' | '@' | '1'..='9' if marks.len() < MAX_MARKS => {
+                    marks.push(Mark { cell: place(column, row), symbol })
+                }
+                '#' | '@' | '1'..='9' => return Err(too_large()),
                 _ => {
-                    let (row, column) = (row + 1, column + 1);
-                    let cause = format!("row {row}, column {column} of the map is {symbol:?}");
                     let cure = "use `#` or 1 to 9 for solid, `.` for empty and `@` for the origin";
-                    return Err(Error::new(ErrorKind::Malformed, cause, cure));
+                    return fault(
+                        format!(", column {} of the map is {symbol:?}", column + 1),
+                        cure,
+                    );
                 }
             }
         }
     }
     Ok(())
+}
+
+fn too_large() -> Error {
+    let cause = format!("the map has over {MAX_MARKS} marks, or over {MAX_CELLS} solid cells");
+    Error::new(ErrorKind::TooLarge, cause, "use larger cells, or `blocks` for large solids")
 }

@@ -13,6 +13,8 @@ use crate::{Error, ErrorKind, Result, check};
 const MAX_CELL: i32 = 1 << 30;
 /// Half a gibibyte of columns.
 const MAX_CHUNKS: usize = 1 << 18;
+/// Half a gibibyte of surfaces.
+const MAX_MIXED_CHUNKS: usize = 1 << 14;
 /// Chunks straddle y = 0, where floors are, so that a body's queries mostly read one layer.
 const CHUNK_SHIFT: IVec3 = IVec3::new(0, 32, 0);
 
@@ -28,6 +30,8 @@ pub struct Blocks {
     chunks: FxHashMap<IVec3, Arc<Chunk>>,
     /// Holds every cell that was ever filled.
     extent: CellRange,
+    /// Those that have held more than one surface.
+    mixed_chunks: usize,
 }
 
 /// No blocks, in cells of 0.25 m.
@@ -38,6 +42,7 @@ impl Default for Blocks {
             cells_per_metre: DVec3::splat(4.0),
             chunks: FxHashMap::default(),
             extent: CellRange { min: IVec3::MAX, max: IVec3::MIN },
+            mixed_chunks: 0,
         }
     }
 }
@@ -76,6 +81,11 @@ impl Blocks {
     /// A box that holds every block, or `None` if there are none. Clearing does not shrink it.
     pub fn bounds(&self) -> Option<Aabb> {
         (!self.chunks.is_empty()).then(|| self.bounds_of(&self.extent))
+    }
+
+    /// How many cells are solid.
+    pub fn count(&self) -> u64 {
+        self.chunks.values().map(|chunk| chunk.count()).sum()
     }
 
     /// A cell's surface, or `None` if it is empty.
@@ -141,7 +151,7 @@ impl Blocks {
         }
         match content {
             Some(surface) => {
-                self.check_room(&cells)?;
+                self.mixed_chunks += self.check_room(&cells, surface)?;
                 self.extent.min = self.extent.min.min(cells.min);
                 self.extent.max = self.extent.max.max(cells.max);
                 chunks_of(&cells).for_each(|key| {
@@ -159,6 +169,7 @@ impl Blocks {
                     };
                     chunk.set(&part, None);
                     if chunk.is_empty() {
+                        self.mixed_chunks -= usize::from(chunk.surface().is_none());
                         self.chunks.remove(&key);
                     }
                 }
@@ -167,19 +178,30 @@ impl Blocks {
         Ok(())
     }
 
-    fn check_room(&self, cells: &CellRange) -> Result<()> {
+    /// Returns how many chunks would become mixed.
+    fn check_room(&self, cells: &CellRange, surface: SurfaceId) -> Result<usize> {
         let cure = "use larger cells, or smaller boxes nearer the origin";
         if cells.min.min_element() < -MAX_CELL || cells.max.max_element() > MAX_CELL {
             let cause = format!("a block is more than {MAX_CELL} cells from the origin");
             return Err(Error::new(ErrorKind::TooLarge, cause, cure));
         }
-        let mut added = chunks_of(cells).count();
-        self.visit_chunks(cells, |_, _, _| added -= 1.0);
-        if self.chunks.len() as f64 + added > MAX_CHUNKS as f64 {
-            let cause = format!("the blocks need more than {MAX_CHUNKS} chunks of 16×64×16 cells");
-            return Err(Error::new(ErrorKind::TooLarge, cause, cure));
+        let (mut added, mut mixed) = (chunks_of(cells).count(), 0);
+        if added <= MAX_CHUNKS as f64 {
+            chunks_of(cells).for_each(|key| {
+                if let Some(chunk) = self.chunks.get(&key) {
+                    added -= 1.0;
+                    mixed += usize::from(chunk.surface().is_some_and(|own| own != surface));
+                }
+            });
         }
-        Ok(())
+        let cause = if self.chunks.len() as f64 + added > MAX_CHUNKS as f64 {
+            format!("the blocks need more than {MAX_CHUNKS} chunks of 16×64×16 cells")
+        } else if self.mixed_chunks + mixed > MAX_MIXED_CHUNKS {
+            format!("more than {MAX_MIXED_CHUNKS} chunks of 16×64×16 cells mix surfaces")
+        } else {
+            return Ok(mixed);
+        };
+        Err(Error::new(ErrorKind::TooLarge, cause, cure))
     }
 
     /// Visits each stored chunk that `cells` touches, with that part in the chunk's own cells.

@@ -76,6 +76,18 @@ impl Chunk {
         self.columns.as_flattened().iter().all(|&column| column == 0)
     }
 
+    pub fn count(&self) -> u64 {
+        self.columns.as_flattened().iter().map(|column| u64::from(column.count_ones())).sum()
+    }
+
+    /// The surface of all its cells, unless it has held several.
+    pub fn surface(&self) -> Option<SurfaceId> {
+        match self.surfaces {
+            Surfaces::Uniform(surface) => Some(surface),
+            Surfaces::PerCell(_) => None,
+        }
+    }
+
     pub fn get(&self, cell: IVec3) -> Option<SurfaceId> {
         let solid = self.columns[cell.z as usize][cell.x as usize] >> cell.y & 1 == 1;
         solid.then(|| match &self.surfaces {

@@ -49,10 +49,22 @@ impl LoadOptions {
             return Err(refuse("is a URL", "download it, and put it beside the model"));
         }
         if !self.allows_outside && (scheme.is_some() || self.leaves(folder, Path::new(name))) {
-            let cure = "put it beside the model, or set `allow_outside` if you trust the model";
+            let cure = "put it beside the model; or, if you trust the model, pass `--allow-outside` \
+                or use `LoadOptions::allow_outside`";
             return Err(refuse("is outside the model's folder", cure));
         }
         self.read(&folder.join(name))
+    }
+
+    /// The files in a file's folder, in order. A reader of the caller's lists none.
+    #[cfg(feature = "ozz")]
+    pub(super) fn files_beside(&self, file: &Path) -> Vec<std::path::PathBuf> {
+        let folder = file.with_file_name(".");
+        let entries = self.reader.is_none().then(|| folder.read_dir().ok()).flatten();
+        let names = entries.into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let mut files: Vec<_> = names.map(|name| file.with_file_name(name)).collect();
+        files.sort();
+        files
     }
 
     /// By its own parts, or through a link.
@@ -95,8 +107,13 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
+/// A file's name without its extension.
+pub(crate) fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Reads a regular file: a pipe could block for ever, and a device never end.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |source: io::Error| Error::unreadable(path, &source);
     let metadata = std::fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::read_file;
+use super::files::read_file;
 use crate::collision::Terrain;
 use crate::{Error, ErrorKind, Result, check};
 

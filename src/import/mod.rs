@@ -5,22 +5,32 @@ mod files;
 mod gltf;
 #[cfg(feature = "heightmap")]
 mod heightmap;
+#[cfg(feature = "ozz")]
+pub mod ozz;
+#[cfg(not(feature = "ozz"))]
+#[path = "no_ozz.rs"]
+mod ozz;
+#[cfg(feature = "vox")]
+mod vox;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use self::files::Folder;
 pub use self::files::LoadOptions;
-pub(crate) use self::files::{has_extension, read_file};
+pub(crate) use self::files::{has_extension, stem};
+#[cfg(feature = "vox")]
+pub use self::vox::VoxOptions;
 use crate::Result;
 use crate::animation::Rig;
 use crate::collision::Mesh;
 
 impl Rig {
-    /// Reads a `.gltf` or `.glb` file, and the buffers beside it.
+    /// Reads a `.gltf` or `.glb` file, and the buffers beside it. With the feature `ozz`, also reads
+    /// an `.ozz` skeleton, and each animation beside it that fits.
     ///
     /// # Errors
-    /// If a file cannot be read, or is not valid glTF 2.0.
+    /// If a file cannot be read, does not follow its format, or is past a limit.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &LoadOptions::default())
     }
@@ -31,6 +41,9 @@ impl Rig {
     /// As for `load`.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
+        if has_extension(path, "ozz") {
+            return ozz::load_rig(path, options);
+        }
         gltf::read_rig(&options.read(path)?, Folder::of(path, options))
             .map_err(|error| error.in_file(path))
     }
@@ -42,6 +55,26 @@ impl Rig {
     pub fn from_gltf(bytes: &[u8]) -> Result<Self> {
         gltf::read_rig(bytes, None)
     }
+}
+
+/// [`Rig::load_with`], but an ozz skeleton comes with no animations.
+pub(crate) fn load_alone(path: &Path, options: &LoadOptions) -> Result<Rig> {
+    match has_extension(path, "ozz") {
+        true => Rig::new(ozz::load_skeleton(path, options)?, Vec::new()),
+        false => Rig::load_with(path, options),
+    }
+}
+
+/// An ozz animation, as a rig of one clip.
+pub(crate) fn load_ozz_animation(
+    skeleton: &Path,
+    animation: &Path,
+    motion: Option<&Path>,
+    options: &LoadOptions,
+) -> Result<Rig> {
+    let skeleton = ozz::load_skeleton(skeleton, options)?;
+    let clip = ozz::load_clip(&skeleton, animation, motion, options)?;
+    Rig::new(skeleton, vec![clip])
 }
 
 impl Mesh {

@@ -87,9 +87,10 @@ fn buffers_are_read_from_beside_the_model_and_nowhere_else() {
     };
     assert_eq!(last_frame(&load("%C3%A9%20keys.bin").unwrap()), last_frame(&read(&arm()).unwrap()));
     assert_error(load("gone.bin"), &["gone.bin", "cannot read"]);
-    for uri in ["../keys.bin", "/keys.bin", "https://example.com/keys.bin"] {
+    for uri in ["../keys.bin", "/keys.bin", "..%2Fkeys.bin", "a\\..\\..\\keys.bin", "C:/keys.bin"] {
         assert_error(load(uri), &["arm.gltf", "outside the model's folder"]);
     }
+    assert_error(load("https://example.com/keys.bin"), &["arm.gltf", "is a URL"]);
     assert_error(Rig::load(folder.path().join("nothing.glb")), &["nothing.glb", "check the path"]);
 }
 
@@ -98,7 +99,8 @@ fn faults_are_named_with_their_place() {
     for (pointer, value, message) in [
         ("/animations/0/samplers/0/output", json!(9), "animations[0]: accessors[9] does not exist"),
         ("/animations/0/channels/0/target/node", json!(9), "nodes[9] does not exist"),
-        ("/accessors/1/count", json!(1u64 << 60), "do not fit bufferViews[0]"),
+        ("/accessors/1/count", json!(1u64 << 60), "more than"),
+        ("/accessors/1/count", json!(3), "do not fit bufferViews[0]"),
         ("/accessors/1/count", json!(1), "2 key times for 1 values"),
         ("/accessors/1/type", json!("VEC3"), "3 numbers, not 4"),
         ("/accessors/1/componentType", json!(1), "`componentType`"),
@@ -153,5 +155,5 @@ fn a_level_takes_each_mesh_of_the_scene_where_its_nodes_put_it() {
     assert_eq!(mesh.triangles().len(), 2);
     assert_eq!(mesh.bounds(), Aabb::new([-2.0, 0.0, -4.0], [2.0, 3.0, 4.0]));
     level["scenes"][0]["nodes"] = json!([]);
-    assert_error(Mesh::from_gltf(level.to_string().as_bytes()), &["no plain triangles"]);
+    assert_error(Mesh::from_gltf(level.to_string().as_bytes()), &["no triangles"]);
 }

@@ -2,6 +2,7 @@
 
 mod error;
 mod film;
+mod inspect;
 mod names;
 mod output;
 mod pose;
@@ -14,6 +15,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use surefoot::LoadOptions;
 
 use crate::error::CliError;
 
@@ -26,6 +28,9 @@ use crate::error::CliError;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Let a model name files outside its own folder
+    #[arg(long, global = true)]
+    allow_outside: bool,
 }
 
 #[derive(Subcommand)]
@@ -36,6 +41,8 @@ enum Command {
     Test(test::Arguments),
     /// Print a model's joint positions at one time of a clip, as JSON
     Pose(pose::Arguments),
+    /// Say what a model, character file or level holds, and what was inferred from it
+    Inspect(inspect::Arguments),
 }
 
 /// How a command came out, worst last. The numbers are exit statuses.
@@ -54,11 +61,14 @@ impl Outcome {
 
 fn main() -> ExitCode {
     let mut out = output::Terminal::new();
-    let result = match Arguments::parse().command.unwrap_or(Command::Run(run::Arguments::default()))
-    {
-        Command::Run(arguments) => run::run(&arguments, &mut out),
-        Command::Test(arguments) => test::test(&arguments, &mut out),
-        Command::Pose(arguments) => pose::pose(&arguments, &mut out),
+    let Arguments { command, allow_outside } = Arguments::parse();
+    let files = LoadOptions::default();
+    let files = if allow_outside { files.allow_outside() } else { files };
+    let result = match command.unwrap_or(Command::Run(run::Arguments::default())) {
+        Command::Run(arguments) => run::run(&arguments, &files, &mut out),
+        Command::Test(arguments) => test::test(&arguments, &files, &mut out),
+        Command::Pose(arguments) => pose::pose(&arguments, &files, &mut out),
+        Command::Inspect(arguments) => inspect::inspect(&arguments, &files, &mut out),
     };
     ExitCode::from(result.unwrap_or_else(|error| complain(&error)) as u8)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use surefoot::animation::{JointId, Skeleton};
+use surefoot::animation::{ClipId, JointId, Rig, Skeleton};
 
 /// The text with control characters escaped, so that it cannot drive a terminal.
 pub fn printable(text: &str) -> String {
@@ -23,4 +23,23 @@ pub fn bone_keys(skeleton: &Skeleton) -> Vec<(String, JointId)> {
         name => format!("{name}#{}", bone.node().unwrap_or(bone.id().index())),
     };
     bones().map(|bone| (key(bone), bone.id())).collect()
+}
+
+/// What a file calls a clip: its name, with `#` and its index if that alone would not find it.
+pub fn clip_key(rig: &Rig, clip: ClipId) -> String {
+    match rig[clip].name() {
+        name if !name.is_empty() && rig.find_clip(name).is_ok_and(|first| first == clip) => {
+            name.to_owned()
+        }
+        name => format!("{name}#{}", clip.index()),
+    }
+}
+
+/// Text as a TOML string, on one line whatever it holds.
+pub fn quoted(text: &str) -> String {
+    let escape = |c: char| match c {
+        c if c.is_control() || c == '"' || c == '\\' => format!("\\u{:04x}", u32::from(c)),
+        c => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use surefoot::Rig;
 use surefoot::animation::{Clip, LocalPose};
+use surefoot::{LoadOptions, Rig};
 
 use crate::Outcome;
 use crate::error::CliError;
@@ -13,7 +13,7 @@ use crate::error::CliError;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("which").required(true))]
 pub struct Arguments {
-    /// A .gltf or .glb file
+    /// A .gltf or .glb file, or an .ozz skeleton
     file: PathBuf,
     /// The clip's name
     #[arg(long, group = "which", value_name = "NAME")]
@@ -42,8 +42,12 @@ struct Joint<'a> {
     position: [f32; 3],
 }
 
-pub fn pose(arguments: &Arguments, out: &mut impl Write) -> Result<Outcome, CliError> {
-    let rig = Rig::load(&arguments.file)?;
+pub fn pose(
+    arguments: &Arguments,
+    options: &LoadOptions,
+    out: &mut impl Write,
+) -> Result<Outcome, CliError> {
+    let rig = Rig::load_with(&arguments.file, options)?;
     let clip = choose_clip(&rig, arguments)?;
     let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
     clip.sample(arguments.time - clip.first_key_time(), &mut pose);

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use surefoot::LoadOptions;
 use surefoot::scenario::{CROUCH_TUNNEL, Loader};
 
 use crate::error::CliError;
@@ -14,7 +15,7 @@ use crate::{Outcome, timeline};
 pub struct Arguments {
     /// A scenario file [default: the built-in crouch tunnel]
     scenario: Option<PathBuf>,
-    /// A .gltf, .glb or character file for every character
+    /// A model or character file for every character
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
     /// Ticks a second, in place of the file's
@@ -31,8 +32,13 @@ pub struct Arguments {
     gif: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Outcome, CliError> {
-    let loader = arguments.model.iter().fold(Loader::default(), Loader::model);
+pub fn run(
+    arguments: &Arguments,
+    options: &LoadOptions,
+    out: &mut impl Write,
+) -> Result<Outcome, CliError> {
+    let loader =
+        arguments.model.iter().fold(Loader::default().options(options.clone()), Loader::model);
     let scenario = match &arguments.scenario {
         Some(path) => loader.load(path)?,
         None => loader.parse(CROUCH_TUNNEL)?,

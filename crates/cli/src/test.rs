@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use surefoot::LoadOptions;
 use surefoot::scenario::Loader;
 
 use crate::error::CliError;
@@ -14,17 +15,22 @@ pub struct Arguments {
     /// Scenario files, or folders to search for .toml files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A .gltf, .glb or character file for every character
+    /// A model or character file for every character
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
 }
 
-pub fn test(arguments: &Arguments, out: &mut impl Write) -> Result<Outcome, CliError> {
+pub fn test(
+    arguments: &Arguments,
+    options: &LoadOptions,
+    out: &mut impl Write,
+) -> Result<Outcome, CliError> {
     let mut files = Vec::new();
     for path in &arguments.paths {
         files.extend(scenarios_in(path)?);
     }
-    let loader = arguments.model.iter().fold(Loader::default(), Loader::model);
+    let loader =
+        arguments.model.iter().fold(Loader::default().options(options.clone()), Loader::model);
     let mut outcomes = Vec::new();
     for file in files {
         let name = printable(&file.to_string_lossy());

@@ -5,7 +5,12 @@ use gltf::json::{Index, buffer};
 
 use super::document::{Document, skip};
 use super::{item, malformed, valid};
-use crate::Result;
+use crate::{Error, ErrorKind, Result};
+
+/// The indices of the largest mesh that collides.
+const MAX_ELEMENTS: u64 = 3 << 23;
+/// Of an accessor that is all zeros but for its sparse values.
+const MAX_ZEROS: u64 = 1 << 20;
 
 /// How the bytes of one component become a number.
 #[derive(Clone, Copy)]
@@ -50,6 +55,10 @@ impl Document<'_> {
         convert: impl Fn(f64) -> T + Copy,
     ) -> Result<Vec<[T; N]>> {
         let accessor = item(&self.json.accessors, index, "accessors")?;
+        if accessor.count.0 > MAX_ELEMENTS {
+            let cause = format!("accessors[{index}] has more than {MAX_ELEMENTS} elements");
+            return Err(Error::new(ErrorKind::TooLarge, cause, "export fewer keys or vertices"));
+        }
         let read = || {
             let width = valid(&accessor.type_, "type")?.multiplicity();
             if width != N {
@@ -60,7 +69,15 @@ impl Document<'_> {
             let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
             let mut values = match accessor.buffer_view {
                 Some(view) => self.elements(view, offset, accessor.count.0, format, convert)?,
-                None => vec![[convert(0.0); N]; self.reserve(accessor.count.0, N)?],
+                None if accessor.count.0 > MAX_ZEROS => {
+                    return Err(malformed(format!(
+                        "it has {} elements and no data",
+                        accessor.count.0
+                    )));
+                }
+                None => {
+                    vec![[convert(0.0); N]; self.reserve(accessor.count.0, size_of::<[T; N]>())?]
+                }
             };
             if let Some(sparse) = &accessor.sparse {
                 self.substitute(sparse, format, convert, &mut values)?;
@@ -111,6 +128,10 @@ impl Document<'_> {
         let element = |bytes: &[u8]| {
             std::array::from_fn(|component| convert(format.decode(&bytes[component * size..])))
         };
-        Ok(bytes.chunks(stride).take(self.reserve(count, N)?).map(element).collect())
+        Ok(bytes
+            .chunks(stride)
+            .take(self.reserve(count, size_of::<[T; N]>())?)
+            .map(element)
+            .collect())
     }
 }

@@ -5,7 +5,7 @@ use gltf::json::validation::Checked;
 
 use super::document::Document;
 use super::{item, valid};
-use crate::animation::{Channel, Clip, Interpolation, JointId, Skeleton, Track};
+use crate::animation::{Channel, Clip, Interpolation, JointId, Rig, Skeleton, Track};
 use crate::{Error, Result};
 
 pub(super) fn read(
@@ -13,15 +13,16 @@ pub(super) fn read(
     skeleton: &Skeleton,
     joint_of_node: &[Option<JointId>],
 ) -> Result<Vec<Clip>> {
+    Rig::check_size(skeleton, document.json.animations.len())?;
     let read_clip = |(index, animation): (usize, &json::Animation)| {
         let place = |error: Error| error.within(format!("animations[{index}]"));
-        // Each clip holds a whole pose, however few keys it has.
-        document.reserve(skeleton.joints().len() as u64, 10)?;
         let mut tracks = Vec::new();
         for channel in &animation.channels {
             tracks.extend(read_track(document, animation, channel, joint_of_node).map_err(place)?);
         }
-        Clip::new(animation.name.clone().unwrap_or_default(), skeleton, tracks).map_err(place)
+        let name = animation.name.clone().unwrap_or_default();
+        let clip = Clip::new(name, skeleton, tracks).map_err(place)?;
+        document.reserve(clip.memory_size() as u64, 1).map(|_| clip)
     };
     document.json.animations.iter().enumerate().map(read_clip).collect()
 }
@@ -38,9 +39,15 @@ fn read_track(
         Checked::Valid(Property::Rotation) => Channel::Rotation,
         Checked::Valid(Property::Translation) => Channel::Translation,
         Checked::Valid(Property::Scale) => Channel::Scale,
-        Checked::Valid(Property::MorphTargetWeights) | Checked::Invalid => return Ok(None),
+        Checked::Valid(Property::MorphTargetWeights) | Checked::Invalid => {
+            document.warn("skipped the channels of morph weights and other properties of nodes");
+            return Ok(None);
+        }
     };
-    let Some(joint) = joint_of_node[source.target.node.value()] else { return Ok(None) };
+    let Some(joint) = joint_of_node[source.target.node.value()] else {
+        document.warn("skipped the channels of nodes that are in no skin");
+        return Ok(None);
+    };
     let sampler = item(&animation.samplers, source.sampler, "samplers")?;
     let interpolation = match valid(&sampler.interpolation, "interpolation")? {
         json::Interpolation::Step => Interpolation::Step,

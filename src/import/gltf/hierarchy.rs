@@ -1,6 +1,6 @@
 //! The node tree, checked for cycles and shared children.
 
-use glam::{DMat4, Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use gltf::json::{Node, Root};
 
 use super::{item, malformed};
@@ -69,10 +69,4 @@ pub(super) fn transform(node: &Node) -> Transform {
     // A zero scale, which hides a node, leaves no rotation to recover.
     let rotation = if rotation.is_finite() { rotation.as_quat() } else { Quat::IDENTITY };
     Transform { translation: translation.as_vec3(), rotation, scale: scale.as_vec3() }
-}
-
-pub(super) fn matrix(node: &Node) -> DMat4 {
-    let Transform { translation, rotation, scale } = transform(node);
-    let rotation = rotation.as_dquat().normalize();
-    DMat4::from_scale_rotation_translation(scale.as_dvec3(), rotation, translation.as_dvec3())
 }

@@ -1,12 +1,14 @@
 //! glTF 2.0.
 //!
-//! The `gltf` crate supplies the container and the JSON schema. Its readers panic on bad indices
+//! The `gltf` crate supplies the JSON schema. Its readers panic on bad indices
 //! and on some valid files, so every index and byte range is checked here.
 
 mod accessor;
 mod clips;
+mod container;
 mod document;
 mod hierarchy;
+mod meshopt;
 mod primitive;
 mod scene;
 mod skeleton;
@@ -22,16 +24,22 @@ use crate::animation::Rig;
 use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};
 
+const OTHER_EXTENSIONS: [&str; 2] = ["KHR_mesh_quantization", "KHR_animation_pointer"];
+
 /// `folder` holds the buffers that the file refers to.
 pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
     let document = Document::parse(bytes, folder)?;
     let hierarchy = Hierarchy::new(&document.json)?;
     let (skeleton, joint_of_node) = skeleton::read(&document.json, &hierarchy)?;
     let clips = clips::read(&document, &skeleton, &joint_of_node)?;
-    let mut warnings = Vec::new();
-    let mesh = skin::read(&document, &hierarchy, &joint_of_node, &mut warnings)?;
+    let mesh = skin::read(&document, &hierarchy, &joint_of_node)?;
+    let is_read =
+        |name: &str| [&meshopt::EXTENSIONS[..], &OTHER_EXTENSIONS].concat().contains(&name);
+    for name in document.json.extensions_required.iter().filter(|name| !is_read(name)) {
+        document.warn(format!("skipped the extension {name:?}"));
+    }
     let mut rig = Rig::with_mesh(skeleton, clips, mesh)?;
-    rig.warnings = warnings;
+    rig.warnings = document.warnings.into_inner();
     Ok(rig)
 }
 

@@ -19,6 +19,10 @@ pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Ind
     primitive.attributes.get(&Checked::Valid(semantic)).copied()
 }
 
+pub(super) fn is_draco(primitive: &Primitive) -> bool {
+    (primitive.extensions.iter()).any(|all| all.others.contains_key("KHR_draco_mesh_compression"))
+}
+
 /// `None` for points and lines, and for positions that only an extension such as Draco holds.
 pub(super) fn read(document: &Document, primitive: &Primitive) -> Result<Option<Triangles>> {
     let Some(positions) = attribute(primitive, Semantic::Positions) else { return Ok(None) };
@@ -35,6 +39,8 @@ pub(super) fn read(document: &Document, primitive: &Primitive) -> Result<Option<
         let count = positions.len();
         return Err(malformed(format!("index {corner} is past the {count} vertices")));
     }
+    // A part that is used many times costs this much each time, however small it is.
+    document.reserve(corners.len() as u64 + 64, 12)?;
     let indices = match valid(&primitive.mode, "mode")? {
         Mode::Triangles => corners.as_chunks().0.to_vec(),
         Mode::TriangleStrip => (corners.windows(3).enumerate())

@@ -1,10 +1,12 @@
 //! A scene's triangles, to collide with.
 
-use glam::DMat4;
+use glam::{DMat4, Quat};
+use gltf::json::{Index, Node};
 
 use super::document::Document;
 use super::hierarchy::{self, Hierarchy};
 use super::{item, primitive};
+use crate::animation::Transform;
 use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};
 
@@ -15,22 +17,57 @@ pub(super) fn read(document: &Document, tree: &Hierarchy) -> Result<Mesh> {
     for &index in &tree.order {
         let node = &json.nodes[index];
         let above = tree.parents[index].map_or(DMat4::IDENTITY, |parent| matrices[parent]);
-        matrices[index] = above * hierarchy::matrix(node);
+        matrices[index] = above * hierarchy::transform(node).matrix();
         let Some(source) = node.mesh.filter(|_| tree.in_scene[index]) else { continue };
+        let place = |error: Error| error.within(format!("meshes[{source}]"));
+        let copies =
+            instances(document, node).map_err(|error| error.within(format!("nodes[{index}]")))?;
         for part in &item(&json.meshes, source, "meshes")?.primitives {
-            let place = |error: Error| error.within(format!("meshes[{source}]"));
-            let Some(part) = primitive::read(document, part).map_err(place)? else { continue };
-            Mesh::check_size(triangles.len() + part.indices.len())?;
-            let first = vertices.len() as u32;
-            triangles.extend(part.indices.iter().map(|corners| corners.map(|at| first + at)));
-            let placed =
-                part.positions.iter().map(|&at| matrices[index].transform_point3(at.into()));
-            vertices.extend(placed);
+            let Some(part) = primitive::read(document, part).map_err(place)? else {
+                // A level with holes in it is worse than none.
+                if primitive::is_draco(part) {
+                    let cure = "export the level without Draco compression";
+                    return Err(place(Error::new(ErrorKind::Unsupported, "it needs Draco", cure)));
+                }
+                continue;
+            };
+            Mesh::check_size(
+                triangles.len().saturating_add(part.indices.len().saturating_mul(copies.len())),
+            )?;
+            document.reserve((part.positions.len() as u64 + 1) * copies.len() as u64, 48)?;
+            for copy in &copies {
+                let (first, matrix) = (vertices.len() as u32, matrices[index] * *copy);
+                triangles.extend(part.indices.iter().map(|corners| corners.map(|at| first + at)));
+                vertices
+                    .extend(part.positions.iter().map(|&at| matrix.transform_point3(at.into())));
+            }
         }
     }
     if triangles.is_empty() {
-        let cure = "export the level's meshes with it, and without Draco compression";
-        return Err(Error::new(ErrorKind::Unsupported, "the scene has no plain triangles", cure));
+        let cure = "export the level's meshes with it";
+        return Err(Error::new(ErrorKind::Unsupported, "the scene has no triangles", cure));
     }
     Mesh::new(&vertices, &triangles)
+}
+
+/// Where a node's mesh stands in its frame: once, or as `EXT_mesh_gpu_instancing` lists.
+fn instances(document: &Document, node: &Node) -> Result<Vec<DMat4>> {
+    let extension =
+        node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
+    let accessor =
+        |name: &str| Some(Index::new(extension?["attributes"][name].as_u64()?.try_into().ok()?));
+    let vectors = |name| accessor(name).map_or(Ok(Vec::new()), |index| document.floats::<3>(index));
+    let (translations, scales) = (vectors("TRANSLATION")?, vectors("SCALE")?);
+    let rotations =
+        accessor("ROTATION").map_or(Ok(Vec::new()), |index| document.floats::<4>(index))?;
+    let count = translations.len().max(rotations.len()).max(scales.len()).max(1);
+    let matrix = |index: usize| {
+        Transform {
+            translation: translations.get(index).copied().unwrap_or_default().into(),
+            rotation: rotations.get(index).copied().map_or(Quat::IDENTITY, Quat::from_array),
+            scale: scales.get(index).copied().unwrap_or([1.0; 3]).into(),
+        }
+        .matrix()
+    };
+    Ok((0..document.reserve(count as u64, size_of::<DMat4>())?).map(matrix).collect())
 }

@@ -23,7 +23,6 @@ pub(super) fn read(
     document: &Document,
     tree: &Hierarchy,
     joint_of_node: &[Option<JointId>],
-    warnings: &mut Vec<String>,
 ) -> Result<SkinnedMesh> {
     let json = &document.json;
     let mut mesh = SkinnedMesh::default();
@@ -57,12 +56,13 @@ pub(super) fn read(
             let part = read_part(document, primitive, &driver);
             match part.map_err(|error| error.within(format!("meshes[{source}]")))? {
                 Some(part) => mesh.parts.push(part),
-                None => warnings
-                    .push(format!("meshes[{source}]: skipped a part with no plain triangles")),
+                None => document.warn(match primitive::is_draco(primitive) {
+                    true => "skipped Draco meshes, so sizes are guessed from the joints",
+                    false => "skipped mesh parts that have no triangles",
+                }),
             }
         }
     }
-    warnings.dedup();
     Ok(mesh)
 }
 
@@ -71,6 +71,7 @@ fn read_bindings(
     skin: &Skin,
     joint_of_node: &[Option<JointId>],
 ) -> Result<Vec<Binding>> {
+    document.reserve(skin.joints.len() as u64, size_of::<Binding>())?;
     let matrices = match skin.inverse_bind_matrices {
         Some(accessor) => document.floats(accessor)?.iter().map(Mat4::from_cols_array).collect(),
         None => vec![Mat4::IDENTITY; skin.joints.len()],
@@ -93,7 +94,7 @@ fn carriers(
         carriers[node] = match joint_of_node[node] {
             Some(joint) => Some((joint, DMat4::IDENTITY)),
             None => (tree.parents[node].and_then(|parent| carriers[parent]))
-                .map(|(joint, above)| (joint, above * hierarchy::matrix(&nodes[node]))),
+                .map(|(joint, above)| (joint, above * hierarchy::transform(&nodes[node]).matrix())),
         };
     }
     carriers
@@ -101,6 +102,7 @@ fn carriers(
 
 fn read_part(document: &Document, source: &Primitive, driver: &Driver) -> Result<Option<MeshPart>> {
     let Some(triangles) = primitive::read(document, source)? else { return Ok(None) };
+    document.reserve(triangles.positions.len() as u64, 2 * size_of::<Vertex>())?;
     let first_binding = match driver {
         Driver::Skin(range) => range.start as u16,
         Driver::Rigid(binding) => *binding as u16,
@@ -113,9 +115,12 @@ fn read_part(document: &Document, source: &Primitive, driver: &Driver) -> Result
     };
     let mut vertices: Vec<Vertex> = triangles.positions.into_iter().map(vertex).collect();
     if let Some(normals) = attribute(source, Semantic::Normals) {
-        for (vertex, normal) in vertices.iter_mut().zip(document.floats(normals)?) {
-            vertex.normal = normal.into();
-        }
+        // Normals only light it, and exporters leave NaN in those of flat triangles.
+        let normals = document.floats(normals).unwrap_or_else(|error| {
+            document.warn(format!("skipped normals: {}", error.problem()));
+            Vec::new()
+        });
+        vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal.into());
     }
     if let Driver::Skin(palette) = driver {
         read_weights(document, source, palette, &mut vertices)?;

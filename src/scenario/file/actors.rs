@@ -5,19 +5,20 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::Numbers;
-use crate::Result;
 use crate::animation::Transition;
 use crate::character::{CharacterDef, CharacterSettings, Model};
 use crate::scenario::actor::FADE;
 use crate::scenario::builder::{DEFAULT_NAME, check_name};
 use crate::scenario::{Actor, Input};
 use crate::toml_file::Table;
+use crate::{LoadOptions, Result};
 
 const KEYS: &[&str] = &["name", "model", "at", "facing", "input"];
 
 /// Reads and measures each model once, however many characters use it. No path is the mannequin.
 #[derive(Default)]
 struct Models {
+    options: LoadOptions,
     loaded: Vec<(Option<PathBuf>, Model)>,
     overridden: Vec<((usize, CharacterSettings), CharacterDef)>,
 }
@@ -27,7 +28,8 @@ impl Models {
         let index =
             self.loaded.iter().position(|entry| entry.0 == path).unwrap_or(self.loaded.len());
         if index == self.loaded.len() {
-            let model = path.as_deref().map_or_else(|| Ok(Model::mannequin()), Model::load)?;
+            let load = |path| Model::load(path, &self.options);
+            let model = path.as_deref().map_or_else(|| Ok(Model::mannequin()), load)?;
             self.loaded.push((path, model));
         }
         let key = (index, overrides);
@@ -42,7 +44,7 @@ impl Models {
 
 /// `model` replaces the one that each character names.
 pub(super) fn read(root: &Table, model: Option<&Path>) -> Result<Vec<Actor>> {
-    let mut models = Models::default();
+    let mut models = Models { options: root.options().clone(), ..Models::default() };
     let model = model.map(Path::to_owned);
     let mut actors = Vec::new();
     for table in root.tables("character")? {

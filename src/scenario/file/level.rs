@@ -22,7 +22,7 @@ const GREY_LEVEL: f64 = 0.01;
 /// A scenario that has the level, with its movers and triggers, and nothing else yet.
 pub(super) fn read(root: &Table) -> Result<Scenario> {
     let Some(table) = root.table("level")? else { return Ok(Scenario::new(Level::default())) };
-    table.allow(&["cell", "blocks", "map", "mesh", "bar", "terrain", "mover", "trigger"])?;
+    table.allow(&["cell", "blocks", "map", "vox", "mesh", "bar", "terrain", "mover", "trigger"])?;
     let mut level = Level::from(table.read(|| read_blocks(&table))?);
     if let Some(table) = table.table("terrain")? {
         *level.terrain_mut() = table.read(|| read_terrain(&table))?;
@@ -62,7 +62,7 @@ fn read_terrain(table: &Table) -> Result<Terrain> {
     let (origin, tile) = (vector(table, "origin")?, table.get("tile")?.unwrap_or(1.0));
     let scale: Option<f64> = table.get("scale")?;
     let mut terrain = match table.path("file")? {
-        Some(path) => load_heightmap(&path, origin, tile, scale.unwrap_or(GREY_LEVEL))?,
+        Some(path) => load_heightmap(table, &path, origin, tile, scale.unwrap_or(GREY_LEVEL))?,
         None => {
             let mut rows: Vec<Vec<f64>> = table.require("heights")?;
             let scale = crate::check::finite("scale", scale.unwrap_or(1.0))?;
@@ -80,15 +80,34 @@ fn read_terrain(table: &Table) -> Result<Terrain> {
 }
 
 #[cfg(feature = "heightmap")]
-fn load_heightmap(path: &Path, origin: DVec3, tile: f64, scale: f64) -> Result<Terrain> {
-    Terrain::load(path, origin, tile, scale)
+fn load_heightmap(
+    table: &Table,
+    path: &Path,
+    origin: DVec3,
+    tile: f64,
+    scale: f64,
+) -> Result<Terrain> {
+    Terrain::from_png(&table.options().read(path)?, origin, tile, scale)
+        .map_err(|error| error.about(path))
 }
 
 #[cfg(not(feature = "heightmap"))]
-fn load_heightmap(_: &Path, _: DVec3, _: f64, _: f64) -> Result<Terrain> {
-    let (cause, cure) =
-        ("this build reads no heightmaps", "turn on Surefoot's feature `heightmap`");
-    Err(Error::new(crate::ErrorKind::Unsupported, cause, cure).for_key("file"))
+fn load_heightmap(_: &Table, _: &Path, _: DVec3, _: f64, _: f64) -> Result<Terrain> {
+    Err(Error::lacks_feature("heightmap").for_key("file"))
+}
+
+#[cfg(feature = "vox")]
+fn add_vox(table: &Table, blocks: &mut Blocks) -> Result<()> {
+    let (path, options) =
+        (table.require_path("file")?, crate::VoxOptions::default().at(vector(table, "at")?));
+    let options =
+        if table.get("surfaces")? == Some(true) { options.with_surfaces() } else { options };
+    blocks.add_vox(&table.options().read(&path)?, options).map_err(|error| error.about(&path))
+}
+
+#[cfg(not(feature = "vox"))]
+fn add_vox(_: &Table, _: &mut Blocks) -> Result<()> {
+    Err(Error::lacks_feature("vox").for_key("file"))
 }
 
 fn read_blocks(level: &Table) -> Result<Blocks> {
@@ -96,6 +115,10 @@ fn read_blocks(level: &Table) -> Result<Blocks> {
         true => Blocks::with_cell_size(level.require::<Numbers<3>>("cell")?)?,
         false => level.get("cell")?.map_or(Ok(Blocks::default()), Blocks::new)?,
     };
+    for table in level.tables("vox")? {
+        table.allow(&["file", "at", "surfaces"])?;
+        table.read(|| add_vox(&table, &mut blocks))?;
+    }
     for table in level.tables("map")? {
         table.read(|| blocks.draw(&read_map(&table)?))?;
     }

@@ -11,21 +11,29 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::Scenario;
-use crate::Result;
-use crate::character::CharacterSettings;
+use crate::character::Model;
 use crate::toml_file::{Table, TomlFile};
+use crate::{LoadOptions, Result};
+
+const KEYS: &[&str] = &["version", "hz", "seconds", "level", "character", "expect"];
 
 /// Reads scenario files.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Loader {
     model: Option<PathBuf>,
+    options: LoadOptions,
 }
 
 impl Loader {
     /// Gives every character this model or character file, in place of the one that it names.
     pub fn model(self, path: impl Into<PathBuf>) -> Self {
-        Self { model: Some(path.into()) }
+        Self { model: Some(path.into()), ..self }
+    }
+
+    /// Sets how the scenario, and each file that it names, is read.
+    pub fn options(self, options: LoadOptions) -> Self {
+        Self { options, ..self }
     }
 
     /// Reads a file. Paths in it are relative to its folder.
@@ -33,7 +41,7 @@ impl Loader {
     /// # Errors
     /// If a file cannot be read or has a mistake in it.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario> {
-        self.read(&TomlFile::read(path.as_ref())?)
+        self.read(&TomlFile::read(path.as_ref(), &self.options)?)
     }
 
     /// Reads the text of a file. Paths in it are relative to the current folder.
@@ -41,21 +49,21 @@ impl Loader {
     /// # Errors
     /// If it has a mistake in it, or names a file that cannot be read.
     pub fn parse(&self, text: &str) -> Result<Scenario> {
-        self.read(&TomlFile::new(text, None))
+        self.read(&TomlFile::new(text, None, &self.options))
     }
 
     /// Whether a TOML file is a character file, which may share a folder with scenarios.
     pub fn is_character_file(path: &Path) -> bool {
         let is_character = |root: Table| {
-            root.keys().next().is_some()
-                && root.keys().all(|key| key == "model" || CharacterSettings::KEYS.contains(&key))
+            root.keys().any(Model::knows) && !root.keys().any(|key| KEYS.contains(&key))
         };
-        TomlFile::read(path).is_ok_and(|file| file.root().is_ok_and(is_character))
+        TomlFile::read(path, &LoadOptions::default())
+            .is_ok_and(|file| file.root().is_ok_and(is_character))
     }
 
     fn read(&self, file: &TomlFile) -> Result<Scenario> {
         let root = file.root()?;
-        root.allow(&["version", "hz", "seconds", "level", "character", "expect"])?;
+        root.allow(KEYS)?;
         let mut scenario = level::read(&root)?;
         scenario.hz = root.get("hz")?.unwrap_or(scenario.hz);
         scenario.seconds = root.get("seconds")?.unwrap_or(scenario.seconds);

@@ -64,7 +64,7 @@ pub(super) fn object(table: &Table) -> Result<Object> {
             let [min, max] = corners(table)?.map(|corner| corner * scale.unwrap_or(1.0));
             Object::cuboid(min, max)?
         }
-        (_, Some(path)) => scaled(Mesh::load(path)?)?.into(),
+        (_, Some(path)) => scaled(Mesh::load_with(path, table.options())?)?.into(),
         (_, None) => {
             let vertices: Vec<Numbers<3>> = table.require("vertices")?;
             let triangles: Vec<Numbers<3, u32>> = table.require("triangles")?;

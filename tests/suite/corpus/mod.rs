@@ -39,6 +39,7 @@ fn rigs_match_their_expected_poses() {
         "mixamo_style/jog_in_place.glb",
         "quaternius_variants/draco.glb",
         "quaternius_variants/gltfpack_default.glb",
+        "quaternius_variants/gltfpack_meshopt.glb",
     ];
     for file in others.map(|name| format!("rigs/{name}")).into_iter().chain([QUATERNIUS.into()]) {
         let rig = Rig::load(corpus(&file)).unwrap();

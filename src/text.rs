@@ -1,0 +1,55 @@
+//! Text as editors save it and people type it.
+
+use crate::{Error, ErrorKind, Result};
+
+const PATH_ENDINGS: [&str; 6] = [".glb", ".gltf", ".ozz", ".png", ".toml", ".vox"];
+
+/// UTF-8, or UTF-16 with a byte-order mark, as Windows tools write it.
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
+    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes).map_err(|error| {
+                let (bytes, good) = (error.as_bytes(), error.utf8_error().valid_up_to());
+                let line = bytes[..good].iter().filter(|&&byte| byte == b'\n').count();
+                let text = bytes.split(|&byte| byte == b'\n').nth(line).unwrap_or_default();
+                not_text().on_line(line + 1, &String::from_utf8_lossy(text))
+            });
+        }
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+    String::from_utf16(&units).map_err(|_| not_text())
+}
+
+fn not_text() -> Error {
+    Error::new(ErrorKind::Malformed, "the file is not UTF-8 text", "save it as UTF-8")
+}
+
+/// TOML with no byte-order mark, one kind of line ending, and slashes in its paths.
+pub(crate) fn tidy(text: &str) -> String {
+    let text =
+        text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+    let is_path =
+        |quoted: &str| PATH_ENDINGS.iter().any(|end| quoted.to_lowercase().ends_with(end));
+    let line = |line: &str| {
+        let parts = line.split('"').enumerate();
+        let tidied = parts.map(|(index, part)| {
+            if index % 2 == 1 && is_path(part) { with_slashes(part) } else { part.to_owned() }
+        });
+        tidied.collect::<Vec<_>>().join("\"")
+    };
+    text.split_inclusive('\n').map(line).collect()
+}
+
+/// A pasted Windows path has single backslashes, which TOML would refuse or take for escapes.
+fn with_slashes(path: &str) -> String {
+    let is_code = |rest: &str| {
+        let digits = rest.strip_prefix('u').and_then(|digits| digits.get(..4));
+        digits.is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    };
+    let path = path.replace("\\\\", "/");
+    let slash =
+        |(at, c): (usize, char)| if c == '\\' && !is_code(&path[at + 1..]) { '/' } else { c };
+    path.char_indices().map(slash).collect()
+}
