@@ -101,7 +101,10 @@ impl Animations {
         }
         match (&self.name, &mut clips[..]) {
             (_, []) => {
-                return Err(Error::invalid("the file has no clips", "export it with its animation"));
+                return Err(Error::invalid(
+                    "the file has no clips",
+                    "export it with its animation",
+                ));
             }
             (Some(name), [only]) => only.1.clone_from(name),
             (Some(_), _) => {

@@ -11,7 +11,7 @@ use surefoot::{CharacterDef, MANNEQUIN_GLB, Rig};
 use crate::support::assert_error;
 
 /// Two key times, then two 16-bit rotations: none, and 90° about Y.
-fn buffer() -> Vec<u8> {
+pub fn buffer() -> Vec<u8> {
     let times = [0.0f32, 1.0].into_iter().flat_map(f32::to_le_bytes);
     times
         .chain([0i16, 0, 0, 32767, 0, 23170, 0, 23170].into_iter().flat_map(i16::to_le_bytes))
@@ -45,11 +45,11 @@ pub fn arm() -> Value {
     })
 }
 
-fn read(json: &Value) -> surefoot::Result<Rig> {
+pub fn read(json: &Value) -> surefoot::Result<Rig> {
     Rig::from_gltf(json.to_string().as_bytes())
 }
 
-fn last_frame(rig: &Rig) -> Vec<Mat4> {
+pub fn last_frame(rig: &Rig) -> Vec<Mat4> {
     let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
     rig.clips()[0].sample(1.0, &mut pose);
     rig.skeleton().local_to_model(&pose, &mut matrices);

@@ -203,3 +203,46 @@ fn a_trace_names_movers_and_triggers() {
         assert_eq!(*first, serde_json::json!({ "kind": kind, key: name }));
     }
 }
+
+#[test]
+fn inspect_reports_a_model_and_writes_a_character_file_that_changes_nothing() {
+    let folder = Folder::new();
+    folder.write("my \"hero\".glb", surefoot::MANNEQUIN_GLB);
+    std::fs::create_dir(folder.0.path().join("cast")).unwrap();
+    let write = ["inspect", "my \"hero\".glb", "--write", "cast/hero.toml"];
+    let (text, _) = folder.run(&write, 0);
+    assert!(
+        text.contains("needs a tunnel 1.17 high and 0.5 wide") && text.contains("Crouch_Walk, at"),
+        "{text}"
+    );
+    assert!(folder.run(&write, 2).1.contains("exists"));
+
+    let facts = |file| {
+        serde_json::from_str::<Value>(&folder.run(&["inspect", file, "--json"], 0).0).unwrap()
+    };
+    let model = facts("my \"hero\".glb");
+    assert_eq!((&model["kind"], &model["roles"]["run"]), (&"model".into(), &"Run".into()));
+    // Each setting that is shown behind a # is valid, and is what it gets anyway.
+    let starter = String::from_utf8(folder.read("cast/hero.toml")).unwrap();
+    let shown = starter.lines().map(|line| {
+        line.strip_prefix("# ").filter(|rest| rest.contains(['=', '['])).unwrap_or(line)
+    });
+    folder.write("cast/all.toml", shown.collect::<Vec<_>>().join("\n"));
+    for file in ["cast/hero.toml", "cast/all.toml"] {
+        let character = facts(file);
+        for key in ["joints", "clips", "roles", "gait_speeds", "stand", "crouch"] {
+            assert_eq!(character[key], model[key], "{key} of {file}");
+        }
+    }
+}
+
+#[test]
+fn inspect_reports_a_scenario_and_points_at_a_mistake_in_a_character_file() {
+    let (folder, path) = (Folder::new(), assets().join("scenarios/tumbling_door.toml"));
+    let (text, _) = folder.run(&["inspect", path.to_str().unwrap(), "--json"], 0);
+    let facts: Value = serde_json::from_str(&text).unwrap();
+    assert!(facts["kind"] == "scenario" && facts["movers"][0].is_string(), "{facts}");
+    folder.write("hero.toml", "borrow = true\nwidht = 1");
+    let (_, error) = folder.run(&["inspect", "hero.toml"], 2);
+    assert!(error.contains("hero.toml:2") && error.contains("\"width\""), "{error}");
+}

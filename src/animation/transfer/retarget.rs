@@ -6,7 +6,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::humanoid::Humanoid;
+use super::humanoid::{Humanoid, Leg};
 use crate::animation::ik::{in_frame_of, product};
 use crate::animation::{JointId, Limb, Pose};
 use crate::math::{rotation_by, turn_between, twist_of, yaw_of, yaw_rotation};
@@ -142,11 +142,29 @@ impl<'a> Retarget<'a> {
                 (own.limb.joints(), other.limb.joints());
             // Wider hips keep the feet further apart.
             let wider = (self.to.at(hip) - self.scaled(self.from.at(other_hip))).with_y(0.0);
-            let wanted = self.scaled(from.point(other_ankle)) + heading * wider;
+            let wanted = self.scaled(from.point(other_ankle))
+                + heading * wider
+                + self.tiptoe(from, own, other).unwrap_or_default();
             let bend = self.links[knee.index()]
                 .map_or(heading, |(partner, _)| self.turn_of(from, partner));
             to.bend(self.to.skeleton, own.limb, wanted, bend * self.to.front, DQuat::IDENTITY);
         }
+    }
+
+    /// With the heel up it is the toe that is planted, so a foot that is longer for its leg than
+    /// the source's lifts the ankle further.
+    fn tiptoe(&self, from: &Pose, own: &Leg, other: &Leg) -> Option<DVec3> {
+        let foot =
+            |body: &Humanoid, leg: &Leg| Some(body.at(leg.toe?) - body.at(leg.limb.joints()[2]));
+        let scaled = self.facing * foot(&self.from, other)? * self.ratio;
+        let (shorter, turn) =
+            (scaled - foot(&self.to, own)?, self.turn_of(from, other.limb.joints()[2]));
+        let dip = (scaled - turn * scaled).y / scaled.length();
+        let shift = turn * shorter - yaw_rotation(twist_of(turn)) * shorter;
+        let toe = other.toe?;
+        let off_floor =
+            (from.point(toe) - self.from.at(toe)).y.abs() * self.ratio / scaled.length();
+        (dip > 0.0).then(|| shift * (10.0 * dip).min(1.0) * (1.0 - 2.0 * off_floor).max(0.0))
     }
 }
 

@@ -70,10 +70,8 @@ impl Document<'_> {
             let mut values = match accessor.buffer_view {
                 Some(view) => self.elements(view, offset, accessor.count.0, format, convert)?,
                 None if accessor.count.0 > MAX_ZEROS => {
-                    return Err(malformed(format!(
-                        "it has {} elements and no data",
-                        accessor.count.0
-                    )));
+                    let cause = format!("it has more than {MAX_ZEROS} elements and no data");
+                    return Err(Error::new(ErrorKind::TooLarge, cause, "give it a buffer view"));
                 }
                 None => {
                     vec![[convert(0.0); N]; self.reserve(accessor.count.0, size_of::<[T; N]>())?]

@@ -1,6 +1,9 @@
 //! Real rigs. These tests need the corpus, whose path is in `SUREFOOT_CORPUS`.
 
+mod characters;
 mod levels;
+#[cfg(feature = "ozz")]
+mod ozz;
 mod reference;
 
 use approx::assert_abs_diff_eq;

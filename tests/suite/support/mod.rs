@@ -10,7 +10,9 @@ use std::sync::{Arc, OnceLock};
 
 pub use sim::{Sim, plain_def};
 pub use site::{Kind, Site, mesh_of};
-use surefoot::Rig;
+use surefoot::animation::{ClipId, LocalPose};
+use surefoot::glam::Mat4;
+use surefoot::{LoadOptions, Rig};
 
 /// Ticks a second.
 pub const RATES: [f64; 4] = [30.0, 60.0, 144.0, 360.0];
@@ -56,4 +58,30 @@ pub fn assert_error<T>(result: surefoot::Result<T>, fragments: &[&str]) {
         fragments.iter().all(|fragment| message.contains(fragment)),
         "{fragments:?} in: {message}"
     );
+}
+
+/// Each joint's transform in model space, at a time of a clip.
+pub fn matrices_at(rig: &Rig, clip: ClipId, time: f64) -> Vec<Mat4> {
+    let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+    rig[clip].sample(time, &mut pose);
+    rig.skeleton().local_to_model(&pose, &mut matrices);
+    matrices
+}
+
+/// Options under which these files exist, and the corpus is found under `corpus/`.
+pub fn files(files: &[(&str, &[u8])]) -> LoadOptions {
+    let files: Vec<(PathBuf, Vec<u8>)> =
+        files.iter().map(|(name, bytes)| (name.into(), bytes.to_vec())).collect();
+    LoadOptions::default().read_with(move |path| match path.strip_prefix("corpus") {
+        Ok(name) => std::fs::read(corpus(name.to_str().unwrap())),
+        Err(_) => {
+            let found = files.iter().find(|file| file.0 == path);
+            found.map(|file| file.1.clone()).ok_or(std::io::ErrorKind::NotFound.into())
+        }
+    })
+}
+
+/// Reads the text of a character file, whose paths may start with `corpus/`.
+pub fn character(text: &str) -> surefoot::Result<surefoot::CharacterDef> {
+    surefoot::CharacterDef::load_with("hero.toml", &files(&[("hero.toml", text.as_bytes())]))
 }
