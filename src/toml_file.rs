@@ -36,6 +36,10 @@ impl TomlFile {
         Ok(Self::new(&text, Some(path), options))
     }
 
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
     /// The top table, with its `version` checked and taken out.
     pub fn root(&self) -> Result<Table<'_>> {
         let table = DeTable::parse(&self.text).map_err(|error| {

@@ -9,6 +9,7 @@ use crate::{Error, ErrorKind, Result};
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 type Reader = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
+type Listener = dyn Fn(&Path) + Send + Sync;
 
 /// How files are read. The default reads from disk, and keeps a model inside its own folder.
 #[derive(Clone, Default)]
@@ -16,6 +17,7 @@ type Reader = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 pub struct LoadOptions {
     allows_outside: bool,
     reader: Option<Arc<Reader>>,
+    listener: Option<Arc<Listener>>,
 }
 
 impl LoadOptions {
@@ -32,7 +34,13 @@ impl LoadOptions {
         Self { reader: Some(Arc::new(read)), ..self }
     }
 
+    /// Tells `listen` of each file before it is read, such as to watch it for changes.
+    pub fn on_read(self, listen: impl Fn(&Path) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listen)), ..self }
+    }
+
     pub(crate) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.listener.iter().for_each(|listen| listen(path));
         match &self.reader {
             Some(read) => read(path).map_err(|source| Error::unreadable(path, &source)),
             None => read_file(path),

@@ -94,6 +94,18 @@ impl Scenario {
         Run::new(self)
     }
 
+    /// Starts a run for a player, who drives the first character through [`Run::input`]. That
+    /// character's own input and all expectations are dropped, and the run lasts as long as any may.
+    ///
+    /// # Errors
+    /// As for [`start`](Self::start).
+    pub fn start_live(&self) -> Result<Run> {
+        let mut live = self.clone().seconds((MAX_TICKS / self.hz).min(check::MAX_SECONDS));
+        live.expectations.clear();
+        live.actors.iter_mut().take(1).for_each(|actor| actor.inputs.clear());
+        live.start()
+    }
+
     /// Runs it to its end.
     ///
     /// # Errors

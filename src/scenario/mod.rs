@@ -39,3 +39,6 @@ pub use run::Run;
 
 /// The text of the built-in scenario, in which a character ducks through a tunnel.
 pub const CROUCH_TUNNEL: &str = include_str!("../../assets/scenarios/crouch_tunnel.toml");
+
+/// The text of the built-in playground, which has every kind of geometry.
+pub const PLAYGROUND: &str = include_str!("../../assets/scenarios/playground.toml");

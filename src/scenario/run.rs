@@ -108,6 +108,18 @@ impl Run {
         Ok(true)
     }
 
+    /// Gives the first character one more input, as if the scenario had it.
+    ///
+    /// # Errors
+    /// If a number in it is out of range, or a name is unknown.
+    pub fn input(&mut self, input: Input) -> Result<()> {
+        let player = &mut self.players[0];
+        input.check(self.world[player.id].def())?;
+        let place = player.inputs.partition_point(|other| other.time <= input.time);
+        player.inputs.insert(place, input);
+        Ok(())
+    }
+
     fn judge(&mut self) {
         let (tick, time) = (self.tick, self.time());
         for player in &mut self.players {

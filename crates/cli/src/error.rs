@@ -13,6 +13,10 @@ pub enum CliError {
         "{path:?}: cannot write the file: {source}\n  help: check that its folder exists, is writable and has room"
     )]
     Write { path: PathBuf, source: io::Error },
+    #[error(
+        "cannot open a window: {0}\n  help: `surefoot run --gif FILE` draws a scenario with no display"
+    )]
+    NoDisplay(String),
     #[error("cannot write to standard output: {0}")]
     Print(#[from] io::Error),
 }

@@ -1,12 +1,16 @@
 //! The `surefoot` command.
 
+mod colors;
 mod error;
 mod film;
 mod inspect;
 mod names;
 mod output;
+mod play;
 mod pose;
+mod progress;
 mod run;
+mod skin;
 mod test;
 mod timeline;
 mod trace;
@@ -43,6 +47,8 @@ enum Command {
     Pose(pose::Arguments),
     /// Say what a model, character file or level holds, and what was inferred from it
     Inspect(inspect::Arguments),
+    /// Open a window and drive a character with the keyboard
+    Play(play::Arguments),
 }
 
 /// How a command came out, worst last. The numbers are exit statuses.
@@ -68,6 +74,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments, &files, &mut out),
         Command::Test(arguments) => test::test(&arguments, &files, &mut out),
         Command::Pose(arguments) => pose::pose(&arguments, &files, &mut out),
+        Command::Play(arguments) => play::play(arguments, &files),
         Command::Inspect(arguments) => inspect::inspect(&arguments, &files, &mut out),
     };
     ExitCode::from(result.unwrap_or_else(|error| complain(&error)) as u8)

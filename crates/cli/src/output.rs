@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempPath;
 
@@ -83,4 +83,15 @@ impl OutputFile {
             })
         })
     }
+}
+
+/// The way to `file` from the folder of `from`.
+pub fn relative(file: &Path, from: &Path) -> io::Result<String> {
+    let folder = |file: &Path| std::path::absolute(file)?.with_file_name(".").canonicalize();
+    let (to, from) = (folder(file)?, folder(from)?);
+    let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf =
+        if shared == 0 { to } else { up.chain(to.components().skip(shared)).collect() };
+    Ok(way.join(file.file_name().unwrap_or_default()).to_string_lossy().replace('\\', "/"))
 }

@@ -8,6 +8,7 @@ use surefoot::scenario::{CROUCH_TUNNEL, Loader};
 
 use crate::error::CliError;
 use crate::film::Film;
+use crate::progress::Progress;
 use crate::trace::Trace;
 use crate::{Outcome, timeline};
 
@@ -53,11 +54,16 @@ pub fn run(
     let mut film = arguments.gif.as_deref().map(|path| Film::create(path, &run)).transpose()?;
 
     timeline::print_cast(&run, out)?;
+    let (progress, mut lines) = (Progress::of(&run), Vec::new());
     while run.step()? {
-        timeline::print_events(&run, out)?;
+        lines.clear();
+        timeline::print_events(&run, &mut lines)?;
+        progress.print(&lines, out)?;
+        progress.show(&run);
         trace.as_mut().map_or(Ok(()), |trace| trace.record(&run))?;
         film.as_mut().map_or(Ok(()), |film| film.record(&run))?;
     }
+    drop(progress);
     timeline::print_end(&run, out)?;
     trace.map_or(Ok(()), Trace::finish)?;
     film.map_or(Ok(()), Film::finish)?;

@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use surefoot::LoadOptions;
-use surefoot::scenario::Loader;
+use surefoot::scenario::{Loader, Report, Scenario};
 
 use crate::error::CliError;
 use crate::names::printable;
+use crate::progress::Progress;
 use crate::{Outcome, complain};
 
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub fn test(
     let mut outcomes = Vec::new();
     for file in files {
         let name = printable(&file.to_string_lossy());
-        outcomes.push(match loader.load(&file).and_then(|scenario| scenario.run()) {
+        outcomes.push(match loader.load(&file).and_then(run_to_end) {
             Ok(report) => {
                 match report.passed() {
                     true => writeln!(out, "ok      {name}: {report}")?,
@@ -52,6 +53,15 @@ pub fn test(
     let passed = outcomes.iter().filter(|&&outcome| outcome == Outcome::Success).count();
     writeln!(out, "\n{passed} passed, {} failed", outcomes.len() - passed)?;
     Ok(outcomes.into_iter().max().unwrap_or(Outcome::Success))
+}
+
+fn run_to_end(scenario: Scenario) -> surefoot::Result<Report> {
+    let mut run = scenario.start()?;
+    let progress = Progress::of(&run);
+    while run.step()? {
+        progress.show(&run);
+    }
+    run.finish()
 }
 
 fn scenarios_in(path: &Path) -> Result<Vec<PathBuf>, CliError> {

@@ -52,6 +52,14 @@ impl Loader {
         self.read(&TomlFile::new(text, None, &self.options))
     }
 
+    /// A file's text as it is read: with plain line endings, and slashes in its paths.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not text.
+    pub fn text(&self, path: impl AsRef<Path>) -> Result<String> {
+        TomlFile::read(path.as_ref(), &self.options).map(TomlFile::into_text)
+    }
+
     /// Whether a TOML file is a character file, which may share a folder with scenarios.
     pub fn is_character_file(path: &Path) -> bool {
         let is_character = |root: Table| {

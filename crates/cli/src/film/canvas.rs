@@ -4,8 +4,7 @@ use surefoot::glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{HEIGHT, WIDTH};
 
-/// sRGB, each part from 0 to 1.
-pub type Color = Vec3;
+use crate::colors::Color;
 
 pub const SKY: Color = Vec3::new(0.11, 0.13, 0.17);
 

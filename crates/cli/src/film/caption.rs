@@ -10,9 +10,9 @@ use embedded_graphics::text::Text;
 use surefoot::glam::Vec3;
 use surefoot::scenario::Run;
 
-use super::canvas::{Color, Picture};
-use super::figure::{CORE, POSE_BOX};
+use super::canvas::Picture;
 use super::{HEIGHT, WIDTH};
+use crate::colors::{CORE, Color, POSE_BOX};
 use crate::names::printable;
 use crate::timeline::describe;
 

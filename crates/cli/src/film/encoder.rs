@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use surefoot::glam::Vec3;
 
-use super::canvas::{Color, Picture, SKY};
-use super::{HEIGHT, WIDTH, caption, figure, markers, scenery};
+use super::canvas::{Picture, SKY};
+use super::{HEIGHT, WIDTH, caption};
+use crate::colors::{self, Color};
 
 /// The palette index of a pixel that is as it was in the frame before.
 const UNCHANGED: u8 = 255;
@@ -30,13 +31,12 @@ impl GifEncoder {
             (1..=steps).map(move |step| from.lerp(to, step as f32 / steps as f32))
         };
         let mut palette = vec![SKY];
-        for color in [scenery::STONE, scenery::GRASS, scenery::MOVER] {
+        for color in [colors::STONE, colors::GRASS, colors::MOVER] {
             palette.extend(ramp(SKY, color * 0.4, 4).chain(ramp(color * 0.4, color, 24)));
         }
-        for line in
-            [figure::CORE, figure::POSE_BOX, caption::TEXT, markers::TRIGGER, markers::PROBE]
+        for line in [colors::CORE, colors::POSE_BOX, caption::TEXT, colors::TRIGGER, colors::PROBE]
         {
-            palette.extend(ramp(SKY, line, 5).chain(ramp(scenery::STONE * 0.8, line, 4)));
+            palette.extend(ramp(SKY, line, 5).chain(ramp(colors::STONE * 0.8, line, 4)));
         }
         skin_colors.truncate(MAX_SKIN_COLORS);
         let steps = ((usize::from(UNCHANGED) - palette.len()) / skin_colors.len().max(1)).min(32);

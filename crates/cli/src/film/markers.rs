@@ -3,15 +3,13 @@
 use std::f64::consts::TAU;
 
 use surefoot::collision::Solid;
-use surefoot::glam::{DVec3, Vec3};
+use surefoot::glam::DVec3;
 use surefoot::scenario::{Probe, Run};
 use surefoot::world::Targets;
 
 use super::camera::Camera;
-use super::canvas::{Canvas, Color};
-
-pub const TRIGGER: Color = Vec3::new(0.35, 1.0, 0.45);
-pub const PROBE: Color = Vec3::new(1.0, 0.25, 0.25);
+use super::canvas::Canvas;
+use crate::colors::{Color, PROBE, TRIGGER};
 
 /// Seconds for which a probe stays up.
 const LINGER: f64 = 0.3;

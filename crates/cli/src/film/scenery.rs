@@ -1,16 +1,13 @@
 //! Paints the level, with what would hide the character cut away.
 
 use surefoot::collision::{Aabb, Geometry, Owner, Solid};
-use surefoot::glam::{DAffine3, DMat3, DVec3, Vec3};
+use surefoot::glam::{DAffine3, DMat3, DVec3};
 use surefoot::scenario::Run;
 
 use super::camera::Camera;
-use super::canvas::{Canvas, Color};
+use super::canvas::Canvas;
 use super::markers;
-
-pub const STONE: Color = Vec3::new(0.56, 0.62, 0.70);
-pub const GRASS: Color = Vec3::new(0.45, 0.66, 0.42);
-pub const MOVER: Color = Vec3::new(0.80, 0.50, 0.72);
+use crate::colors::{Color, GRASS, MOVER, STONE};
 
 pub fn paint(run: &Run, camera: &Camera, canvas: &mut Canvas) {
     let region = camera.region();

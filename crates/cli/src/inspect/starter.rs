@@ -1,14 +1,14 @@
 //! A commented character file to start from.
 
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use surefoot::character::Role;
 
 use super::model::ModelFacts;
 use crate::error::CliError;
 use crate::names::{printable, quoted};
-use crate::output::OutputFile;
+use crate::output::{OutputFile, relative};
 
 pub fn write(path: &Path, model: &Path, facts: &ModelFacts) -> Result<(), CliError> {
     if path.is_file() {
@@ -19,17 +19,6 @@ pub fn write(path: &Path, model: &Path, facts: &ModelFacts) -> Result<(), CliErr
     let mut file = OutputFile::create(path)?;
     file.write_with(|out| print(&relative(model, path)?, facts, out))?;
     file.commit()
-}
-
-/// The way to `file` from the folder of `from`.
-fn relative(file: &Path, from: &Path) -> io::Result<String> {
-    let folder = |file: &Path| std::path::absolute(file)?.with_file_name(".").canonicalize();
-    let (to, from) = (folder(file)?, folder(from)?);
-    let shared = to.components().zip(from.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| Component::ParentDir);
-    let way: PathBuf =
-        if shared == 0 { to } else { up.chain(to.components().skip(shared)).collect() };
-    Ok(way.join(file.file_name().unwrap_or_default()).to_string_lossy().replace('\\', "/"))
 }
 
 fn print(model: &str, facts: &ModelFacts, out: &mut impl Write) -> io::Result<()> {

@@ -1,0 +1,66 @@
+//! `surefoot play`.
+
+mod camera;
+mod controls;
+mod figure;
+mod overlay;
+mod panel;
+mod recording;
+mod scenery;
+mod session;
+mod view;
+mod watch;
+mod window;
+
+use std::path::PathBuf;
+
+use macroquad::prelude::{KeyCode, get_frame_time, is_key_pressed, next_frame};
+use surefoot::LoadOptions;
+
+use self::controls::{Controls, Switches};
+use self::session::Session;
+use self::view::View;
+use crate::Outcome;
+use crate::error::CliError;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scenario file, whose first character you drive [default: the built-in playground]
+    scenario: Option<PathBuf>,
+    /// A model or character file for every character
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+pub fn play(arguments: Arguments, options: &LoadOptions) -> Result<Outcome, CliError> {
+    let session = Session::open(arguments, options)?;
+    window::open(frames(session)).map(|()| Outcome::Success)
+}
+
+async fn frames(mut session: Session) -> Result<(), CliError> {
+    let (mut view, mut controls, mut switches) =
+        (View::new(&session)?, Controls::default(), Switches::default());
+    while !is_key_pressed(KeyCode::Escape) {
+        let seconds = f64::from(get_frame_time());
+        switches.read();
+        if is_key_pressed(KeyCode::F5) {
+            session.save()?;
+        }
+        if session.restart_if(is_key_pressed(KeyCode::R))? {
+            view.forget_level();
+            controls.forget_orders();
+        }
+        for order in controls.read(session.hero(), view.camera.yaw()) {
+            session.order(order)?;
+        }
+        match switches.paused {
+            true if is_key_pressed(KeyCode::N) => session.step()?,
+            true => {}
+            false => session.advance(if switches.slow { seconds / 5.0 } else { seconds })?,
+        }
+        view.draw(&session, &switches, seconds);
+        panel::draw(&session, &controls, &switches);
+        next_frame().await;
+    }
+    Ok(())
+}
