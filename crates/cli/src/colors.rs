@@ -10,7 +10,6 @@ pub const GRASS: Color = Vec3::new(0.45, 0.66, 0.42);
 pub const MOVER: Color = Vec3::new(0.80, 0.50, 0.72);
 pub const CORE: Color = Vec3::new(0.25, 0.85, 1.0);
 pub const POSE_BOX: Color = Vec3::new(1.0, 0.82, 0.2);
-pub const BONE: Color = Vec3::splat(0.95);
 pub const TRIGGER: Color = Vec3::new(0.35, 1.0, 0.45);
 pub const PROBE: Color = Vec3::new(1.0, 0.25, 0.25);
 

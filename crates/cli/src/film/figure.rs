@@ -9,8 +9,10 @@ use surefoot::{Character, Pose};
 use super::camera::Camera;
 use super::canvas::Canvas;
 use super::markers::paint_box_edges;
-use crate::colors::{BONE, CORE, Color, POSE_BOX, of_part};
+use crate::colors::{CORE, Color, POSE_BOX, of_part};
 use crate::skin;
+
+const BONE: Color = Vec3::splat(0.95);
 
 /// The colours of the run's skins, for the palette.
 pub fn colors(run: &Run) -> Vec<Color> {

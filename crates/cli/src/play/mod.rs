@@ -40,6 +40,7 @@ pub fn play(arguments: Arguments, options: &LoadOptions) -> Result<Outcome, CliE
 async fn frames(mut session: Session) -> Result<(), CliError> {
     let (mut view, mut controls, mut switches) =
         (View::new(&session)?, Controls::default(), Switches::default());
+    session.introduce()?;
     while !is_key_pressed(KeyCode::Escape) {
         let seconds = f64::from(get_frame_time());
         switches.read();

@@ -7,11 +7,15 @@ use surefoot::{Character, Pose, World};
 
 use super::controls::Switches;
 use super::view::{narrow, paint};
-use crate::colors::{BONE, CORE, Color, POSE_BOX, PROBE, TRIGGER};
+use crate::colors::{CORE, Color, POSE_BOX, PROBE, TRIGGER};
 use crate::skin;
+
+/// It shows on a pale skin, and against the sky.
+const BONE: Color = Color::new(0.1, 0.1, 0.9);
 
 pub struct Overlay<'a> {
     pub origin: DVec3,
+    pub eye: DVec3,
     pub switches: &'a Switches,
     pub alpha: f64,
 }
@@ -38,7 +42,8 @@ impl Overlay<'_> {
         if self.switches.bones || rig.mesh().skin().next().is_none() {
             character.interpolated_pose(self.alpha, pose);
             for [from, to] in skin::sticks(rig.skeleton(), pose, &transform) {
-                self.line(from, to, BONE);
+                // Halfway to the eye they look the same, but are in front of the skin.
+                self.line(from.midpoint(self.eye), to.midpoint(self.eye), BONE);
             }
         }
         let contacts = [body.ground(), body.wall(), body.ceiling(), body.grip()];

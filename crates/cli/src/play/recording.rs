@@ -93,6 +93,7 @@ impl Recording {
         };
         let mut lines = Array::new();
         self.orders.iter().map(line).for_each(|line| lines.push_formatted(line));
+        lines.set_trailing_comma(!lines.is_empty());
         lines.set_trailing("\n");
         lines
     }

@@ -68,9 +68,13 @@ impl Session {
         let (watch, options) = Watch::new(options);
         let loader = arguments.model.iter().fold(Loader::default().options(options), Loader::model);
         let take = Take::new(&arguments, &loader)?;
-        let (events, notice, mut out) = (VecDeque::new(), String::new(), Terminal::new());
-        timeline::print_cast(&take.run, &mut out)?;
+        let (events, notice, out) = (VecDeque::new(), String::new(), Terminal::new());
         Ok(Self { arguments, loader, watch, take, events, notice, out })
+    }
+
+    pub fn introduce(&mut self) -> std::io::Result<()> {
+        writeln!(self.out, "playing at {} Hz", self.take.run.hz())?;
+        timeline::print_cast(&self.take.run, &mut self.out)
     }
 
     pub fn run(&self) -> &Run {
@@ -133,7 +137,7 @@ impl Session {
             self.order(Order::Teleport(position))?;
         }
         self.say(if asked { "restarted" } else { "reloaded" }.into())?;
-        timeline::print_cast(&self.take.run, &mut self.out)?;
+        self.introduce()?;
         Ok(true)
     }
 

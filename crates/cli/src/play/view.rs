@@ -168,7 +168,7 @@ impl View {
             skins.draw();
         }
         mq::gl_use_default_material();
-        Overlay { origin, switches, alpha }.draw(world, &mut self.figures.pose);
+        Overlay { origin, eye, switches, alpha }.draw(world, &mut self.figures.pose);
         mq::set_default_camera();
     }
 }

@@ -1,0 +1,184 @@
+//! Level geometry.
+
+use bevy::asset::UntypedAssetId;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use surefoot::collision::{self, Blocks, Object, Owner, Terrain};
+use surefoot::glam::DVec3;
+
+use crate::assets::reloaded;
+use crate::{LevelAsset, Mover, Simulation, convert};
+
+/// Something solid. It is fixed, unless the entity is a [`Mover`]: moving it otherwise carries and
+/// pushes nobody.
+#[derive(Component, Clone, Debug)]
+#[require(Transform)]
+#[non_exhaustive]
+pub enum LevelGeometry {
+    /// A box around the entity's origin.
+    Cuboid(Cuboid),
+    /// The triangles of a mesh, such as that of the entity's `Mesh3d`.
+    Mesh(Handle<Mesh>),
+    /// The triangles of a whole glTF scene.
+    Scene(Handle<LevelAsset>),
+    /// The level's one set of blocks. The entity's transform does not apply.
+    Blocks(Blocks),
+    /// The level's one terrain. The entity's transform does not apply.
+    Terrain(Terrain),
+}
+
+/// The transform that an entity's geometry was built for.
+#[derive(Component)]
+pub struct Built(Transform);
+
+#[derive(SystemParam)]
+pub struct Sources<'w, 's> {
+    server: Res<'w, AssetServer>,
+    scenes: Res<'w, Assets<LevelAsset>>,
+    /// An app that draws nothing may have none.
+    meshes: Option<Res<'w, Assets<Mesh>>>,
+    scene_events: MessageReader<'w, 's, AssetEvent<LevelAsset>>,
+    mesh_events: Option<MessageReader<'w, 's, AssetEvent<Mesh>>>,
+}
+
+impl LevelGeometry {
+    fn asset(&self) -> Option<UntypedAssetId> {
+        match self {
+            Self::Mesh(handle) => Some(handle.into()),
+            Self::Scene(handle) => Some(handle.into()),
+            _ => None,
+        }
+    }
+
+    /// `None` until its asset is there.
+    fn object(&self, scale: DVec3, sources: &Sources) -> Option<Result<Object>> {
+        let scaled = |corners: Vec<DVec3>| {
+            let triangles: Vec<[u32; 3]> = (0..corners.len() as u32 / 3)
+                .map(|index| [0, 1, 2].map(|corner| 3 * index + corner))
+                .collect();
+            let corners: Vec<DVec3> = corners.iter().map(|&corner| corner * scale).collect();
+            Ok(collision::Mesh::new(&corners, &triangles)?.into())
+        };
+        Some(match self {
+            Self::Cuboid(cuboid) => {
+                let half = (convert::wide(cuboid.half_size) * scale).abs();
+                Object::cuboid(-half, half).map_err(Into::into)
+            }
+            Self::Scene(handle) if scale == DVec3::ONE => {
+                Ok(sources.scenes.get(handle)?.0.clone().into())
+            }
+            Self::Scene(handle) => {
+                scaled(sources.scenes.get(handle)?.triangles().flatten().collect())
+            }
+            Self::Mesh(handle) => corners(sources.meshes.as_ref()?.get(handle)?).and_then(scaled),
+            Self::Blocks(_) | Self::Terrain(_) => {
+                Err("blocks and terrain cannot be movers: use a mesh or a cuboid".into())
+            }
+        })
+    }
+}
+
+fn corners(mesh: &Mesh) -> Result<Vec<DVec3>> {
+    if mesh.try_indices_option()?.is_some() {
+        return Ok(mesh
+            .triangles()?
+            .flat_map(|triangle| triangle.vertices)
+            .map(convert::wide)
+            .collect());
+    }
+    let positions = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3();
+    let positions = positions
+        .filter(|_| mesh.primitive_topology() == bevy::mesh::PrimitiveTopology::TriangleList);
+    let positions = positions.ok_or("the mesh is not a list of triangles: give it indices")?;
+    Ok(positions.iter().map(|&position| convert::wide(position.into())).collect())
+}
+
+type Piece = (
+    Entity,
+    Ref<'static, LevelGeometry>,
+    Option<&'static Mover>,
+    Option<&'static Built>,
+    Ref<'static, GlobalTransform>,
+);
+
+pub fn sync(
+    mut commands: Commands,
+    mut simulation: ResMut<Simulation>,
+    pieces: Query<Piece>,
+    transforms: TransformHelper,
+    mut sources: Sources,
+) {
+    let mut stale: Vec<UntypedAssetId> =
+        reloaded(&mut sources.scene_events).into_iter().map(Into::into).collect();
+    stale.extend(sources.mesh_events.iter_mut().flat_map(reloaded).map(AssetId::untyped));
+    simulation.is_loading = false;
+    for (entity, geometry, mover, built, global) in &pieces {
+        let is_mover = matches!(simulation.owner(entity), Some(Owner::Mover(_)));
+        let is_new = built.is_none()
+            || geometry.is_changed()
+            || simulation.owner(entity).is_some() && is_mover != mover.is_some()
+            || geometry.asset().is_some_and(|asset| stale.contains(&asset));
+        let is_grid = matches!(*geometry, LevelGeometry::Blocks(_) | LevelGeometry::Terrain(_));
+        if !is_new && (is_mover || is_grid || !global.is_changed()) {
+            continue;
+        }
+        // The `GlobalTransform` of a new entity is not true until the end of the frame.
+        let transform =
+            transforms.compute_global_transform(entity).unwrap_or(*global).compute_transform();
+        if !is_new && built.is_some_and(|built| built.0 == transform) {
+            continue;
+        }
+        simulation.remove(entity);
+        match add(&mut simulation, &geometry, mover, &transform, &sources) {
+            Some(Ok(owner)) => simulation.link(entity, owner),
+            Some(Err(error)) => error!("{entity}: {error}"),
+            None => {
+                let is_coming = |asset| {
+                    sources.server.get_load_state(asset).is_some_and(|state| state.is_loading())
+                };
+                simulation.is_loading |= geometry.asset().is_some_and(is_coming);
+                commands.entity(entity).remove::<Built>();
+                continue;
+            }
+        }
+        commands.entity(entity).insert(Built(transform));
+    }
+}
+
+/// `None` until its asset is there.
+fn add(
+    world: &mut surefoot::World,
+    geometry: &LevelGeometry,
+    mover: Option<&Mover>,
+    transform: &Transform,
+    sources: &Sources,
+) -> Option<Result<Owner>> {
+    match (geometry, mover) {
+        (LevelGeometry::Blocks(blocks), None) => {
+            world.level_mut().blocks_mut().clone_from(blocks);
+            return Some(Ok(Owner::Level));
+        }
+        (LevelGeometry::Terrain(terrain), None) => {
+            world.level_mut().terrain_mut().clone_from(terrain);
+            return Some(Ok(Owner::Terrain));
+        }
+        _ => {}
+    }
+    let place = |object: Object| {
+        let object = object.placed(convert::placement(transform))?;
+        Ok(match mover {
+            Some(mover) => Owner::Mover(world.add_mover(mover.build(object)?)),
+            None => Owner::Object(world.level_mut().add(object)),
+        })
+    };
+    geometry.object(convert::wide(transform.scale), sources).map(|object| object.and_then(place))
+}
+
+pub fn forget(
+    removed: On<Remove, LevelGeometry>,
+    mut simulation: ResMut<Simulation>,
+    mut commands: Commands,
+) {
+    simulation.remove(removed.entity);
+    commands.entity(removed.entity).try_remove::<Built>();
+}

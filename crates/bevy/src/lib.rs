@@ -1,0 +1,76 @@
+#![doc = include_str!("../README.md")]
+
+mod assets;
+mod character;
+mod convert;
+mod joints;
+mod level;
+mod mover;
+mod simulation;
+
+use std::path::{Path, PathBuf};
+
+use bevy::asset::io::embedded::EmbeddedAssetRegistry;
+use bevy::prelude::*;
+pub use surefoot;
+
+pub use self::assets::{CharacterAsset, LevelAsset};
+pub use self::character::{Character, CharacterEvent, CharacterInput};
+pub use self::level::LevelGeometry;
+pub use self::mover::Mover;
+pub use self::simulation::Simulation;
+
+/// What most games use.
+pub mod prelude {
+    pub use crate::{
+        Character, CharacterEvent, CharacterInput, LevelGeometry, MANNEQUIN, Mover, Simulation,
+        SurefootPlugin, SurefootSystems,
+    };
+}
+
+/// The asset path of the built-in mannequin, as a [`CharacterAsset`] or as a glTF.
+pub const MANNEQUIN: &str = "embedded://surefoot/mannequin.glb";
+
+/// Runs Surefoot in `FixedUpdate`. Add it after `AssetPlugin`, which `DefaultPlugins` has.
+#[derive(Clone, Debug, Default)]
+pub struct SurefootPlugin;
+
+/// The plugin's systems, to order yours by.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SurefootSystems {
+    /// In `FixedUpdate`: takes in what has changed, ticks, and triggers [`CharacterEvent`]s.
+    Tick,
+    /// After the fixed loop and before `Update`: writes transforms, between the last two ticks.
+    Draw,
+}
+
+impl Plugin for SurefootPlugin {
+    fn build(&self, app: &mut App) {
+        let embedded = app.world().resource::<EmbeddedAssetRegistry>();
+        embedded.insert_asset(
+            PathBuf::new(),
+            Path::new("surefoot/mannequin.glb"),
+            surefoot::MANNEQUIN_GLB,
+        );
+        let tick = (level::sync, mover::drive, character::spawn, character::steer, character::tick);
+        let draw = (character::place, mover::place, joints::bind, joints::pose);
+        app.add_plugins(assets::plugin)
+            .init_resource::<Simulation>()
+            .add_observer(character::forget)
+            .add_observer(level::forget)
+            .add_observer(joints::unbind)
+            .add_systems(FixedUpdate, tick.chain().in_set(SurefootSystems::Tick))
+            .add_systems(
+                RunFixedMainLoop,
+                draw.chain()
+                    .in_set(SurefootSystems::Draw)
+                    .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            );
+    }
+}
+
+/// A mistake in a component is logged, and the game goes on.
+fn report<T>(entity: Entity, result: surefoot::Result<T>) -> Option<T> {
+    result.inspect_err(|error| error!("{entity}: {error}")).ok()
+}
