@@ -81,7 +81,7 @@ impl Clip {
             linear.iter().chain(&irregular).map(|track| track.joint).collect();
         moving.sort_unstable();
         moving.dedup();
-        let frames = Frames::new(&linear, &constant);
+        let frames = Frames::new(&linear, &constant, skeleton);
         if frames.is_none() {
             irregular.append(&mut linear);
         }
@@ -112,11 +112,12 @@ impl Clip {
         self.start
     }
 
-    /// The bytes that its keys take.
+    /// The bytes that it takes.
     pub fn memory_size(&self) -> usize {
         let irregular: usize = self.irregular.iter().map(Track::memory_size).sum();
         let frames = self.frames.as_ref().map_or(0, Frames::memory_size);
-        size_of_val(&*self.constant.groups) + frames + irregular
+        let own = size_of::<Self>() + self.name.len() + size_of_val(&*self.moving);
+        own + size_of_val(&*self.constant.groups) + frames + irregular
     }
 
     /// The same clip under another name.

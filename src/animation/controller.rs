@@ -219,6 +219,13 @@ impl AnimationController {
         &self.state.stack
     }
 
+    /// A clip and its time, if the whole pose is that clip as the rig is set to play it.
+    #[inline]
+    pub(crate) fn lone_clip(&self) -> Option<(ClipId, f64)> {
+        let part = self.stack().lone_voice()?.lone_part(&self.rig)?;
+        Some((part.clip, part.time))
+    }
+
     /// The newest play of a layer, unless that is fading out.
     pub(crate) fn play_on(&self, layer: LayerId) -> Option<PlayId> {
         self.newest(layer).filter(|voice| voice.source != Source::Nothing).map(|voice| voice.id)

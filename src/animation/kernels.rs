@@ -4,7 +4,7 @@
 //! All of it is `inline(always)`, which compiles it with the dispatched level's instructions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8};
+use fearless_simd::{Simd, f32x8, i32x8};
 use glam::{Mat4, Quat, Vec4};
 
 use super::local_pose::{Group, LANES, Row};
@@ -55,16 +55,15 @@ impl SlerpWeight {
     }
 }
 
-/// The rotation between `a` and `b`, of unit length but for the series' error.
+/// The rotation between `a` and `b`, of their length but for the series' error.
 #[inline(always)]
 fn slerp<S: Simd>(
-    simd: S,
     a: [f32x8<S>; 4],
     b: [f32x8<S>; 4],
+    cos: f32x8<S>,
     weights: [SlerpWeight; 2],
 ) -> [f32x8<S>; 4] {
-    let cos = dot(a, b);
-    let x = f32x8::splat(simd, 1.0) - cos.abs();
+    let x = f32x8::splat(cos.simd, 1.0) - cos.abs();
     let (of_a, of_b) = (weights[0].at(x), weights[1].at(x).copysign(cos));
     [
         a[0] * of_a + b[0] * of_b,
@@ -96,32 +95,70 @@ fn lerp<S: Simd>(simd: S, a: &Row, b: &Row, t: f32) -> Row {
     Row((a + (load(simd, b) - a) * t).to_array())
 }
 
-/// Which rows of a pose a clip's frames hold: four for each rotating group, then the single rows.
-#[derive(Clone, Debug, Default)]
-pub(super) struct FrameLayout {
-    pub rotating_groups: Vec<usize>,
-    /// Translation and scale rows, as (group, row).
-    pub single_rows: Vec<(usize, usize)>,
+/// The rotations of a group.
+pub(super) type Rotations = [Row; 4];
+
+/// The same in half the room: two 16-bit components to a word.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+pub(super) struct Packed([[i32; LANES]; 2]);
+
+impl Packed {
+    pub fn new(rows: &Rotations) -> Self {
+        let part = |row: usize, lane: usize| libm::roundf(rows[row].0[lane] * 32767.0) as i32;
+        Self([0, 2].map(|row| {
+            std::array::from_fn(|lane| part(row, lane) << 16 | part(row + 1, lane) & 0xffff)
+        }))
+    }
 }
 
+/// A group's rotations in one frame of a clip.
+pub(super) trait Key {
+    /// The length of the quaternions that it gives.
+    const LENGTH: f32;
+
+    fn load<S: Simd>(&self, simd: S) -> [f32x8<S>; 4];
+}
+
+impl Key for Rotations {
+    const LENGTH: f32 = 1.0;
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
+        load_rotation(simd, self)
+    }
+}
+
+impl Key for Packed {
+    const LENGTH: f32 = 32767.0 * 65536.0;
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
+        let (xy, zw) =
+            (i32x8::load_array_ref(simd, &self.0[0]), i32x8::load_array_ref(simd, &self.0[1]));
+        [
+            (xy & !0xffff).to_float(),
+            (xy << 16).to_float(),
+            (zw & !0xffff).to_float(),
+            (zw << 16).to_float(),
+        ]
+    }
+}
+
+/// Writes the rotations of these `groups`.
 #[inline(always)]
-pub(super) fn interpolate<S: Simd>(
+pub(super) fn interpolate<S: Simd, K: Key>(
     simd: S,
-    layout: &FrameLayout,
-    [before, after]: [&[Row]; 2],
+    groups: &[usize],
+    [before, after]: [&[K]; 2],
     t: f32,
     pose: &mut [Group],
 ) {
     let weights = [SlerpWeight::new(1.0 - t), SlerpWeight::new(t)];
-    let rotations = before.chunks_exact(4).zip(after.chunks_exact(4));
-    for (&group, (a, b)) in layout.rotating_groups.iter().zip(rotations) {
-        let rotation = slerp(simd, load_rotation(simd, a), load_rotation(simd, b), weights);
+    for (&group, (a, b)) in groups.iter().zip(before.iter().zip(after)) {
+        let (a, b) = (a.load(simd), b.load(simd));
+        let rotation = slerp(a, b, dot(a, b) * (1.0 / (K::LENGTH * K::LENGTH)), weights);
         store_normalized(simd, rotation, &mut pose[group]);
-    }
-    let first = layout.rotating_groups.len() * 4;
-    let singles = before[first..].iter().zip(&after[first..]);
-    for (&(group, row), (a, b)) in layout.single_rows.iter().zip(singles) {
-        pose[group][row] = lerp(simd, a, b, t);
     }
 }
 
@@ -129,7 +166,8 @@ pub(super) fn interpolate<S: Simd>(
 pub(super) fn blend<S: Simd>(simd: S, pose: &mut [Group], other: &[Group], t: f32) {
     let weights = [SlerpWeight::new(1.0 - t), SlerpWeight::new(t)];
     for (a, b) in pose.iter_mut().zip(other) {
-        let rotation = slerp(simd, load_rotation(simd, a), load_rotation(simd, b), weights);
+        let (from, to) = (load_rotation(simd, a), load_rotation(simd, b));
+        let rotation = slerp(from, to, dot(from, to), weights);
         store_normalized(simd, rotation, a);
         for row in 4..10 {
             a[row] = lerp(simd, &a[row], &b[row], t);
@@ -224,12 +262,14 @@ mod tests {
             rig[rig.find_clip(name).unwrap()].sample(0.31, &mut pose);
             pose.groups
         });
-        let layout = FrameLayout { rotating_groups: vec![0], single_rows: vec![(0, 4), (0, 5)] };
+        let exact = [&a, &b].map(|pose| [[0, 1, 2, 3].map(|row| pose[0][row])]);
+        let packed = exact.map(|[rows]| [Packed::new(&rows)]);
         let parents = rig.skeleton().parents();
         let bits_at = |level: Level| {
             let mut pose = a.clone();
             let mut model = vec![Mat4::IDENTITY; parents.len()];
-            dispatch!(level, simd => interpolate(simd, &layout, [&a[0], &b[0]], 0.7, &mut pose));
+            dispatch!(level, simd => interpolate(simd, &[0], [&exact[0], &exact[1]], 0.7, &mut pose));
+            dispatch!(level, simd => interpolate(simd, &[1], [&packed[0], &packed[1]], 0.2, &mut pose));
             dispatch!(level, simd => blend(simd, &mut pose, &b, 0.37));
             dispatch!(level, simd => local_to_model(simd, &pose, parents, &Mat4::IDENTITY, &mut model));
             model.iter().flat_map(Mat4::to_cols_array).map(f32::to_bits).collect::<Vec<_>>()

@@ -46,6 +46,11 @@ impl Mixer {
         self.voices.last_mut()
     }
 
+    #[inline]
+    pub fn lone_voice(&self) -> Option<&Voice> {
+        self.newest().filter(|_| self.voices.len() == 1 && !self.is_fading())
+    }
+
     pub fn is_fading(&self) -> bool {
         self.inertia.is_some() || self.newest().is_some_and(|voice| voice.fade_left > 0.0)
     }

@@ -74,4 +74,5 @@ pub(crate) use track::Channel;
 pub use track::{Interpolation, Track};
 pub(crate) use transition::Style;
 pub use transition::{Easing, Transition};
+pub(crate) use update::Update;
 pub(crate) use voice::TIME_SLACK;

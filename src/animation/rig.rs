@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::anatomy::Anatomy;
 use super::rig_extras::Extras;
 use super::root_motion::RootTrack;
-use super::{Clip, ClipId, Flesh, Forward, Gait, Limb, LocalPose, Skeleton, SkinnedMesh, Travel};
+use super::{
+    Clip, ClipId, Flesh, Forward, Gait, Limb, LocalPose, RootMotion, Skeleton, SkinnedMesh, Travel,
+};
 use crate::{Error, ErrorKind, Result, check, words};
 
 const MAX_CLIPS: usize = 4096;
@@ -163,6 +165,14 @@ impl Rig {
         self[clip].sample(time, pose);
         if let Some(track) = self.root_track(clip) {
             track.strip(time, pose);
+        }
+    }
+
+    /// The same, unless the clip is [set](Self::set_root_motion) to keep it.
+    pub(crate) fn sample_as_set(&self, clip: ClipId, time: f64, pose: &mut LocalPose) {
+        match self.root_motion(clip) {
+            RootMotion::Keep => self[clip].sample(time, pose),
+            RootMotion::Use | RootMotion::Strip => self.sample_in_place(clip, time, pose),
         }
     }
 

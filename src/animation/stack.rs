@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::mixer::Mixer;
+use super::play::Source;
+use super::voice::Voice;
 use super::{ClipId, LayerId, LocalPose, Pose, Rig};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,6 +51,17 @@ impl Stack {
             self.layers.resize(layer.index(), (Mixer::default(), 1.0));
         }
         &mut self.layers[layer.index() - 1]
+    }
+
+    /// The one voice that shows, if there is only one.
+    #[inline]
+    pub(super) fn lone_voice(&self) -> Option<&Voice> {
+        let is_hidden = |(mixer, weight): &(Mixer, f64)| {
+            *weight == 0.0
+                || mixer.newest().is_none()
+                || mixer.lone_voice().is_some_and(|voice| voice.source == Source::Nothing)
+        };
+        self.base.lone_voice().filter(|_| self.layers.iter().all(is_hidden))
     }
 
     /// The layers that have been used, from the base up.

@@ -175,6 +175,12 @@ impl Voice {
         first
     }
 
+    /// Its one clip, if it has only one and plays it as the rig is set to.
+    #[inline]
+    pub fn lone_part(&self, rig: &Rig) -> Option<Part> {
+        self.heaviest(rig).filter(|_| self.blend.weights.len() <= 1 && self.root_motion.is_none())
+    }
+
     fn root_motion(&self, rig: &Rig, clip: ClipId) -> RootMotion {
         self.root_motion.unwrap_or(rig.root_motion(clip))
     }

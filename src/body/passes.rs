@@ -11,7 +11,7 @@ use super::{
 };
 use crate::Result;
 use crate::check::{self, MAX_SPEED};
-use crate::collision::{Geometry, Owner, SKIN, Scene};
+use crate::collision::{Aabb, Geometry, Nearby, Owner, SKIN, Scene, Shortlist};
 use crate::math::flat;
 
 /// Seconds. Tick lengths do not add up exactly, and a time limit should not hang on that.
@@ -41,7 +41,22 @@ impl Body {
         dt: f64,
     ) -> Result<BodyEvents> {
         input.check()?;
-        Ok(self.step_checked(&Scene::of(geometry), input, check::time_step(dt)?))
+        let travel = self.free_travel(input.velocity, check::time_step(dt)?) + input.travel;
+        let (region, mut list) = (self.surroundings(travel.length()), Shortlist::new());
+        Ok(self.step_checked(&Scene::of(&Nearby::new(geometry, &region, &mut list)), input, dt))
+    }
+
+    /// Where nearly all the queries of a step with so many metres of travel will be.
+    #[inline]
+    pub(crate) fn surroundings(&self, travel: f64) -> Aabb {
+        let (core, step) = (self.core(), self.settings.step_height);
+        // Walls are looked for to twice the limbs' overhang, and ground as far down as out.
+        let (radius, half) = (f64::from(self.limbs.held_radius), core.size().x / 2.0);
+        let reach = 2.0 * (radius - half).max(0.0) + 0.1 * half + 1.5 * travel.min(4.0 * half);
+        Aabb::new(
+            core.min - DVec3::new(reach, step + radius + half, reach),
+            core.max + DVec3::new(reach, step, reach),
+        )
     }
 
     /// The span in X and Z changes with the pose, so those axes go first. The Y range is fixed

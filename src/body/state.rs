@@ -183,11 +183,6 @@ impl Body {
         self.place.ground.or(self.grip).map(|contact| contact.owner)
     }
 
-    /// The furthest that its limbs have lately reached.
-    pub(crate) fn held_radius(&self) -> f64 {
-        self.limbs.held_radius.into()
-    }
-
     /// Whether it could stand on a surface with this normal.
     pub(crate) fn could_stand_on(&self, normal: DVec3) -> bool {
         self.slope.allows(normal)

@@ -9,6 +9,7 @@ use super::gaits::{self, Gaits};
 use super::machine::Chart;
 use super::measure::Ruler;
 use super::roles::Cast;
+use super::silhouette::Silhouette;
 use super::{
     CharacterSettings, ClipSettings, FeetPolicy, ParameterId, Role, StateId, hints, rigging,
 };
@@ -62,6 +63,8 @@ pub(super) struct ClipFacts {
     pub height: f64,
     /// For a gait, X and Z in m/s at normal playback speed.
     pub velocity: Option<DVec2>,
+    /// For the loops of locomotion.
+    pub silhouette: Option<Silhouette>,
 }
 
 impl CharacterDef {
@@ -109,6 +112,11 @@ impl CharacterDef {
 
         let scale = scale_for(body.stand.height);
         measure_gaits(&rig, &cast, &ruler, scale, &mut clips);
+        let loops =
+            [Role::Idle, Role::Walk, Role::Run, Role::Sprint, Role::CrouchIdle, Role::CrouchWalk];
+        for clip in loops.into_iter().filter_map(|role| cast.clip(role)) {
+            clips[clip.index()].silhouette = Silhouette::new(&rig, &flesh, clip, scale as f32);
+        }
         let hang_top = cast.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
         let gaits = gaits::build(&mut rig, &cast, &clips, settings)?;
         let notes =
@@ -241,6 +249,7 @@ fn clip_facts(
             root_motion,
             height: ruler.clip_height(clip, feet),
             velocity: given.or(measured),
+            silhouette: None,
         }
     };
     Ok(rig.clip_ids().map(facts).collect())

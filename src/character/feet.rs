@@ -4,10 +4,10 @@
 use glam::{DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Character;
 use super::drag::Drag;
 use super::foothold::{Foothold, Ground};
 use super::roles::stems;
+use super::{Character, Measured};
 use crate::animation::Pose;
 use crate::body::Stance;
 use crate::collision::{Geometry, SKIN};
@@ -68,7 +68,8 @@ impl Character {
     pub(super) fn snap_feet(
         &mut self,
         scenery: &impl Geometry,
-        pose: &Pose,
+        measured: Measured,
+        pose: &mut Pose,
         moved: DVec3,
         dt: f64,
     ) {
@@ -79,6 +80,7 @@ impl Character {
             state.feet.hold.release(&mut state.posture.feet, ease, dt);
         }
         if stance == Stance::Hang {
+            self.complete(measured, pose);
             return self.pin_highest_bone(pose, dt);
         }
         state.feet.hung_for = None;
@@ -88,14 +90,26 @@ impl Character {
             return;
         }
 
+        let ground = Ground { scenery, body: &self.state.body };
+        let is_level = is_on_floor && ground.is_level(self.state.outline.radius());
+        if let Measured::Lowest(lowest) = measured
+            && is_level
+            && self.has_settled(moved)
+            && self.state.feet.drag == Drag::default()
+        {
+            (self.state.feet.offset, self.state.posture.feet) =
+                (self.raise(lowest.into()) - SKIN, Default::default());
+            return;
+        }
+
+        self.complete(measured, pose);
         let def = &*self.def.0;
         let lowest = def.flesh.lowest_bone(pose.matrices()).map(|bone| bone.height);
         let lowest = lowest.filter(|height| height.is_finite()).unwrap_or(0.0);
         let raise = self.raise(lowest.into());
-        let ground = Ground { scenery, body: &self.state.body };
         if is_on_floor && def.plants_feet {
             (self.state.feet.hold, self.state.posture.feet) =
-                self.plant_feet(&ground, pose, raise, (moved, was_on_floor), dt);
+                self.plant_feet((&ground, is_level), pose, raise, (moved, was_on_floor), dt);
             self.clear_dragging_feet(pose, raise, dt);
         } else if is_on_floor {
             let due = self.slope_offset(&ground, pose, lowest).unwrap_or(0.0);
@@ -106,6 +120,14 @@ impl Character {
             *base += (due - *base).clamp(-most, most);
         }
         self.state.feet.offset = self.state.feet.hold.base + raise - SKIN;
+    }
+
+    /// Evaluates the pose, if the pose box did without it.
+    fn complete(&self, measured: Measured, pose: &mut Pose) {
+        if !matches!(measured, Measured::Posed) {
+            self.controller.evaluate(pose);
+            self.state.posture.apply_aim(self.def.rig(), pose);
+        }
     }
 
     /// Metres to raise the model by, from the policies of its clips.

@@ -138,10 +138,17 @@ impl Stride {
 }
 
 impl Character {
+    /// Whether nothing is left of any step or slope that it has been on.
+    pub(super) fn has_settled(&self, moved: DVec3) -> bool {
+        moved.y.abs() < 1e-9
+            && self.state.feet.hold == Foothold::default()
+            && self.state.posture.feet.iter().all(|fit| fit.tilt == Vec2::ZERO)
+    }
+
     /// `moved` is the body's own move in this tick. If it `was_on_floor` before that, nothing jumps.
     pub(super) fn plant_feet<G: Geometry>(
         &self,
-        ground: &Ground<G>,
+        (ground, is_level): (&Ground<G>, bool),
         pose: &Pose,
         raise: f64,
         (moved, was_on_floor): (DVec3, bool),
@@ -149,12 +156,7 @@ impl Character {
     ) -> (Foothold, [FootFit; MAX_FEET]) {
         let (def, mut hold, mut fits) =
             (&*self.def.0, self.state.feet.hold, self.state.posture.feet);
-        let is_level = ground.is_level(self.state.outline.radius());
-        if is_level
-            && moved.y.abs() < 1e-9
-            && hold == Foothold::default()
-            && fits.iter().all(|fit| fit.tilt == Vec2::ZERO)
-        {
+        if is_level && self.has_settled(moved) {
             return Default::default();
         }
         let facing = yaw_rotation(self.facing());

@@ -62,9 +62,13 @@ impl Posture {
     }
 
     pub fn apply(&self, rig: &Rig, pose: &mut Pose) {
+        self.apply_aim(rig, pose);
+        self.apply_feet(rig, pose);
+    }
+
+    pub fn apply_aim(&self, rig: &Rig, pose: &mut Pose) {
         self.apply_twist(rig, pose);
         self.apply_look(rig, pose);
-        self.apply_feet(rig, pose);
     }
 
     fn apply_twist(&self, rig: &Rig, pose: &mut Pose) {
@@ -108,14 +112,22 @@ impl Posture {
 }
 
 impl Character {
+    pub(super) fn is_aiming(&self) -> bool {
+        let (state, posture) = (&self.state, &self.state.posture);
+        state.locomotion.twist != 0.0
+            || state.wish.look.is_some()
+            || posture.twist != 0.0
+            || posture.look != Vec3::ZERO
+    }
+
     /// Moves its twist and its look on, and puts them in the pose.
     pub(super) fn aim(&mut self, pose: &mut Pose, dt: f64) {
+        if !self.is_aiming() {
+            return;
+        }
         let (rig, twist, target) =
             (&*self.def.0.rig, self.state.locomotion.twist as f32, self.state.wish.look);
         let (drawn, posture) = (self.transform(), &mut self.state.posture);
-        if twist == 0.0 && target.is_none() && posture.twist == 0.0 && posture.look == Vec3::ZERO {
-            return;
-        }
         let share = catch_up(LAG, dt) as f32;
         posture.twist += (twist - posture.twist)
             * if (twist - posture.twist).abs() < 1e-4 { 1.0 } else { share };

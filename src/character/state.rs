@@ -36,6 +36,8 @@ pub(super) struct State {
     pub outline: Outline,
     /// Seconds in one cycle of the loop that it played last.
     pub cycle: f64,
+    /// This tick's root motion, in the world.
+    pub root_travel: DVec2,
     pub machine: Machine,
     pub posture: Posture,
     pub feet: Feet,
@@ -93,6 +95,7 @@ impl Character {
             facing: 0.0,
             outline: Outline::default(),
             cycle: 0.0,
+            root_travel: DVec2::ZERO,
             machine: Machine::new(&def.0.chart),
             posture: Posture::default(),
             feet: Feet::default(),

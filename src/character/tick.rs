@@ -5,11 +5,27 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use super::action::RunningAction;
 use super::locomotion::STILL;
 use super::{Character, Event};
-use crate::animation::{AnimationEvent, Pose};
+use crate::animation::{AnimationEvent, Pose, Update};
 use crate::body::{Body, BodyEvents, BodyInput, DIRECTIONS, Outline, Stance};
 use crate::check::MAX_COORDINATE;
-use crate::collision::{Aabb, Geometry, Scene, TriggerId};
+use crate::collision::{Geometry, Scene, TriggerId};
 use crate::math::{flat, wrap_angle, yaw_of, yaw_rotation};
+
+/// What is known of this tick's pose.
+#[derive(Clone, Copy)]
+pub(crate) enum Measured {
+    /// It is in the buffer.
+    Posed,
+    /// Only the height of its lowest bone, from a [`Silhouette`](super::silhouette::Silhouette).
+    Lowest(f32),
+    Unposed,
+}
+
+/// A step of the body.
+pub(crate) struct Step {
+    events: BodyEvents,
+    start: DVec3,
+}
 
 impl Character {
     /// Forgets the last tick's events, and remembers what was drawn.
@@ -21,20 +37,12 @@ impl Character {
         state.pinches.age(dt);
     }
 
-    /// Whether it wishes to duck, and has the room.
-    pub(crate) fn may_duck(&self, geometry: &impl Geometry) -> bool {
-        self.state.wish.stance() == Stance::Crouch
-            && self.stance() == Stance::Stand
-            && self.body().fits(geometry, Stance::Crouch)
+    pub(crate) fn wishes_to_duck(&self) -> bool {
+        self.state.wish.stance() == Stance::Crouch && self.stance() == Stance::Stand
     }
 
-    /// Advances the animation, and calls `callback` at each of its events.
-    pub(crate) fn animate(
-        &mut self,
-        may_duck: bool,
-        dt: f64,
-        mut callback: impl FnMut(&mut Self, AnimationEvent),
-    ) {
+    /// Chooses what to play. It `may_duck` if it wishes to, and has the room.
+    pub(crate) fn begin_animation(&mut self, may_duck: bool, dt: f64) -> Update {
         self.state.locomotion.time_duck(&self.def.0, may_duck, dt);
         let is_too_tall = |action: &RunningAction| {
             action.clip.is_some_and(|clip| !action.forced && !self.has_headroom_for(clip))
@@ -44,58 +52,73 @@ impl Character {
         }
         self.run_machine();
         self.steer_animation();
-
-        let mut update = self.controller.begin_update(dt);
-        while let Some(event) = self.controller.next_event(&mut update) {
-            self.state.events.push(Event::Animation(event));
-            if let AnimationEvent::Finished { play, .. } = event {
-                self.state.action.take_if(|action| action.id == play && !action.holds);
-                self.state.locomotion.on_finished(play);
-            }
-            if let AnimationEvent::Finished { play, .. }
-            | AnimationEvent::Interrupted { play, .. } = event
-            {
-                self.on_play_ended(play);
-            }
-            callback(self, event);
-            self.resume_states();
-            self.steer_animation();
-        }
+        self.controller.begin_update(dt)
     }
 
-    /// Turns, takes the pose box from the pose, moves the body and snaps the feet.
-    pub(crate) fn move_body<G: Geometry + ?Sized>(
-        &mut self,
-        scene: &Scene<G>,
-        dt: f64,
-        scratch: &mut Pose,
-    ) {
-        let (travel, start) = (self.root_travel(), self.position());
-        self.turn(dt);
-        self.measure_pose(scratch, dt);
+    /// Advances the animation to its next event, or to the end of the tick.
+    pub(crate) fn next_event(&mut self, update: &mut Update) -> Option<AnimationEvent> {
+        let event = self.controller.next_event(update)?;
+        self.state.events.push(Event::Animation(event));
+        if let AnimationEvent::Finished { play, .. } = event {
+            self.state.action.take_if(|action| action.id == play && !action.holds);
+            self.state.locomotion.on_finished(play);
+        }
+        if let AnimationEvent::Finished { play, .. } | AnimationEvent::Interrupted { play, .. } =
+            event
+        {
+            self.on_play_ended(play);
+        }
+        Some(event)
+    }
 
-        let (velocity, locked) = (self.steering_wish(), self.is_movement_locked());
-        let (def, state) = (&*self.def.0, &mut self.state);
-        state.cycle = self.controller.cycle().unwrap_or(state.cycle);
+    /// Chooses what to play, unless the callback has.
+    pub(crate) fn after_event(&mut self) {
+        self.resume_states();
+        self.steer_animation();
+    }
+
+    /// Turns, and takes the pose box from the pose.
+    pub(crate) fn turn_and_measure(&mut self, pose: &mut Pose, dt: f64) -> Measured {
+        self.state.root_travel = self.root_travel();
+        self.turn(dt);
+        self.state.cycle = self.controller.cycle().unwrap_or(self.state.cycle);
+        self.measure_pose(pose, dt)
+    }
+
+    /// Changes nothing but the body.
+    pub(crate) fn step_body<G: Geometry + ?Sized>(&mut self, scene: &Scene<G>, dt: f64) -> Step {
+        let (state, start) = (&self.state, self.position());
         let input = BodyInput {
-            velocity,
-            travel,
+            velocity: self.steering_wish(),
+            travel: state.root_travel,
             stance: state.wish.stance(),
-            jump: std::mem::take(&mut state.wish.jump) && !locked,
-            release_jump: std::mem::take(&mut state.wish.release_jump),
+            jump: state.wish.jump && !self.is_movement_locked(),
+            release_jump: state.wish.release_jump,
             limbs: Some(state.outline),
             gait_cycle: state.cycle,
             defer_stance: state.wish.stance() == Stance::Crouch && !state.locomotion.has_ducked(),
         };
-        let events = state.body.step_checked(scene, &input, dt);
-        state.locomotion.after_step(def, &state.body, &events, dt);
-        state.machine.after_step(&def.chart, &events, dt);
-        state.events.extend(events.iter().copied().map(Event::Body));
+        Step { events: self.state.body.step_checked(scene, &input, dt), start }
+    }
+
+    /// Takes in what the body did, and snaps the feet.
+    pub(crate) fn finish_move<G: Geometry + ?Sized>(
+        &mut self,
+        scene: &Scene<G>,
+        Step { events, start }: &Step,
+        measured: Measured,
+        pose: &mut Pose,
+        dt: f64,
+    ) {
+        let (def, state) = (&*self.def.0, &mut self.state);
+        (state.wish.jump, state.wish.release_jump) = (false, false);
+        state.locomotion.after_step(def, &state.body, events, dt);
+        state.machine.after_step(&def.chart, events, dt);
+        events.iter().for_each(|&event| state.events.push(Event::Body(event)));
         state.headroom = (state.body.stance() == Stance::Crouch)
             .then(|| state.body.headroom(&scene.scenery(), def.tallest))
             .filter(|&headroom| headroom < def.tallest);
-
-        self.snap_feet(&scene.scenery(), scratch, self.position() - start, dt);
+        self.snap_feet(&scene.scenery(), measured, pose, self.position() - *start, dt);
     }
 
     /// This tick's root motion, in the world.
@@ -111,19 +134,6 @@ impl Character {
     /// How far it would go in this tick with nothing in its way.
     pub(crate) fn free_travel(&self, dt: f64) -> DVec3 {
         flat(self.body().free_travel(self.steering_wish(), dt) + self.root_travel())
-    }
-
-    /// Where nearly all the queries of a tick with this travel will be.
-    pub(crate) fn surroundings(&self, travel: DVec3) -> Aabb {
-        let (core, step) = (self.body().core(), self.body().settings().step_height);
-        // Walls are looked for to twice the limbs' overhang, and ground as far down as out.
-        let (radius, half) = (self.body().held_radius(), core.size().x / 2.0);
-        let reach =
-            2.0 * (radius - half).max(0.0) + 0.1 * half + 1.5 * travel.length().min(4.0 * half);
-        Aabb::new(
-            core.min - DVec3::new(reach, step + radius + half, reach),
-            core.max + DVec3::new(reach, step, reach),
-        )
     }
 
     pub(crate) fn body_mut(&mut self) -> &mut Body {
@@ -212,14 +222,27 @@ impl Character {
         }
     }
 
-    pub(super) fn measure_pose(&mut self, pose: &mut Pose, dt: f64) {
+    pub(super) fn measure_pose(&mut self, pose: &mut Pose, dt: f64) -> Measured {
+        // Turning the directions into model space is cheaper than turning every joint out of it.
+        let directions = directions_at(self.state.facing);
+        let alone = self.controller.lone_clip().filter(|_| !self.is_aiming());
+        let known = alone.and_then(|(clip, time)| {
+            Some((self.def.0.clips[clip.index()].silhouette.as_ref()?, time))
+        });
+        if let Some((silhouette, time)) = known {
+            let (reaches, lowest) = silhouette.at(time, &directions);
+            self.state.outline = Outline::from_reaches(reaches);
+            return Measured::Lowest(lowest);
+        }
         self.controller.evaluate(pose);
         self.aim(pose, dt);
-        // Turning the directions into model space is cheaper than turning every joint out of it.
-        let (sin, cos) = libm::sincos(self.state.facing);
-        let directions =
-            DIRECTIONS.map(|direction| Vec2::new(cos as f32, sin as f32).rotate(direction));
         self.state.outline =
             Outline::from_reaches(self.def.flesh().reaches(pose.matrices(), &directions));
+        Measured::Posed
     }
+}
+
+fn directions_at(facing: f64) -> [Vec2; 8] {
+    let (sin, cos) = libm::sincosf(facing as f32);
+    DIRECTIONS.map(|direction| Vec2::new(cos, sin).rotate(direction))
 }

@@ -6,7 +6,7 @@ use super::{Aabb, CollisionFilter, Grid, Layers, Owner, Solid};
 use crate::ids::CharacterId;
 
 /// A character, as the others meet it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Member {
     pub id: CharacterId,
     pub core: Aabb,
@@ -38,10 +38,6 @@ impl Crowd {
 
     pub fn remove(&mut self, id: CharacterId) {
         self.0.remove(id);
-    }
-
-    pub fn get(&self, id: CharacterId) -> Option<&Member> {
-        self.0.get(id)
     }
 
     /// Visits all who may touch `region`.

@@ -91,10 +91,6 @@ impl<K: Key, V> Grid<K, V> {
         self.entries.len()
     }
 
-    pub fn get(&self, key: K) -> Option<&V> {
-        self.entries.get(key).map(|entry| &entry.value)
-    }
-
     /// Adds a box, or moves it.
     pub fn set(&mut self, key: K, bounds: Aabb, value: V) {
         let cells = Cells::holding(&bounds);

@@ -1,5 +1,6 @@
 //! The solids around one body, looked up once for all the queries of its step.
 
+use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::geometry::Sweep;
@@ -8,25 +9,24 @@ use super::{Aabb, Geometry, Hit, SKIN, Solid};
 /// More than this are quicker to find again than to sift.
 const MAX_SOLIDS: usize = 96;
 
-/// All the solids of a region. It is kept as a buffer.
-#[derive(Clone, Debug, Default)]
+/// All the solids of a region. It lives on the stack.
 pub(crate) struct Shortlist {
     /// `None` if that has too much in it.
     region: Option<Aabb>,
     /// Each with its bounds.
-    solids: Vec<(Aabb, Solid)>,
+    solids: ArrayVec<(Aabb, Solid), MAX_SOLIDS>,
 }
 
 impl Shortlist {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { region: None, solids: ArrayVec::new() }
+    }
+
+    #[inline]
     pub(super) fn fill(&mut self, region: &Aabb, find: impl FnOnce(&mut dyn FnMut(&Solid))) {
-        self.solids.clear();
-        self.solids.reserve(MAX_SOLIDS);
-        find(&mut |solid| {
-            if self.solids.len() < MAX_SOLIDS {
-                self.solids.push((solid.bounds(), *solid));
-            }
-        });
-        self.region = (self.solids.len() < MAX_SOLIDS).then_some(*region);
+        find(&mut |solid| _ = self.solids.try_push((solid.bounds(), *solid)));
+        self.region = (!self.solids.is_full()).then_some(*region);
     }
 
     /// The solids that touch `region`, if it has them all.

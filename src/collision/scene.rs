@@ -53,6 +53,9 @@ impl<'a, G: Geometry + ?Sized> Scene<'a, G> {
     /// Looks up the movers and characters of a region once, for the queries that stay in it.
     /// Only [`scenery`](Self::scenery) may narrow it after this.
     pub fn knowing(self, region: &Aabb, list: &'a mut Shortlist) -> Self {
+        if self.movers.is_none() && self.crowd.is_none() {
+            return self;
+        }
         list.fill(region, |visit| self.moving_solids(region, visit));
         Self { nearby: Some(list), ..self }
     }

@@ -102,6 +102,9 @@ impl Run {
                 input.apply(&mut self.world[player.id])?;
             }
         }
+        #[cfg(feature = "rayon")]
+        self.world.par_tick(1.0 / self.hz)?;
+        #[cfg(not(feature = "rayon"))]
         self.world.tick(1.0 / self.hz)?;
         self.tick += 1;
         self.judge();

@@ -6,9 +6,13 @@ mod fittings;
 mod fixed_step;
 mod hits;
 mod moving;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod state;
 mod tick;
 mod triggers;
+mod turn;
+mod workers;
 
 pub use callback::WorldCallback;
 pub use fixed_step::FixedStep;

@@ -9,11 +9,13 @@ use super::CharacterId;
 use super::crowding::{member, scenery};
 use super::moving::MoverBuffers;
 use super::triggers::Triggers;
+use super::turn::TurnBuffer;
+use super::workers::Scratches;
 use crate::Result;
-use crate::animation::{AnimationEvent, Pose};
+use crate::animation::AnimationEvent;
 use crate::body::Stance;
 use crate::character::{Character, CharacterDef, Event};
-use crate::collision::{Crowd, Geometry, Level, Movers, Shortlist};
+use crate::collision::{Crowd, Geometry, Level, Movers};
 
 /// Characters, movers and triggers in a level. The level is the built-in [`Level`], or any [`Geometry`].
 ///
@@ -27,17 +29,16 @@ pub struct World<G = Level> {
     pub(super) triggers: Triggers,
     pub(super) crowd: Crowd,
     pub(super) mover_buffers: MoverBuffers,
-    /// For the level, and for what moves.
-    pub(super) nearby: [Shortlist; 2],
-    pub(super) scratch: Pose,
+    pub(super) turns: TurnBuffer,
+    pub(super) scratches: Scratches,
 }
 
 impl<G: Geometry> World<G> {
     /// A world with no characters yet.
     pub fn new(level: G) -> Self {
-        let (characters, movers, triggers, crowd, mover_buffers, nearby, scratch) =
+        let (characters, movers, triggers, crowd, mover_buffers, turns, scratches) =
             Default::default();
-        Self { level, characters, movers, triggers, crowd, mover_buffers, nearby, scratch }
+        Self { level, characters, movers, triggers, crowd, mover_buffers, turns, scratches }
     }
 
     /// Its level.
@@ -56,7 +57,11 @@ impl<G: Geometry> World<G> {
     /// # Errors
     /// If the position is NaN or out of range.
     pub fn spawn(&mut self, def: &CharacterDef, position: impl Into<DVec3>) -> Result<CharacterId> {
-        let id = self.characters.insert(Character::new(def, position.into(), &mut self.scratch)?);
+        let id = self.characters.insert(Character::new(
+            def,
+            position.into(),
+            &mut self.scratches.first.pose,
+        )?);
         self.crowd.set(member(id, &self.characters[id]));
         Ok(id)
     }

@@ -10,8 +10,17 @@ use crate::collision::{Aabb, Grid, Trigger, TriggerId};
 pub(super) struct Triggers {
     all: SlotMap<TriggerId, Trigger>,
     grid: Grid<TriggerId>,
-    /// One character's changes, each after the share of its move at which it came. A buffer.
-    changes: Vec<(f64, Change, TriggerId)>,
+}
+
+/// One character's changes, each after the share of its move at which it came. A buffer.
+#[derive(Clone, Debug)]
+pub(super) struct Changes(Vec<(f64, Change, TriggerId)>);
+
+impl Default for Changes {
+    fn default() -> Self {
+        // Room up front, so that an ordinary tick never allocates.
+        Self(Vec::with_capacity(4))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +34,6 @@ impl Triggers {
     pub fn add(&mut self, trigger: Trigger) -> TriggerId {
         let id = self.all.insert(trigger);
         self.grid.set(id, self.all[id].bounds(), ());
-        self.changes.reserve(4);
         id
     }
 
@@ -44,7 +52,7 @@ impl Triggers {
 
     /// Tells a character what it has entered and left, in the order of the straight line from
     /// where it began the tick.
-    pub fn fire(&mut self, character: &mut Character) {
+    pub fn fire(&self, character: &mut Character, Changes(changes): &mut Changes) {
         if self.all.is_empty() && character.triggers().is_empty() {
             return;
         }
@@ -56,7 +64,7 @@ impl Triggers {
             let trigger = self.all.get(id).filter(notices);
             if !trigger.is_some_and(|trigger| trigger.overlaps(&core)) {
                 let back = trigger.and_then(|trigger| trigger.crossing(&core, -motion));
-                self.changes.push((1.0 - back.unwrap_or(1.0), Change::Left, id));
+                changes.push((1.0 - back.unwrap_or(1.0), Change::Left, id));
             }
         }
         self.grid.search(&start.swept(motion), |id, ()| {
@@ -66,14 +74,14 @@ impl Triggers {
             }
             let met = (motion != DVec3::ZERO).then(|| trigger.crossing(&start, motion)).flatten();
             match (trigger.overlaps(&core), met) {
-                (true, _) => self.changes.push((met.unwrap_or(0.0), Change::Entered, id)),
-                (false, Some(share)) => self.changes.push((share, Change::Crossed, id)),
+                (true, _) => changes.push((met.unwrap_or(0.0), Change::Entered, id)),
+                (false, Some(share)) => changes.push((share, Change::Crossed, id)),
                 (false, None) => {}
             }
         });
 
-        self.changes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
-        for (_, change, id) in self.changes.drain(..) {
+        changes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+        for (_, change, id) in changes.drain(..) {
             if change != Change::Left {
                 character.enter_trigger(id);
             }

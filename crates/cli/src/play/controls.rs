@@ -59,7 +59,9 @@ impl Controls {
     /// The clip that F plays.
     pub fn action(&self, def: &CharacterDef) -> Option<ClipId> {
         let is_free = |clip: &ClipId| Role::all().all(|role| def.clip_for(role) != Some(*clip));
-        let free: Vec<ClipId> = def.rig().clip_ids().filter(is_free).collect();
+        let mut free: Vec<ClipId> = def.rig().clip_ids().filter(is_free).collect();
+        // A punch comes first: it shows a limb pushing off a wall.
+        free.sort_by_key(|&clip| !def.rig()[clip].name().to_lowercase().contains("punch"));
         Some(free[self.choice.checked_rem(free.len())?])
     }
 

@@ -1,0 +1,208 @@
+//! A clip seen from above, worked out at load: while it plays alone, its pose box and its lowest
+//! bone are looked up, and no joint is evaluated.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, dispatch, f32x8};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
+
+use crate::animation::{ClipId, Flesh, LocalPose, Rig};
+
+/// Spans in a second: a multiple of the usual key rates, so that no key falls inside a span.
+const RATE: f64 = 120.0;
+/// A longer clip, or one with more corners in all, has no silhouette.
+const MAX_SPANS: usize = 1024;
+const MAX_WORK: usize = 1 << 20;
+/// Corners of the bones' boxes that are followed through a span.
+const CORNERS: usize = 16;
+/// Directions in which they are chosen, each with its opposite.
+const LOOKS: usize = 32;
+/// Metres, for a 1.8 m person, by which a silhouette may be off: in reach, and in height.
+const TOLERANCES: [f32; 2] = [0.02, 5e-4];
+
+#[derive(Clone, Debug)]
+pub(super) struct Silhouette {
+    /// Spans in a second.
+    rate: f64,
+    spans: Vec<Span>,
+}
+
+#[derive(Clone, Debug)]
+struct Span {
+    /// X and then Z of the outermost corners, at its start and at its end.
+    corners: [[[f32; CORNERS]; 2]; 2],
+    /// Metres that they fall short of the true reach by, at most, at its start and at its end.
+    margins: [f32; 2],
+    /// The heights at its two ends of the bone that is lowest at its start, and of that at its end.
+    soles: [[f32; 2]; 2],
+}
+
+/// One pose.
+struct Frame {
+    corners: Vec<Vec2>,
+    soles: Vec<f32>,
+    /// For each direction, the outermost corner and its reach.
+    outermost: Vec<(usize, f32)>,
+}
+
+impl Frame {
+    fn new(flesh: &Flesh, matrices: &[Mat4], looks: &[Vec2]) -> Self {
+        let mut corners = Vec::with_capacity(8 * flesh.joints().len());
+        let mut outermost = vec![(0, f32::MIN); 2 * looks.len()];
+        for (bone, matrix) in flesh.posed(matrices) {
+            let center = matrix.transform_point3(bone.center).xz();
+            let [x, y, z] =
+                [0, 1, 2].map(|axis| matrix.col(axis).truncate().xz() * bone.half[axis]);
+            for (look, best) in looks.iter().zip(outermost.as_chunks_mut::<2>().0) {
+                let along = Vec3::new(x.dot(*look), y.dot(*look), z.dot(*look));
+                let (middle, extent) = (center.dot(*look), along.abs().element_sum());
+                let corner = along.cmpgt(Vec3::ZERO).bitmask() as usize;
+                for (best, next) in
+                    best.iter_mut().zip([(corner, extent + middle), (7 - corner, extent - middle)])
+                {
+                    *best = if next.1 > best.1 { (corners.len() + next.0, next.1) } else { *best };
+                }
+            }
+            let sign = |corner: u8, bit: u8| if corner & bit == 0 { -1.0 } else { 1.0 };
+            corners.extend((0..8).map(|corner| {
+                center + x * sign(corner, 1) + y * sign(corner, 2) + z * sign(corner, 4)
+            }));
+        }
+        Self { corners, outermost, soles: flesh.soles(matrices).map(|sole| sole.y).collect() }
+    }
+
+    fn lowest(&self) -> usize {
+        (0..self.soles.len()).min_by(|&a, &b| self.soles[a].total_cmp(&self.soles[b])).unwrap_or(0)
+    }
+}
+
+impl Silhouette {
+    /// `None` if it would be large, or not true to the clip.
+    pub fn new(rig: &Rig, flesh: &Flesh, clip: ClipId, scale: f32) -> Option<Self> {
+        let duration = rig[clip].duration();
+        let count = ((duration * RATE).round() as usize).max(1);
+        let work =
+            count.saturating_mul(rig.skeleton().joints().len().max(8 * flesh.joints().len()));
+        if count > MAX_SPANS || work > MAX_WORK || flesh.joints().len() == 0 {
+            return None;
+        }
+        let look = |index: usize| {
+            Vec2::from(libm::sincosf(index as f32 * std::f32::consts::PI / LOOKS as f32))
+        };
+        let looks: Vec<Vec2> = (0..LOOKS).map(look).collect();
+        let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+        let mut pose_at = |spans: f64| {
+            rig.sample_as_set(clip, duration * spans / count as f64, &mut pose);
+            rig.skeleton().local_to_model(&pose, &mut matrices);
+            matrices.clone()
+        };
+
+        let (mut spans, mut start) =
+            (Vec::<Span>::with_capacity(count), Frame::new(flesh, &pose_at(0.0), &looks));
+        for index in 0..count {
+            let end = Frame::new(flesh, &pose_at(index as f64 + 1.0), &looks);
+            let mut span = Span::new([&start, &end], &looks);
+            let [short, off] = span.errors(flesh, &pose_at(index as f64 + 0.5), &looks);
+            span.margins = [span.margins[0].max(short); 2];
+            if !(span.margins[0] <= TOLERANCES[0] * scale && off <= TOLERANCES[1] * scale) {
+                return None;
+            }
+            // Neighbours agree where they meet, so that the reach does not jump.
+            if let Some(last) = spans.last_mut() {
+                last.margins[1] = last.margins[1].max(span.margins[0]);
+                span.margins[0] = last.margins[1];
+            }
+            spans.push(span);
+            start = end;
+        }
+        Some(Self { rate: if duration > 0.0 { count as f64 / duration } else { 0.0 }, spans })
+    }
+
+    /// What [`Flesh::reaches`] gives at that time, and the height of the lowest bone.
+    #[inline]
+    pub fn at(&self, time: f64, directions: &[Vec2; 8]) -> ([[f32; 8]; 2], f32) {
+        let index = ((time * self.rate) as u32 as usize).min(self.spans.len() - 1);
+        self.spans[index].at(((time * self.rate - index as f64) as f32).clamp(0.0, 1.0), directions)
+    }
+}
+
+impl Span {
+    /// Takes, one by one, the corner that the others fall furthest short of.
+    fn new(ends: [&Frame; 2], looks: &[Vec2]) -> Self {
+        let mut reaches = [[f32::MIN; 2 * LOOKS]; 2];
+        let worst =
+            |reaches: &[[f32; 2 * LOOKS]; 2]| {
+                let all = ends
+                    .iter()
+                    .zip(reaches)
+                    .flat_map(|(end, reaches)| end.outermost.iter().zip(reaches));
+                all.fold((0, 0.0), |worst, (&(corner, due), reach)| {
+                    if due - reach > worst.1 { (corner, due - reach) } else { worst }
+                })
+            };
+        let chosen: [usize; CORNERS] = std::array::from_fn(|_| {
+            let corner = worst(&reaches).0;
+            for (end, reaches) in ends.iter().zip(&mut reaches) {
+                for (look, [along, against]) in looks.iter().zip(reaches.as_chunks_mut::<2>().0) {
+                    let reach = end.corners[corner].dot(*look);
+                    (*along, *against) = (along.max(reach), against.max(-reach));
+                }
+            }
+            corner
+        });
+        Self {
+            corners: ends
+                .map(|end| [0, 1].map(|axis| chosen.map(|corner| end.corners[corner][axis]))),
+            margins: [worst(&reaches).1; 2],
+            soles: ends.map(Frame::lowest).map(|bone| ends.map(|end| end.soles[bone])),
+        }
+    }
+
+    /// How far its middle is short of the true reach, less its margin, and off the true height.
+    fn errors(&self, flesh: &Flesh, middle: &[Mat4], looks: &[Vec2]) -> [f32; 2] {
+        let lowest = flesh.lowest_bone(middle).map_or(0.0, |bone| bone.height);
+        looks.as_chunks::<8>().0.iter().fold([0.0; 2], |[short, _], looks| {
+            let (due, (own, height)) = (flesh.reaches(middle, looks), self.at(0.5, looks));
+            let gaps = due
+                .as_flattened()
+                .iter()
+                .zip(own.as_flattened())
+                .map(|(due, own)| due - own + self.margins[0]);
+            [gaps.fold(short, f32::max), (height - lowest).abs()]
+        })
+    }
+
+    #[inline]
+    fn at(&self, share: f32, directions: &[Vec2; 8]) -> ([[f32; 8]; 2], f32) {
+        let [first, second] = self.soles.map(|ends| between(ends, share));
+        let reaches = dispatch!(Level::new(), simd => self.reaches(simd, share, directions));
+        (reaches, if first < second { first } else { second })
+    }
+
+    #[inline(always)]
+    fn reaches<S: Simd>(&self, simd: S, share: f32, directions: &[Vec2; 8]) -> [[f32; 8]; 2] {
+        let [start, end] = &self.corners;
+        let mut corners = [[0.0; CORNERS]; 2];
+        for (now, (start, end)) in corners
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(start.as_flattened().iter().zip(end.as_flattened()))
+        {
+            *now = between([*start, *end], share);
+        }
+        let x = f32x8::load_array(simd, directions.map(|direction| direction.x));
+        let z = f32x8::load_array(simd, directions.map(|direction| direction.y));
+        let (mut most, mut least) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+        for (&corner_x, &corner_z) in corners[0].iter().zip(&corners[1]) {
+            let reach = x * corner_x + z * corner_z;
+            (most, least) = (most.max(reach), least.min(reach));
+        }
+        // SIMD levels disagree on the sign of the larger of two zeros.
+        let margin = between(self.margins, share);
+        [(most.abs() + margin).to_array(), (least.abs() + margin).to_array()]
+    }
+}
+
+#[inline(always)]
+fn between([start, end]: [f32; 2], share: f32) -> f32 {
+    start + (end - start) * share
+}
