@@ -99,6 +99,7 @@ impl Blend {
     }
 
     /// A point's time in its clip, and the seconds of that in a second of play.
+    #[inline]
     pub fn time_of(&self, rig: &Rig, point: &Point, phase: f64) -> (f64, f64) {
         let duration = rig[point.clip].duration();
         let (share, rate) = match &point.stride {

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::constant::Constant;
 use super::frames::Frames;
+use super::local_pose::LANES;
+use super::shrink;
 use super::{JointId, LocalPose, Skeleton, Track};
 use crate::{Error, ErrorKind, Result};
 
@@ -32,7 +35,7 @@ pub struct Clip {
     end: f64,
     joints: usize,
     /// The rest pose, with the tracks that never change applied.
-    constant: LocalPose,
+    constant: Constant,
     frames: Option<Frames>,
     /// Step and cubic tracks and the like, which are evaluated one by one.
     irregular: Vec<Track>,
@@ -81,7 +84,14 @@ impl Clip {
             linear.iter().chain(&irregular).map(|track| track.joint).collect();
         moving.sort_unstable();
         moving.dedup();
-        let frames = Frames::new(&linear, &constant, skeleton);
+        let mut frames = Frames::new(&linear, &constant);
+        if let Some(smaller) =
+            frames.as_ref().and_then(|exact| shrink::shrunk(exact, &constant, skeleton))
+        {
+            (frames, constant) = (Some(smaller.0), smaller.1);
+        }
+        let constant =
+            Constant::new(&constant, frames.as_ref().map_or(&[], Frames::groups), skeleton);
         if frames.is_none() {
             irregular.append(&mut linear);
         }
@@ -117,7 +127,7 @@ impl Clip {
         let irregular: usize = self.irregular.iter().map(Track::memory_size).sum();
         let frames = self.frames.as_ref().map_or(0, Frames::memory_size);
         let own = size_of::<Self>() + self.name.len() + size_of_val(&*self.moving);
-        own + size_of_val(&*self.constant.groups) + frames + irregular
+        own + self.constant.memory_size() + frames + irregular
     }
 
     /// The same clip under another name.
@@ -146,11 +156,19 @@ impl Clip {
     }
 
     /// Writes the pose at `time` seconds after the first key, clamped at the ends.
+    #[inline]
     pub fn sample(&self, time: f64, pose: &mut LocalPose) {
+        self.sample_first(self.joints, time, pose);
+    }
+
+    /// The same for at least so many `joints`. The others are left as they are.
+    pub(super) fn sample_first(&self, joints: usize, time: f64, pose: &mut LocalPose) {
         let time = (self.start + time).max(self.start).min(self.end) as f32;
-        pose.copy_from(&self.constant);
+        pose.groups.resize(self.joints.div_ceil(LANES), Default::default());
+        let groups = &mut pose.groups[..joints.div_ceil(LANES)];
+        self.constant.write(groups);
         if let Some(frames) = &self.frames {
-            frames.sample(time, pose);
+            frames.sample(time, groups);
         }
         for track in &self.irregular {
             pose.set_channel(track.joint, track.channel, track.sample(time));

@@ -125,7 +125,7 @@ impl Flesh {
         &'a self,
         matrices: &'a [Mat4],
     ) -> impl Iterator<Item = (&'a BoneBox, &'a Mat4)> {
-        self.boxes.iter().filter_map(|bone| Some((bone, matrices.get(bone.joint.index())?)))
+        self.boxes.iter().map_while(|bone| Some((bone, matrices.get(bone.joint.index())?)))
     }
 
     /// For each bone, the point under it that would rest on a floor.

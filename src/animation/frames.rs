@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use fearless_simd::{Level, dispatch};
 
 use super::kernels::{self, Packed, Rotations};
-use super::local_pose::LANES;
+use super::local_pose::{Group, LANES};
 use super::track::Channel;
-use super::{LocalPose, Skeleton, Track};
+use super::{LocalPose, Track};
 
 /// Frames may hold this many numbers for each key that they replace, plus [`FREE_NUMBERS`].
 /// Tracks whose key times all differ would otherwise take memory by the square of their size.
@@ -15,16 +15,13 @@ const MAX_NUMBERS_PER_KEY: usize = 64;
 const FREE_NUMBERS: usize = 1 << 15;
 /// 128 MiB.
 const MAX_NUMBERS: usize = 1 << 25;
-/// Bytes of rotations under which packing is not worth any error.
-const SMALL: usize = 2048;
-/// The share of the skeleton's height by which packing may move a joint.
-const PACKING_ERROR: f32 = 1.0 / 7200.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Frames {
     /// Every key time of every track, so that resampling loses nothing. At least two.
     times: Vec<f32>,
-    /// Frames a second, on average.
+    /// For even slots of time, so many to a second, the frame that each has its middle in.
+    slots: Vec<u16>,
     rate: f32,
     /// The groups in which any joint turns, and their rotations, frame by frame.
     groups: Vec<usize>,
@@ -42,23 +39,29 @@ enum Keys {
 
 /// One number of a pose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Single {
+pub(super) struct Single {
     group: u16,
     row: u8,
     lane: u8,
 }
 
 impl Single {
-    #[inline(always)]
-    fn of(self, pose: &mut LocalPose) -> &mut f32 {
-        &mut pose.groups[usize::from(self.group)][usize::from(self.row)].0
-            [usize::from(self.lane) % LANES]
+    pub fn value_in(self, pose: &LocalPose) -> f32 {
+        pose.groups[usize::from(self.group)][usize::from(self.row)].0[usize::from(self.lane)]
+    }
+
+    pub fn joint(self) -> usize {
+        usize::from(self.group) * LANES + usize::from(self.lane)
+    }
+
+    pub fn is_scale(self) -> bool {
+        Channel::Scale.rows().contains(&self.row.into())
     }
 }
 
 impl Frames {
     /// `constant` supplies the lanes that no track moves. `None` if frames would not pay.
-    pub(super) fn new(tracks: &[Track], constant: &LocalPose, skeleton: &Skeleton) -> Option<Self> {
+    pub(super) fn new(tracks: &[Track], constant: &LocalPose) -> Option<Self> {
         let mut times: Vec<f32> = tracks.iter().flat_map(|track| &track.times).copied().collect();
         let keys = times.len();
         times.sort_by(f32::total_cmp);
@@ -80,47 +83,61 @@ impl Frames {
             rotations.extend(
                 groups.iter().map(|&group| [0, 1, 2, 3].map(|row| pose.groups[group][row])),
             );
-            values.extend(singles.iter().map(|single| *single.of(&mut pose)));
+            values.extend(singles.iter().map(|single| single.value_in(&pose)));
         }
         let rate = (times.len() - 1) as f32 / (times[times.len() - 1] - times[0]);
-        let packed = (size_of_val(&*rotations) > SMALL)
-            .then(|| Keys::Packed(rotations.iter().map(Packed::new).collect()));
-        let exact =
-            Self { times, rate, groups, rotations: Keys::Exact(rotations), singles, values };
-        let packed = packed.map(|rotations| exact.with(rotations));
-        Some(packed.filter(|packed| packed.is_true_to(&exact, constant, skeleton)).unwrap_or(exact))
+        let slots = slots_of(&times, times.len() - 1, rate);
+        Some(Self {
+            times,
+            slots,
+            rate,
+            groups,
+            rotations: Keys::Exact(rotations),
+            singles,
+            values,
+        })
     }
 
-    fn with(&self, rotations: Keys) -> Self {
-        let Self { times, groups, singles, values, .. } = self;
+    /// These frames alone, with rotations packed, and without the numbers that `is_noise` picks from
+    /// their place and their least and greatest values.
+    pub(super) fn packed(
+        &self,
+        frames: &[usize],
+        is_noise: impl Fn(Single, [f32; 2]) -> bool,
+    ) -> Self {
+        let range = |index: usize| {
+            let values = self.values[index..].iter().step_by(self.singles.len());
+            values
+                .fold([f32::MAX, f32::MIN], |[low, high], &value| [low.min(value), high.max(value)])
+        };
+        let kept: Vec<usize> = (0..self.singles.len())
+            .filter(|&index| !is_noise(self.singles[index], range(index)))
+            .collect();
+        let (size, mut values) = (self.groups.len(), Vec::with_capacity(frames.len() * kept.len()));
+        let mut keys = Vec::with_capacity(frames.len() * size);
+        for &frame in frames {
+            values.extend(kept.iter().map(|index| self.values[frame * self.singles.len() + index]));
+            match &self.rotations {
+                Keys::Exact(all) => {
+                    keys.extend(all[frame * size..][..size].iter().map(Packed::new))
+                }
+                Keys::Packed(all) => keys.extend(&all[frame * size..][..size]),
+            }
+        }
+        let times: Vec<f32> = frames.iter().map(|&frame| self.times[frame]).collect();
         Self {
-            times: times.clone(),
+            slots: slots_of(&times, self.slots.len(), self.rate),
+            times,
             rate: self.rate,
-            groups: groups.clone(),
-            rotations,
-            singles: singles.clone(),
-            values: values.clone(),
+            groups: self.groups.clone(),
+            rotations: Keys::Packed(keys),
+            singles: kept.iter().map(|&index| self.singles[index]).collect(),
+            values,
         }
     }
 
-    /// A long chain, or a long and low rig, would gather too much of the rounding.
-    fn is_true_to(&self, exact: &Self, constant: &LocalPose, skeleton: &Skeleton) -> bool {
-        let rest = skeleton.rest_matrices();
-        let bones = rest.iter().zip(skeleton.joints()).filter(|(_, joint)| joint.is_bone());
-        let heights = || bones.clone().map(|(matrix, _)| matrix.w_axis.y);
-        let most = (heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min))
-            * PACKING_ERROR;
-        let (mut pose, mut matrices) = (constant.clone(), [Vec::new(), Vec::new()]);
-        self.times.iter().all(|&time| {
-            for (frames, matrices) in [self, exact].into_iter().zip(&mut matrices) {
-                frames.sample(time, &mut pose);
-                skeleton.local_to_model(&pose, matrices);
-            }
-            matrices[0]
-                .iter()
-                .zip(&matrices[1])
-                .all(|(own, due)| own.w_axis.truncate().distance(due.w_axis.truncate()) <= most)
-        })
+    pub(super) fn groups(&self) -> &[usize] {
+        &self.groups
     }
 
     pub(super) fn times(&self) -> &[f32] {
@@ -132,27 +149,30 @@ impl Frames {
             Keys::Exact(keys) => size_of_val(&**keys),
             Keys::Packed(keys) => size_of_val(&**keys),
         };
-        let layout = size_of_val(&*self.groups) + size_of_val(&*self.singles);
+        let layout =
+            size_of_val(&*self.groups) + size_of_val(&*self.singles) + size_of_val(&*self.slots);
         size_of_val(&*self.times) + size_of_val(&*self.values) + rotations + layout
     }
 
-    /// Writes the moving numbers of `pose`, at a time on the keys' own axis.
+    /// Writes the moving numbers of these first groups, at a time on the keys' own axis.
     #[inline]
-    pub(super) fn sample(&self, time: f32, pose: &mut LocalPose) {
+    pub(super) fn sample(&self, time: f32, pose: &mut [Group]) {
         let frame = self.frame_before(time);
         let is_on_key = time <= self.times[frame] || frame + 1 == self.times.len();
-        let (next, t) = match is_on_key {
-            true => (frame, 0.0),
-            false => (
-                frame + 1,
-                (time - self.times[frame]) / (self.times[frame + 1] - self.times[frame]),
-            ),
-        };
+        self.sample_between([frame, frame + usize::from(!is_on_key)], time, pose);
+    }
+
+    /// The same, as if there were no frames between these two, which may be one.
+    #[inline]
+    pub(super) fn sample_between(&self, [frame, next]: [usize; 2], time: f32, pose: &mut [Group]) {
+        let (start, is_on_key) = (self.times[frame], frame == next);
+        let t = if is_on_key { 0.0 } else { (time - start) / (self.times[next] - start) };
         let [before, after] = pair(&self.values, self.singles.len(), [frame, next]);
         for (single, (a, b)) in self.singles.iter().zip(before.iter().zip(after)) {
-            *single.of(pose) = a + (b - a) * t;
+            let Some(group) = pose.get_mut(usize::from(single.group)) else { break };
+            group[usize::from(single.row)].0[usize::from(single.lane) % LANES] = a + (b - a) * t;
         }
-        let (groups, pose) = (&self.groups[..], &mut pose.groups[..]);
+        let groups = &self.groups[..];
         match &self.rotations {
             Keys::Packed(keys) => {
                 let keys = pair(keys, groups.len(), [frame, next]);
@@ -161,7 +181,8 @@ impl Frames {
             // Such a key comes out exactly as it went in.
             Keys::Exact(keys) if is_on_key => {
                 for (&group, rows) in groups.iter().zip(&keys[frame * groups.len()..]) {
-                    pose[group][..4].copy_from_slice(rows);
+                    let Some(group) = pose.get_mut(group) else { break };
+                    group[..4].copy_from_slice(rows);
                 }
             }
             Keys::Exact(keys) => {
@@ -171,16 +192,24 @@ impl Frames {
         }
     }
 
-    /// Evenly spaced keys need no search, and no cursor to keep.
+    /// Keys that are, or were, evenly spaced need no search, and no cursor to keep.
     #[inline]
     fn frame_before(&self, time: f32) -> usize {
-        let guess =
-            (((time - self.times[0]) * self.rate) as u32 as usize).min(self.times.len() - 2);
+        let slot = (((time - self.times[0]) * self.rate) as u32 as usize).min(self.slots.len() - 1);
+        let guess = usize::from(self.slots[slot]);
         if (self.times[guess]..self.times[guess + 1]).contains(&time) {
             return guess;
         }
         self.times.partition_point(|&key| key <= time).saturating_sub(1)
     }
+}
+
+fn slots_of(times: &[f32], count: usize, rate: f32) -> Vec<u16> {
+    let frame =
+        |slot: usize| times.partition_point(|&key| key <= times[0] + (slot as f32 + 0.5) / rate);
+    (0..count)
+        .map(|slot| (frame(slot).clamp(1, times.len() - 1) - 1).min(u16::MAX.into()) as u16)
+        .collect()
 }
 
 /// Two frames of so many items each.
@@ -202,5 +231,6 @@ fn layout_of(tracks: &[Track]) -> (Vec<usize>, Vec<Single>) {
             })),
         }
     }
+    singles.sort_unstable();
     (groups.into_iter().collect(), singles)
 }

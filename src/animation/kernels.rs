@@ -1,10 +1,10 @@
 //! The vector arithmetic of the pose pipeline.
 //!
-//! Only add, multiply, divide and square root appear, so every SIMD level gives the same bits.
+//! Only sums and products appear, so every SIMD level gives the same bits.
 //! All of it is `inline(always)`, which compiles it with the dispatched level's instructions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8, i32x8};
+use fearless_simd::{Simd, f32x4, f32x8, i32x8};
 use glam::{Mat4, Quat, Vec4};
 
 use super::local_pose::{Group, LANES, Row};
@@ -48,6 +48,12 @@ impl SlerpWeight {
         Self([t, first, second, third, fourth])
     }
 
+    /// For quaternions of that length, to give one of unit length.
+    #[inline(always)]
+    fn over(self, length: f32) -> Self {
+        Self(self.0.map(|term| term * (1.0 / length)))
+    }
+
     #[inline(always)]
     fn at<S: Simd>(self, x: f32x8<S>) -> f32x8<S> {
         let [c0, c1, c2, c3, c4] = self.0;
@@ -55,7 +61,7 @@ impl SlerpWeight {
     }
 }
 
-/// The rotation between `a` and `b`, of their length but for the series' error.
+/// The rotation between `a` and `b`, of unit length but for the series' error.
 #[inline(always)]
 fn slerp<S: Simd>(
     a: [f32x8<S>; 4],
@@ -81,9 +87,10 @@ pub(super) fn slerp_one(a: Quat, b: Quat, t: f32) -> Quat {
     (a * at(weight(1.0 - t)) + b * at(weight(t)).copysign(cos)).normalize().as_quat()
 }
 
+/// It is nearly of unit length already, so one Newton step does for a root and a division.
 #[inline(always)]
 fn store_normalized<S: Simd>(simd: S, rotation: [f32x8<S>; 4], rows: &mut [Row]) {
-    let factor = f32x8::splat(simd, 1.0) / dot(rotation, rotation).sqrt();
+    let factor = f32x8::splat(simd, 1.5) - dot(rotation, rotation) * 0.5;
     for component in 0..4 {
         rows[component] = Row((rotation[component] * factor).to_array());
     }
@@ -145,7 +152,7 @@ impl Key for Packed {
     }
 }
 
-/// Writes the rotations of these `groups`.
+/// Writes the rotations of these `groups`, which are in order, as far as `pose` goes.
 #[inline(always)]
 pub(super) fn interpolate<S: Simd, K: Key>(
     simd: S,
@@ -154,11 +161,12 @@ pub(super) fn interpolate<S: Simd, K: Key>(
     t: f32,
     pose: &mut [Group],
 ) {
-    let weights = [SlerpWeight::new(1.0 - t), SlerpWeight::new(t)];
+    let weights = [SlerpWeight::new(1.0 - t).over(K::LENGTH), SlerpWeight::new(t).over(K::LENGTH)];
     for (&group, (a, b)) in groups.iter().zip(before.iter().zip(after)) {
+        let Some(group) = pose.get_mut(group) else { break };
         let (a, b) = (a.load(simd), b.load(simd));
         let rotation = slerp(a, b, dot(a, b) * (1.0 / (K::LENGTH * K::LENGTH)), weights);
-        store_normalized(simd, rotation, &mut pose[group]);
+        store_normalized(simd, rotation, group);
     }
 }
 
@@ -175,9 +183,9 @@ pub(super) fn blend<S: Simd>(simd: S, pose: &mut [Group], other: &[Group], t: f3
     }
 }
 
-/// The scaled axes of a group's joints, column by column.
+/// The scaled axes and the translations of a group's joints, column by column.
 #[inline(always)]
-fn axes<S: Simd>(simd: S, group: &Group) -> [[f32; LANES]; 9] {
+fn columns<S: Simd>(simd: S, group: &Group) -> [[f32x8<S>; 3]; 4] {
     let [x, y, z, w] = load_rotation(simd, group);
     let (sx, sy, sz) = (load(simd, &group[7]), load(simd, &group[8]), load(simd, &group[9]));
     let (x2, y2, z2) = (x + x, y + y, z + z);
@@ -186,16 +194,83 @@ fn axes<S: Simd>(simd: S, group: &Group) -> [[f32; LANES]; 9] {
     let (wx, wy, wz) = (w * x2, w * y2, w * z2);
     let one = f32x8::splat(simd, 1.0);
     [
-        ((one - (yy + zz)) * sx).to_array(),
-        ((xy + wz) * sx).to_array(),
-        ((xz - wy) * sx).to_array(),
-        ((xy - wz) * sy).to_array(),
-        ((one - (xx + zz)) * sy).to_array(),
-        ((yz + wx) * sy).to_array(),
-        ((xz + wy) * sz).to_array(),
-        ((yz - wx) * sz).to_array(),
-        ((one - (xx + yy)) * sz).to_array(),
+        [(one - (yy + zz)) * sx, (xy + wz) * sx, (xz - wy) * sx],
+        [(xy - wz) * sy, (one - (xx + zz)) * sy, (yz + wx) * sy],
+        [(xz + wy) * sz, (yz - wx) * sz, (one - (xx + yy)) * sz],
+        [load(simd, &group[4]), load(simd, &group[5]), load(simd, &group[6])],
     ]
+}
+
+/// One part of two columns, for four joints: the first column's in the low half.
+type Pairs<S> = [[f32x8<S>; 3]; 2];
+
+/// Those of a group's first four joints, and of its last four.
+#[inline(always)]
+fn paired<S: Simd>(simd: S, [x, y, z, w]: [[f32x8<S>; 3]; 4]) -> [Pairs<S>; 2] {
+    let mut pairs = [[[f32x8::splat(simd, 0.0); 3]; 2]; 2];
+    for part in 0..3 {
+        let (x, y, z, w) = (x[part].split(), y[part].split(), z[part].split(), w[part].split());
+        (pairs[0][0][part], pairs[0][1][part]) = (x.0.combine(y.0), z.0.combine(w.0));
+        (pairs[1][0][part], pairs[1][1][part]) = (x.1.combine(y.1), z.1.combine(w.1));
+    }
+    pairs
+}
+
+/// Each half filled with one of its own four numbers.
+#[inline(always)]
+fn spread<S: Simd, const LANE: usize>(pair: f32x8<S>) -> f32x8<S> {
+    let bytes = const {
+        let (mut bytes, mut index) = ([0; 32], 0);
+        while index < 32 {
+            (bytes[index], index) = ((4 * LANE + index % 4) as u8, index + 1);
+        }
+        bytes
+    };
+    pair.swizzle_dyn_within_blocks(bytes)
+}
+
+#[inline(always)]
+fn twice<S: Simd>(simd: S, column: Vec4) -> f32x8<S> {
+    f32x8::block_splat(f32x4::load_array(simd, column.to_array()))
+}
+
+/// Writes the matrix of joint `first + LANE`, if there is one, two columns at a time.
+#[inline(always)]
+fn place<S: Simd, const LANE: usize>(
+    simd: S,
+    [near, far]: &Pairs<S>,
+    first: usize,
+    parents: &[u16],
+    frame: &Mat4,
+    model: &mut [Mat4],
+) {
+    let Some(&parent) = parents.get(first + LANE) else { return };
+    let parent = model.get(usize::from(parent)).unwrap_or(frame);
+    let (x, y, z) =
+        (twice(simd, parent.x_axis), twice(simd, parent.y_axis), twice(simd, parent.z_axis));
+    let origin = f32x4::splat(simd, 0.0).combine(f32x4::load_array(simd, parent.w_axis.to_array()));
+    let near = (x * spread::<S, LANE>(near[0]) + y * spread::<S, LANE>(near[1]))
+        + z * spread::<S, LANE>(near[2]);
+    let far = (x * spread::<S, LANE>(far[0]) + y * spread::<S, LANE>(far[1]))
+        + (z * spread::<S, LANE>(far[2]) + origin);
+    let matrix: &mut [f32; 16] = model[first + LANE].as_mut();
+    near.store_slice(&mut matrix[..8]);
+    far.store_slice(&mut matrix[8..]);
+}
+
+#[inline(always)]
+fn place_four<S: Simd>(
+    simd: S,
+    pairs: &Pairs<S>,
+    first: usize,
+    parents: &[u16],
+    frame: &Mat4,
+    model: &mut [Mat4],
+) {
+    place::<S, 0>(simd, pairs, first, parents, frame, model);
+    place::<S, 1>(simd, pairs, first, parents, frame, model);
+    place::<S, 2>(simd, pairs, first, parents, frame, model);
+    place::<S, 3>(simd, pairs, first, parents, frame, model);
 }
 
 /// `parent` times a direction, with the sums in a fixed order on every target.
@@ -204,6 +279,7 @@ fn turn(parent: &Mat4, x: f32, y: f32, z: f32) -> Vec4 {
     parent.x_axis * x + parent.y_axis * y + parent.z_axis * z
 }
 
+/// Fills `model`, which may be for only the first joints.
 #[inline(always)]
 pub(super) fn local_to_model<S: Simd>(
     simd: S,
@@ -212,18 +288,11 @@ pub(super) fn local_to_model<S: Simd>(
     frame: &Mat4,
     model: &mut [Mat4],
 ) {
-    for (index, (group, parents)) in pose.iter().zip(parents.chunks(LANES)).enumerate() {
-        let m = axes(simd, group);
-        for (lane, &parent) in parents.iter().enumerate().take(LANES) {
-            let parent = model.get(usize::from(parent)).unwrap_or(frame);
-            let offset = turn(parent, group[4].0[lane], group[5].0[lane], group[6].0[lane]);
-            model[index * LANES + lane] = Mat4::from_cols(
-                turn(parent, m[0][lane], m[1][lane], m[2][lane]),
-                turn(parent, m[3][lane], m[4][lane], m[5][lane]),
-                turn(parent, m[6][lane], m[7][lane], m[8][lane]),
-                offset + parent.w_axis,
-            );
-        }
+    let parents = &parents[..model.len()];
+    for (group, start) in pose.iter().zip((0..model.len()).step_by(LANES)) {
+        let [low, high] = paired(simd, columns(simd, group));
+        place_four(simd, &low, start, parents, frame, model);
+        place_four(simd, &high, start + 4, parents, frame, model);
     }
 }
 

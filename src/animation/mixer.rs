@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::inertia::{Inertia, Moving};
 use super::play::Source;
 use super::transition::Style;
 use super::voice::{TIME_SLACK, Voice};
+use super::voices::Voices;
 use super::{ClipId, Easing, LocalPose, Play, PlayId, Rig, Transition, Travel};
 
-/// Bounds the cost of a pose, however often transitions interrupt each other.
-const MAX_VOICES: usize = 4;
 /// Seconds over which a joint's velocity is taken.
 const GLANCE: f64 = 1e-3;
 
@@ -28,22 +26,40 @@ struct Baked {
 
 /// A frozen pose is just voices that stand still, so only an overflow or an inertial transition
 /// stores joint transforms.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mixer {
     /// Under the voices.
     baked: Option<Arc<Baked>>,
     /// Added to the oldest voice, with the seconds that it has left.
     inertia: Option<(Arc<Inertia>, f64)>,
-    voices: ArrayVec<Voice, MAX_VOICES>,
+    voices: Voices,
+}
+
+/// By hand, so that keeping the last tick's allocates nothing.
+impl Clone for Mixer {
+    fn clone(&self) -> Self {
+        Self {
+            baked: self.baked.clone(),
+            inertia: self.inertia.clone(),
+            voices: self.voices.clone(),
+        }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        self.baked.clone_from(&other.baked);
+        self.inertia.clone_from(&other.inertia);
+        self.voices.clone_from(&other.voices);
+    }
 }
 
 impl Mixer {
     pub fn newest(&self) -> Option<&Voice> {
-        self.voices.last()
+        self.voices.newest()
     }
 
     pub fn newest_mut(&mut self) -> Option<&mut Voice> {
-        self.voices.last_mut()
+        self.voices.newest_mut()
     }
 
     #[inline]
@@ -82,11 +98,12 @@ impl Mixer {
             transition.easing = Easing::InOut;
         }
         if transition.seconds == 0.0 {
-            *self = Self::default();
+            (self.baked, self.inertia) = (None, None);
+            self.voices.clear();
         } else if self.voices.is_full() {
             self.bake_oldest(rig);
         }
-        for voice in &mut self.voices {
+        for voice in self.voices.iter_mut() {
             voice.frozen |= transition.style == Style::FreezeAndBlend;
         }
         self.voices.push(Voice::new(rig, id, play, transition));
@@ -110,7 +127,7 @@ impl Mixer {
     }
 
     fn bake_oldest(&mut self, rig: &Rig) {
-        let voices = self.voices.drain(..1).collect();
+        let voices = self.voices.take_oldest().into_iter().collect();
         let oldest = Self { baked: self.baked.take(), inertia: self.inertia.take(), voices };
         let mut pose = LocalPose::default();
         let cover = oldest.sample(rig, &mut pose, &mut Default::default());
@@ -128,7 +145,8 @@ impl Mixer {
 
     fn step(&mut self, dt: f64) {
         self.voices.iter_mut().for_each(|voice| voice.advance(dt));
-        if let Some((_, left)) = self.inertia.as_mut().filter(|_| !self.voices[0].frozen) {
+        let is_running = |_: &_| self.voices.oldest().is_some_and(|voice| !voice.frozen);
+        if let Some((_, left)) = self.inertia.as_mut().filter(is_running) {
             *left -= dt;
         }
         self.inertia.take_if(|(_, left)| *left < TIME_SLACK);
@@ -136,11 +154,15 @@ impl Mixer {
 
     pub fn advance(&mut self, dt: f64) {
         self.step(dt);
-        if let Some(opaque) = self.voices.iter().rposition(|voice| voice.fade_left == 0.0) {
+        if self.voices.len() == 1 && self.baked.is_none() {
+            return;
+        }
+        let fading = self.voices.iter().rev().position(|voice| voice.fade_left == 0.0);
+        if let Some(fading) = fading {
             self.baked = None;
-            if opaque > 0 {
+            while self.voices.len() > fading + 1 {
                 self.inertia = None;
-                self.voices.drain(..opaque);
+                self.voices.take_oldest();
             }
         }
     }
@@ -167,7 +189,7 @@ impl Mixer {
     /// Each clip's share of the pose, newest first. A clip may come more than once.
     pub fn for_each_share(&self, rig: &Rig, mut visit: impl FnMut(ClipId, f64)) {
         let mut left = 1.0;
-        for (index, voice) in self.voices.iter().enumerate().rev() {
+        for (index, voice) in (0..self.voices.len()).rev().zip(self.voices.iter().rev()) {
             let mut own = left * voice.weight();
             left -= own;
             if let Some((inertia, seconds)) = self.inertia.as_ref().filter(|_| index == 0) {

@@ -22,6 +22,7 @@ impl Pose {
     /// Sizes every buffer at once, so that the first blend or layer allocates nothing.
     pub(super) fn make_room(&mut self, skeleton: &Skeleton) {
         let rest = skeleton.rest_pose();
+        self.matrices.resize(skeleton.joints().len(), Mat4::IDENTITY);
         if self.layer.groups.capacity() < rest.groups.len() {
             let [first, second] = &mut self.scratch;
             for buffer in [first, second, &mut self.layer, &mut self.later] {

@@ -3,11 +3,14 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use glam::Mat4;
+
 use super::anatomy::Anatomy;
 use super::rig_extras::Extras;
 use super::root_motion::RootTrack;
 use super::{
-    Clip, ClipId, Flesh, Forward, Gait, Limb, LocalPose, RootMotion, Skeleton, SkinnedMesh, Travel,
+    Clip, ClipId, Flesh, Forward, Gait, Limb, LocalPose, Pose, RootMotion, Skeleton, SkinnedMesh,
+    Travel,
 };
 use crate::{Error, ErrorKind, Result, check, words};
 
@@ -174,6 +177,25 @@ impl Rig {
             RootMotion::Keep => self[clip].sample(time, pose),
             RootMotion::Use | RootMotion::Strip => self.sample_in_place(clip, time, pose),
         }
+    }
+
+    /// The model matrices of so many first `joints` of that, in `pose`, which is of no use otherwise.
+    pub(crate) fn place_first<'a>(
+        &self,
+        joints: usize,
+        clip: ClipId,
+        time: f64,
+        pose: &'a mut Pose,
+    ) -> &'a [Mat4] {
+        self[clip].sample_first(joints, time, &mut pose.local);
+        if let Some(track) =
+            self.root_track(clip).filter(|_| self.root_motion(clip) != RootMotion::Keep)
+        {
+            track.strip(time, &mut pose.local);
+        }
+        pose.make_room(&self.skeleton);
+        self.skeleton.place_first(&pose.local, &mut pose.matrices[..joints]);
+        &pose.matrices[..joints]
     }
 
     pub(crate) fn anatomy(&self) -> &Anatomy {

@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{DMat4, Mat4, Quat};
 use serde::{Deserialize, Serialize};
 
+use super::constant::{Offsets, offsets_of};
 use super::kernels::{self, NO_PARENT};
 use super::track::unit_rotation;
 use super::{LocalPose, Transform};
@@ -71,6 +72,8 @@ pub struct Skeleton {
     joints: Vec<Joint>,
     parents: Vec<u16>,
     rest: LocalPose,
+    /// Those of the rest pose, for clips to share.
+    pub(super) offsets: Offsets,
     pub(super) frame: Mat4,
 }
 
@@ -142,6 +145,11 @@ impl Skeleton {
     pub fn local_to_model(&self, pose: &LocalPose, matrices: &mut Vec<Mat4>) {
         let pose = if pose.groups.len() == self.rest.groups.len() { pose } else { &self.rest };
         matrices.resize(self.joints.len(), Mat4::IDENTITY);
+        self.place_first(pose, matrices);
+    }
+
+    /// The same for as many joints as there are `matrices`.
+    pub(super) fn place_first(&self, pose: &LocalPose, matrices: &mut [Mat4]) {
         let (frame, parents) = (&self.frame, self.parents());
         dispatch!(Level::new(), simd => kernels::local_to_model(simd, &pose.groups, parents, frame, matrices));
     }
@@ -211,9 +219,11 @@ impl SkeletonBuilder {
     /// The finished skeleton.
     pub fn build(self) -> Skeleton {
         let parent = |joint: &Joint| joint.parent.map_or(NO_PARENT, |parent| parent.0);
+        let rest = LocalPose::from_transforms(&self.rest);
         Skeleton {
             parents: self.joints.iter().map(parent).collect(),
-            rest: LocalPose::from_transforms(&self.rest),
+            offsets: offsets_of(&rest),
+            rest,
             joints: self.joints,
             frame: Mat4::IDENTITY,
         }

@@ -22,7 +22,9 @@ impl Clone for Stack {
 
     fn clone_from(&mut self, other: &Self) {
         self.base.clone_from(&other.base);
-        self.layers.clone_from(&other.layers);
+        if !(self.layers.is_empty() && other.layers.is_empty()) {
+            self.layers.clone_from(&other.layers);
+        }
     }
 }
 

@@ -105,7 +105,8 @@ impl Track {
     /// Whether the keys differ by no more than an exporter's rounding.
     pub(super) fn is_constant(&self) -> bool {
         let first = widen(self.values[0]);
-        let tolerance = 1e-6 * first.abs().max_element();
+        let tolerance =
+            if self.channel == Channel::Rotation { 5e-6 } else { 1e-6 } * first.abs().max_element();
         let same = |&value: &[f32; 4]| widen(value).abs_diff_eq(first, tolerance);
         self.times.len() == 1
             || (self.interpolation != Interpolation::Cubic && self.values.iter().all(same))

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::blend::Blend;
 use super::play::Source;
 use super::transition::Style;
-use super::{ClipId, Easing, LocalPose, Play, PlayId, Rig, RootMotion, Transition, Travel};
+use super::{
+    BlendSpaceId, ClipId, Easing, LocalPose, Play, PlayId, Rig, RootMotion, Transition, Travel,
+};
 
 /// Seconds. Key times are `f32`, and tick lengths do not add up exactly; without this slack a
 /// clip or fade that should end on a tick would end on the next.
@@ -157,22 +159,27 @@ impl Voice {
     #[inline]
     pub fn for_each_part(&self, rig: &Rig, mut visit: impl FnMut(Part)) {
         match self.source {
-            Source::Clip(clip) => visit(Part { clip, weight: 1.0, time: self.time, rate: 1.0 }),
             Source::Space(space) => {
-                for &(index, weight) in &self.blend.weights {
-                    let point = &rig.space(space).points[usize::from(index)];
-                    let (time, rate) = self.blend.time_of(rig, point, self.time);
-                    visit(Part { clip: point.clip, weight, time, rate });
-                }
+                self.blend.weights.iter().for_each(|&entry| visit(self.part_of(rig, space, entry)))
             }
-            Source::Nothing => {}
+            _ => self.heaviest(rig).into_iter().for_each(visit),
         }
     }
 
+    #[inline]
     pub fn heaviest(&self, rig: &Rig) -> Option<Part> {
-        let mut first = None;
-        self.for_each_part(rig, |part| first = first.or(Some(part)));
-        first
+        match self.source {
+            Source::Clip(clip) => Some(Part { clip, weight: 1.0, time: self.time, rate: 1.0 }),
+            Source::Space(space) => Some(self.part_of(rig, space, *self.blend.weights.first()?)),
+            Source::Nothing => None,
+        }
+    }
+
+    #[inline]
+    fn part_of(&self, rig: &Rig, space: BlendSpaceId, (index, weight): (u8, f32)) -> Part {
+        let point = &rig.space(space).points[usize::from(index)];
+        let (time, rate) = self.blend.time_of(rig, point, self.time);
+        Part { clip: point.clip, weight, time, rate }
     }
 
     /// Its one clip, if it has only one and plays it as the rig is set to.

@@ -62,6 +62,7 @@ impl Limbs {
         held
     }
 
+    #[inline]
     pub fn end_step(&mut self, outline: Option<Outline>) {
         self.last = outline;
     }

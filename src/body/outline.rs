@@ -57,6 +57,7 @@ impl Outline {
     }
 
     /// From reaches along [`DIRECTIONS`], then against them.
+    #[inline]
     pub(crate) fn from_reaches(reaches: [[f32; 8]; 2]) -> Self {
         let sane = |reach: f32| if reach > 0.0 { reach.min(MAX_REACH) } else { 0.0 };
         Self(std::array::from_fn(|index| sane(reaches[index / 8][index % 8])))
@@ -83,11 +84,13 @@ impl Outline {
     }
 
     /// Its greatest reach, in any direction.
+    #[inline]
     pub(crate) fn radius(&self) -> f64 {
         // Between two of the directions it can be a fiftieth more.
         f64::from(self.0.into_iter().fold(0.0f32, |a, b| if a > b { a } else { b })) * 1.02
     }
 
+    #[inline]
     pub(super) fn union(&self, other: &Self) -> Self {
         let larger = |a: f32, b: f32| if a > b { a } else { b };
         Self(std::array::from_fn(|index| larger(self.0[index], other.0[index])))

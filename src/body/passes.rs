@@ -225,6 +225,10 @@ impl Body {
         self.travel(walker, travel);
 
         if self.is_grounded() || self.settings.limb_push_in_air {
+            let moved = (self.place.position - start.position).xz();
+            if !self.limbs.squeezed && walls.iter().all(|wall| wall.stays_clear(outline, moved)) {
+                return;
+            }
             if self.place != start {
                 walls = step.walls(&mut self.limbs, self.place, 0.0);
             }

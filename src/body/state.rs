@@ -86,6 +86,7 @@ impl Body {
     }
 
     /// Its settings.
+    #[inline]
     pub fn settings(&self) -> &BodySettings {
         &self.settings
     }
@@ -152,6 +153,7 @@ impl Body {
     }
 
     /// The stance in force.
+    #[inline]
     pub fn stance(&self) -> Stance {
         self.stance
     }
@@ -169,6 +171,7 @@ impl Body {
     }
 
     /// What it stands on.
+    #[inline]
     pub fn ground(&self) -> Option<Contact> {
         self.place.ground
     }
@@ -179,6 +182,7 @@ impl Body {
     }
 
     /// What it stands on or hangs from.
+    #[inline]
     pub(crate) fn support(&self) -> Option<Owner> {
         self.place.ground.or(self.grip).map(|contact| contact.owner)
     }

@@ -44,6 +44,14 @@ pub(super) enum Role {
     Yielding,
 }
 
+impl Wall {
+    /// Whether it has no cause to push or squeeze a body that has `moved` since it was found.
+    pub fn stays_clear(&self, outline: &Outline, moved: DVec2) -> bool {
+        self.role != Role::Squeezing
+            && self.gap + moved.dot(self.normal) > outline.reach(-self.normal)
+    }
+}
+
 /// One on each side, and one more where two meet at a shallow angle.
 pub(super) const MAX_WALLS: usize = 5;
 pub(super) type Walls = ArrayVec<Wall, MAX_WALLS>;

@@ -171,6 +171,7 @@ impl Character {
     }
 
     /// Whether an action keeps it from moving.
+    #[inline]
     pub fn is_movement_locked(&self) -> bool {
         self.state.action.is_some_and(|action| action.locks_movement)
     }

@@ -22,6 +22,7 @@ struct Pinch {
 }
 
 impl Pinches {
+    #[inline]
     pub fn age(&mut self, dt: f64) {
         self.0.retain(|pinch| pinch.passing || pinch.relief < RELIEF);
         self.0.iter_mut().for_each(|pinch| pinch.relief += dt);
@@ -42,6 +43,7 @@ impl Character {
     }
 
     /// The movers that are going on through it.
+    #[inline]
     pub(crate) fn passing_movers(&self) -> impl Iterator<Item = MoverId> {
         self.state.pinches.0.iter().filter(|pinch| pinch.passing).map(|pinch| pinch.mover)
     }

@@ -1,5 +1,5 @@
-//! A clip seen from above, worked out at load: while it plays alone, its pose box and its lowest
-//! bone are looked up, and no joint is evaluated.
+//! A clip seen from above, worked out at load. While it plays alone its pose box is looked up, and
+//! only the joints as far as the feet are evaluated.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x8};
@@ -16,14 +16,18 @@ const MAX_WORK: usize = 1 << 20;
 const CORNERS: usize = 16;
 /// Directions in which they are chosen, each with its opposite.
 const LOOKS: usize = 32;
-/// Metres, for a 1.8 m person, by which a silhouette may be off: in reach, and in height.
-const TOLERANCES: [f32; 2] = [0.02, 5e-4];
+/// Metres, for a 1.8 m person, by which a silhouette may be too wide.
+const TOLERANCE: f32 = 0.02;
+/// Metres, likewise: a bone this near the lowest may be the lowest between two samples.
+const NEAR_LOWEST: f32 = 0.05;
 
 #[derive(Clone, Debug)]
 pub(super) struct Silhouette {
     /// Spans in a second.
     rate: f64,
     spans: Vec<Span>,
+    /// The lowest bone is always among so many first joints.
+    pub low_joints: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -32,14 +36,11 @@ struct Span {
     corners: [[[f32; CORNERS]; 2]; 2],
     /// Metres that they fall short of the true reach by, at most, at its start and at its end.
     margins: [f32; 2],
-    /// The heights at its two ends of the bone that is lowest at its start, and of that at its end.
-    soles: [[f32; 2]; 2],
 }
 
 /// One pose.
 struct Frame {
     corners: Vec<Vec2>,
-    soles: Vec<f32>,
     /// For each direction, the outermost corner and its reach.
     outermost: Vec<(usize, f32)>,
 }
@@ -67,11 +68,7 @@ impl Frame {
                 center + x * sign(corner, 1) + y * sign(corner, 2) + z * sign(corner, 4)
             }));
         }
-        Self { corners, outermost, soles: flesh.soles(matrices).map(|sole| sole.y).collect() }
-    }
-
-    fn lowest(&self) -> usize {
-        (0..self.soles.len()).min_by(|&a, &b| self.soles[a].total_cmp(&self.soles[b])).unwrap_or(0)
+        Self { corners, outermost }
     }
 }
 
@@ -90,9 +87,15 @@ impl Silhouette {
         };
         let looks: Vec<Vec2> = (0..LOOKS).map(look).collect();
         let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+        let mut low_joints = 0;
         let mut pose_at = |spans: f64| {
             rig.sample_as_set(clip, duration * spans / count as f64, &mut pose);
             rig.skeleton().local_to_model(&pose, &mut matrices);
+            let low =
+                flesh.lowest_bone(&matrices).map_or(0.0, |bone| bone.height) + NEAR_LOWEST * scale;
+            let bones =
+                flesh.joints().zip(flesh.soles(&matrices)).filter(|(_, sole)| sole.y <= low);
+            low_joints = bones.fold(low_joints, |count, (joint, _)| count.max(joint.index() + 1));
             matrices.clone()
         };
 
@@ -101,9 +104,9 @@ impl Silhouette {
         for index in 0..count {
             let end = Frame::new(flesh, &pose_at(index as f64 + 1.0), &looks);
             let mut span = Span::new([&start, &end], &looks);
-            let [short, off] = span.errors(flesh, &pose_at(index as f64 + 0.5), &looks);
+            let short = span.shortfall(flesh, &pose_at(index as f64 + 0.5), &looks);
             span.margins = [span.margins[0].max(short); 2];
-            if !(span.margins[0] <= TOLERANCES[0] * scale && off <= TOLERANCES[1] * scale) {
+            if span.margins[0] > TOLERANCE * scale {
                 return None;
             }
             // Neighbours agree where they meet, so that the reach does not jump.
@@ -114,12 +117,16 @@ impl Silhouette {
             spans.push(span);
             start = end;
         }
-        Some(Self { rate: if duration > 0.0 { count as f64 / duration } else { 0.0 }, spans })
+        Some(Self {
+            rate: if duration > 0.0 { count as f64 / duration } else { 0.0 },
+            spans,
+            low_joints,
+        })
     }
 
-    /// What [`Flesh::reaches`] gives at that time, and the height of the lowest bone.
+    /// What [`Flesh::reaches`] gives at that time.
     #[inline]
-    pub fn at(&self, time: f64, directions: &[Vec2; 8]) -> ([[f32; 8]; 2], f32) {
+    pub fn at(&self, time: f64, directions: &[Vec2; 8]) -> [[f32; 8]; 2] {
         let index = ((time * self.rate) as u32 as usize).min(self.spans.len() - 1);
         self.spans[index].at(((time * self.rate - index as f64) as f32).clamp(0.0, 1.0), directions)
     }
@@ -153,29 +160,21 @@ impl Span {
             corners: ends
                 .map(|end| [0, 1].map(|axis| chosen.map(|corner| end.corners[corner][axis]))),
             margins: [worst(&reaches).1; 2],
-            soles: ends.map(Frame::lowest).map(|bone| ends.map(|end| end.soles[bone])),
         }
     }
 
-    /// How far its middle is short of the true reach, less its margin, and off the true height.
-    fn errors(&self, flesh: &Flesh, middle: &[Mat4], looks: &[Vec2]) -> [f32; 2] {
-        let lowest = flesh.lowest_bone(middle).map_or(0.0, |bone| bone.height);
-        looks.as_chunks::<8>().0.iter().fold([0.0; 2], |[short, _], looks| {
-            let (due, (own, height)) = (flesh.reaches(middle, looks), self.at(0.5, looks));
-            let gaps = due
-                .as_flattened()
-                .iter()
-                .zip(own.as_flattened())
-                .map(|(due, own)| due - own + self.margins[0]);
-            [gaps.fold(short, f32::max), (height - lowest).abs()]
+    /// How far its corners fall short of the true reach in its middle.
+    fn shortfall(&self, flesh: &Flesh, middle: &[Mat4], looks: &[Vec2]) -> f32 {
+        looks.as_chunks::<8>().0.iter().fold(0.0, |short, looks| {
+            let (due, own) = (flesh.reaches(middle, looks), self.at(0.5, looks));
+            let pairs = due.as_flattened().iter().zip(own.as_flattened());
+            pairs.map(|(due, own)| due - own + self.margins[0]).fold(short, f32::max)
         })
     }
 
     #[inline]
-    fn at(&self, share: f32, directions: &[Vec2; 8]) -> ([[f32; 8]; 2], f32) {
-        let [first, second] = self.soles.map(|ends| between(ends, share));
-        let reaches = dispatch!(Level::new(), simd => self.reaches(simd, share, directions));
-        (reaches, if first < second { first } else { second })
+    fn at(&self, share: f32, directions: &[Vec2; 8]) -> [[f32; 8]; 2] {
+        dispatch!(Level::new(), simd => self.reaches(simd, share, directions))
     }
 
     #[inline(always)]

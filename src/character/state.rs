@@ -13,7 +13,7 @@ use super::{CharacterDef, DrawTransform, Event};
 use crate::animation::{AnimationController, JointId, Pose, Stack};
 use crate::body::{Body, BodySettings, Outline, Stance};
 use crate::collision::{Aabb, CollisionFilter, Placement, TriggerId};
-use crate::math::{flat, wrap_angle};
+use crate::math::{flat, wrap_angle, yaw_of};
 use crate::{Result, check};
 
 /// An animated body in a [`World`](crate::world::World).
@@ -59,6 +59,8 @@ pub(super) struct State {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Wish {
     pub velocity: DVec2,
+    /// The yaw of that velocity.
+    pub heading: f64,
     pub facing: Option<f64>,
     pub look: Option<DVec3>,
     pub crouch: bool,
@@ -129,7 +131,10 @@ impl Character {
     pub fn set_wished_velocity(&mut self, velocity: impl Into<DVec2>) -> Result<()> {
         let velocity = velocity.into();
         check::velocity("velocity", &velocity.to_array())?;
-        self.state.wish.velocity = velocity;
+        let wish = &mut self.state.wish;
+        if wish.velocity != velocity {
+            (wish.velocity, wish.heading) = (velocity, yaw_of(velocity));
+        }
         Ok(())
     }
 
@@ -151,11 +156,13 @@ impl Character {
     }
 
     /// Which other characters it collides with.
+    #[inline]
     pub fn collision_filter(&self) -> CollisionFilter {
         self.state.filter
     }
 
     /// The triggers that its core was in after the last tick.
+    #[inline]
     pub fn triggers(&self) -> &[TriggerId] {
         &self.state.triggers
     }
@@ -234,6 +241,7 @@ impl Character {
     }
 
     /// Its body: velocity, core, ground, wall and ceiling.
+    #[inline]
     pub fn body(&self) -> &Body {
         &self.state.body
     }
@@ -244,11 +252,13 @@ impl Character {
     }
 
     /// The point on the floor beneath it.
+    #[inline]
     pub fn position(&self) -> DVec3 {
         self.state.body.position()
     }
 
     /// The stance whose height is in force.
+    #[inline]
     pub fn stance(&self) -> Stance {
         self.state.body.stance()
     }
@@ -271,6 +281,7 @@ impl Character {
     }
 
     /// Where to draw the model.
+    #[inline]
     pub fn transform(&self) -> DrawTransform {
         DrawTransform {
             translation: self.position() + DVec3::Y * self.state.feet.offset,

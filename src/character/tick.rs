@@ -9,14 +9,14 @@ use crate::animation::{AnimationEvent, Pose, Update};
 use crate::body::{Body, BodyEvents, BodyInput, DIRECTIONS, Outline, Stance};
 use crate::check::MAX_COORDINATE;
 use crate::collision::{Geometry, Scene, TriggerId};
-use crate::math::{flat, wrap_angle, yaw_of, yaw_rotation};
+use crate::math::{flat, wrap_angle, yaw_rotation};
 
 /// What is known of this tick's pose.
 #[derive(Clone, Copy)]
 pub(crate) enum Measured {
     /// It is in the buffer.
     Posed,
-    /// Only the height of its lowest bone, from a [`Silhouette`](super::silhouette::Silhouette).
+    /// Only the height of its lowest bone.
     Lowest(f32),
     Unposed,
 }
@@ -37,6 +37,7 @@ impl Character {
         state.pinches.age(dt);
     }
 
+    #[inline]
     pub(crate) fn wishes_to_duck(&self) -> bool {
         self.state.wish.stance() == Stance::Crouch && self.stance() == Stance::Stand
     }
@@ -132,10 +133,12 @@ impl Character {
     }
 
     /// How far it would go in this tick with nothing in its way.
+    #[inline]
     pub(crate) fn free_travel(&self, dt: f64) -> DVec3 {
         flat(self.body().free_travel(self.steering_wish(), dt) + self.root_travel())
     }
 
+    #[inline]
     pub(crate) fn body_mut(&mut self) -> &mut Body {
         &mut self.state.body
     }
@@ -169,6 +172,7 @@ impl Character {
     }
 
     /// Lets this tick's events out.
+    #[inline]
     pub(crate) fn report_events(&mut self) {
         self.state.reported = self.state.events.len();
     }
@@ -180,11 +184,13 @@ impl Character {
         previous.stack.clone_from(self.controller.stack());
     }
 
+    #[inline]
     fn effective_wish(&self) -> DVec2 {
         if self.is_movement_locked() { DVec2::ZERO } else { self.state.wish.velocity }
     }
 
     /// The part of the wish that gaits with root motion leave to the body.
+    #[inline]
     fn steering_wish(&self) -> DVec2 {
         let is_own_gait = self.state.action.is_none_or(|action| action.is_gait);
         self.effective_wish() * if is_own_gait { 1.0 - self.controller.travel_share() } else { 1.0 }
@@ -210,7 +216,8 @@ impl Character {
     fn turn(&mut self, dt: f64) {
         self.turn_by(self.controller.travel().yaw);
         let wish = self.effective_wish();
-        let toward_travel = || (wish.length() > STILL * self.def.0.scale).then(|| yaw_of(wish));
+        let toward_travel =
+            || (wish.length() > STILL * self.def.0.scale).then_some(self.state.wish.heading);
         let target = self.state.wish.facing.or_else(toward_travel);
         if let Some(target) = target.filter(|_| dt > 0.0 && !self.is_movement_locked()) {
             let (left, most) = (wrap_angle(target - self.state.facing), self.def.0.turn_speed * dt);
@@ -225,14 +232,16 @@ impl Character {
     pub(super) fn measure_pose(&mut self, pose: &mut Pose, dt: f64) -> Measured {
         // Turning the directions into model space is cheaper than turning every joint out of it.
         let directions = directions_at(self.state.facing);
-        let alone = self.controller.lone_clip().filter(|_| !self.is_aiming());
-        let known = alone.and_then(|(clip, time)| {
-            Some((self.def.0.clips[clip.index()].silhouette.as_ref()?, time))
-        });
-        if let Some((silhouette, time)) = known {
-            let (reaches, lowest) = silhouette.at(time, &directions);
-            self.state.outline = Outline::from_reaches(reaches);
-            return Measured::Lowest(lowest);
+        let (def, alone) =
+            (&*self.def.0, self.controller.lone_clip().filter(|_| !self.is_aiming()));
+        if let Some((clip, time)) = alone
+            && let Some(silhouette) = &def.clips[clip.index()].silhouette
+        {
+            self.state.outline = Outline::from_reaches(silhouette.at(time, &directions));
+            let lowest =
+                def.flesh.lowest_bone(def.rig.place_first(silhouette.low_joints, clip, time, pose));
+            let lowest = lowest.map(|bone| bone.height).filter(|height| height.is_finite());
+            return lowest.map_or(Measured::Unposed, Measured::Lowest);
         }
         self.controller.evaluate(pose);
         self.aim(pose, dt);

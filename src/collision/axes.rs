@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::solid::Shape;
 use super::{Aabb, Solid};
@@ -107,11 +107,71 @@ fn aligned_planes(
     shape: &Aabb,
     visit: &mut impl FnMut(Plane) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let gaps = gaps(bounds, shape);
+    (0..6).try_for_each(|side| visit(Plane::aligned(ALIGNED[side], gaps[side])))
+}
+
+/// The normals of an aligned box's sides.
+pub(super) const ALIGNED: [DVec3; 6] =
+    [DVec3::Y, DVec3::NEG_Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
+
+/// How far `shape` clears each of those sides.
+#[inline(always)]
+pub(super) fn gaps(bounds: &Aabb, shape: &Aabb) -> [f64; 6] {
     let (past, short) = (shape.min - bounds.max, bounds.min - shape.max);
-    visit(Plane::aligned(DVec3::Y, past.y))?;
-    visit(Plane::aligned(DVec3::NEG_Y, short.y))?;
-    visit(Plane::aligned(DVec3::X, past.x))?;
-    visit(Plane::aligned(DVec3::NEG_X, short.x))?;
-    visit(Plane::aligned(DVec3::Z, past.z))?;
-    visit(Plane::aligned(DVec3::NEG_Z, short.z))
+    [past.y, short.y, past.x, short.x, past.z, short.z]
+}
+
+/// The side of a triangle that a box's centre is on.
+pub(super) struct Face {
+    pub normal: DVec3,
+    /// How far the box clears its plane.
+    pub distance: f64,
+    /// Taken from the box's corner that is nearest to that plane, and anticlockwise about the normal.
+    corners: [DVec3; 3],
+}
+
+impl Face {
+    /// `None` for a triangle with no area.
+    #[inline(always)]
+    pub fn new(&[a, b, c]: &[DVec3; 3], shape: &Aabb) -> Option<Self> {
+        let (first, second) = (b - a, c - b);
+        let axis = first.cross(second);
+        if axis.length_squared() <= first.length_squared() * second.length_squared() * 1e-20 {
+            return None;
+        }
+        let (normal, is_behind) = (axis / axis.length(), axis.dot(a - shape.center()) > 0.0);
+        let (normal, [a, b]) = if is_behind { (-normal, [b, a]) } else { (normal, [a, b]) };
+        let nearest = DVec3::select(normal.cmpgt(DVec3::ZERO), shape.min, shape.max);
+        let corners = [a - nearest, b - nearest, c - nearest];
+        Some(Self { normal, distance: -corners[0].dot(normal), corners })
+    }
+
+    /// Whether that corner is over the triangle once the box has moved by `shift`.
+    #[inline(always)]
+    pub fn is_met_inside(&self, shift: DVec3) -> bool {
+        let [a, b, c] = [self.corners[0] - shift, self.corners[1] - shift, self.corners[2] - shift];
+        [a.cross(b), b.cross(c), c.cross(a)].iter().all(|turn| turn.dot(self.normal) >= 0.0)
+    }
+}
+
+/// Whether an axis across one of a triangle's edges keeps a box more than `margin` from it, all the
+/// way through `motion`. It takes no roots, and so is quicker than the planes themselves.
+#[inline]
+pub(super) fn edges_clear(corners: &[DVec3; 3], shape: &Aabb, motion: DVec3, margin: f64) -> bool {
+    let (center, half) = (shape.center() + motion * 0.5, shape.size() * 0.5);
+    let [a, b, c] = [corners[0] - center, corners[1] - center, corners[2] - center];
+    let clears = |from: DVec3, to: DVec3, apex: DVec3| {
+        // Each part is for the axis across the edge and X, Y or Z.
+        let edge = to - from;
+        let (along, beyond, swing) = (from.cross(edge), apex.cross(edge), motion.cross(edge));
+        let radius =
+            half.yzx() * edge.zxy().abs() + half.zxy() * edge.yzx().abs() + swing.abs() * 0.5;
+        let gap = along.min(beyond).max(-along.max(beyond)) - radius;
+        let square = edge * edge;
+        // A nearly parallel axis is all rounding, and the last term rules it out.
+        let least = (square.yzx() + square.zxy() + square * 1e-12) * (margin * margin * 1.001);
+        (gap * gap.abs()).cmpgt(least).bitmask()
+    };
+    clears(a, b, c) | clears(b, c, a) | clears(c, a, b) != 0
 }

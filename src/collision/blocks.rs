@@ -256,7 +256,7 @@ fn floor(value: DVec3) -> IVec3 {
 }
 
 fn chunk_of(cell: IVec3) -> IVec3 {
-    (cell + CHUNK_SHIFT).div_euclid(chunk::SIZE)
+    (cell + CHUNK_SHIFT) >> chunk::SIZE.map(|size| size.trailing_zeros() as i32)
 }
 
 fn chunks_of(cells: &CellRange) -> CellRange {

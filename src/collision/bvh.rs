@@ -17,7 +17,9 @@ pub(super) struct Bvh {
     nodes: Vec<Node>,
 }
 
+/// It fills two cache lines.
 #[derive(Clone, Debug)]
+#[repr(align(128))]
 struct Node {
     /// By axis, then by child. A child that is not there has an empty box.
     min: [Vec4; 3],
@@ -72,23 +74,23 @@ impl Bvh {
     pub fn search(&self, region: &Aabb, mut visit: impl FnMut(usize)) {
         let (min, max) = narrow(region, self.origin);
         let [min, max] = [min, max].map(|corner| corner.to_array().map(Vec4::splat));
-        // Three children wait at each of at most 16 levels.
+        // Three children wait at each of at most 16 levels, and one more may be written past them.
         let (mut waiting, mut count) = ([0u32; 64], 1);
         while count > 0 {
             count -= 1;
-            let node = &self.nodes[waiting[count] as usize];
+            let next = waiting[count % 64];
+            if next & LEAF != 0 {
+                visit((next & !LEAF) as usize);
+                continue;
+            }
+            let node = &self.nodes[next as usize];
             let touch =
                 |axis: usize| node.min[axis].cmple(max[axis]) & min[axis].cmple(node.max[axis]);
-            let mut touched = (touch(0) & touch(1) & touch(2)).bitmask();
-            while touched != 0 {
-                let child = node.children[touched.trailing_zeros() as usize % 4];
-                touched &= touched - 1;
-                if child & LEAF == 0 {
-                    waiting[count] = child;
-                    count += 1;
-                } else {
-                    visit((child & !LEAF) as usize);
-                }
+            let touched = (touch(0) & touch(1) & touch(2)).bitmask() as usize;
+            // With no branch, as which children are touched cannot be foreseen.
+            for slot in (0..4).rev() {
+                waiting[count % 64] = node.children[slot];
+                count += touched >> slot & 1;
             }
         }
     }

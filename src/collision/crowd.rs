@@ -32,6 +32,7 @@ impl Member {
 pub(crate) struct Crowd(Grid<CharacterId, Member>);
 
 impl Crowd {
+    #[inline]
     pub fn set(&mut self, member: Member) {
         self.0.set(member.id, member.core.swept(member.travel), member);
     }

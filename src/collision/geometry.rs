@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::separation::Stop;
 use super::{Aabb, Owner, SKIN, Solid, SurfaceId};
 
 /// Metres. A longer cast is looked up in pieces: the box around a diagonal holds far more than
@@ -128,10 +129,39 @@ impl<'a> Sweep<'a> {
         Self { shape, motion, length: motion.length(), first: None }
     }
 
-    /// Returns the fraction at which this solid is hit.
+    /// Returns the fraction of the first hit so far.
     #[inline(always)]
     pub fn meet(&mut self, solid: &Solid) -> Option<f64> {
-        let hit = solid.sweep(self.shape, self.motion, self.length)?;
+        if !self.meet_if_plain(solid) {
+            self.meet_by_edges(solid);
+        }
+        self.first.as_ref().map(|(best, _)| best.fraction)
+    }
+
+    /// Returns false, and does nothing, for a solid whose edges may matter.
+    #[inline(always)]
+    pub fn meet_if_plain(&mut self, solid: &Solid) -> bool {
+        let Some(stop) = solid.sweep_plainly(self.shape, self.motion, self.length, self.limit())
+        else {
+            return false;
+        };
+        stop.into_iter().for_each(|stop| self.note(solid, stop));
+        true
+    }
+
+    pub fn meet_by_edges(&mut self, solid: &Solid) {
+        let stop = solid.sweep_edges(self.shape, self.motion, self.length, self.limit());
+        stop.into_iter().for_each(|stop| self.note(solid, stop));
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f64 {
+        self.first.as_ref().map_or(1.0, |(best, _)| best.fraction)
+    }
+
+    #[inline(always)]
+    fn note(&mut self, solid: &Solid, (fraction, normal): Stop) {
+        let hit = solid.hit(fraction, normal);
         // A box that stands on two surfaces reports the one under its middle.
         let is_more_central = |other: &Aabb| {
             let center = self.shape.center() + self.motion * hit.fraction;
@@ -146,7 +176,6 @@ impl<'a> Sweep<'a> {
         }) {
             self.first = Some((hit, solid.bounds()));
         }
-        Some(hit.fraction)
     }
 
     #[inline]

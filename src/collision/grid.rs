@@ -57,8 +57,12 @@ impl Cells {
         Self { min, max, tier }
     }
 
+    #[inline]
     fn holding(bounds: &Aabb) -> Self {
         let width = bounds.size().xz().max_element() / SMALLEST_CELL;
+        if width < 1.0 {
+            return Self::under(bounds, 0);
+        }
         let too_narrow = |tier: &u32| width >= f64::from(1 << (2 * tier));
         let cells =
             Self::under(bounds, (0..TIERS as u32 - 1).take_while(too_narrow).count() as u32);
@@ -92,12 +96,17 @@ impl<K: Key, V> Grid<K, V> {
     }
 
     /// Adds a box, or moves it.
+    #[inline]
     pub fn set(&mut self, key: K, bounds: Aabb, value: V) {
         let cells = Cells::holding(&bounds);
-        if let Some(entry) = self.entries.get_mut(key).filter(|entry| entry.cells == cells) {
-            (entry.bounds, entry.value) = (bounds, value);
-            return;
+        match self.entries.get_mut(key).filter(|entry| entry.cells == cells) {
+            Some(entry) => (entry.bounds, entry.value) = (bounds, value),
+            None => self.refile(key, bounds, cells, value),
         }
+    }
+
+    #[cold]
+    fn refile(&mut self, key: K, bounds: Aabb, cells: Cells, value: V) {
         if self.remove(key).is_none() {
             // At under half full, the table tidies itself in place and never grows.
             self.firsts.reserve((9 * (self.len() + 1)).saturating_sub(self.firsts.len()));

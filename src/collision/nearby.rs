@@ -69,9 +69,24 @@ impl<G: Geometry + ?Sized> Geometry for Nearby<'_, G> {
             return self.level.sweep(shape, motion);
         };
         let mut sweep = Sweep::new(shape, motion);
+        // Faces are quick, and what they find rules most edges out.
+        let mut doubtful = ArrayVec::<&Solid, MAX_SOLIDS>::new();
         for solid in solids {
-            sweep.meet(solid);
+            if !sweep.meet_if_plain(solid) {
+                doubtful.push(solid);
+            }
+        }
+        for solid in &doubtful {
+            sweep.meet_by_edges(solid);
         }
         sweep.first()
+    }
+
+    #[inline]
+    fn overlaps(&self, shape: &Aabb) -> bool {
+        match self.list.within(&shape.grown(SKIN)) {
+            Some(mut solids) => solids.any(|solid| solid.overlaps(shape)),
+            None => self.level.overlaps(shape),
+        }
     }
 }

@@ -9,7 +9,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::axes::Plane;
+use super::axes::{ALIGNED, Face, Plane, edges_clear, gaps};
+use super::solid::Shape;
 use super::{Aabb, Hit, Solid};
 
 /// The gap, in metres, that a swept box keeps from a surface, along the surface's normal.
@@ -26,6 +27,9 @@ const EDGE_SKIN: f64 = SKIN * 0.57;
 
 /// Metres by which a face is widened, to close the cracks that `f32` vertices leave.
 const CRACK: f64 = 1e-5;
+
+/// The share of a motion at which a box stops, and the normal there.
+pub(super) type Stop = (f64, DVec3);
 
 /// A moving box against the planes of one solid.
 #[derive(Clone, Copy)]
@@ -72,13 +76,66 @@ impl Approach {
 
     /// The fraction and normal of the hit, once it has met every plane.
     #[inline]
-    fn stop(&self) -> Option<(f64, DVec3)> {
+    fn stop(&self) -> Option<Stop> {
         match self.entry {
             Some(plane) => {
                 (self.enter.max(0.0) <= self.leave).then_some((self.enter, plane.normal))
             }
             None => (self.motion.dot(self.nearest.normal) < -1e-12)
                 .then_some((0.0, self.nearest.normal)),
+        }
+    }
+}
+
+/// `None` unless the triangle's face settles where the box stops, or that it does not by `limit`.
+fn sweep_face(
+    corners: &[DVec3; 3],
+    shape: &Aabb,
+    mut approach: Approach,
+    limit: f64,
+) -> Option<Option<Stop>> {
+    let face = Face::new(corners, shape).filter(|face| face.distance > INNER_SHELL)?;
+    let plane = Plane { normal: face.normal, distance: face.distance, is_face: true };
+    // No edge is met before the face's own shell is.
+    if approach.meet(plane).is_break() || approach.enter > limit {
+        return Some(None);
+    }
+    face.is_met_inside(approach.motion * approach.enter.max(0.0))
+        .then_some(Some((approach.enter, face.normal)))
+}
+
+/// A quick test, which may miss that it is.
+fn is_triangle_clear(corners: &[DVec3; 3], shape: &Aabb) -> bool {
+    Face::new(corners, shape).is_some_and(|face| face.distance > INNER_SHELL)
+        || edges_clear(corners, shape, DVec3::ZERO, INNER_SHELL)
+}
+
+/// What an [`Approach`] finds for the planes of an aligned box, with no products.
+#[inline(always)]
+fn sweep_cuboid(gaps: &[f64; 6], motion: DVec3, grazing: f64) -> Option<Stop> {
+    let closings = [-motion.y, motion.y, -motion.x, motion.x, -motion.z, motion.z];
+    let (mut entry, mut enter, mut leave) = (None, f64::NEG_INFINITY, 1.0);
+    for side in 0..6 {
+        let (start, closing) = (gaps[side], closings[side]);
+        let end = start - closing;
+        if start > INNER_SHELL {
+            if end > SKIN || end > INNER_SHELL && closing <= grazing {
+                return None;
+            }
+            let fraction = (start - SKIN) / closing;
+            if fraction > enter {
+                (enter, entry) = (fraction, Some(side));
+            }
+        } else if end > INNER_SHELL {
+            leave = f64::min(leave, (INNER_SHELL - start) / -closing);
+        }
+    }
+    match entry {
+        Some(side) => (enter <= leave && leave >= 0.0).then(|| (enter, ALIGNED[side])),
+        None => {
+            let nearest =
+                (1..6).fold(0, |best, side| if gaps[side] > gaps[best] { side } else { best });
+            (closings[nearest] > 1e-12).then(|| (0.0, ALIGNED[nearest]))
         }
     }
 }
@@ -103,8 +160,16 @@ impl Push {
 
 impl Solid {
     /// Whether `shape` overlaps it, or is nearer than a sweep would ever leave it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overlaps(&self, shape: &Aabb) -> bool {
+        match &self.shape {
+            Shape::Cuboid(bounds) => gaps(bounds, shape).iter().all(|&gap| gap <= INNER_SHELL),
+            Shape::Triangle(corners) if is_triangle_clear(corners, shape) => false,
+            _ => self.overlaps_oblique(shape),
+        }
+    }
+
+    fn overlaps_oblique(&self, shape: &Aabb) -> bool {
         let clears =
             |plane: Plane| if plane.distance > INNER_SHELL { Break(()) } else { Continue(()) };
         self.planes(shape, clears).is_continue()
@@ -112,19 +177,54 @@ impl Solid {
 
     /// Where `shape` stops if it moves by `motion`, whose length is `length`. The fraction is
     /// negative if the box starts within the skin. A box that starts inside may move out.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sweep(&self, shape: &Aabb, motion: DVec3, length: f64) -> Option<Hit> {
-        let mut approach = Approach::new(motion, length, SKIN);
-        let (fraction, normal) = if self.is_cuboid() {
-            self.planes(shape, |plane| approach.meet(plane)).continue_value()?;
-            approach.stop()?
-        } else {
-            self.sweep_oblique(shape, &approach)?
-        };
+        let stop = self.sweep_plainly(shape, motion, length, 1.0);
+        let (fraction, normal) =
+            stop.unwrap_or_else(|| self.sweep_edges(shape, motion, length, 1.0))?;
         Some(self.hit(fraction, normal))
     }
 
-    fn sweep_oblique(&self, shape: &Aabb, approach: &Approach) -> Option<(f64, DVec3)> {
+    /// The same, if an aligned box's sides or a triangle's face settle it. A stop that comes after
+    /// `limit` may be left out.
+    #[inline(always)]
+    pub(super) fn sweep_plainly(
+        &self,
+        shape: &Aabb,
+        motion: DVec3,
+        length: f64,
+        limit: f64,
+    ) -> Option<Option<Stop>> {
+        match &self.shape {
+            Shape::Cuboid(bounds) => {
+                Some(sweep_cuboid(&gaps(bounds, shape), motion, GRAZING * length))
+            }
+            Shape::Triangle(corners) => {
+                sweep_face(corners, shape, Approach::new(motion, length, SKIN), limit)
+            }
+            Shape::Turned(_) => None,
+        }
+    }
+
+    /// The same, where they do not.
+    pub(super) fn sweep_edges(
+        &self,
+        shape: &Aabb,
+        motion: DVec3,
+        length: f64,
+        limit: f64,
+    ) -> Option<Stop> {
+        match &self.shape {
+            Shape::Triangle(corners)
+                if edges_clear(corners, shape, motion * limit.max(0.0), SKIN) =>
+            {
+                None
+            }
+            _ => self.sweep_oblique(shape, &Approach::new(motion, length, SKIN)),
+        }
+    }
+
+    fn sweep_oblique(&self, shape: &Aabb, approach: &Approach) -> Option<Stop> {
         let (mut planes, mut faces) = (ArrayVec::<Plane, 30>::new(), *approach);
         let motion = approach.motion;
         let flow = self.planes(shape, |plane| {

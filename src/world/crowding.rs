@@ -7,6 +7,7 @@ use crate::character::Character;
 use crate::collision::{Aabb, Crowd, Geometry, Member, Movers, SKIN, Scene, Solid};
 
 /// A character where it is now, with no travel ahead of it.
+#[inline]
 pub(super) fn member(id: CharacterId, character: &Character) -> Member {
     let (core, filter) = (character.body().core(), character.collision_filter());
     Member { id, core, filter, travel: DVec3::ZERO }

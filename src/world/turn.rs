@@ -80,7 +80,7 @@ impl std::fmt::Debug for TurnBuffer {
 
 impl Turn<'_> {
     /// Advances its animation as far as its first event.
-    pub fn animate<G: Geometry>(&mut self, stage: &Stage<G>, crowd: &Crowd, _: &mut Scratch) {
+    pub fn animate<G: Geometry>(&mut self, stage: &Stage<G>, crowd: &Crowd, scratch: &mut Scratch) {
         let character = &mut *self.character;
         // With movers, this came before them.
         if stage.movers.is_empty() {
@@ -95,6 +95,10 @@ impl Turn<'_> {
         match character.next_event(&mut update) {
             Some(event) => self.progress = Progress::Waiting(update, event),
             None => self.end_animation(stage.dt),
+        }
+        // One that collides with nobody need not wait, and is then fetched from memory only once.
+        if matches!(self.progress, Progress::Animated) && self.me.filter.mask == Layers::NONE {
+            self.move_alone(stage, crowd, scratch);
         }
     }
 
@@ -114,7 +118,9 @@ impl Turn<'_> {
             }
             self.end_animation(stage.dt);
         }
-        crowd.set(self.me);
+        if !matches!(self.progress, Progress::Moved) {
+            crowd.set(self.me);
+        }
     }
 
     fn end_animation(&mut self, dt: f64) {
@@ -144,6 +150,9 @@ impl Turn<'_> {
         crowd: &Crowd,
         scratch: &mut Scratch,
     ) {
+        if let Progress::Moved = self.progress {
+            return;
+        }
         let own_ground = column(&self.me.core.swept(self.me.travel), ELBOW_ROOM);
         let mut is_alone = true;
         crowd.others(&self.me, &column(&own_ground, ELBOW_ROOM + 0.01), |_| is_alone = false);

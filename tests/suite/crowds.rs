@@ -10,7 +10,8 @@ use crate::random_rooms::between;
 use crate::support::{Kind, Sim, Site, assert_error, on_all, plain_def};
 
 pub fn assert_apart(world: &World) {
-    let cores: Vec<_> = world.characters().map(|(_, character)| character.body().core()).collect();
+    let solid = world.characters().filter(|(_, one)| one.collision_filter().mask != Layers::NONE);
+    let cores: Vec<_> = solid.map(|(_, character)| character.body().core()).collect();
     for (index, a) in cores.iter().enumerate() {
         for b in &cores[..index] {
             assert!((a.min.cmpge(b.max) | b.min.cmpge(a.max)).any(), "{a:?} overlaps {b:?}");

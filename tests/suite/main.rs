@@ -29,6 +29,8 @@ mod stances;
 mod states;
 mod support;
 mod surfaces;
+#[cfg(feature = "rayon")]
+mod threads;
 mod transfer;
 mod transitions;
 mod triggers;

@@ -114,7 +114,12 @@ fn a19_a_scaled_and_turned_parent_leaves_sizes_and_feet_in_metres() {
     let [plain, turned] = defs.map(|walker| {
         Sim::with_def(&def(walker, false, None), &Site::floor(Kind::Blocks), 60.0, [0.0; 3])
     });
-    assert!((1.7..1.9).contains(&turned.hero().pose_box().size().y));
+    // A head with no skin is taken to stand 15% above its joint.
+    assert_abs_diff_eq!(
+        turned.hero().pose_box().size().y,
+        1.15 * turned.joint("Head").y,
+        epsilon = 2e-3
+    );
     assert_abs_diff_eq!(turned.hero().pose_box().max, plain.hero().pose_box().max, epsilon = 2e-3);
     assert_abs_diff_eq!(turned.joint("LeftFoot"), DVec3::new(0.1, 0.1, 0.0), epsilon = 1e-4);
 }

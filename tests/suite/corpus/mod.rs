@@ -143,3 +143,22 @@ fn real_rigs_need_no_set_up() {
     assert_abs_diff_eq!(knight.body_settings().stand.height, 2.31, epsilon = 0.05);
     assert!(knight.flesh().joints().len() <= 20);
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_ten_clips_that_ozz_stores_in_76_kb_take_under_110() {
+    let rig = quaternius();
+    let files = corpus("ozz/quaternius").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let clips: Vec<&Clip> = files
+        .filter_map(|file| Some(&rig[rig.find_clip(file.file_stem()?.to_str()?).ok()?]))
+        .collect();
+    let stated: usize = clips.iter().map(|clip| clip.memory_size()).sum();
+    let measured =
+        allocation_counter::measure(|| drop(clips.iter().copied().cloned().collect::<Vec<Clip>>()))
+            .bytes_max;
+    println!("they take {measured} bytes");
+    assert!(
+        clips.len() == 10 && measured < 110_000 && stated.abs_diff(measured as usize) < 1000,
+        "{measured}, {stated}"
+    );
+}
