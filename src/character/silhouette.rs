@@ -99,23 +99,25 @@ impl Silhouette {
             matrices.clone()
         };
 
-        let (mut spans, mut start) =
-            (Vec::<Span>::with_capacity(count), Frame::new(flesh, &pose_at(0.0), &looks));
+        let (mut spans, mut first) = (Vec::<Span>::with_capacity(count), pose_at(0.0));
+        let mut start = Frame::new(flesh, &first, &looks);
         for index in 0..count {
-            let end = Frame::new(flesh, &pose_at(index as f64 + 1.0), &looks);
+            let [middle, last] = [0.5, 1.0].map(|share| pose_at(index as f64 + share));
+            let end = Frame::new(flesh, &last, &looks);
             let mut span = Span::new([&start, &end], &looks);
-            let short = span.shortfall(flesh, &pose_at(index as f64 + 0.5), &looks);
-            span.margins = [span.margins[0].max(short); 2];
+            let poses = [(0.0, &first), (0.5, &middle), (1.0, &last)];
+            let shortfalls = poses.map(|(share, pose)| span.shortfall(share, flesh, pose, &looks));
+            span.margins = [shortfalls.into_iter().fold(0.0, f32::max); 2];
             if span.margins[0] > TOLERANCE * scale {
                 return None;
             }
             // Neighbours agree where they meet, so that the reach does not jump.
-            if let Some(last) = spans.last_mut() {
-                last.margins[1] = last.margins[1].max(span.margins[0]);
-                span.margins[0] = last.margins[1];
+            if let Some(before) = spans.last_mut() {
+                before.margins[1] = before.margins[1].max(span.margins[0]);
+                span.margins[0] = before.margins[1];
             }
             spans.push(span);
-            start = end;
+            (start, first) = (end, last);
         }
         Some(Self {
             rate: if duration > 0.0 { count as f64 / duration } else { 0.0 },
@@ -159,17 +161,45 @@ impl Span {
         Self {
             corners: ends
                 .map(|end| [0, 1].map(|axis| chosen.map(|corner| end.corners[corner][axis]))),
-            margins: [worst(&reaches).1; 2],
+            margins: [0.0; 2],
         }
     }
 
-    /// How far its corners fall short of the true reach in its middle.
-    fn shortfall(&self, flesh: &Flesh, middle: &[Mat4], looks: &[Vec2]) -> f32 {
-        looks.as_chunks::<8>().0.iter().fold(0.0, |short, looks| {
-            let (due, own) = (flesh.reaches(middle, looks), self.at(0.5, looks));
-            let pairs = due.as_flattened().iter().zip(own.as_flattened());
-            pairs.map(|(due, own)| due - own + self.margins[0]).fold(short, f32::max)
+    /// How far its corners fall short of the true reach, at most, a share of the way through. That
+    /// is across one of the sides of the polygon that they make.
+    fn shortfall(&self, share: f32, flesh: &Flesh, pose: &[Mat4], looks: &[Vec2]) -> f32 {
+        let [xs, zs] = self.corners_at(share);
+        let outermost = |look: Vec2| {
+            let corners = xs.iter().zip(&zs).map(|(&x, &z)| Vec2::new(x, z));
+            corners.fold(
+                Vec2::ZERO,
+                |best, corner| if corner.dot(look) > best.dot(look) { corner } else { best },
+            )
+        };
+        let round = looks.iter().copied().chain(looks.iter().map(|&look| -look)).chain([looks[0]]);
+        let polygon: Vec<Vec2> = round.map(outermost).collect();
+        // The looks go clockwise.
+        let side = |ends: &[Vec2]| Some(((ends[1] - ends[0]).perp().try_normalize()?, ends[0]));
+        let sides: Vec<(Vec2, Vec2)> = polygon.windows(2).filter_map(side).collect();
+        sides.chunks(8).fold(0.0, |most, sides| {
+            let [due, _] =
+                flesh.reaches(pose, &std::array::from_fn(|index| sides[index % sides.len()].0));
+            sides
+                .iter()
+                .zip(due)
+                .map(|((normal, corner), due)| due - corner.dot(*normal))
+                .fold(most, f32::max)
         })
+    }
+
+    #[inline(always)]
+    fn corners_at(&self, share: f32) -> [[f32; CORNERS]; 2] {
+        let ([start, end], mut corners) = (&self.corners, [[0.0; CORNERS]; 2]);
+        let ends = start.as_flattened().iter().zip(end.as_flattened());
+        for (now, (&start, &end)) in corners.as_flattened_mut().iter_mut().zip(ends) {
+            *now = between([start, end], share);
+        }
+        corners
     }
 
     #[inline]
@@ -179,15 +209,7 @@ impl Span {
 
     #[inline(always)]
     fn reaches<S: Simd>(&self, simd: S, share: f32, directions: &[Vec2; 8]) -> [[f32; 8]; 2] {
-        let [start, end] = &self.corners;
-        let mut corners = [[0.0; CORNERS]; 2];
-        for (now, (start, end)) in corners
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(start.as_flattened().iter().zip(end.as_flattened()))
-        {
-            *now = between([*start, *end], share);
-        }
+        let corners = self.corners_at(share);
         let x = f32x8::load_array(simd, directions.map(|direction| direction.x));
         let z = f32x8::load_array(simd, directions.map(|direction| direction.y));
         let (mut most, mut least) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));

@@ -62,7 +62,7 @@ impl TurnBuffer {
 
     pub fn take_back(&mut self, turns: Vec<Turn>) {
         // Collecting in place keeps the allocation, and drops the borrows.
-        self.0 = turns.into_iter().filter_map(|_| None).collect();
+        self.0 = turns.into_iter().map_while(|_| None).collect();
     }
 }
 

@@ -324,3 +324,24 @@ fn assert_allocates_nothing(mut world: World, def: &CharacterDef) {
     play(0..30);
     assert_eq!(allocation_counter::measure(|| play(30..1200)).count_total, 0);
 }
+
+#[test]
+fn a_lone_clips_pose_box_is_that_of_its_joints_to_within_two_centimetres() {
+    let def = CharacterDef::mannequin();
+    for (speed, crouch) in [(0.0, false), (1.4, false), (4.0, false), (1.0, true)] {
+        let mut sim = on_floor(&def);
+        sim.hero_mut().set_crouch(crouch);
+        sim.wish([0.6 * speed, 0.8 * speed]).run(1.5);
+        sim.watch(1.0, |sim| {
+            let (hero, mut pose) = (sim.hero(), Pose::default());
+            let bones = hero.bone_solids(&mut pose).map(|(_, solid)| solid.bounds());
+            let exact = bones.fold(hero.body().core(), |all, bone| all.union(&bone));
+            for excess in [hero.pose_box().max - exact.max, exact.min - hero.pose_box().min] {
+                assert!(
+                    [excess.x, excess.z].iter().all(|excess| (-1e-4..0.02).contains(excess)),
+                    "{excess}"
+                );
+            }
+        });
+    }
+}

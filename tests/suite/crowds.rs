@@ -133,3 +133,24 @@ fn a_milling_crowd_never_overlaps() {
         assert_apart(&world);
     }
 }
+
+#[test]
+fn a_punch_never_pushes_a_character_into_one_who_stands_just_behind_it() {
+    let def = CharacterDef::mannequin();
+    // Far enough apart that each is thought to move alone, until the push is known.
+    for gap in [0.08, 0.1, 0.15] {
+        let site = Site::floor(Kind::Blocks).with([-3.0, 0.0, 0.25], [3.0, 3.0, 1.0]);
+        let mut world = site.build();
+        let boxer = world.spawn(&def, [0.0, 0.0, -0.05]).unwrap();
+        (0..10).for_each(|_| world.tick(0.1).unwrap());
+        let start = world[boxer].position();
+        let bystander = world.spawn(&def, start - DVec3::Z * (0.5 + gap)).unwrap();
+        world[boxer].play(def.rig().find_clip("Punch").unwrap()).unwrap();
+        for _ in 0..10 {
+            world.tick(0.1).unwrap();
+            assert_apart(&world);
+        }
+        assert_abs_diff_eq!(world[boxer].position().z, start.z - gap, epsilon = 2.0 * SKIN);
+        assert_abs_diff_eq!(world[bystander].position().z, start.z - 0.5 - gap, epsilon = 1e-9);
+    }
+}

@@ -121,7 +121,10 @@ fn quickest(sim: &mut Sim, seconds: f64) -> f32 {
 fn a_sudden_wish_does_not_pop_the_pose(subject: &Subject) {
     let mut sim = Sim::with_def(&subject.def, &long_floor(), 240.0, [0.0; 3]);
     sim.wish([0.0, 6.0]).run(1.0);
-    let running = quickest(&mut sim, 1.0);
+    // A clip's own seam shows more or less by where in a tick it falls, so that is varied.
+    let at = |speed| quickest(sim.clone().wish([0.0, speed]), 1.0);
+    let running = [6.0, 5.99, 5.98, 5.97].map(at).into_iter().fold(0.0, f32::max);
+    sim.run(1.0);
     for (tick, speed) in [0.0, 6.0, 1.0, -6.0, 0.0, 2.0, 6.0, 0.0].into_iter().enumerate() {
         let mut before = sim.clone();
         sim.wish([0.0, speed]).tick();

@@ -1,7 +1,7 @@
 //! Crowds on real levels.
 
 use fastrand::Rng;
-use surefoot::collision::{Aabb, Geometry, Level, Mesh, Placement};
+use surefoot::collision::{Aabb, Geometry, Level, Mesh, Owner, Placement};
 use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
 use surefoot::{CharacterDef, CharacterId, World};
 
@@ -61,6 +61,7 @@ fn wander(
     }
     let ids: Vec<CharacterId> = world.characters().map(|entry| entry.0).collect();
     let mut ranges: Vec<Option<Aabb>> = vec![None; CROWD];
+    let mut jostled = std::collections::BTreeSet::new();
     for tick in 1..=60 * HZ {
         let before: Vec<Aabb> = ids.iter().map(|&id| world[id].body().core()).collect();
         for (_, character) in world.characters_mut() {
@@ -87,13 +88,36 @@ fn wander(
                 !world[id].body().is_stuck() && at.y > bounds.min.y,
                 "tick {tick}: lost at {at}"
             );
+            if world[id].body().wall().is_some_and(|wall| matches!(wall.owner, Owner::Character(_)))
+            {
+                jostled.insert(id);
+            }
             *range = Some(range.map_or(core, |range| range.union(&core)));
             if tick % (20 * HZ) == 0 {
+                let was_jostled = jostled.remove(&id);
                 let roamed = range.take().unwrap().size().xz().max_element() - core.size().x;
-                assert!(roamed > 1.0, "tick {tick}: only {roamed} m in 20 s at {at}");
+                let is_jammed = || was_jostled && could_leave(&world, id);
+                assert!(
+                    roamed > 1.0 || is_jammed(),
+                    "tick {tick}: only {roamed} m in 20 s at {at}"
+                );
             }
         }
     }
+}
+
+/// Whether it walks a metre in some direction once the others are gone. They can jam it in a pipe.
+fn could_leave(world: &World, id: CharacterId) -> bool {
+    [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter().any(|way| {
+        let mut alone = world.clone();
+        world
+            .characters()
+            .filter(|other| other.0 != id)
+            .for_each(|other| _ = alone.despawn(other.0));
+        alone[id].set_wished_velocity(way).unwrap();
+        (0..2 * HZ).for_each(|_| alone.tick(1.0 / f64::from(HZ)).unwrap());
+        alone[id].position().xz().distance(world[id].position().xz()) > 1.0
+    })
 }
 
 #[test]
