@@ -56,13 +56,13 @@ fn body_step(bencher: Bencher) {
     });
 }
 
-#[divan::bench(sample_count = 600)]
-fn whole_tick(bencher: Bencher) {
+#[divan::bench(args = ["walking", "idle"], sample_count = 600)]
+fn whole_tick(bencher: Bencher, doing: &str) {
     let (def, mut world) = (subject::def(), World::new(level().unwrap()));
     let ids: Vec<_> = (0..CROWD).map(|index| world.spawn(&def, start(index)).unwrap()).collect();
     let mut tick = 0;
     bencher.counter(ItemsCount::new(CROWD)).bench_local(|| {
-        for (index, &id) in ids.iter().enumerate().filter(|_| tick % 60 == 0) {
+        for (index, &id) in ids.iter().enumerate().filter(|_| tick % 60 == 0 && doing != "idle") {
             world[id].set_wished_velocity(wish(index, tick)).unwrap();
         }
         world.tick(DT).unwrap();

@@ -179,16 +179,12 @@ impl Span {
         let round = looks.iter().copied().chain(looks.iter().map(|&look| -look)).chain([looks[0]]);
         let polygon: Vec<Vec2> = round.map(outermost).collect();
         // The looks go clockwise.
-        let side = |ends: &[Vec2]| Some(((ends[1] - ends[0]).perp().try_normalize()?, ends[0]));
-        let sides: Vec<(Vec2, Vec2)> = polygon.windows(2).filter_map(side).collect();
-        sides.chunks(8).fold(0.0, |most, sides| {
-            let [due, _] =
-                flesh.reaches(pose, &std::array::from_fn(|index| sides[index % sides.len()].0));
-            sides
-                .iter()
-                .zip(due)
-                .map(|((normal, corner), due)| due - corner.dot(*normal))
-                .fold(most, f32::max)
+        let normal = |ends: &[Vec2]| (ends[1] - ends[0]).perp().try_normalize();
+        let normals: Vec<Vec2> = polygon.windows(2).filter_map(normal).collect();
+        normals.chunks(8).fold(0.0, |most, normals| {
+            let normals = std::array::from_fn(|index| normals[index % normals.len()]);
+            let (due, own) = (flesh.reaches(pose, &normals), self.at(share, &normals));
+            due[0].iter().zip(own[0]).map(|(due, own)| due - own).fold(most, f32::max)
         })
     }
 
@@ -226,4 +222,19 @@ impl Span {
 #[inline(always)]
 fn between([start, end]: [f32; 2], share: f32) -> f32 {
     start + (end - start) * share
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::CharacterDef;
+
+    /// One that is refused shows only as lost speed.
+    #[test]
+    fn each_still_pose_and_gait_of_the_mannequin_has_one() {
+        let def = CharacterDef::mannequin();
+        let known =
+            def.rig().clip_ids().filter(|clip| def.0.clips[clip.index()].silhouette.is_some());
+        let names: Vec<&str> = known.map(|clip| def.rig()[clip].name()).collect();
+        assert_eq!(names, ["Idle", "Walk", "Run", "Crouch_Idle", "Crouch_Walk"]);
+    }
 }
