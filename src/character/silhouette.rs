@@ -7,8 +7,11 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use crate::animation::{ClipId, Flesh, LocalPose, Rig};
 
-/// Spans in a second: a multiple of the usual key rates, so that no key falls inside a span.
-const RATE: f64 = 120.0;
+/// Spans in a second, for a slow clip and for any other. The second is a multiple of the usual key
+/// rates, so that no key falls inside a span.
+const RATES: [f64; 2] = [24.0, 120.0];
+/// Metres, for a 1.8 m person, by which the joints of a slow clip stray from a straight line in a span.
+const SLOW: f32 = 5e-4;
 /// A longer clip, or one with more corners in all, has no silhouette.
 const MAX_SPANS: usize = 1024;
 const MAX_WORK: usize = 1 << 20;
@@ -76,7 +79,8 @@ impl Silhouette {
     /// `None` if it would be large, or not true to the clip.
     pub fn new(rig: &Rig, flesh: &Flesh, clip: ClipId, scale: f32) -> Option<Self> {
         let duration = rig[clip].duration();
-        let count = ((duration * RATE).round() as usize).max(1);
+        let [few, many] = RATES.map(|rate| ((duration * rate).round() as usize).max(1));
+        let count = if few <= MAX_SPANS && is_slow(rig, clip, few, scale) { few } else { many };
         let work =
             count.saturating_mul(rig.skeleton().joints().len().max(8 * flesh.joints().len()));
         if count > MAX_SPANS || work > MAX_WORK || flesh.joints().len() == 0 {
@@ -217,6 +221,24 @@ impl Span {
         let margin = between(self.margins, share);
         [(most.abs() + margin).to_array(), (least.abs() + margin).to_array()]
     }
+}
+
+fn is_slow(rig: &Rig, clip: ClipId, spans: usize, scale: f32) -> bool {
+    let (mut pose, mut matrices) = (LocalPose::default(), [const { Vec::new() }; 3]);
+    (0..spans).all(|span| {
+        for (matrices, share) in matrices.iter_mut().zip([0.0, 0.5, 1.0]) {
+            rig.sample_as_set(
+                clip,
+                rig[clip].duration() * (span as f64 + share) / spans as f64,
+                &mut pose,
+            );
+            rig.skeleton().local_to_model(&pose, matrices);
+        }
+        let [start, middle, end] = &matrices;
+        let stray =
+            |joint: usize| (start[joint].w_axis + end[joint].w_axis) / 2.0 - middle[joint].w_axis;
+        (0..start.len()).all(|joint| stray(joint).truncate().length() <= SLOW * scale)
+    })
 }
 
 #[inline(always)]

@@ -45,6 +45,7 @@ impl<G: Geometry> World<G> {
         let stage = Stage { level: &*level, movers, triggers, dt };
 
         workers.each(&mut turns, &stage, crowd, scratches, Turn::animate);
+        turns.retain(|turn| !turn.has_moved());
         turns.iter_mut().for_each(|turn| turn.call_back(&stage, crowd, callback));
         turns.iter_mut().for_each(|turn| turn.make_room(&stage, crowd));
 

@@ -79,6 +79,15 @@ impl std::fmt::Debug for TurnBuffer {
 }
 
 impl Turn<'_> {
+    /// It collides with nobody, so the crowd need not know where it is. Movers look for themselves.
+    fn is_ghost(&self) -> bool {
+        self.me.filter.mask == Layers::NONE
+    }
+
+    pub fn has_moved(&self) -> bool {
+        matches!(self.progress, Progress::Moved)
+    }
+
     /// Advances its animation as far as its first event.
     pub fn animate<G: Geometry>(&mut self, stage: &Stage<G>, crowd: &Crowd, scratch: &mut Scratch) {
         let character = &mut *self.character;
@@ -96,8 +105,8 @@ impl Turn<'_> {
             Some(event) => self.progress = Progress::Waiting(update, event),
             None => self.end_animation(stage.dt),
         }
-        // One that collides with nobody need not wait, and is then fetched from memory only once.
-        if matches!(self.progress, Progress::Animated) && self.me.filter.mask == Layers::NONE {
+        // A ghost need not wait, and is then fetched from memory only once.
+        if matches!(self.progress, Progress::Animated) && self.is_ghost() {
             self.move_alone(stage, crowd, scratch);
         }
     }
@@ -118,7 +127,7 @@ impl Turn<'_> {
             }
             self.end_animation(stage.dt);
         }
-        if !matches!(self.progress, Progress::Moved) {
+        if !self.is_ghost() {
             crowd.set(self.me);
         }
     }
@@ -150,9 +159,7 @@ impl Turn<'_> {
         crowd: &Crowd,
         scratch: &mut Scratch,
     ) {
-        if let Progress::Moved = self.progress {
-            return;
-        }
+        let is_ghost = self.is_ghost();
         let own_ground = column(&self.me.core.swept(self.me.travel), ELBOW_ROOM);
         let mut is_alone = true;
         crowd.others(&self.me, &column(&own_ground, ELBOW_ROOM + 0.01), |_| is_alone = false);
@@ -168,7 +175,7 @@ impl Turn<'_> {
         let level = Nearby::new(stage.level, &region, fixed);
         let scene = scenery(&level, stage.movers, character).knowing(&region, moving);
 
-        let before = (self.me.filter.mask != Layers::NONE).then(|| character.body().clone());
+        let before = (!is_ghost).then(|| character.body().clone());
         let step = character.step_body(&scene, stage.dt);
         if let Some(body) = before.filter(|_| !own_ground.holds(&character.body().core())) {
             (*character.body_mut(), self.progress) = (body, Progress::Measured);
@@ -180,7 +187,7 @@ impl Turn<'_> {
 
     /// Tells the crowd where it has gone, if it has.
     pub fn publish(&self, crowd: &mut Crowd) {
-        if let Progress::Moved = self.progress {
+        if self.has_moved() && !self.is_ghost() {
             crowd.set(self.me);
         }
     }
