@@ -67,9 +67,9 @@ impl<'a> Header<'a> {
     }
 }
 
-fn open<T>(
-    bytes: &[u8],
-    read: impl FnOnce(&mut Archive<Cursor<&[u8]>>) -> Result<T, OzzError>,
+fn open<'a, T>(
+    bytes: &'a [u8],
+    read: impl FnOnce(&mut Archive<Cursor<&'a [u8]>>) -> Result<T, OzzError>,
 ) -> Result<T> {
     let all = Archive::new(Cursor::new(bytes)).and_then(|mut archive| read(&mut archive));
     all.map_err(|error| malformed(format!("the archive is damaged: {error}")))
@@ -96,7 +96,7 @@ pub fn read_skeleton(bytes: &[u8]) -> Result<Skeleton> {
     let [joints, names] = header.words()?;
     check_joints(joints)?;
     header.skip(names + 2 * joints + REST_GROUP * joints.div_ceil(4))?;
-    open(bytes, |archive| Skeleton::from_archive(archive))
+    open(bytes, Skeleton::from_archive)
 }
 
 /// Reads an animation archive of either byte order.
@@ -116,7 +116,7 @@ pub fn read_animation(bytes: &[u8]) -> Result<Animation> {
     let key_size = 6 + 2 + if times <= 255 { 1 } else { 2 };
     let index_size: u64 = indexes.chunks(2).map(|counts| counts[0] + 4 * counts[1] + 4).sum();
     header.skip(name + 4 * times + key_size * keys.iter().sum::<u64>() + index_size)?;
-    open(bytes, |archive| Animation::from_archive(archive))
+    open(bytes, Animation::from_archive)
 }
 
 /// Reads an archive of a position track and a rotation track, as ozz's motion extractor writes.
