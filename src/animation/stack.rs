@@ -22,8 +22,11 @@ impl Clone for Stack {
 
     fn clone_from(&mut self, other: &Self) {
         self.base.clone_from(&other.base);
-        if !(self.layers.is_empty() && other.layers.is_empty()) {
-            self.layers.clone_from(&other.layers);
+        // A tuple's own `clone_from` would make each mixer anew.
+        self.layers.resize_with(other.layers.len(), Default::default);
+        for ((mixer, weight), other) in self.layers.iter_mut().zip(&other.layers) {
+            mixer.clone_from(&other.0);
+            *weight = other.1;
         }
     }
 }

@@ -178,3 +178,15 @@ fn a_head_turns_to_its_target_within_limits_and_a_socket_follows() {
         assert!(fronts[59].angle_between(due) < 0.08, "{}", fronts[59]);
     }
 }
+
+#[test]
+fn a_tick_with_a_layer_playing_allocates_nothing() {
+    let def = CharacterDef::mannequin();
+    let mut world = Site::floor(Kind::Blocks).build();
+    let id = world.spawn(&def, [0.0; 3]).unwrap();
+    let (punch, layer) = (def.rig().find_clip("Punch"), def.rig().find_layer("upper_body"));
+    world[id].play(Play::looped(punch.unwrap()).on(layer.unwrap())).unwrap();
+    let mut run = || (0..60).for_each(|_| world.tick(1.0 / 60.0).unwrap());
+    run();
+    assert_eq!(allocation_counter::measure(run).count_total, 0);
+}
