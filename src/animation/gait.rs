@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::anatomy::Foot;
-use super::{ClipId, JointId, LocalPose, Rig};
+use super::{ClipId, JointId, LocalPose, Rig, RootMotion};
 
 /// Samples in a second of clip, and the fewest and most in all.
 const RATE: f64 = 96.0;
@@ -97,7 +97,7 @@ impl Gait {
 fn sole_tracks(rig: &Rig, clip: ClipId, samples: usize, step: f64) -> Option<Vec<Vec<Sole>>> {
     let (feet, mut pose) = (&rig.anatomy().feet, LocalPose::default());
     let mut points_at = |sample: usize| -> Vec<[Vec3; 2]> {
-        rig.sample_in_place(clip, sample as f64 * step, &mut pose);
+        rig.sample(clip, RootMotion::Strip, sample as f64 * step, &mut pose);
         let point = |joint, rest: f32| {
             rig.skeleton().model_matrix(&pose, joint).w_axis.truncate() - Vec3::Y * rest
         };

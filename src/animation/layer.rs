@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::ik::product;
-use super::{ClipId, JointId, LocalPose, Rig, Skeleton, Transform};
+use super::{ClipId, JointId, LocalPose, Rig, RootMotion, Skeleton, Transform};
 use crate::{Result, check};
 
 /// A [`Layer`] of one [`Rig`]. Later layers go over earlier ones.
@@ -91,7 +91,7 @@ impl Layer {
         match self.mode {
             Mode::Additive { reference: Some(clip) } => {
                 rig.clip(clip)?;
-                rig.sample_in_place(clip, 0.0, &mut self.reference);
+                rig.sample(clip, RootMotion::Strip, 0.0, &mut self.reference);
             }
             Mode::Additive { reference: None } => {
                 self.reference.copy_from(rig.skeleton().rest_pose())

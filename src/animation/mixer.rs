@@ -154,9 +154,6 @@ impl Mixer {
 
     pub fn advance(&mut self, dt: f64) {
         self.step(dt);
-        if self.voices.len() == 1 && self.baked.is_none() {
-            return;
-        }
         let fading = self.voices.iter().rev().position(|voice| voice.fade_left == 0.0);
         if let Some(fading) = fading {
             self.baked = None;

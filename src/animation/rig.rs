@@ -163,20 +163,28 @@ impl Rig {
         self.anatomy.feet.iter().filter_map(|foot| foot.leg)
     }
 
-    /// [`Clip::sample`], without the clip's root motion.
-    pub(crate) fn sample_in_place(&self, clip: ClipId, time: f64, pose: &mut LocalPose) {
-        self[clip].sample(time, pose);
-        if let Some(track) = self.root_track(clip) {
+    /// [`Clip::sample`], without the clip's root motion unless `how` keeps it.
+    pub(crate) fn sample(&self, clip: ClipId, how: RootMotion, time: f64, pose: &mut LocalPose) {
+        self.sample_first(self.skeleton.joints().len(), clip, how, time, pose);
+    }
+
+    fn sample_first(
+        &self,
+        joints: usize,
+        clip: ClipId,
+        how: RootMotion,
+        time: f64,
+        pose: &mut LocalPose,
+    ) {
+        self[clip].sample_first(joints, time, pose);
+        if let Some(track) = self.root_track(clip).filter(|_| how != RootMotion::Keep) {
             track.strip(time, pose);
         }
     }
 
-    /// The same, unless the clip is [set](Self::set_root_motion) to keep it.
+    /// The same, as the clip is [set](Self::set_root_motion) to be played.
     pub(crate) fn sample_as_set(&self, clip: ClipId, time: f64, pose: &mut LocalPose) {
-        match self.root_motion(clip) {
-            RootMotion::Keep => self[clip].sample(time, pose),
-            RootMotion::Use | RootMotion::Strip => self.sample_in_place(clip, time, pose),
-        }
+        self.sample(clip, self.root_motion(clip), time, pose);
     }
 
     /// The model matrices of so many first `joints` of that, in `pose`, which is of no use otherwise.
@@ -187,12 +195,7 @@ impl Rig {
         time: f64,
         pose: &'a mut Pose,
     ) -> &'a [Mat4] {
-        self[clip].sample_first(joints, time, &mut pose.local);
-        if let Some(track) =
-            self.root_track(clip).filter(|_| self.root_motion(clip) != RootMotion::Keep)
-        {
-            track.strip(time, &mut pose.local);
-        }
+        self.sample_first(joints, clip, self.root_motion(clip), time, &mut pose.local);
         pose.make_room(&self.skeleton);
         self.skeleton.place_first(&pose.local, &mut pose.matrices[..joints]);
         &pose.matrices[..joints]

@@ -213,10 +213,7 @@ impl Voice {
         let mut total = 0.0;
         self.for_each_part(rig, |Part { clip, weight, time, .. }| {
             let target = if total == 0.0 { &mut *pose } else { &mut *scratch };
-            match self.root_motion(rig, clip) {
-                RootMotion::Keep => rig[clip].sample(time, target),
-                RootMotion::Use | RootMotion::Strip => rig.sample_in_place(clip, time, target),
-            }
+            rig.sample(clip, self.root_motion(rig, clip), time, target);
             if total > 0.0 {
                 pose.blend(scratch, weight / (total + weight));
             }

@@ -57,12 +57,10 @@ struct Passage<'a, G> {
 impl<G: Geometry> World<G> {
     pub(super) fn advance_movers(&mut self, dt: f64) {
         let Self { level, movers, crowd, characters, mover_buffers, .. } = self;
-        if !movers.is_empty() {
-            characters.iter().for_each(|(id, character)| crowd.set(member(id, character)));
-        }
+        characters.iter().for_each(|(id, character)| crowd.set(member(id, character)));
         let MoverBuffers { ids, near, pinched } = mover_buffers;
         ids.extend(movers.all.keys());
-        near.reserve(if ids.is_empty() { 0 } else { 8 });
+        near.reserve(8);
         for id in ids.drain(..) {
             movers.all[id].begin_tick(dt);
             if movers.all[id].most_travel() > 0.0 {
