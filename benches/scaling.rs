@@ -70,7 +70,7 @@ fn terrain(bencher: Bencher, half: i32) {
 fn terrain_with_objects(bencher: Bencher, half: i32) {
     let mut level = Level::from(hills(half));
     for corner in plots(half) {
-        level.add(
+        level.add_object(
             Object::cuboid([0.0, -2.0, 0.0], [4.0, 4.0, 0.5]).unwrap().placed(corner).unwrap(),
         );
     }

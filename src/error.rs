@@ -12,9 +12,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// A file could not be read.
     Io,
-    /// A file does not follow its format.
+    /// A file or a snapshot does not follow its format.
     Malformed,
-    /// A file is valid, but needs something that Surefoot does not read.
+    /// A file or a snapshot is valid, but needs something that Surefoot does not read.
     Unsupported,
     /// A number or setting is out of its range.
     InvalidValue,
@@ -24,6 +24,8 @@ pub enum ErrorKind {
     TooLarge,
     /// A clip is taller than the room above the character.
     NoHeadroom,
+    /// A snapshot was made with another rig, or with other layers, markers or states.
+    OtherRig,
 }
 
 /// Says where something went wrong, why, and what to do about it.

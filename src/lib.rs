@@ -37,6 +37,8 @@ mod error;
 mod ids;
 mod import;
 mod math;
+mod saving;
+mod slots;
 mod text;
 mod toml_file;
 mod words;
@@ -51,7 +53,7 @@ pub use import::VoxOptions;
 #[cfg(feature = "ozz")]
 pub use import::ozz;
 pub use import::{LoadOptions, MANNEQUIN_GLB, mannequin};
-pub use world::{CharacterId, FixedStep, World};
+pub use world::{CharacterId, FixedStep, Snapshot, World};
 
 /// Compiles and runs the Rust in the README and the manual.
 #[cfg(doctest)]

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::anatomy::MAX_FEET;
 use super::blend_space::{LAPS, Point, Weights};
 use super::{BlendSpace, Rig};
+use crate::Result;
+use crate::saving::ensure;
 
 /// Gaits that have less of the pose than this are a shuffle, and take no steps.
 const STEPPING: f32 = 0.2;
@@ -38,6 +40,14 @@ impl Blend {
 
     pub fn of_clip() -> Self {
         Self { pace: 1.0, ..Self::default() }
+    }
+
+    /// For a space of so many points.
+    pub fn check(&self, points: usize) -> Result<()> {
+        let is_possible = |&(index, weight): &(u8, f32)| {
+            usize::from(index) < points && 0.0 < weight && weight < 1.01
+        };
+        ensure(self.weights.iter().all(is_possible), "weights")
     }
 
     /// A critically damped spring, solved exactly: neither the position nor its rate jumps.

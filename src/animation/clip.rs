@@ -9,6 +9,7 @@ use super::frames::Frames;
 use super::local_pose::LANES;
 use super::shrink;
 use super::{JointId, LocalPose, Skeleton, Track};
+use crate::saving::Digest;
 use crate::{Error, ErrorKind, Result};
 
 /// A clip of one [`Rig`](super::Rig).
@@ -30,7 +31,9 @@ impl ClipId {
 /// one clip.
 #[derive(Clone, Debug)]
 pub struct Clip {
-    pub(super) name: String,
+    pub(crate) name: String,
+    /// Of the keys that it was first made from.
+    pub(super) keys_hash: u64,
     start: f64,
     end: f64,
     joints: usize,
@@ -55,8 +58,9 @@ impl Clip {
         tracks: impl IntoIterator<Item = Track>,
     ) -> Result<Self> {
         let name = name.into();
-        let mut by_channel = BTreeMap::new();
+        let (mut by_channel, mut keys) = (BTreeMap::new(), Digest::default());
         for mut track in tracks {
+            keys = track.add_to(keys);
             let Some(joint) = skeleton.joints().get(track.joint.index()) else {
                 let cause = format!("clip {name:?} moves a joint that the skeleton lacks");
                 return Err(Error::new(ErrorKind::UnknownName, cause, "use this skeleton's ids"));
@@ -97,6 +101,7 @@ impl Clip {
         }
         Ok(Self {
             name,
+            keys_hash: keys.finish(),
             start,
             end,
             joints: skeleton.joints().len(),
@@ -128,12 +133,6 @@ impl Clip {
         let frames = self.frames.as_ref().map_or(0, Frames::memory_size);
         let own = size_of::<Self>() + self.name.len() + size_of_val(&*self.moving);
         own + self.constant.memory_size() + frames + irregular
-    }
-
-    /// The same clip under another name.
-    #[must_use]
-    pub fn named(self, name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..self }
     }
 
     /// Seconds after its first key, at which linear keys would follow it closely.

@@ -14,6 +14,7 @@ use super::{
     AnimationControllerCallback, AnimationEvent, ClipId, LayerId, Play, PlayId, Pose, Rig,
     Transition, Travel,
 };
+use crate::saving::clone_in_place;
 use crate::{Error, Result, check};
 
 /// Plays the clips of one rig, with transitions, and calls its owner back when a one-shot ends.
@@ -34,25 +35,28 @@ use crate::{Error, Result, check};
 /// assert_eq!(controller.clip(), Some(idle));
 /// # Ok::<(), surefoot::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct AnimationController {
     pub(super) rig: Arc<Rig>,
-    pub(super) state: State,
+    pub(crate) state: State,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct State {
-    pub stack: Stack,
-    pub base: Lane,
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub(super) stack: Stack,
+    pub(super) base: Lane,
     /// For the layers over the base, up to the last that was played on.
-    pub lanes: Vec<Lane>,
-    pub notices: VecDeque<AnimationEvent>,
-    pub plays: u64,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) notices: VecDeque<AnimationEvent>,
+    pub(super) plays: u64,
     /// Since the last update began.
-    pub travel: Travel,
+    pub(super) travel: Travel,
     /// Some play has had root motion to use. Until then none is looked for.
-    pub may_travel: bool,
+    pub(super) may_travel: bool,
 }
+
+clone_in_place!(AnimationController: rig, state);
+clone_in_place!(State: stack, base, lanes, notices, plays, travel, may_travel);
 
 impl AnimationController {
     /// A controller that shows the rest pose until something is played.
@@ -82,7 +86,7 @@ impl AnimationController {
     ///
     /// # Errors
     /// If the layer is not this rig's, or the time is NaN or out of range.
-    pub fn stop(&mut self, layer: LayerId, transition: Transition) -> Result<()> {
+    pub fn stop_layer(&mut self, layer: LayerId, transition: Transition) -> Result<()> {
         self.rig.check_layer(layer).and(transition.check())?;
         self.stop_checked(layer, transition);
         Ok(())

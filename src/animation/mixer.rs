@@ -10,6 +10,8 @@ use super::transition::Style;
 use super::voice::{TIME_SLACK, Voice};
 use super::voices::Voices;
 use super::{ClipId, Easing, LocalPose, Play, PlayId, Rig, Transition, Travel};
+use crate::Result;
+use crate::saving::{clone_in_place, ensure};
 
 /// Seconds over which a joint's velocity is taken.
 const GLANCE: f64 = 1e-3;
@@ -35,25 +37,25 @@ pub(super) struct Mixer {
     voices: Voices,
 }
 
-/// By hand, so that keeping the last tick's allocates nothing.
-impl Clone for Mixer {
-    fn clone(&self) -> Self {
-        Self {
-            baked: self.baked.clone(),
-            inertia: self.inertia.clone(),
-            voices: self.voices.clone(),
-        }
-    }
-
-    #[inline]
-    fn clone_from(&mut self, other: &Self) {
-        self.baked.clone_from(&other.baked);
-        self.inertia.clone_from(&other.inertia);
-        self.voices.clone_from(&other.voices);
-    }
-}
+clone_in_place!(Mixer: baked, inertia, voices);
 
 impl Mixer {
+    pub fn check(&self, rig: &Rig) -> Result<()> {
+        let check_shares = |shares: &[(ClipId, f64)]| {
+            shares.iter().try_for_each(|share| rig.clip(share.0).map(drop))
+        };
+        if let Some(baked) = &self.baked {
+            let is_whole = baked.pose.groups.len() == rig.skeleton().rest_pose().groups.len();
+            let is_possible = baked.cover == 0.0 || is_whole && (0.0..1.01).contains(&baked.cover);
+            ensure(is_possible, "baked").and(check_shares(&baked.shares))?;
+        }
+        if let Some((inertia, left)) = &self.inertia {
+            ensure(0.0 < *left && *left <= inertia.seconds, "inertia")?;
+            check_shares(&inertia.shares)?;
+        }
+        self.voices.check(rig)
+    }
+
     pub fn newest(&self) -> Option<&Voice> {
         self.voices.newest()
     }

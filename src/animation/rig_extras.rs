@@ -2,6 +2,7 @@
 
 use super::play::Source;
 use super::{BlendSpace, BlendSpaceId, ClipId, Layer, LayerId, MarkerId, Play, Rig, RootMotion};
+use crate::saving::Digest;
 use crate::{Error, ErrorKind, Result, check};
 
 const MAX_LAYERS: usize = 32;
@@ -142,6 +143,13 @@ impl Rig {
         }
         self.extras.root_motions[clip.index()] = how;
         Ok(())
+    }
+
+    /// Of the names that its layers', markers' and blend spaces' ids stand for.
+    pub(crate) fn names_hash(&self) -> u64 {
+        let layers: Vec<&str> = self.layers().iter().map(Layer::name).collect();
+        let spaces: Vec<&String> = self.extras.spaces.iter().flat_map(|space| &space.0).collect();
+        Digest::of(&(layers, &self.extras.marker_names, spaces))
     }
 
     pub(crate) fn root_motion(&self, clip: ClipId) -> RootMotion {

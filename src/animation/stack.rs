@@ -6,32 +6,36 @@ use super::mixer::Mixer;
 use super::play::Source;
 use super::voice::Voice;
 use super::{ClipId, LayerId, LocalPose, Pose, Rig};
+use crate::saving::{clone_in_place, ensure};
+use crate::{Result, check};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stack {
     base: Mixer,
-    /// Each with its weight, up to the last that was used.
-    layers: Vec<(Mixer, f64)>,
+    /// Up to the last that was used.
+    layers: Vec<Upper>,
 }
 
-/// By hand, so that keeping the last tick's allocates nothing.
-impl Clone for Stack {
-    fn clone(&self) -> Self {
-        Self { base: self.base.clone(), layers: self.layers.clone() }
-    }
-
-    fn clone_from(&mut self, other: &Self) {
-        self.base.clone_from(&other.base);
-        // A tuple's own `clone_from` would make each mixer anew.
-        self.layers.resize_with(other.layers.len(), Default::default);
-        for ((mixer, weight), other) in self.layers.iter_mut().zip(&other.layers) {
-            mixer.clone_from(&other.0);
-            *weight = other.1;
-        }
-    }
+/// A layer over the base.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Upper {
+    mixer: Mixer,
+    weight: f64,
 }
+
+clone_in_place!(Stack: base, layers);
+clone_in_place!(Upper: mixer, weight);
 
 impl Stack {
+    /// Refuses one from a snapshot that is not of this rig, or that no play could have left.
+    pub fn check(&self, rig: &Rig) -> Result<()> {
+        ensure(self.layers.len() <= rig.layers().len(), "layers")?;
+        for Upper { mixer, weight } in &self.layers {
+            check::in_range("weight", *weight, 0.0..=1.0).and(mixer.check(rig))?;
+        }
+        self.base.check(rig)
+    }
+
     pub(super) fn base(&self) -> &Mixer {
         &self.base
     }
@@ -39,21 +43,22 @@ impl Stack {
     pub(super) fn mixer(&self, layer: LayerId) -> Option<&Mixer> {
         match layer.index().checked_sub(1) {
             None => Some(&self.base),
-            Some(index) => self.layers.get(index).map(|layer| &layer.0),
+            Some(index) => self.layers.get(index).map(|layer| &layer.mixer),
         }
     }
 
     pub(super) fn mixer_mut(&mut self, layer: LayerId) -> &mut Mixer {
-        if layer == LayerId::BASE { &mut self.base } else { &mut self.upper(layer).0 }
+        if layer == LayerId::BASE { &mut self.base } else { &mut self.upper(layer).mixer }
     }
 
     pub(super) fn set_weight(&mut self, layer: LayerId, weight: f64) {
-        self.upper(layer).1 = weight;
+        self.upper(layer).weight = weight;
     }
 
-    fn upper(&mut self, layer: LayerId) -> &mut (Mixer, f64) {
+    fn upper(&mut self, layer: LayerId) -> &mut Upper {
         if self.layers.len() < layer.index() {
-            self.layers.resize(layer.index(), (Mixer::default(), 1.0));
+            self.layers
+                .resize_with(layer.index(), || Upper { mixer: Mixer::default(), weight: 1.0 });
         }
         &mut self.layers[layer.index() - 1]
     }
@@ -61,7 +66,7 @@ impl Stack {
     /// The one voice that shows, if there is only one.
     #[inline]
     pub(super) fn lone_voice(&self) -> Option<&Voice> {
-        let is_hidden = |(mixer, weight): &(Mixer, f64)| {
+        let is_hidden = |Upper { mixer, weight }: &Upper| {
             *weight == 0.0
                 || mixer.newest().is_none()
                 || mixer.lone_voice().is_some_and(|voice| voice.source == Source::Nothing)
@@ -76,7 +81,7 @@ impl Stack {
 
     pub(super) fn for_each_mixer(&mut self, mut visit: impl FnMut(&mut Mixer)) {
         visit(&mut self.base);
-        self.layers.iter_mut().for_each(|layer| visit(&mut layer.0));
+        self.layers.iter_mut().for_each(|layer| visit(&mut layer.mixer));
     }
 
     /// Each clip's share of the base layer. A clip may come more than once.
@@ -95,8 +100,8 @@ impl Stack {
         if cover < 1.0 {
             pose.blend(rig.skeleton().rest_pose(), (1.0 - cover) as f32);
         }
-        for ((mixer, weight), layer) in
-            self.layers.iter().zip(rig.layers()).filter(|entry| entry.0.1 > 0.0)
+        for (Upper { mixer, weight }, layer) in
+            self.layers.iter().zip(rig.layers()).filter(|entry| entry.0.weight > 0.0)
         {
             let cover = mixer.sample(rig, own, scratch);
             if cover > 0.0 {

@@ -6,6 +6,7 @@ use glam::{DVec4, Quat, Vec3, Vec4};
 
 use super::JointId;
 use crate::check::MAX_SECONDS;
+use crate::saving::Digest;
 use crate::{Error, Result};
 
 /// How a track gets from one key to the next. These are glTF's three ways.
@@ -75,6 +76,11 @@ impl Track {
     /// Scale keys.
     pub fn scale(joint: JointId, how: Interpolation, times: &[f32], values: &[Vec3]) -> Self {
         Self { channel: Channel::Scale, ..Self::translation(joint, how, times, values) }
+    }
+
+    pub(super) fn add_to(&self, digest: Digest) -> Digest {
+        let kind = (self.joint, self.channel as u8, self.interpolation as u8);
+        digest.value(&kind).floats(&self.times).floats(self.values.as_flattened())
     }
 
     /// Checks the keys, and makes rotations of unit length.

@@ -46,7 +46,7 @@ pub(crate) enum Style {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Transition {
-    pub(super) seconds: f64,
+    pub(crate) seconds: f64,
     pub(super) style: Style,
     pub(super) easing: Easing,
     pub(super) waits: bool,

@@ -21,7 +21,7 @@ pub(super) struct Lane {
     /// The newest voice is a one-shot whose end notice has not been queued.
     pub owes_notice: bool,
     /// Seconds in which that one-shot then fades out, if it does.
-    fade_out: Option<f64>,
+    pub fade_out: Option<f64>,
     /// Waits for the newest voice to play out.
     pub queued: Option<Box<(PlayId, Play, Transition)>>,
 }
@@ -44,7 +44,7 @@ struct Moment {
 }
 
 impl State {
-    pub fn lane(&self, layer: LayerId) -> Option<&Lane> {
+    pub(super) fn lane(&self, layer: LayerId) -> Option<&Lane> {
         layer.index().checked_sub(1).map_or(Some(&self.base), |index| self.lanes.get(index))
     }
 

@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::blend::Blend;
-use super::play::Source;
+use super::play::{Source, check_speed};
 use super::transition::Style;
 use super::{
     BlendSpaceId, ClipId, Easing, LocalPose, Play, PlayId, Rig, RootMotion, Transition, Travel,
 };
+use crate::saving::ensure;
+use crate::{Result, check};
 
 /// Seconds. Key times are `f32`, and tick lengths do not add up exactly; without this slack a
 /// clip or fade that should end on a tick would end on the next.
@@ -79,6 +81,20 @@ impl Voice {
             is_fresh: true,
             has_rested: false,
         }
+    }
+
+    /// Refuses one from a snapshot that is not of this rig, or that no play could have left.
+    pub fn check(&self, rig: &Rig) -> Result<()> {
+        rig.check_play(&Play::of(self.source, self.looping))?;
+        let (duration, points) = match self.source {
+            Source::Clip(clip) => (rig[clip].duration(), 0),
+            Source::Space(space) => (1.0, rig.space(space).points.len()),
+            Source::Nothing => (1.0, 0),
+        };
+        ensure(self.duration == duration && (0.0..=duration).contains(&self.time), "time")?;
+        let fade =
+            check_speed(self.speed).and(check::seconds("fade_seconds", self.fade_seconds))?;
+        check::in_range("fade_left", self.fade_left, 0.0..=fade).and(self.blend.check(points))
     }
 
     pub fn weight(&self) -> f64 {

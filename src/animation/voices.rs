@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Rig;
 use super::voice::Voice;
+use crate::Result;
+use crate::saving::ensure;
 
 /// Bounds the cost of a pose, however often transitions interrupt each other.
 const MAX_VOICES: usize = 4;
@@ -41,6 +44,12 @@ impl Clone for Voices {
 }
 
 impl Voices {
+    pub fn check(&self, rig: &Rig) -> Result<()> {
+        let most = if self.newest.is_some() { MAX_VOICES - 1 } else { 0 };
+        ensure(self.older.len() <= most, "older")?;
+        self.iter().try_for_each(|voice| voice.check(rig))
+    }
+
     pub fn len(&self) -> usize {
         self.older.len() + usize::from(self.newest.is_some())
     }

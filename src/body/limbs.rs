@@ -4,11 +4,13 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Outline;
+use super::outline::{MAX_REACH, Outline};
 use super::survey::{self, MAX_WALLS, Role, Survey, Wall, Walls};
 use super::walk::along_wall;
 use super::walker::{NEGLIGIBLE, Place, Walker};
+use crate::Result;
 use crate::collision::Geometry;
+use crate::saving::ensure;
 
 /// The held reach is kept in this many spans of time. All but the newest cover one gait cycle.
 const SPANS: usize = 4;
@@ -48,6 +50,11 @@ pub(super) struct LimbStep<'a, G: ?Sized> {
 }
 
 impl Limbs {
+    pub fn check(&self) -> Result<()> {
+        ensure((0.0..1.0).contains(&self.span_used), "span_used")?;
+        ensure((0.0..=2.0 * MAX_REACH).contains(&self.held_radius), "held_radius")
+    }
+
     /// Takes in this step's outline, and returns the held reach.
     pub fn record(&mut self, outline: &Outline, cycles: f64) -> Outline {
         self.span_used += cycles.min(2.0) * (SPANS - 1) as f64;

@@ -24,6 +24,7 @@ mod input;
 mod limbs;
 mod outline;
 mod passes;
+mod saved;
 mod settings;
 mod shove;
 mod state;

@@ -1,12 +1,13 @@
 //! How far a body's limbs reach, seen from above.
 
 use glam::{DVec2, Vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::saving::{ensure, refusal};
 use crate::{Result, check};
 
 /// Metres. More than this is a broken pose, and would make the wall probes slow.
-const MAX_REACH: f32 = 1000.0;
+pub(super) const MAX_REACH: f32 = 1000.0;
 
 /// Sines of 0°, 22.5°, 45°, 67.5° and 90°.
 const SINES: [f64; 5] =
@@ -29,8 +30,17 @@ pub(crate) const DIRECTIONS: [Vec2; 8] = {
 ///
 /// Along X and Z it is the pose box. Between them it follows the limbs, where the corner of a box
 /// would keep the body too far from an oblique wall.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(transparent)]
 pub struct Outline([f32; 16]);
+
+impl<'de> Deserialize<'de> for Outline {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let reaches = <[f32; 16]>::deserialize(from)?;
+        let is_possible = reaches.iter().all(|reach| (0.0..=MAX_REACH).contains(reach));
+        ensure(is_possible, "outline").map(|()| Self(reaches)).map_err(refusal)
+    }
+}
 
 impl Outline {
     /// The outline of a box, from its X/Z corners relative to the body's position.

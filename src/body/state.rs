@@ -12,9 +12,10 @@ use crate::collision::{Aabb, Geometry, Owner, SKIN};
 use crate::{Result, check};
 
 /// A core that walks, jumps and ducks. Its position is the middle of its underside.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Body {
     pub(super) settings: BodySettings,
+    #[serde(skip)]
     pub(super) slope: SlopeLimit,
     pub(super) place: Place,
     pub(super) stance: Stance,

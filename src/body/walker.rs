@@ -52,7 +52,7 @@ impl Place {
 }
 
 /// The slope limit in the forms that the solver uses, worked out once.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct SlopeLimit {
     min_normal_y: f64,
     pub max_gradient: f64,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::gaits::{self, Gaits};
+use super::identity::Identity;
 use super::machine::Chart;
 use super::measure::Ruler;
 use super::roles::Cast;
@@ -51,6 +52,7 @@ pub(super) struct Definition {
     pub blend_time: f64,
     /// The height of its tallest clip, in metres.
     pub tallest: f64,
+    pub identity: Identity,
     notes: Vec<String>,
 }
 
@@ -123,6 +125,7 @@ impl CharacterDef {
             [rig.warnings(), &hints::about(&rig, &body, settings), &cast.gaps(&rig)].concat();
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
+        let chart = Chart::new(&rig, settings, blend_time)?;
         Ok(Self(Arc::new(Definition {
             turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
                 .to_radians(),
@@ -130,7 +133,8 @@ impl CharacterDef {
             tallest: clips.iter().map(|clip| clip.height).fold(0.0, f64::max),
             filter: settings.filter(),
             hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
-            chart: Chart::new(&rig, settings, blend_time)?,
+            identity: Identity::new(&rig, &chart, settings),
+            chart,
             plants_feet: settings.foot_ik.unwrap_or(true)
                 && rig.legs().count() == rig.anatomy().feet.len().max(2),
             gaits,

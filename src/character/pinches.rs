@@ -22,6 +22,10 @@ struct Pinch {
 }
 
 impl Pinches {
+    pub fn retain(&mut self, keep: impl Fn(MoverId) -> bool) {
+        self.0.retain(|pinch| keep(pinch.mover));
+    }
+
     #[inline]
     pub fn age(&mut self, dt: f64) {
         self.0.retain(|pinch| pinch.passing || pinch.relief < RELIEF);

@@ -14,19 +14,22 @@ use crate::animation::{AnimationController, JointId, Pose, Stack};
 use crate::body::{Body, BodySettings, Outline, Stance};
 use crate::collision::{Aabb, CollisionFilter, Placement, TriggerId};
 use crate::math::{flat, wrap_angle, yaw_of};
+use crate::saving::clone_in_place;
 use crate::{Result, check};
 
 /// An animated body in a [`World`](crate::world::World).
 ///
 /// Wishes (velocity, crouch) hold until they are changed, and take effect in the next tick.
-#[derive(Clone, Debug)]
+///
+/// A clone is a snapshot of it: see [`World::restore_character`](crate::World::restore_character).
+#[derive(Debug)]
 pub struct Character {
     pub(super) def: CharacterDef,
     pub(super) controller: AnimationController,
     pub(super) state: State,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct State {
     pub body: Body,
     pub wish: Wish,
@@ -80,12 +83,19 @@ impl Wish {
 }
 
 /// What is drawn.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Drawn {
     pub transform: DrawTransform,
     pub stack: Stack,
     pub posture: Posture,
 }
+
+clone_in_place!(Character: def, controller, state);
+clone_in_place!(Drawn: transform, stack, posture);
+clone_in_place!(
+    State: body, wish, locomotion, action, facing, outline, cycle, root_travel, machine, posture,
+    feet, filter, pinches, triggers, came_from, headroom, previous, events, reported,
+);
 
 impl Character {
     pub(crate) fn new(def: &CharacterDef, position: DVec3, scratch: &mut Pose) -> Result<Self> {
@@ -183,7 +193,8 @@ impl Character {
     /// # Errors
     /// If the yaw is NaN or infinite.
     pub fn set_wished_facing(&mut self, yaw: Option<f64>) -> Result<()> {
-        self.state.wish.facing = yaw.map(|yaw| check::finite("face", yaw)).transpose()?;
+        self.state.wish.facing =
+            yaw.map(|yaw| check::finite("face", yaw).map(wrap_angle)).transpose()?;
         Ok(())
     }
 

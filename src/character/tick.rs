@@ -31,10 +31,15 @@ impl Character {
     /// Forgets the last tick's events, and remembers what was drawn.
     pub(crate) fn begin_tick(&mut self, dt: f64) {
         self.remember_drawn();
+        self.forget_reported_events();
         let state = &mut self.state;
-        state.events.drain(..std::mem::take(&mut state.reported));
         state.came_from = state.body.position();
         state.pinches.age(dt);
+    }
+
+    #[inline]
+    pub(super) fn forget_reported_events(&mut self) {
+        self.state.events.drain(..std::mem::take(&mut self.state.reported));
     }
 
     #[inline]

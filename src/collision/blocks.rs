@@ -1,12 +1,11 @@
 //! Block levels: a sparse grid of solid cells.
 
-use std::sync::Arc;
-
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
 use super::chunk::{self, CellRange, Chunk};
 use super::{Aabb, Geometry, Solid, SurfaceId};
+use crate::saving::{Digest, Shared, ensure};
 use crate::{Error, ErrorKind, Result, check};
 
 /// Cells from the origin, along each axis.
@@ -27,9 +26,9 @@ const CHUNK_SHIFT: IVec3 = IVec3::new(0, 32, 0);
 pub struct Blocks {
     cell_size: DVec3,
     cells_per_metre: DVec3,
-    chunks: FxHashMap<IVec3, Arc<Chunk>>,
+    pub(super) chunks: Shared<FxHashMap<IVec3, Shared<Chunk>>>,
     /// Holds every cell that was ever filled.
-    extent: CellRange,
+    pub(super) extent: CellRange,
     /// Those that have held more than one surface.
     mixed_chunks: usize,
 }
@@ -40,7 +39,7 @@ impl Default for Blocks {
         Self {
             cell_size: DVec3::splat(0.25),
             cells_per_metre: DVec3::splat(4.0),
-            chunks: FxHashMap::default(),
+            chunks: Shared::default(),
             extent: CellRange { min: IVec3::MAX, max: IVec3::MIN },
             mixed_chunks: 0,
         }
@@ -154,28 +153,52 @@ impl Blocks {
                 self.mixed_chunks += self.check_room(&cells, surface)?;
                 self.extent.min = self.extent.min.min(cells.min);
                 self.extent.max = self.extent.max.max(cells.max);
+                let chunks = self.chunks.edit();
                 chunks_of(&cells).for_each(|key| {
                     let chunk =
-                        self.chunks.entry(key).or_insert_with(|| Chunk::new(surface).into());
-                    Arc::make_mut(chunk).set(&part_in_chunk(&cells, key), content);
+                        chunks.entry(key).or_insert_with(|| Shared::new(Chunk::new(surface)));
+                    chunk.edit().set(&part_in_chunk(&cells, key), content);
                 });
             }
             None => {
                 let mut parts = Vec::new();
                 self.visit_chunks(&cells, |key, _, part| parts.push((key, part)));
                 for (key, part) in parts {
-                    let Some(chunk) = self.chunks.get_mut(&key).map(Arc::make_mut) else {
+                    let Some(chunk) = self.chunks.edit().get_mut(&key).map(Shared::edit) else {
                         continue;
                     };
                     chunk.set(&part, None);
                     if chunk.is_empty() {
                         self.mixed_chunks -= usize::from(chunk.surface().is_none());
-                        self.chunks.remove(&key);
+                        self.chunks.edit().remove(&key);
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// Takes in the chunks of a snapshot.
+    pub(super) fn with_chunks(
+        mut self,
+        extent: CellRange,
+        chunks: impl Iterator<Item = Result<(IVec3, Chunk)>>,
+    ) -> Result<Self> {
+        let range = CellRange { min: IVec3::splat(-MAX_CELL), max: IVec3::splat(MAX_CELL) };
+        ensure(range.intersection(&extent) == extent, "extent")?;
+        self.extent = extent;
+        for entry in chunks {
+            let (key, chunk) = entry?;
+            let is_inside = !extent.is_empty() && {
+                let keys = chunks_of(&extent);
+                (key.cmpge(keys.min) & key.cmple(keys.max)).all()
+            };
+            self.mixed_chunks += usize::from(chunk.surface().is_none());
+            let is_new = self.chunks.edit().insert(key, Shared::new(chunk)).is_none();
+            let fits = self.chunks.len() <= MAX_CHUNKS && self.mixed_chunks <= MAX_MIXED_CHUNKS;
+            ensure(is_inside && is_new && fits, "chunks")?;
+        }
+        Ok(self)
     }
 
     /// Returns how many chunks would become mixed.
@@ -245,6 +268,14 @@ impl Geometry for Blocks {
                 visit(&Solid::cuboid(bounds).with_surface(surface));
             });
         });
+    }
+
+    fn state_hash(&self) -> u64 {
+        let entry = |(key, chunk): (&IVec3, &Shared<Chunk>)| {
+            Digest::of(&(key, chunk.hash_with(|chunk| Digest::of(&chunk.saved()))))
+        };
+        let chunks = self.chunks.hash_with(|chunks| Digest::of_unordered(chunks.iter().map(entry)));
+        Digest::of(&(self.cell_size, chunks))
     }
 }
 

@@ -1,15 +1,16 @@
 //! A piece of a block level: 16 × 16 columns of 64 cells, one word to a column.
 
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
 
 use super::SurfaceId;
 
 pub(super) const SIZE: IVec3 = IVec3::new(16, 64, 16);
-const SIDE: usize = 16;
-const CELLS: usize = SIDE * SIDE * 64;
+pub(super) const SIDE: usize = 16;
+pub(super) const CELLS: usize = SIDE * SIDE * 64;
 
 /// Cells from `min` to `max`, both included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct CellRange {
     pub min: IVec3,
     pub max: IVec3,
@@ -50,7 +51,7 @@ impl CellRange {
 }
 
 #[derive(Clone, Debug)]
-enum Surfaces {
+pub(super) enum Surfaces {
     Uniform(SurfaceId),
     /// Takes sixteen times the memory of the columns, so only mixed chunks have it.
     PerCell(Box<[SurfaceId]>),
@@ -59,8 +60,8 @@ enum Surfaces {
 #[derive(Clone, Debug)]
 pub(super) struct Chunk {
     /// By Z, then X; bit Y is set where the cell is solid.
-    columns: [[u64; SIDE]; SIDE],
-    surfaces: Surfaces,
+    pub columns: [[u64; SIDE]; SIDE],
+    pub surfaces: Surfaces,
 }
 
 fn cell_index(cell: IVec3) -> usize {

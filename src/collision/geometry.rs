@@ -1,5 +1,7 @@
 //! The trait through which a body sees its world.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::separation::Stop;
@@ -87,6 +89,12 @@ pub trait Geometry {
         let mut found = false;
         self.solids(&shape.grown(SKIN), &mut |solid| found = found || solid.overlaps(shape));
         found
+    }
+
+    /// Its part of [`World::state_hash`](crate::World::state_hash). The default of 0 suits a
+    /// geometry that never changes.
+    fn state_hash(&self) -> u64 {
+        0
     }
 }
 
@@ -196,3 +204,31 @@ impl Geometry for Vec<Solid> {
         self.as_slice().solids(region, visit);
     }
 }
+
+macro_rules! through_pointers {
+    ($($pointer:ty),*) => {
+        $(impl<G: Geometry + ?Sized> Geometry for $pointer {
+            fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+                G::solids(self, region, visit);
+            }
+
+            fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
+                G::sweep(self, shape, motion)
+            }
+
+            fn cast_ray(&self, origin: DVec3, motion: DVec3) -> Option<Hit> {
+                G::cast_ray(self, origin, motion)
+            }
+
+            fn overlaps(&self, shape: &Aabb) -> bool {
+                G::overlaps(self, shape)
+            }
+
+            fn state_hash(&self) -> u64 {
+                G::state_hash(self)
+            }
+        })*
+    };
+}
+
+through_pointers!(&G, Box<G>, Arc<G>);

@@ -172,12 +172,4 @@ impl<K: Key, V> Grid<K, V> {
             });
         }
     }
-
-    /// The keys of the boxes that touch `region`, in order.
-    pub fn keys_in(&self, region: &Aabb) -> Vec<K> {
-        let mut keys = Vec::new();
-        self.search(region, |key, _| keys.push(key));
-        keys.sort_unstable();
-        keys
-    }
 }

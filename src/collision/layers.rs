@@ -1,12 +1,11 @@
 //! Which characters meet which.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{Error, Result};
 
-/// A set of the collision layers 0 to 31. In files it is a list of their numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "Vec<u32>", into = "Vec<u32>")]
+/// A set of the collision layers 0 to 31. In text it is a list of their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layers(u32);
 
 impl Layers {
@@ -42,17 +41,22 @@ impl Layers {
     }
 }
 
-impl TryFrom<Vec<u32>> for Layers {
-    type Error = String;
-
-    fn try_from(numbers: Vec<u32>) -> Result<Self, String> {
-        Self::of(numbers).map_err(|_| "unknown layer, expected numbers from 0 to 31".into())
+impl Serialize for Layers {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match to.is_human_readable() {
+            true => to.collect_seq((0..32u32).filter(|number| self.0 >> number & 1 == 1)),
+            false => to.serialize_u32(self.0),
+        }
     }
 }
 
-impl From<Layers> for Vec<u32> {
-    fn from(layers: Layers) -> Self {
-        (0..32).filter(|number| layers.0 >> number & 1 == 1).collect()
+impl<'de> Deserialize<'de> for Layers {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        match from.is_human_readable() {
+            true => Self::of(Vec::deserialize(from)?)
+                .map_err(|_| de::Error::custom("unknown layer, expected numbers from 0 to 31")),
+            false => u32::deserialize(from).map(Self),
+        }
     }
 }
 

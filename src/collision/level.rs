@@ -1,19 +1,20 @@
 //! The built-in geometry.
 
 use glam::DVec3;
-use slotmap::SlotMap;
 
 use super::{
-    Aabb, Blocks, Frustum, Geometry, Grid, Mesh, NodeId, Object, ObjectId, Owner, Solid, Terrain,
+    Aabb, Blocks, Catalog, Frustum, Geometry, Mesh, NodeId, Object, ObjectId, Owner, Solid, Terrain,
 };
+use crate::saving::{Digest, Shared};
 
 /// The fixed geometry of a level: blocks, terrain and placed objects, in any mix.
+///
+/// A clone shares all that it has not changed.
 #[derive(Clone, Debug, Default)]
 pub struct Level {
-    blocks: Blocks,
-    terrain: Terrain,
-    objects: SlotMap<ObjectId, Object>,
-    object_grid: Grid<ObjectId>,
+    pub(super) blocks: Blocks,
+    pub(super) terrain: Terrain,
+    pub(super) objects: Shared<Catalog<ObjectId, Object>>,
 }
 
 impl Level {
@@ -38,31 +39,28 @@ impl Level {
     }
 
     /// Adds a mesh, or any other object.
-    pub fn add(&mut self, object: impl Into<Object>) -> ObjectId {
-        let id = self.objects.insert(object.into());
-        self.object_grid.set(id, self.objects[id].bounds(), ());
-        id
+    pub fn add_object(&mut self, object: impl Into<Object>) -> ObjectId {
+        self.objects.edit().add(object.into())
     }
 
     /// Takes an object out.
-    pub fn remove(&mut self, id: ObjectId) -> Option<Object> {
-        self.object_grid.remove(id);
-        self.objects.remove(id)
+    pub fn remove_object(&mut self, id: ObjectId) -> Option<Object> {
+        self.objects.edit().remove(id)
     }
 
     /// An object, if it is still there.
     pub fn object(&self, id: ObjectId) -> Option<&Object> {
-        self.objects.get(id)
+        self.objects.all.get(id)
     }
 
     /// Every object, in the order of ids.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = (ObjectId, &Object)> {
-        self.objects.iter()
+        self.objects.all.iter()
     }
 
     /// The objects whose boxes lie over or under a node of its terrain, in whole or in part.
     pub fn objects_in_node(&self, node: NodeId) -> Vec<ObjectId> {
-        self.terrain.node(node).map_or(Vec::new(), |node| self.object_grid.keys_in(&node.column()))
+        self.terrain.node(node).map_or(Vec::new(), |node| self.objects.ids_in(&node.column()))
     }
 
     /// The objects that a camera may see.
@@ -71,18 +69,18 @@ impl Level {
         seen.map(|(id, _)| id).collect()
     }
 
-    /// The objects whose boxes come within `radius` of a point.
-    pub fn objects_within(&self, radius: f64, of: impl Into<DVec3>) -> Vec<ObjectId> {
-        let center = of.into();
-        let mut ids = self.object_grid.keys_in(&Aabb::around(center, DVec3::splat(radius)));
-        ids.retain(|&id| self.objects[id].bounds().is_within(radius, center));
+    /// The objects whose boxes come within `radius` metres of a point.
+    pub fn objects_in_sphere(&self, center: impl Into<DVec3>, radius: f64) -> Vec<ObjectId> {
+        let center = center.into();
+        let mut ids = self.objects.ids_in(&Aabb::around(center, DVec3::splat(radius)));
+        ids.retain(|&id| self.objects.all[id].bounds().is_within(radius, center));
         ids
     }
 
     /// A box that holds all of it, or `None` if it is empty.
     pub fn bounds(&self) -> Option<Aabb> {
         let parts = self.blocks.bounds().into_iter().chain(self.terrain.bounds());
-        parts.chain(self.objects.values().map(Object::bounds)).reduce(|a, b| a.union(&b))
+        parts.chain(self.objects.all.values().map(Object::bounds)).reduce(|a, b| a.union(&b))
     }
 }
 
@@ -101,7 +99,7 @@ impl From<Terrain> for Level {
 impl From<Mesh> for Level {
     fn from(mesh: Mesh) -> Self {
         let mut level = Self::default();
-        level.add(mesh);
+        level.add_object(mesh);
         level
     }
 }
@@ -110,7 +108,12 @@ impl Geometry for Level {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         self.blocks.solids(region, visit);
         self.terrain.solids(region, visit);
-        self.object_grid
-            .search(region, |id, ()| self.objects[id].solids_of(Owner::Object(id), region, visit));
+        self.objects
+            .search(region, |id, object| object.solids_of(Owner::Object(id), region, visit));
+    }
+
+    fn state_hash(&self) -> u64 {
+        let objects = self.objects.hash_with(|objects| objects.all.hash_with(Object::state_hash));
+        Digest::of(&[self.blocks.state_hash(), self.terrain.state_hash(), objects])
     }
 }

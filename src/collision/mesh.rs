@@ -1,12 +1,11 @@
 //! Triangle meshes.
 
-use std::sync::Arc;
-
 use glam::DVec3;
 
 use super::bvh::Bvh;
 use super::{Aabb, Geometry, Solid};
 use crate::check::MAX_COORDINATE;
+use crate::saving::{Digest, Shared};
 use crate::{Error, ErrorKind, Result};
 
 /// A triangle that is thinner than this share of its length is a line, and is dropped.
@@ -16,7 +15,7 @@ const THINNEST: f64 = 1e-6;
 ///
 /// It never changes, and clones share one copy. Read one with [`Mesh::load`].
 #[derive(Clone, Debug)]
-pub struct Mesh(Arc<Triangles>);
+pub struct Mesh(Shared<Triangles>);
 
 #[derive(Debug)]
 struct Triangles {
@@ -58,7 +57,7 @@ impl Mesh {
         let boxes = || corners.iter().map(|&corners| Solid::triangle(corners).bounds());
         let bounds = boxes().reduce(|a, b| a.union(&b)).unwrap_or_default();
         let tree = Bvh::new(bounds.center(), boxes());
-        Ok(Self(Arc::new(Triangles { corners, bounds, tree })))
+        Ok(Self(Shared::new(Triangles { corners, bounds, tree })))
     }
 
     pub(crate) fn check_size(triangles: usize) -> Result<()> {
@@ -76,13 +75,22 @@ impl Mesh {
     pub fn scaled(&self, factor: f64) -> Result<Self> {
         crate::check::in_range("scale", factor, 1e-6..=1e6)?;
         let vertices: Vec<DVec3> = self.triangles().flatten().map(|v| v * factor).collect();
+        Self::of_corners(&vertices)
+    }
+
+    /// From three vertices for each triangle.
+    pub(super) fn of_corners(vertices: &[DVec3]) -> Result<Self> {
         let indices: Vec<u32> = (0..vertices.len() as u32).collect();
-        Self::new(&vertices, indices.as_chunks().0)
+        Self::new(vertices, indices.as_chunks().0)
+    }
+
+    pub(super) fn corners(&self) -> &[[DVec3; 3]] {
+        &self.0.corners
     }
 
     /// The corners of each triangle.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> {
-        self.0.corners.iter().copied()
+        self.corners().iter().copied()
     }
 
     /// The box around it.
@@ -104,5 +112,9 @@ fn has_area(&[a, b, c]: &[DVec3; 3]) -> bool {
 impl Geometry for Mesh {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         self.triangles_in(region, |solid| visit(&solid));
+    }
+
+    fn state_hash(&self) -> u64 {
+        self.0.hash_with(|triangles| Digest::of(&triangles.corners))
     }
 }

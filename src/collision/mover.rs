@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use slotmap::SlotMap;
 
-use super::{Aabb, Grid, MoverId, Object, Owner, Path, Placement, Solid};
+use super::{Aabb, Bounded, Catalog, MoverId, Object, Owner, Path, Placement, Solid};
 use crate::math::rotation_vector;
 use crate::{Error, Result, check};
 
@@ -29,20 +28,29 @@ pub enum OnCrush {
 /// It is driven by whichever was set last: a velocity, a path, or a target from the game.
 #[derive(Clone, Debug)]
 pub struct Mover {
-    name: Arc<str>,
-    object: Object,
-    drive: Drive,
-    on_crush: OnCrush,
+    pub(super) name: Arc<str>,
+    pub(super) object: Object,
+    pub(super) drive: Drive,
+    pub(super) on_crush: OnCrush,
     /// Where it was before the last tick.
-    previous: Placement,
+    pub(super) previous: Placement,
     /// Seconds in the last tick.
-    elapsed: f64,
+    pub(super) elapsed: f64,
 }
 
-#[derive(Clone, Debug)]
-enum Drive {
-    Velocity { linear: DVec3, spin: DVec3 },
-    Path { path: Arc<Path>, top_speeds: [f64; 2], time: f64, rate: f64 },
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Drive {
+    Velocity {
+        linear: DVec3,
+        spin: DVec3,
+    },
+    Path {
+        path: Arc<Path>,
+        #[serde(skip)]
+        top_speeds: [f64; 2],
+        time: f64,
+        rate: f64,
+    },
     Target(Placement),
 }
 
@@ -220,12 +228,13 @@ impl Mover {
     }
 }
 
-/// Movers, with a broad phase.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Movers {
-    pub all: SlotMap<MoverId, Mover>,
-    grid: Grid<MoverId>,
+impl Bounded for Mover {
+    fn bounds(&self) -> Aabb {
+        self.object.bounds()
+    }
 }
+
+pub(crate) type Movers = Catalog<MoverId, Mover>;
 
 impl Movers {
     pub fn is_empty(&self) -> bool {
@@ -236,18 +245,10 @@ impl Movers {
         self.all.get(id)
     }
 
-    /// Call it when one has come, moved or gone.
-    pub fn refile(&mut self, id: MoverId) {
-        match self.all.get(id) {
-            Some(mover) => self.grid.set(id, mover.object.bounds(), ()),
-            None => drop(self.grid.remove(id)),
-        }
-    }
-
     pub fn solids(&self, region: &Aabb, skipped: &[MoverId], visit: &mut dyn FnMut(&Solid)) {
-        self.grid.search(region, |id, ()| {
+        self.search(region, |id, mover| {
             if !skipped.contains(&id) {
-                self.all[id].object.solids_of(Owner::Mover(id), region, visit);
+                mover.object.solids_of(Owner::Mover(id), region, visit);
             }
         });
     }

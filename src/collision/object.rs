@@ -2,22 +2,23 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::{Aabb, Geometry, Mesh, Owner, Placement, Solid, SurfaceId};
+use super::{Aabb, Bounded, Geometry, Mesh, Owner, Placement, Solid, SurfaceId};
+use crate::saving::Digest;
 use crate::{Error, Result, check};
 
 /// A box or a mesh, placed at any angle: a part of a [`Level`](super::Level), or the shape of a
 /// [`Mover`](super::Mover). A [`Mesh`] converts to one at the origin.
 #[derive(Clone, Debug)]
 pub struct Object {
-    form: Form,
-    surface: SurfaceId,
+    pub(super) form: Form,
+    pub(super) surface: SurfaceId,
     placement: Placement,
     /// The placement, in the form that queries use.
     to_world: DAffine3,
 }
 
 #[derive(Clone, Debug)]
-enum Form {
+pub(super) enum Form {
     Cuboid(Aabb),
     Mesh(Mesh),
 }
@@ -123,5 +124,15 @@ impl From<Mesh> for Object {
 impl Geometry for Object {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         self.solids_of(Owner::Level, region, visit);
+    }
+
+    fn state_hash(&self) -> u64 {
+        Digest::of(&self.saved())
+    }
+}
+
+impl Bounded for Object {
+    fn bounds(&self) -> Aabb {
+        self.bounds()
     }
 }

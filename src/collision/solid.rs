@@ -35,7 +35,7 @@ pub struct Solid {
     owner: Owner,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Shape {
     Cuboid(Aabb),
     /// A box at any angle, as the transform of the cube from -1 to 1.
@@ -44,7 +44,7 @@ pub(super) enum Shape {
 }
 
 impl Solid {
-    fn of(shape: Shape) -> Self {
+    pub(super) fn of(shape: Shape) -> Self {
         Self { shape, surface: SurfaceId::default(), owner: Owner::Level }
     }
 

@@ -1,6 +1,6 @@
 //! Terrain: a height field in a grid of nodes.
 
-use std::sync::Arc;
+use std::ops::Deref;
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use super::terrain_node::{CORNERS, Lattice, TILES};
 use super::{Aabb, Frustum, Geometry, NodeId, Owner, Solid, SurfaceId, TerrainNode};
 use crate::check::{self, MAX_COORDINATE};
 use crate::math::floor_xz;
+use crate::saving::{Digest, Shared};
 use crate::{Error, ErrorKind, Result};
 
 /// A heightmap of 8,193 pixels a side.
@@ -22,16 +23,16 @@ const MAX_NODE: i32 = 1 << 26;
 /// A clone shares all that it has not changed.
 #[derive(Clone, Debug)]
 pub struct Terrain {
-    lattice: Lattice,
-    surface: SurfaceId,
-    nodes: FxHashMap<NodeId, Arc<TerrainNode>>,
+    pub(super) lattice: Lattice,
+    pub(super) surface: SurfaceId,
+    pub(super) nodes: Shared<FxHashMap<NodeId, Shared<TerrainNode>>>,
 }
 
 /// No nodes, in tiles of 1 m from the origin.
 impl Default for Terrain {
     fn default() -> Self {
         let lattice = Lattice { origin: DVec3::ZERO, tile: 1.0 };
-        Self { lattice, surface: SurfaceId::default(), nodes: FxHashMap::default() }
+        Self { lattice, surface: SurfaceId::default(), nodes: Shared::default() }
     }
 }
 
@@ -75,7 +76,7 @@ impl Terrain {
             let node = TerrainNode::new(id, self.lattice, own_tiles, |corner| {
                 height(corner.x as usize, corner.y as usize)
             });
-            self.nodes.insert(id, node.into());
+            self.nodes.edit().insert(id, Shared::new(node));
         }
         Ok(self)
     }
@@ -101,6 +102,21 @@ impl Terrain {
     /// # Errors
     /// If there are too many or too few heights, or a number is out of range.
     pub fn set_node(&mut self, id: NodeId, rows: &[impl AsRef<[f64]>]) -> Result<()> {
+        let node = self.new_node(id, rows)?;
+        let nodes = self.nodes.edit();
+        for near in (0..9).map(|index| NodeId { x: id.x + index % 3 - 1, z: id.z + index / 3 - 1 })
+        {
+            if let Some(old) = nodes.get_mut(&near) {
+                let height = |corner| node.height(corner).or(old.height(corner)).unwrap_or(0.0);
+                *old = Shared::new(TerrainNode::new(near, self.lattice, old.tiles, height));
+            }
+        }
+        nodes.insert(id, Shared::new(node));
+        Ok(())
+    }
+
+    /// A node that there is room for.
+    pub(super) fn new_node(&self, id: NodeId, rows: &[impl AsRef<[f64]>]) -> Result<TerrainNode> {
         let size = check_rows(rows)?;
         if size.iter().any(|&corners| corners > CORNERS) {
             let cause = format!("a node has {} × {} heights", size[0], size[1]);
@@ -111,29 +127,20 @@ impl Terrain {
         }
         check_count(self.nodes.len() + usize::from(!self.nodes.contains_key(&id)))?;
         let tiles = IVec2::from(size.map(|corners| corners as i32 - 1));
-        let node = TerrainNode::new(id, self.lattice, tiles, |corner| {
+        Ok(TerrainNode::new(id, self.lattice, tiles, |corner| {
             let own = (corner - id.first_tile()).as_usizevec2();
             rows[own.y].as_ref()[own.x]
-        });
-        for near in (0..9).map(|index| NodeId { x: id.x + index % 3 - 1, z: id.z + index / 3 - 1 })
-        {
-            if let Some(old) = self.nodes.get_mut(&near) {
-                let height = |corner| node.height(corner).or(old.height(corner)).unwrap_or(0.0);
-                *old = TerrainNode::new(near, self.lattice, old.tiles, height).into();
-            }
-        }
-        self.nodes.insert(id, node.into());
-        Ok(())
+        }))
     }
 
     /// Removes a node, which leaves a hole. Returns whether it was there.
     pub fn remove_node(&mut self, id: NodeId) -> bool {
-        self.nodes.remove(&id).is_some()
+        self.nodes.edit().remove(&id).is_some()
     }
 
     /// A node, if it is there.
     pub fn node(&self, id: NodeId) -> Option<&TerrainNode> {
-        self.nodes.get(&id).map(Arc::as_ref)
+        self.nodes.get(&id).map(Deref::deref)
     }
 
     /// The id that a node over an X/Z point has, or would have.
@@ -168,9 +175,9 @@ impl Terrain {
         self.nodes_where(|bounds| frustum.may_see(bounds))
     }
 
-    /// The nodes whose boxes come within `radius` of a point, in the order of ids.
-    pub fn nodes_within(&self, radius: f64, of: impl Into<DVec3>) -> Vec<&TerrainNode> {
-        let (center, mut found) = (of.into(), Vec::new());
+    /// The nodes whose boxes come within `radius` metres of a point, in the order of ids.
+    pub fn nodes_in_sphere(&self, center: impl Into<DVec3>, radius: f64) -> Vec<&TerrainNode> {
+        let (center, mut found) = (center.into(), Vec::new());
         self.visit_nodes(&Aabb::around(center, DVec3::splat(radius)), |node, _| {
             found.extend(node.bounds().is_within(radius, center).then_some(node));
         });
@@ -183,7 +190,7 @@ impl Terrain {
     }
 
     fn nodes_where(&self, keep: impl Fn(&Aabb) -> bool) -> Vec<&TerrainNode> {
-        let all = self.nodes.values().map(Arc::as_ref);
+        let all = self.nodes.values().map(Deref::deref);
         let mut nodes: Vec<_> = all.filter(|node| keep(&node.bounds())).collect();
         nodes.sort_unstable_by_key(|node| node.id());
         nodes
@@ -253,6 +260,12 @@ impl Geometry for Terrain {
                 }
             }
         });
+    }
+
+    fn state_hash(&self) -> u64 {
+        let node = |node: &Shared<TerrainNode>| node.hash_with(|node| Digest::of(&node.saved()));
+        let nodes = self.nodes.hash_with(|nodes| Digest::of_unordered(nodes.values().map(node)));
+        Digest::of(&(self.lattice.origin, self.lattice.tile, self.surface, nodes))
     }
 }
 

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Aabb, Layers, Placement, Solid};
+use super::{Aabb, Bounded, Layers, Placement, Solid};
 use crate::{Result, check};
 
 /// A volume that is not solid, and reports each character whose core enters or leaves it.
 #[derive(Clone, Debug)]
 pub struct Trigger {
-    name: Arc<str>,
-    volume: Volume,
+    pub(super) name: Arc<str>,
+    pub(super) volume: Volume,
     pub(crate) mask: Layers,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Volume {
+pub(super) enum Volume {
     Cuboid(Solid),
     Sphere(DVec3, f64),
 }
@@ -110,5 +110,11 @@ impl Trigger {
             share - (1.0 / (1u64 << step) as f64).copysign(gap(share).dot(motion))
         });
         (gap(nearest).length() <= radius).then_some(nearest)
+    }
+}
+
+impl Bounded for Trigger {
+    fn bounds(&self) -> Aabb {
+        self.bounds()
     }
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::expect::check_name;
+use super::stage::News;
 use crate::animation::{Play, Transition};
 use crate::character::{Action, Character, CharacterDef};
 use crate::{ErrorKind, Result, check};
@@ -19,6 +20,9 @@ pub struct Actor {
     pub(super) position: DVec3,
     pub(super) facing: f64,
     pub(super) inputs: Vec<Input>,
+    /// Seconds at which it comes and goes.
+    pub(super) spawn: f64,
+    pub(super) despawn: Option<f64>,
 }
 
 impl Actor {
@@ -30,6 +34,8 @@ impl Actor {
             position: DVec3::ZERO,
             facing: 0.0,
             inputs: Vec::new(),
+            spawn: 0.0,
+            despawn: None,
         }
     }
 
@@ -52,6 +58,8 @@ impl Actor {
     pub(super) fn check(&self) -> Result<()> {
         check::point("at", self.position)?;
         check::finite("facing", self.facing)?;
+        let stay = check::seconds("spawn", self.spawn)?..=check::MAX_SECONDS;
+        check::in_range("despawn", self.despawn.unwrap_or(self.spawn), stay)?;
         self.inputs.iter().try_for_each(|input| input.check(&self.def))
     }
 }
@@ -178,7 +186,8 @@ impl Input {
         check_name("play", &self.clip, |name| def.rig().find_clip(name))
     }
 
-    pub(super) fn apply(&self, character: &mut Character) -> Result<()> {
+    /// Returns the one-shot that it began, if any.
+    pub(super) fn apply(&self, character: &mut Character) -> Result<Option<News>> {
         self.teleport.map_or(Ok(()), |position| character.teleport(position))?;
         self.launch.map_or(Ok(()), |velocity| character.launch(velocity))?;
         self.facing.map_or(Ok(()), |yaw| character.set_facing(yaw))?;
@@ -202,7 +211,7 @@ impl Input {
         self.start_and_stop(character)
     }
 
-    fn start_and_stop(&self, character: &mut Character) -> Result<()> {
+    fn start_and_stop(&self, character: &mut Character) -> Result<Option<News>> {
         let rig = character.def().rig().clone();
         if let Some(name) = &self.stop {
             character.stop_layer(
@@ -210,17 +219,19 @@ impl Input {
                 self.transition.unwrap_or(Transition::blend(FADE)),
             )?;
         }
-        let Some(name) = &self.clip else { return Ok(()) };
+        let Some(name) = &self.clip else { return Ok(None) };
         let (clip, layer) =
             (rig.find_clip(name)?, rig.find_layer(self.layer.as_deref().unwrap_or("base"))?);
         let action =
             Action::new(if self.looping { Play::looped(clip) } else { Play::once(clip) }.on(layer));
         let action = self.transition.into_iter().fold(action, Action::transition);
         let action = self.locks_movement.map_or(action, |locks| action.locks_movement(locks));
+        let seconds = rig[clip].duration() + self.transition.map_or(0.0, |way| way.seconds);
         match character.play(if self.forced { action.forced() } else { action }) {
+            Ok(play) => Ok((!self.looping).then_some(News::OneShot(play, seconds))),
             // A refusal is an event of the run, not a fault in the scenario.
-            Err(error) if error.kind() != ErrorKind::NoHeadroom => Err(error),
-            _ => Ok(()),
+            Err(error) if error.kind() == ErrorKind::NoHeadroom => Ok(None),
+            Err(error) => Err(error),
         }
     }
 }

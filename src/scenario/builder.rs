@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::edit::Edit;
 use super::machine::Machine;
 use super::{Actor, Expect, Input, Loader, Report, Run};
 use crate::character::CharacterDef;
@@ -17,7 +18,11 @@ const MAX_TICKS: f64 = 1e7;
 pub struct Scenario {
     pub(super) hz: f64,
     pub(super) seconds: f64,
+    /// Ticks in a round; 0 for none.
+    pub(super) rollback: u32,
     pub(super) level: Level,
+    /// Each with its time.
+    pub(super) edits: Vec<(f64, Edit)>,
     pub(super) machines: Vec<Machine>,
     pub(super) triggers: Vec<Trigger>,
     pub(super) actors: Vec<Actor>,
@@ -30,7 +35,9 @@ impl Scenario {
         Self {
             hz: 60.0,
             seconds: 8.0,
+            rollback: 0,
             level: level.into(),
+            edits: Vec::new(),
             machines: Vec::new(),
             triggers: Vec::new(),
             actors: Vec::new(),
@@ -51,9 +58,15 @@ impl Scenario {
         Self { hz, ..self }
     }
 
-    /// Sets its length. A run has `round(seconds × hz)` ticks.
+    /// Sets its length in seconds. A run has `round(seconds × hz)` ticks.
     pub fn seconds(self, seconds: f64) -> Self {
         Self { seconds, ..self }
+    }
+
+    /// After every so many ticks, restores the world from a snapshot and plays those ticks again.
+    /// The run fails unless it reaches the same state. The default of 0 is never.
+    pub fn rollback(self, ticks: u32) -> Self {
+        Self { rollback: ticks, ..self }
     }
 
     /// Adds a mover. Expectations find it by its name.
@@ -95,14 +108,17 @@ impl Scenario {
     }
 
     /// Starts a run for a player, who drives the first character through [`Run::input`]. That
-    /// character's own input and all expectations are dropped, and the run lasts as long as any may.
+    /// character is there throughout, its own input and all expectations are dropped, and the run
+    /// lasts as long as any may.
     ///
     /// # Errors
     /// As for [`start`](Self::start).
     pub fn start_live(&self) -> Result<Run> {
         let mut live = self.clone().seconds((MAX_TICKS / self.hz).min(check::MAX_SECONDS));
-        live.expectations.clear();
-        live.actors.iter_mut().take(1).for_each(|actor| actor.inputs.clear());
+        (live.expectations, live.rollback) = Default::default();
+        if let Some(actor) = live.actors.first_mut() {
+            (actor.inputs, actor.spawn, actor.despawn) = Default::default();
+        }
         live.start()
     }
 

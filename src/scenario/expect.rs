@@ -33,6 +33,7 @@ pub struct Expect {
     pub(super) mover: Option<String>,
     pub(super) trigger: Option<String>,
     pub(super) probe: Option<(Probe, Outcome)>,
+    pub(super) invariants: bool,
 }
 
 /// What a probe should hit of a character.
@@ -143,6 +144,7 @@ impl Expect {
             mover: None,
             trigger: None,
             probe: None,
+            invariants: false,
         }
     }
 
@@ -169,6 +171,13 @@ impl Expect {
     #[track_caller]
     pub fn event(kind: EventKind) -> Self {
         Self { event: Some(kind), ..Self::always() }
+    }
+
+    /// After every tick: the core overlaps nothing that is solid to it, no number is NaN, and each
+    /// one-shot gets exactly one end notice.
+    #[track_caller]
+    pub fn invariants() -> Self {
+        Self { invariants: true, ..Self::always() }
     }
 
     /// Only from one time to another, in seconds.
@@ -313,8 +322,10 @@ impl Expect {
         self.ranges.iter().try_for_each(|(quantity, span)| span.check(quantity.key()))?;
         self.count.map_or(Ok(()), |count| count.check("count"))?;
 
-        let tests_motion =
-            !self.ranges.is_empty() || self.grounded.is_some() || self.probe.is_some();
+        let tests_motion = !self.ranges.is_empty()
+            || self.grounded.is_some()
+            || self.probe.is_some()
+            || self.invariants;
         let tests_names = self.stance.is_some()
             || self.clip.is_some()
             || self.trigger.is_some()

@@ -4,7 +4,9 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use super::expect::{Outcome, Span, When};
-use super::{Expect, Probe};
+use super::invariants::Invariants;
+use super::stage::{Stage, ticks_before};
+use super::{Actor, Expect, Probe};
 use crate::animation::LayerId;
 use crate::character::{Event, EventKind};
 use crate::world::{CharacterId, World};
@@ -15,20 +17,36 @@ pub(super) type Mismatch = (String, String);
 #[derive(Clone, Debug)]
 pub(super) struct Judge {
     pub expect: Expect,
+    /// Its index among the actors.
+    pub actor: usize,
     ticks: RangeInclusive<u64>,
+    invariants: Option<Box<Invariants>>,
     /// Events so far that it is about.
     seen: u32,
 }
 
 impl Judge {
-    pub fn new(expect: &Expect, hz: f64, last_tick: u64) -> Self {
+    /// `None` if the expectation is not for that actor, or for no tick that it is there.
+    pub fn new(
+        expect: &Expect,
+        actors: &[Actor],
+        actor: usize,
+        hz: f64,
+        last_tick: u64,
+    ) -> Option<Self> {
+        let Actor { spawn, despawn, .. } =
+            *Some(&actors[actor]).filter(|own| expect.applies_to(own))?;
+        let first = ticks_before(spawn, hz) + 1;
+        let last = despawn.map_or(last_tick, |time| ticks_before(time, hz).min(last_tick));
         let nearest = |time: f64| ((time * hz).round() as u64).min(last_tick).max(1);
-        let ticks = match expect.when {
-            When::During(from, to) => nearest(from)..=nearest(to),
-            When::Always => 1..=last_tick,
-            When::AtEnd => last_tick..=last_tick,
+        let (from, to) = match expect.when {
+            When::During(from, to) => (nearest(from), nearest(to)),
+            When::Always => (first, last),
+            When::AtEnd => (last, last),
         };
-        Self { expect: expect.clone(), ticks, seen: 0 }
+        let ticks = Some(from.max(first)..=to.min(last)).filter(|ticks| !ticks.is_empty())?;
+        let invariants = expect.invariants.then(Box::default);
+        Some(Self { expect: expect.clone(), actor, ticks, invariants, seen: 0 })
     }
 
     /// The probe that it tries after this tick, if any.
@@ -36,13 +54,15 @@ impl Judge {
         self.expect.probe.as_ref().filter(|_| self.ticks.contains(&tick)).map(|probe| probe.0)
     }
 
-    pub fn after_tick(&mut self, tick: u64, world: &World, id: CharacterId) -> Option<Mismatch> {
+    pub fn after_tick(&mut self, stage: &Stage, id: CharacterId) -> Option<Mismatch> {
+        let (tick, world) = (stage.progress.tick, &stage.world);
+        let broken = self.invariants.as_mut().and_then(|all| all.after_tick(stage, self.actor, id));
         if !self.ticks.contains(&tick) {
             return None;
         }
         match self.expect.event {
             Some(kind) => self.count_events(kind, tick, world, id),
-            None => self.compare_state(world, id),
+            None => broken.or_else(|| self.compare_state(world, id)),
         }
     }
 

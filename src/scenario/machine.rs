@@ -1,7 +1,5 @@
 //! A scenario's movers, and the timed orders that stand in for a game.
 
-use std::collections::VecDeque;
-
 use glam::DVec3;
 
 use crate::Result;
@@ -11,7 +9,7 @@ use crate::collision::{Mover, Placement};
 pub(super) struct Machine {
     pub mover: Mover,
     /// Each with its time, earliest first.
-    pub orders: VecDeque<(f64, Order)>,
+    pub orders: Vec<(f64, Order)>,
 }
 
 #[derive(Clone, Copy, Debug)]

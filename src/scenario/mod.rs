@@ -20,14 +20,18 @@
 
 mod actor;
 mod builder;
+mod edit;
 mod expect;
 mod file;
+mod invariants;
 mod judge;
 mod machine;
 mod probe;
 mod report;
+mod rollback;
 mod run;
 mod side_view;
+mod stage;
 
 pub use actor::{Actor, Input};
 pub use builder::Scenario;

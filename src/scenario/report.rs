@@ -23,7 +23,7 @@ impl Failure {
         self.tick
     }
 
-    /// The name of the character that failed it.
+    /// The name of the character that failed it; for a rollback, `the world`.
     pub fn character(&self) -> &str {
         &self.character
     }

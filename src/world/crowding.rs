@@ -2,9 +2,23 @@
 
 use glam::DVec3;
 
-use super::CharacterId;
+use super::{CharacterId, World};
 use crate::character::Character;
-use crate::collision::{Aabb, Crowd, Geometry, Member, Movers, SKIN, Scene, Solid};
+use crate::collision::{Aabb, Crowd, Geometry, Layers, Member, Movers, SKIN, Scene, Solid};
+
+impl<G> World<G> {
+    /// The game may have changed any character. After this the broad phase owes nothing to the
+    /// past, so a restored world goes on just as the saved one did.
+    pub(super) fn refile_characters(&mut self) {
+        for (id, character) in self.characters.iter() {
+            // Only movers look for one that collides with nobody.
+            match character.collision_filter().mask == Layers::NONE && self.movers.is_empty() {
+                true => self.crowd.remove(id),
+                false => self.crowd.set(member(id, character)),
+            }
+        }
+    }
+}
 
 /// A character where it is now, with no travel ahead of it.
 #[inline]
@@ -32,18 +46,25 @@ pub(super) fn make_room<G: Geometry>(
 ) {
     character.come_free(&scenery);
     let me = member(id, character);
-    let taken = |core: &Aabb| {
-        let mut taken = None;
-        crowd.others(&me, &core.grown(SKIN), |other| {
-            if Solid::cuboid(other.core).overlaps(core) {
-                taken = Some(taken.map_or(other.core, |taken| other.core.union(&taken)));
-            }
-        });
-        taken
-    };
+    let taken = |core: &Aabb| others_in(core, &me, crowd);
     let body = character.body_mut();
-    if taken(&me.core).is_some() && !body.is_stuck() {
+    if is_intruding(&me, crowd) && !body.is_stuck() {
         body.step_aside(&scenery, taken);
     }
     body.may_intrude = taken(&body.core()).is_some();
+}
+
+pub(super) fn is_intruding(me: &Member, crowd: &Crowd) -> bool {
+    others_in(&me.core, me, crowd).is_some()
+}
+
+/// The box around those that `me` would overlap with this core.
+fn others_in(core: &Aabb, me: &Member, crowd: &Crowd) -> Option<Aabb> {
+    let mut taken = None;
+    crowd.others(me, &core.grown(SKIN), |other| {
+        if Solid::cuboid(other.core).overlaps(core) {
+            taken = Some(taken.map_or(other.core, |taken| other.core.union(&taken)));
+        }
+    });
+    taken
 }

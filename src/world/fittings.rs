@@ -7,16 +7,12 @@ use crate::collision::{Geometry, Level, Mover, MoverId, NodeId, Placement, Trigg
 impl<G: Geometry> World<G> {
     /// Adds a mover.
     pub fn add_mover(&mut self, mover: Mover) -> MoverId {
-        let id = self.movers.all.insert(mover);
-        self.movers.refile(id);
-        id
+        self.movers.add(mover)
     }
 
     /// Takes a mover out. Its riders fall.
     pub fn remove_mover(&mut self, id: MoverId) -> Option<Mover> {
-        let mover = self.movers.all.remove(id);
-        self.movers.refile(id);
-        mover
+        self.movers.remove(id)
     }
 
     /// A mover, if it is still there.
@@ -41,9 +37,10 @@ impl<G: Geometry> World<G> {
     /// If the placement is NaN or out of range.
     pub fn teleport_mover(&mut self, id: MoverId, to: impl Into<Placement>) -> Result<bool> {
         let to = to.into().checked()?;
-        let found = self.mover_mut(id).map(|mover| mover.teleport(to));
+        let Some(mover) = self.mover_mut(id) else { return Ok(false) };
+        mover.teleport(to);
         self.movers.refile(id);
-        Ok(found.is_some())
+        Ok(true)
     }
 
     /// Adds a trigger. Whoever is in it enters it in the next tick.

@@ -1,4 +1,4 @@
-//! Many characters in one level, and the tick that moves them.
+//! Many characters in one level, the tick that moves them, and snapshots.
 
 mod callback;
 mod crowding;
@@ -8,6 +8,8 @@ mod hits;
 mod moving;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod saved;
+mod snapshot;
 mod state;
 mod tick;
 mod triggers;
@@ -17,6 +19,7 @@ mod workers;
 pub use callback::WorldCallback;
 pub use fixed_step::FixedStep;
 pub use hits::{BoneHit, Impact, Targets};
+pub use snapshot::Snapshot;
 pub use state::World;
 
 pub use crate::ids::CharacterId;

@@ -4,7 +4,6 @@
 //! undone and tried at half the length, which finds the point of contact.
 
 use glam::DVec3;
-use slotmap::SlotMap;
 
 use super::crowding::{member, scenery};
 use super::{CharacterId, World};
@@ -14,6 +13,7 @@ use crate::collision::{
     Crowd, Geometry, MoverId, Movers, OnCrush, Owner, Placement, Push, SKIN, Scene,
 };
 use crate::math::twist_of;
+use crate::slots::Slots;
 
 /// Beyond this the steps of one tick get longer instead.
 const MAX_STEPS: f64 = 4096.0;
@@ -49,7 +49,7 @@ struct Passage<'a, G> {
     level: &'a G,
     movers: &'a mut Movers,
     crowd: &'a mut Crowd,
-    characters: &'a mut SlotMap<CharacterId, Character>,
+    characters: &'a mut Slots<CharacterId, Character>,
     near: &'a mut Vec<Near>,
     pinched: &'a mut Vec<CharacterId>,
 }
@@ -57,7 +57,7 @@ struct Passage<'a, G> {
 impl<G: Geometry> World<G> {
     pub(super) fn advance_movers(&mut self, dt: f64) {
         let Self { level, movers, crowd, characters, mover_buffers, .. } = self;
-        characters.iter().for_each(|(id, character)| crowd.set(member(id, character)));
+        movers.refile_all();
         let MoverBuffers { ids, near, pinched } = mover_buffers;
         ids.extend(movers.all.keys());
         near.reserve(8);

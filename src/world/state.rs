@@ -3,7 +3,6 @@
 use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
-use slotmap::SlotMap;
 
 use super::CharacterId;
 use super::crowding::{member, scenery};
@@ -16,6 +15,7 @@ use crate::animation::AnimationEvent;
 use crate::body::Stance;
 use crate::character::{Character, CharacterDef, Event};
 use crate::collision::{Crowd, Geometry, Level, Movers};
+use crate::slots::Slots;
 
 /// Characters, movers and triggers in a level. The level is the built-in [`Level`], or any [`Geometry`].
 ///
@@ -24,7 +24,7 @@ use crate::collision::{Crowd, Geometry, Level, Movers};
 #[derive(Clone, Debug, Default)]
 pub struct World<G = Level> {
     pub(super) level: G,
-    pub(super) characters: SlotMap<CharacterId, Character>,
+    pub(super) characters: Slots<CharacterId, Character>,
     pub(super) movers: Movers,
     pub(super) triggers: Triggers,
     pub(super) crowd: Crowd,
@@ -66,7 +66,7 @@ impl<G: Geometry> World<G> {
         Ok(id)
     }
 
-    /// Removes a character, and returns whether it was there.
+    /// Removes a character, and returns whether it was there. Its one-shots end with no notice.
     pub fn despawn(&mut self, id: CharacterId) -> bool {
         self.crowd.remove(id);
         self.characters.remove(id).is_some()

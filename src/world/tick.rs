@@ -36,6 +36,9 @@ impl<G: Geometry> World<G> {
         dt: f64,
         callback: &mut (impl WorldCallback + ?Sized),
     ) {
+        self.refile_characters();
+
+        // Movers advance, and carry or push bodies.
         if !self.movers.is_empty() {
             self.characters.values_mut().for_each(|character| character.begin_tick(dt));
             self.advance_movers(dt);
@@ -44,17 +47,19 @@ impl<G: Geometry> World<G> {
         let mut turns = self.turns.lend(characters);
         let stage = Stage { level: &*level, movers, triggers, dt };
 
+        // Controllers advance, and call their owner back.
         workers.each(&mut turns, &stage, crowd, scratches, Turn::animate);
         turns.retain(|turn| !turn.has_moved());
         turns.iter_mut().for_each(|turn| turn.call_back(&stage, crowd, callback));
         turns.iter_mut().for_each(|turn| turn.make_room(&stage, crowd));
 
+        // Each gets its pose box, steps its body, snaps its feet and fires triggers. Those near
+        // others go one at a time, against the rest as they are then, so that no two ever overlap.
         workers.each(&mut turns, &stage, crowd, scratches, Turn::move_alone);
         turns.iter().for_each(|turn| turn.publish(crowd));
-        // One at a time, each against the others as they are then, so no two ever overlap.
-        turns
-            .iter_mut()
-            .for_each(|turn| turn.move_among_others(&stage, crowd, &mut scratches.first));
+        for turn in &mut turns {
+            turn.move_among_others(&stage, crowd, &mut scratches.first);
+        }
         self.turns.take_back(turns);
     }
 }

@@ -1,16 +1,14 @@
 //! Finds who has entered and left triggers.
 
 use glam::DVec3;
-use slotmap::SlotMap;
 
 use crate::character::Character;
-use crate::collision::{Aabb, Grid, Trigger, TriggerId};
+use crate::collision::{Aabb, Catalog, Trigger, TriggerId};
+use crate::saving::{Digest, Shared};
+use crate::slots::Slots;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Triggers {
-    all: SlotMap<TriggerId, Trigger>,
-    grid: Grid<TriggerId>,
-}
+pub(super) struct Triggers(Shared<Catalog<TriggerId, Trigger>>);
 
 /// One character's changes, each after the share of its move at which it came. A buffer.
 #[derive(Clone, Debug)]
@@ -31,29 +29,34 @@ enum Change {
 }
 
 impl Triggers {
+    pub fn new(all: Slots<TriggerId, Trigger>) -> Self {
+        Self(Shared::new(all.into()))
+    }
+
     pub fn add(&mut self, trigger: Trigger) -> TriggerId {
-        let id = self.all.insert(trigger);
-        self.grid.set(id, self.all[id].bounds(), ());
-        id
+        self.0.edit().add(trigger)
     }
 
     pub fn remove(&mut self, id: TriggerId) -> Option<Trigger> {
-        self.grid.remove(id);
-        self.all.remove(id)
+        self.0.edit().remove(id)
     }
 
-    pub fn all(&self) -> &SlotMap<TriggerId, Trigger> {
-        &self.all
+    pub fn all(&self) -> &Slots<TriggerId, Trigger> {
+        &self.0.all
     }
 
     pub fn in_region(&self, region: &Aabb) -> Vec<TriggerId> {
-        self.grid.keys_in(region)
+        self.0.ids_in(region)
+    }
+
+    pub fn state_hash(&self) -> u64 {
+        self.0.hash_with(|catalog| catalog.all.hash_with(|trigger| Digest::of(&trigger.saved())))
     }
 
     /// Tells a character what it has entered and left, in the order of the straight line from
     /// where it began the tick.
     pub fn fire(&self, character: &mut Character, Changes(changes): &mut Changes) {
-        if self.all.is_empty() && character.triggers().is_empty() {
+        if self.all().is_empty() && character.triggers().is_empty() {
             return;
         }
         let (core, motion) = (character.body().core(), character.displacement());
@@ -61,14 +64,13 @@ impl Triggers {
         let notices =
             |trigger: &&Trigger| trigger.mask.intersects(character.collision_filter().layers);
         for &id in character.triggers() {
-            let trigger = self.all.get(id).filter(notices);
+            let trigger = self.all().get(id).filter(notices);
             if !trigger.is_some_and(|trigger| trigger.overlaps(&core)) {
                 let back = trigger.and_then(|trigger| trigger.crossing(&core, -motion));
                 changes.push((1.0 - back.unwrap_or(1.0), Change::Left, id));
             }
         }
-        self.grid.search(&start.swept(motion), |id, ()| {
-            let trigger = &self.all[id];
+        self.0.search(&start.swept(motion), |id, trigger| {
             if !notices(&trigger) || character.triggers().contains(&id) {
                 return;
             }

@@ -1,7 +1,6 @@
 //! One character's way through a tick.
 
 use glam::DVec3;
-use slotmap::SlotMap;
 
 use super::crowding::{make_room, member, scenery};
 use super::triggers::Triggers;
@@ -11,6 +10,7 @@ use crate::animation::{AnimationEvent, Update};
 use crate::character::{Character, Measured};
 use crate::check::MAX_COORDINATE;
 use crate::collision::{Aabb, Crowd, Geometry, Layers, Member, Movers, Nearby, Shortlist};
+use crate::slots::Slots;
 
 /// Metres around a core's path that it may be pushed into, and still count as moving alone.
 const ELBOW_ROOM: f64 = 0.03;
@@ -46,10 +46,7 @@ enum Progress {
 pub(super) struct TurnBuffer(Vec<Turn<'static>>);
 
 impl TurnBuffer {
-    pub fn lend<'a>(
-        &mut self,
-        characters: &'a mut SlotMap<CharacterId, Character>,
-    ) -> Vec<Turn<'a>> {
+    pub fn lend<'a>(&mut self, characters: &'a mut Slots<CharacterId, Character>) -> Vec<Turn<'a>> {
         let mut turns = std::mem::take(&mut self.0);
         let turn = |(id, character)| Turn {
             character,

@@ -82,7 +82,7 @@ fn a_layers_one_shot_fades_in_calls_back_and_fades_out_unless_it_is_chained_or_h
             [0.0, 0.1].map(|dt| (update(&mut controller, dt), degrees(&controller)[0]).1),
             due
         );
-        controller.stop(arm, Transition::inertial(0.1)).unwrap();
+        controller.stop_layer(arm, Transition::inertial(0.1)).unwrap();
         assert_eq!(
             (update(&mut controller, 0.1).len(), degrees(&controller)),
             (chains.into(), [20.0; 2])

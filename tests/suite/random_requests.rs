@@ -81,7 +81,7 @@ impl Owner {
             0..4 => assert!(self.owed.insert(play(Play::once(clip)))),
             4 => _ = play(Play::looped(rng.choice(self.cycles).unwrap())),
             5 => _ = play(Play::blend_space(rng.choice(self.spaces).unwrap(), position)),
-            6 => controller.stop(layer, transition).unwrap(),
+            6 => controller.stop_layer(layer, transition).unwrap(),
             7 => controller.set_layer_speed(layer, speed).unwrap(),
             _ => controller.set_blend_position(layer, position).unwrap(),
         }
@@ -128,7 +128,7 @@ fn the_pose_is_continuous_memory_is_bounded_and_each_one_shot_gets_one_notice() 
             allocation_counter::measure(|| owner.play(&mut controller, 3000)).bytes_max < 40_000
         );
         for layer in owner.layers {
-            controller.stop(layer, Transition::CUT).unwrap();
+            controller.stop_layer(layer, Transition::CUT).unwrap();
         }
         owner.update(&mut controller, 0.0, false);
         assert_eq!(owner.owed, BTreeSet::new());

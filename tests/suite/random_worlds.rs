@@ -59,7 +59,7 @@ fn room(rng: &mut Rng) -> (Level, Vec<[DVec3; 3]>) {
         level.terrain().nodes().iter().flat_map(|node| node.triangles()).collect();
     for mesh in [shell, soup(rng, count, inside)] {
         triangles.extend(mesh.triangles());
-        level.add(mesh);
+        level.add_object(mesh);
     }
     (level, triangles)
 }

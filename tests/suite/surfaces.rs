@@ -76,7 +76,7 @@ fn degenerate_and_doubled_triangles_do_no_harm() {
     let ground = sim.hero().body().ground().unwrap();
     assert_eq!((ground.owner, ground.surface), (Owner::Object(id), SurfaceId(7)));
     assert_abs_diff_eq!(sim.at().z, 2.0, epsilon = 1e-9);
-    sim.world.level_mut().remove(id);
+    sim.world.level_mut().remove_object(id);
     sim.tick();
     assert!(!sim.grounded());
 }
@@ -135,13 +135,16 @@ fn nodes_objects_and_triggers_are_found_by_place() {
     let rock =
         |x: f64, z: f64| Object::cuboid([-1.0; 3], [1.0; 3]).unwrap().placed([x, 5.0, z]).unwrap();
     let [near, astride, far] =
-        [rock(0.0, 0.0), rock(6.0, 0.0), rock(60.0, 60.0)].map(|rock| level.add(rock));
+        [rock(0.0, 0.0), rock(6.0, 0.0), rock(60.0, 60.0)].map(|rock| level.add_object(rock));
     let ids = |nodes: Vec<&surefoot::collision::TerrainNode>| -> Vec<_> {
         nodes.iter().map(|node| (node.id().x, node.id().z)).collect()
     };
-    assert_eq!(ids(level.terrain().nodes_within(7.0, [0.0, 5.0, 0.0])), [(0, 0), (0, 1), (1, 0)]);
-    assert_eq!(level.terrain().nodes_within(f64::INFINITY, [0.0; 3]).len(), 25);
-    assert_eq!(level.objects_within(5.5, [0.0, 5.0, 0.0]), [near, astride]);
+    assert_eq!(
+        ids(level.terrain().nodes_in_sphere([0.0, 5.0, 0.0], 7.0)),
+        [(0, 0), (0, 1), (1, 0)]
+    );
+    assert_eq!(level.terrain().nodes_in_sphere([0.0; 3], f64::INFINITY).len(), 25);
+    assert_eq!(level.objects_in_sphere([0.0, 5.0, 0.0], 5.5), [near, astride]);
     assert_eq!(level.objects_in_node(NodeId { x: 1, z: 0 }), [astride]);
 
     let view = dcamera::rh::view::look_at_mat4(
@@ -164,15 +167,15 @@ fn objects_of_every_size_are_found_once_as_they_come_and_go() {
     let (mut level, rng) = (Level::default(), &mut Rng::with_seed(9));
     for _ in 0..2000 {
         let half = point(rng, 1.0).abs() * rng.choice([0.5, 3.0, 40.0, 2000.0]).unwrap();
-        level.add(Object::cuboid(-half, half).unwrap().placed(point(rng, 60.0)).unwrap());
+        level.add_object(Object::cuboid(-half, half).unwrap().placed(point(rng, 60.0)).unwrap());
         let chosen = level.objects().nth(rng.usize(..600)).map(|(id, _)| id);
-        chosen.map(|id| level.remove(id));
+        chosen.map(|id| level.remove_object(id));
         let (center, radius) = (point(rng, 60.0), between(rng, 0.0, 9.0));
         let is_near =
             |object: &Object| object.bounds().nearest_point(center).distance(center) <= radius;
         let due: Vec<_> =
             level.objects().filter(|entry| is_near(entry.1)).map(|entry| entry.0).collect();
-        assert_eq!(level.objects_within(radius, center), due);
+        assert_eq!(level.objects_in_sphere(center, radius), due);
     }
 }
 

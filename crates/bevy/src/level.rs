@@ -168,7 +168,7 @@ fn add(
         let object = object.placed(convert::placement(transform))?;
         Ok(match mover {
             Some(mover) => Owner::Mover(world.add_mover(mover.build(object)?)),
-            None => Owner::Object(world.level_mut().add(object)),
+            None => Owner::Object(world.level_mut().add_object(object)),
         })
     };
     geometry.object(convert::wide(transform.scale), sources).map(|object| object.and_then(place))

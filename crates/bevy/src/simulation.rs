@@ -74,7 +74,7 @@ impl Simulation {
         match owner {
             Owner::Character(id) => _ = self.world.despawn(id),
             Owner::Mover(id) => drop(self.world.remove_mover(id)),
-            Owner::Object(id) => drop(self.world.level_mut().remove(id)),
+            Owner::Object(id) => drop(self.world.level_mut().remove_object(id)),
             Owner::Terrain => *self.world.level_mut().terrain_mut() = default(),
             _ => *self.world.level_mut().blocks_mut() = default(),
         }

@@ -74,7 +74,7 @@ fn it_gives_the_positions_and_events_of_the_library_alone() {
     let mut roof = Blocks::new(0.25).unwrap();
     roof.fill([-4.0, 1.25, 3.0], [4.0, 3.0, 5.0]).unwrap();
     let mut alone = surefoot::World::new(collision::Level::from(roof.clone()));
-    alone.level_mut().add(
+    alone.level_mut().add_object(
         Object::cuboid([-10.0, -0.5, -10.0], [10.0, 0.5, 10.0])
             .unwrap()
             .placed([0.0, -0.5, 0.0])

@@ -11,6 +11,7 @@ mod pose;
 mod progress;
 mod run;
 mod skin;
+mod soak;
 mod test;
 mod timeline;
 mod trace;
@@ -49,6 +50,8 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Open a window and drive a character with the keyboard
     Play(play::Arguments),
+    /// Play random scenarios, and print the first that breaks an invariant
+    Soak(soak::Arguments),
 }
 
 /// How a command came out, worst last. The numbers are exit statuses.
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => test::test(&arguments, &files, &mut out),
         Command::Pose(arguments) => pose::pose(&arguments, &files, &mut out),
         Command::Play(arguments) => play::play(arguments, &files),
+        Command::Soak(arguments) => soak::soak(&arguments, &files, &mut out),
         Command::Inspect(arguments) => inspect::inspect(&arguments, &files, &mut out),
     };
     ExitCode::from(result.unwrap_or_else(|error| complain(&error)) as u8)

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use surefoot::scenario::Run;
 
 /// Work that is over sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(400);
@@ -12,15 +11,15 @@ const DELAY: Duration = Duration::from_millis(400);
 pub struct Progress(ProgressBar);
 
 impl Progress {
-    pub fn of(run: &Run) -> Self {
+    pub fn new(ticks: u64) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
-        let bar = ProgressBar::new(run.ticks()).with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::new(ticks).with_finish(ProgressFinish::AndClear);
         Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
     }
 
-    pub fn show(&self, run: &Run) {
+    pub fn show(&self, tick: u64) {
         if !self.0.is_hidden() && self.0.elapsed() > DELAY {
-            self.0.set_position(run.tick());
+            self.0.set_position(tick);
         }
     }
 

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Draw the run
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
+    /// Print the hash of the final state, to compare machines
+    #[arg(long)]
+    hash: bool,
 }
 
 pub fn run(
@@ -46,25 +49,25 @@ pub fn run(
     };
     let mut run =
         arguments.hz.into_iter().fold(scenario, |scenario, hz| scenario.hz(hz)).start()?;
-    let mut trace = arguments
-        .trace
-        .as_deref()
-        .map(|path| Trace::create(path, &run, arguments.joints))
-        .transpose()?;
+    let mut trace =
+        arguments.trace.as_deref().map(|path| Trace::create(path, arguments.joints)).transpose()?;
     let mut film = arguments.gif.as_deref().map(|path| Film::create(path, &run)).transpose()?;
 
     timeline::print_cast(&run, out)?;
-    let (progress, mut lines) = (Progress::of(&run), Vec::new());
+    let (progress, mut lines) = (Progress::new(run.ticks()), Vec::new());
     while run.step()? {
         lines.clear();
         timeline::print_events(&run, &mut lines)?;
         progress.print(&lines, out)?;
-        progress.show(&run);
+        progress.show(run.tick());
         trace.as_mut().map_or(Ok(()), |trace| trace.record(&run))?;
         film.as_mut().map_or(Ok(()), |film| film.record(&run))?;
     }
     drop(progress);
     timeline::print_end(&run, out)?;
+    if arguments.hash {
+        writeln!(out, "state hash {:016x}", run.world().state_hash())?;
+    }
     trace.map_or(Ok(()), Trace::finish)?;
     film.map_or(Ok(()), Film::finish)?;
 

@@ -57,9 +57,9 @@ pub fn test(
 
 fn run_to_end(scenario: Scenario) -> surefoot::Result<Report> {
     let mut run = scenario.start()?;
-    let progress = Progress::of(&run);
+    let progress = Progress::new(run.ticks());
     while run.step()? {
-        progress.show(&run);
+        progress.show(run.tick());
     }
     run.finish()
 }

@@ -27,8 +27,8 @@ pub fn print_cast(run: &Run, out: &mut impl Write) -> io::Result<()> {
             writeln!(out, "  note: {}", printable(note))?;
         }
     }
-    if run.actors().len() > MAX_INTRODUCED {
-        writeln!(out, "and {} more", run.actors().len() - MAX_INTRODUCED)?;
+    if run.actors().count() > MAX_INTRODUCED {
+        writeln!(out, "and {} more", run.actors().count() - MAX_INTRODUCED)?;
     }
     writeln!(out)
 }

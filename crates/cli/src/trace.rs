@@ -18,8 +18,8 @@ use crate::output::OutputFile;
 
 pub struct Trace {
     file: OutputFile,
-    /// For each actor, if joints are wanted.
-    bones: Option<Vec<Vec<(String, JointId)>>>,
+    /// For each character so far, if joints are wanted.
+    bones: Option<BTreeMap<CharacterId, Vec<(String, JointId)>>>,
     pose: Pose,
 }
 
@@ -67,16 +67,17 @@ impl<'a> EventRecord<'a> {
 }
 
 impl Trace {
-    pub fn create(path: &Path, run: &Run, joints: bool) -> Result<Self, CliError> {
-        let keys = |(_, id)| bone_keys(run.world()[id].def().rig().skeleton());
-        let bones = joints.then(|| run.actors().map(keys).collect());
+    pub fn create(path: &Path, joints: bool) -> Result<Self, CliError> {
+        let bones = joints.then(BTreeMap::new);
         Ok(Self { file: OutputFile::create(path)?, bones, pose: Pose::default() })
     }
 
     pub fn record(&mut self, run: &Run) -> Result<(), CliError> {
-        for (index, (name, id)) in run.actors().enumerate() {
+        for (name, id) in run.actors() {
             let character = &run.world()[id];
-            let body = character.body();
+            let (body, skeleton) = (character.body(), character.def().rig().skeleton());
+            let bones =
+                self.bones.as_mut().map(|all| all.entry(id).or_insert_with(|| bone_keys(skeleton)));
             let record = Record {
                 tick: run.tick(),
                 time: run.time(),
@@ -88,10 +89,7 @@ impl Trace {
                 stance: body.stance(),
                 core: body.core(),
                 pose_box: character.pose_box(),
-                joints: self
-                    .bones
-                    .as_ref()
-                    .map(|bones| drawn_joints(character, &bones[index], &mut self.pose)),
+                joints: bones.map(|bones| drawn_joints(character, bones, &mut self.pose)),
                 events: character
                     .events()
                     .iter()

@@ -38,7 +38,8 @@ impl Rig {
         let method = Method::choose(source, self)?;
         let mut made = Vec::new();
         for (id, name) in clips {
-            let clip = method.convert(source.clip(id)?, self)?.named(name);
+            let mut clip = method.convert(source.clip(id)?, self)?;
+            (clip.name, clip.keys_hash) = (name.into(), source[id].keys_hash);
             made.push((clip, source.travel(id).is_some()));
         }
         if let Method::Bind(bind) = method {

@@ -6,6 +6,7 @@ use super::condition::{self, SENSES, Test, Value};
 use super::{ParameterSettings, StateSettings, TransitionSettings};
 use crate::animation::{LayerId, Play, Rig, Transition};
 use crate::character::CharacterSettings;
+use crate::saving::Digest;
 use crate::{Error, Result, check};
 
 /// A state of one [`CharacterDef`](crate::CharacterDef).
@@ -94,6 +95,13 @@ impl Chart {
         }
         chart.add_returns(blend_time);
         Ok(chart)
+    }
+
+    /// Of the names that its states' and parameters' ids stand for.
+    pub fn names_hash(&self) -> u64 {
+        let states: Vec<_> = self.states.iter().map(|state| (&state.name, state.layer)).collect();
+        let parameters: Vec<_> = self.parameters.iter().map(|parameter| &parameter.0).collect();
+        Digest::of(&(states, parameters))
     }
 
     pub(super) fn state(&self, id: StateId) -> &State {

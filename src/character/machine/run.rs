@@ -9,11 +9,12 @@ use super::{Chart, ParameterId, ParameterSettings, StateId};
 use crate::animation::{LayerId, PlayId, Transition};
 use crate::body::{BodyEvent, Stance};
 use crate::character::{Action, Character, Event};
+use crate::saving::{clone_in_place, ensure};
 use crate::{Error, ErrorKind, Result, check};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Machine {
-    values: Vec<f64>,
+    parameters: Vec<f64>,
     /// For each layer that has states.
     places: Vec<Place>,
     /// In the last tick.
@@ -30,6 +31,8 @@ struct Place {
     has_finished: bool,
 }
 
+clone_in_place!(Machine: parameters, places, jumped, landed);
+
 impl Machine {
     pub fn new(chart: &Chart) -> Self {
         let value = |parameter: &(String, ParameterSettings)| match parameter.1 {
@@ -39,7 +42,15 @@ impl Machine {
         };
         let place = |&state| Place { state, seconds: 0.0, play: None, has_finished: false };
         let (values, places) = (chart.parameters.iter().map(value), chart.starts.iter().map(place));
-        Self { values: values.collect(), places: places.collect(), ..Self::default() }
+        Self { parameters: values.collect(), places: places.collect(), ..Self::default() }
+    }
+
+    /// Refuses one from a snapshot that is not of this chart.
+    pub fn check(&self, chart: &Chart) -> Result<()> {
+        let layer = |id: StateId| chart.state_name(id).map(|_| chart.state(id).layer);
+        let layers = self.places.iter().map(|place| layer(place.state));
+        ensure(layers.eq(chart.starts.iter().map(|&start| layer(start))), "places")?;
+        ensure(self.parameters.len() == chart.parameters.len(), "parameters")
     }
 
     /// Whether a play is that of a state.
@@ -51,12 +62,12 @@ impl Machine {
         self.jumped = events.contains(&BodyEvent::Jumped);
         self.landed = events.iter().any(|event| matches!(event, BodyEvent::Landed { .. }));
         self.places.iter_mut().for_each(|place| place.seconds += dt);
-        (0..self.values.len() as u32).for_each(|index| self.use_up(chart, ParameterId(index)));
+        (0..self.parameters.len() as u32).for_each(|index| self.use_up(chart, ParameterId(index)));
     }
 
     fn use_up(&mut self, chart: &Chart, ParameterId(index): ParameterId) {
         if chart.parameters[index as usize].1 == ParameterSettings::Trigger {
-            self.values[index as usize] = 0.0;
+            self.parameters[index as usize] = 0.0;
         }
     }
 }
@@ -69,10 +80,11 @@ impl Character {
     /// If the parameter is another kind of character's, or the value is not finite.
     pub fn set_parameter(&mut self, parameter: ParameterId, value: impl Into<f64>) -> Result<()> {
         let value = check::finite("parameter", value.into())?;
-        let slot = self.state.machine.values.get_mut(parameter.0 as usize).ok_or_else(|| {
-            let cure = "take parameter ids from its own definition";
-            Error::new(ErrorKind::UnknownName, "the character has no such parameter", cure)
-        })?;
+        let slot =
+            self.state.machine.parameters.get_mut(parameter.0 as usize).ok_or_else(|| {
+                let cure = "take parameter ids from its own definition";
+                Error::new(ErrorKind::UnknownName, "the character has no such parameter", cure)
+            })?;
         *slot = value;
         Ok(())
     }
@@ -169,7 +181,7 @@ impl Character {
     fn read(&self, value: Value, place: Place) -> f64 {
         let (machine, body) = (&self.state.machine, self.body());
         match value {
-            Value::Parameter(ParameterId(index)) => machine.values[index as usize],
+            Value::Parameter(ParameterId(index)) => machine.parameters[index as usize],
             Value::Sense(Sense::Speed) => self.state.wish.velocity.length(),
             Value::Sense(Sense::Forward) => self.seen_from_model(self.state.wish.velocity).y,
             Value::Sense(Sense::Sideways) => self.seen_from_model(self.state.wish.velocity).x,

@@ -93,7 +93,9 @@ pub(super) fn load_clip(
 ) -> Result<Clip> {
     let motion = motion.map(|path| from_file(path, options, read_motion)).transpose()?;
     let read = |bytes: &[u8]| clip(skeleton, &read_animation(bytes)?, motion.as_ref());
-    Ok(from_file(path, options, read)?.named(stem(path)))
+    let mut clip = from_file(path, options, read)?;
+    clip.name = stem(path);
+    Ok(clip)
 }
 
 /// A skeleton, with each animation in its folder that fits it.

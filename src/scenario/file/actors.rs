@@ -13,7 +13,7 @@ use crate::scenario::{Actor, Input};
 use crate::toml_file::Table;
 use crate::{LoadOptions, Result};
 
-const KEYS: &[&str] = &["name", "model", "at", "facing", "input"];
+const KEYS: &[&str] = &["name", "model", "at", "facing", "spawn", "despawn", "input"];
 
 /// Reads and measures each model once, however many characters use it. No path is the mannequin.
 #[derive(Default)]
@@ -68,6 +68,7 @@ fn read_actor(table: &Table, def: &CharacterDef, before: &[Actor]) -> Result<Act
     let mut actor = Actor::new(name, def)
         .at(table.get("at")?.unwrap_or(Numbers([0.0; 3])))
         .facing(table.get("facing")?.map_or(0.0, f64::to_radians));
+    (actor.spawn, actor.despawn) = (table.get("spawn")?.unwrap_or(0.0), table.get("despawn")?);
     check_name(&actor, before)?;
     actor.check()?;
     for table in table.tables("input")? {

@@ -36,6 +36,7 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         "sphere",
         "box",
         "hits",
+        "invariants",
     ])?;
     let origin = match table.origin() {
         (Some(path), line) => format!("{}:{line}", path.display()),
@@ -55,6 +56,7 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         mover: table.get("mover")?,
         trigger: table.get("trigger")?,
         probe: read_probe(table)?,
+        invariants: table.get("invariants")?.unwrap_or(false),
         ..Expect::new(read_when(table)?)
     };
     let within = check::in_range("within", table.get("within")?.unwrap_or(WITHIN), 0.0..=1e6)?;
@@ -99,7 +101,9 @@ fn read_when(table: &Table) -> Result<When> {
     match (table.get("at")?, table.get("during")?, always) {
         (Some(time), None, false) => Ok(When::During(time, time)),
         (None, Some(Numbers([from, to])), false) => Ok(When::During(from, to)),
-        (None, None, _) if always || table.has("event") => Ok(When::Always),
+        (None, None, _) if always || table.has("event") || table.has("invariants") => {
+            Ok(When::Always)
+        }
         (None, None, _) => Ok(When::AtEnd),
         _ => Err(Error::invalid(
             "the expectation has two times",

@@ -9,8 +9,9 @@ use super::{Numbers, fittings};
 use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, Terrain};
 use crate::scenario::Scenario;
 use crate::scenario::builder::check_unique;
+use crate::scenario::edit::Edit;
 use crate::toml_file::Table;
-use crate::{Error, Result};
+use crate::{Error, Result, check};
 
 /// Metres across a side view that does not say.
 const SIDE_WIDTH: f64 = 4.0;
@@ -29,13 +30,14 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
     }
     for table in table.tables("mesh")? {
         table.allow(OBJECT_KEYS)?;
-        level.add(table.read(|| shapes::object(&table))?);
+        level.add_object(table.read(|| shapes::object(&table))?);
     }
     for table in table.tables("bar")? {
-        level.add(table.read(|| read_bar(&table))?);
+        level.add_object(table.read(|| read_bar(&table))?);
     }
 
     let mut scenario = Scenario::new(level);
+    scenario.edits = read_timed_edits(&table, scenario.level.blocks().clone())?;
     for (index, table) in table.tables("mover")?.iter().enumerate() {
         let machine = table.read(|| fittings::read_mover(table, index))?;
         table.read(|| check_unique("mover", machine.mover.name(), scenario.mover_names()))?;
@@ -65,7 +67,7 @@ fn read_terrain(table: &Table) -> Result<Terrain> {
         Some(path) => load_heightmap(table, &path, origin, tile, scale.unwrap_or(GREY_LEVEL))?,
         None => {
             let mut rows: Vec<Vec<f64>> = table.require("heights")?;
-            let scale = crate::check::finite("scale", scale.unwrap_or(1.0))?;
+            let scale = check::finite("scale", scale.unwrap_or(1.0))?;
             rows.iter_mut().flatten().for_each(|height| *height *= scale);
             Terrain::from_heights(origin, tile, &rows)?
         }
@@ -122,15 +124,30 @@ fn read_blocks(level: &Table) -> Result<Blocks> {
     for table in level.tables("map")? {
         table.read(|| blocks.draw(&read_map(&table)?))?;
     }
-    for table in level.tables("blocks")? {
-        table.allow(&["min", "max", "surface", "clear"])?;
-        let [min, max] = shapes::corners(&table)?;
-        table.read(|| match table.get("clear")? {
-            Some(true) => blocks.clear(min, max),
-            _ => blocks.fill_with(min, max, surface(&table)?),
-        })?;
+    for table in level.tables("blocks")?.iter().filter(|table| !table.has("time")) {
+        table.read(|| read_edit(table)?.apply(&mut blocks))?;
     }
     Ok(blocks)
+}
+
+fn read_edit(table: &Table) -> Result<Edit> {
+    table.allow(&["min", "max", "surface", "clear", "time"])?;
+    let (corners, surface) = (shapes::corners(table)?, surface(table)?);
+    Ok(Edit { corners, content: (table.get("clear")? != Some(true)).then_some(surface) })
+}
+
+/// They are tried on `blocks` now, while a mistake can still be pointed at its own line.
+fn read_timed_edits(level: &Table, mut blocks: Blocks) -> Result<Vec<(f64, Edit)>> {
+    let mut edits = Vec::new();
+    for table in level.tables("blocks")?.into_iter().filter(|table| table.has("time")) {
+        let time = table.read(|| check::seconds("time", table.require("time")?))?;
+        edits.push((time, read_edit(&table)?, table));
+    }
+    edits.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let tried = |(time, edit, table): (f64, Edit, Table)| {
+        table.read(|| edit.apply(&mut blocks)).map(|()| (time, edit))
+    };
+    edits.into_iter().map(tried).collect()
 }
 
 fn read_map(table: &Table) -> Result<AsciiMap> {

@@ -15,7 +15,7 @@ use crate::character::Model;
 use crate::toml_file::{Table, TomlFile};
 use crate::{LoadOptions, Result};
 
-const KEYS: &[&str] = &["version", "hz", "seconds", "level", "character", "expect"];
+const KEYS: &[&str] = &["version", "hz", "seconds", "rollback", "level", "character", "expect"];
 
 /// Reads scenario files.
 #[derive(Clone, Debug, Default)]
@@ -75,6 +75,7 @@ impl Loader {
         let mut scenario = level::read(&root)?;
         scenario.hz = root.get("hz")?.unwrap_or(scenario.hz);
         scenario.seconds = root.get("seconds")?.unwrap_or(scenario.seconds);
+        scenario.rollback = root.get("rollback")?.unwrap_or(0);
         root.read(|| scenario.ticks())?;
         scenario.actors = actors::read(&root, self.model.as_deref())?;
         for table in root.tables("expect")? {

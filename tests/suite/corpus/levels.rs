@@ -136,7 +136,7 @@ fn a_crowd_wanders_over_a_deathmatch_map() {
     let fence = mesh_of(&[(mesh.bounds().grown(3.0), Placement::default())]);
     let squares = Squares::new(mesh.triangles().chain(fence.triangles()), 1.0);
     let mut level = Level::from(mesh);
-    level.add(fence);
+    level.add_object(fence);
     wander(level, &squares, |_, rng| {
         rng.choice(&floors).map(|corners| corners.iter().sum::<DVec3>() / 3.0)
     });

@@ -115,7 +115,7 @@ impl Site {
             Kind::Blocks => World::new(self.blocks().into()),
             Kind::Terrain if self.ground_boxes > 0 => {
                 let mut level = Level::from(self.terrain());
-                level.add(mesh_of(&self.boxes[self.ground_boxes..]));
+                level.add_object(mesh_of(&self.boxes[self.ground_boxes..]));
                 World::new(level)
             }
             Kind::Mesh | Kind::Terrain => World::new(mesh_of(&self.boxes).into()),

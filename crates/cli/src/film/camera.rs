@@ -66,21 +66,26 @@ fn lead(run: &Run) -> Option<&Character> {
 }
 
 impl Director {
-    /// Rehearses the run, to see where it goes.
-    pub fn new(run: &Run) -> Result<Self> {
+    /// Rehearses the run, to see where it goes. `watch` sees it after each tick.
+    pub fn new(run: &Run, mut watch: impl FnMut(&Run)) -> Result<Self> {
         let occupied = |run: &Run| {
             run.world()
                 .characters()
                 .map(|(_, character)| character.pose_box())
                 .reduce(|a, b| a.union(&b))
         };
-        let mut stage = occupied(run).unwrap_or_default();
-        let mut rehearsal = run.clone();
+        let start_of = |run: &Run| {
+            lead(run).map(|lead| (lead.body().settings().stand.height, lead.position().y))
+        };
+        let (mut stage, mut start, mut rehearsal) = (occupied(run), start_of(run), run.clone());
+        watch(run);
         while rehearsal.step()? {
-            stage = stage.union(&occupied(&rehearsal).unwrap_or(stage));
+            stage = stage.into_iter().chain(occupied(&rehearsal)).reduce(|a, b| a.union(&b));
+            start = start.or_else(|| start_of(&rehearsal));
+            watch(&rehearsal);
         }
+        let (stage, (tall, floor)) = (stage.unwrap_or_default(), start.unwrap_or((1.0, 0.0)));
         let size = stage.size();
-        let tall = lead(run).map_or(1.0, |lead| lead.body().settings().stand.height);
         let across =
             (size.x.max(size.z) + size.x.min(size.z) * YAW + tall) * HEIGHT as f64 / WIDTH as f64;
         let needed = across.max(size.y + size.x.min(size.z) * PITCH + tall);
@@ -88,7 +93,7 @@ impl Director {
         Ok(Self {
             depth_axis: if size.x > size.z + tall / 2.0 { 2 } else { 0 },
             picture_height: if follows { 3.0 * tall } else { needed.max(ZOOM.0 * tall) },
-            floor: lead(run).map_or(0.0, |lead| lead.position().y),
+            floor,
             stage,
             follows,
         })

@@ -34,7 +34,11 @@ impl Captions {
     pub fn listen(&mut self, run: &Run) {
         for (name, id) in run.actors() {
             let character = &run.world()[id];
-            let who = if run.actors().len() > 1 { printable(name) + ": " } else { String::new() };
+            let who = if run.world().characters().len() > 1 {
+                printable(name) + ": "
+            } else {
+                String::new()
+            };
             let lines = character
                 .events()
                 .iter()

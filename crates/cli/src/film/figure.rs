@@ -14,17 +14,15 @@ use crate::skin;
 
 const BONE: Color = Vec3::splat(0.95);
 
-/// The colours of the run's skins, for the palette.
-pub fn colors(run: &Run) -> Vec<Color> {
+/// Adds the colours of the run's skins to those for the palette.
+pub fn add_colors(run: &Run, colors: &mut Vec<Color>) {
     let parts =
         run.world().characters().flat_map(|(_, character)| character.def().rig().mesh().parts());
-    let mut colors = Vec::new();
     for color in parts.map(of_part) {
         if !colors.contains(&color) {
             colors.push(color);
         }
     }
-    colors
 }
 
 #[derive(Default)]

@@ -46,10 +46,11 @@ impl Film {
     /// Starts with a frame of the run as it stands.
     pub fn create(path: &Path, run: &Run) -> Result<Self, CliError> {
         let real_time = (run.hz() / FRAMES_PER_SECOND).round().max(1.0);
+        let mut colors = Vec::new();
         let mut film = Self {
             file: OutputFile::create(path)?,
-            encoder: GifEncoder::new(figure::colors(run)),
-            director: Director::new(run)?,
+            director: Director::new(run, |run| figure::add_colors(run, &mut colors))?,
+            encoder: GifEncoder::new(colors),
             canvas: Canvas::new(),
             figures: FigurePainter::default(),
             captions: Captions::default(),

@@ -76,7 +76,9 @@ impl Recording {
                 character["model"] = value(model);
             }
             if index == 0 {
-                character.remove("input");
+                for key in ["input", "spawn", "despawn"] {
+                    character.remove(key);
+                }
                 character["input"] = value(self.inputs());
             }
         }

@@ -21,13 +21,19 @@ pub struct Scenery {
     pub level: Triangles,
     /// Metres from its origin.
     pub range: f64,
+    /// Of the level that it shows.
+    hash: u64,
 }
 
 impl Scenery {
     pub fn around(place: DVec3, height: f64, level: &Level) -> Self {
         // Whole pairs of squares, so that the chequer does not shift.
         let origin = (place / 2.0).round() * 2.0;
-        let mut scenery = Self { level: Triangles::around(origin), range: RANGE * height.max(0.5) };
+        let mut scenery = Self {
+            level: Triangles::around(origin),
+            range: RANGE * height.max(0.5),
+            hash: level.state_hash(),
+        };
         let to_squares = DAffine3::from_translation(-origin);
         level.solids(&scenery.region(), &mut |solid| {
             let color = match (solid.owner(), usize::from(solid.surface().0)) {
@@ -44,9 +50,9 @@ impl Scenery {
         Aabb::around(self.level.origin, DVec3::splat(self.range))
     }
 
-    /// Whether its edge is lost in the haze from there.
-    pub fn covers(&self, place: DVec3) -> bool {
-        place.distance(self.level.origin) < 0.2 * self.range
+    /// Whether its edge is lost in the haze from there, and the level is as it was.
+    pub fn covers(&self, place: DVec3, level: &Level) -> bool {
+        place.distance(self.level.origin) < 0.2 * self.range && level.state_hash() == self.hash
     }
 
     pub fn movers(&self, world: &World, alpha: f64) -> Triangles {

@@ -120,7 +120,7 @@ impl View {
         let feet = hero.interpolated_transform(alpha).translation;
         let Shot { eye, target, near } = self.camera.follow(hero, feet, &world.scenery(), seconds);
 
-        self.scenery.take_if(|scenery| !scenery.covers(feet));
+        self.scenery.take_if(|scenery| !scenery.covers(feet, world.level()));
         let scenery =
             self.scenery.get_or_insert_with(|| Scenery::around(feet, height, world.level()));
         let origin = scenery.level.origin;

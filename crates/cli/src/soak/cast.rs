@@ -1,0 +1,122 @@
+//! Characters with random settings and input.
+
+use std::ops::Range;
+use std::path::Path;
+
+use surefoot::{CharacterDef, LoadOptions};
+
+use super::dice::Dice;
+use super::room::inside;
+use crate::error::CliError;
+use crate::names::{clip_key, quoted};
+
+/// What the scenarios need to know of the character. Its names are quoted.
+pub struct Model {
+    path: Option<String>,
+    /// Its size, where a 1.8 m person's is 1.
+    pub scale: f64,
+    clips: Vec<String>,
+    layers: Vec<&'static str>,
+    /// A character file's own machine is left in place.
+    takes_states: bool,
+}
+
+impl Model {
+    pub fn load(path: Option<&Path>, options: &LoadOptions) -> Result<Self, CliError> {
+        let load = |path| CharacterDef::load_with(path, options);
+        let def = path.map_or_else(|| Ok(CharacterDef::mannequin()), load)?;
+        let whole = |path| std::path::absolute(path).map(|path| quoted(&path.to_string_lossy()));
+        let (rig, scale) = (def.rig(), def.body_settings().stand.height / 1.8);
+        let layers = ["base", "upper_body"].into_iter().filter(|name| rig.find_layer(name).is_ok());
+        Ok(Self {
+            path: path.map(whole).transpose()?,
+            scale: if (scale - 1.0).abs() < 0.1 { 1.0 } else { scale },
+            clips: rig.clip_ids().map(|clip| quoted(&clip_key(rig, clip))).collect(),
+            layers: layers.collect(),
+            takes_states: !rig.clips().is_empty() && def.find_state("locomotion").is_err(),
+        })
+    }
+}
+
+/// One `[[character]]`.
+#[derive(Clone)]
+pub struct Player {
+    /// Its keys, one to a line.
+    pub settings: String,
+    /// Seconds that it is there.
+    pub stay: Range<f64>,
+    /// Each with its time.
+    pub inputs: Vec<(f64, String)>,
+}
+
+/// The keys that make one kind of character.
+pub fn kind(dice: &mut Dice, model: &Model) -> String {
+    let mut keys = vec![
+        format!("width = {}", dice.length(0.3..0.7)),
+        format!("crouch_width = {}", dice.length(0.3..0.9)),
+        format!("step_height = {}", dice.length(0.1..0.5)),
+        format!("max_slope = {}", dice.pick(&[30, 45, 45, 60])),
+    ];
+    let rare = [
+        (3, "acceleration = inf"),
+        (4, "limb_push = false"),
+        (5, "limb_push_in_air = true"),
+        (8, "slopes_slide = true"),
+        (8, "slopes_slow = true"),
+        (8, "foot_ik = false"),
+        (8, "collision_mask = []"),
+    ];
+    keys.extend(rare.into_iter().filter(|key| dice.one_in(key.0)).map(|key| key.1.to_owned()));
+    keys.extend(model.path.iter().map(|path| format!("model = {path}")));
+    if model.takes_states && dice.one_in(3) {
+        let (clip, layer) = (dice.pick(&model.clips), dice.pick(&model.layers));
+        let when = dice.pick(&["landed", "squeezed", "jumped and speed > 1"]);
+        keys.push(format!("states.react = {{ clip = {clip}, layer = \"{layer}\" }}"));
+        keys.push(format!(
+            "transitions = [{{ from = \"any\", to = \"react\", when = \"{when}\" }}]"
+        ));
+    }
+    keys.join("\n")
+}
+
+/// `pause` is the mean of the seconds between two inputs.
+pub fn player(dice: &mut Dice, model: &Model, kind: &str, stay: Range<f64>, pause: f64) -> Player {
+    let (at, mut time, mut inputs) = (inside(dice), stay.start, Vec::new());
+    while time < stay.end {
+        inputs.push((time, input(dice, model)));
+        time = dice.number(time..time + 2.0 * pause);
+    }
+    Player { settings: format!("at = {}\n{kind}", dice.point(at)), stay, inputs }
+}
+
+fn input(dice: &mut Dice, model: &Model) -> String {
+    let (place, speed) = (inside(dice), dice.pick(&[0.0, 1.0, 1.0, 2.0, 5.0, 5.0, 30.0]));
+    let way = dice.around(speed);
+    match dice.count(0..40) {
+        0..4 => format!("crouch = {}", dice.one_in(2)),
+        4..9 => format!("jump = {}", !dice.one_in(4)),
+        9..11 => format!("hang = {}", dice.one_in(2)),
+        11 => format!("launch = {}", dice.point(way * 2.0)),
+        12 if dice.one_in(3) => format!("teleport = {}", dice.point(place)),
+        13 => format!("face = {}", dice.number(-180.0..180.0)),
+        14 => format!("look = {}", dice.point(place)),
+        15 => "face = false, look = false".into(),
+        16..18 => format!("stop = \"{}\"", dice.pick(&model.layers)),
+        18..24 if !model.clips.is_empty() => play(dice, model),
+        // Along an axis, where blocks' faces are met exactly.
+        24..28 => format!("move = [{}, 0]", dice.scaled(way.x)),
+        _ => format!("move = [{}, {}]", dice.scaled(way.x), dice.scaled(way.z)),
+    }
+}
+
+fn play(dice: &mut Dice, model: &Model) -> String {
+    format!(
+        "play = {}, layer = \"{}\", style = \"{}\", seconds = {}, loop = {}, force = {}",
+        dice.pick(&model.clips),
+        dice.pick(&model.layers),
+        dice.pick(&["blend", "freeze_and_blend", "inertial"]),
+        dice.pick(&[0.0, 0.1, 0.3, 2.0]),
+        dice.one_in(8),
+        dice.one_in(4),
+    )
+}

@@ -1,0 +1,118 @@
+//! One random scenario, in parts that can be taken out.
+
+use std::fmt;
+
+use super::cast::{self, Model, Player};
+use super::dice::Dice;
+use super::room::{self, DEPTH, HALF, Piece, ROOF};
+
+#[derive(Clone)]
+pub struct Episode {
+    pub seed: u64,
+    hz: f64,
+    ticks: u64,
+    rollback: u32,
+    /// Metres.
+    cell: f64,
+    shell: Vec<Piece>,
+    pieces: Vec<Piece>,
+    pub players: Vec<Player>,
+    /// The expectation that they stay in the shell.
+    bounds: String,
+}
+
+impl Episode {
+    pub fn random(seed: u64, model: &Model) -> Self {
+        let dice = &mut Dice::new(seed, model.scale);
+        let uneven = dice.number(15.0..360.0);
+        let hz = dice.pick(&[15.0, 30.0, 60.0, 60.0, 144.0, 360.0, uneven]);
+        // Only a long life shows a slow leak.
+        let ticks = if dice.one_in(50) { 30_000 } else { dice.count(600..2400) };
+        let seconds = f64::from(ticks) / hz;
+
+        let (shell, mut pieces) = (room::shell(dice), Vec::new());
+        (0..dice.count(0..20)).for_each(|_| room::add_obstacle(dice, &mut pieces));
+        pieces.extend((0..dice.count(0..5)).map(|_| room::mover(dice)));
+        for _ in 0..dice.count(0..12) {
+            let time = dice.number(0.0..seconds);
+            pieces.push(room::edit(dice, time));
+        }
+
+        let (kinds, pause) =
+            ([(); 2].map(|()| cast::kind(dice, model)), dice.pick(&[0.05, 0.3, 0.3]));
+        let count = dice.count(1..10);
+        let player = |index: u32| {
+            let from =
+                if index > 0 && dice.one_in(2) { dice.number(0.0..0.9 * seconds) } else { 0.0 };
+            let to = if dice.one_in(3) { dice.number(from..seconds) + 0.1 } else { seconds + 1.0 };
+            cast::player(dice, model, &kinds[index as usize % 2], from..to, pause)
+        };
+        let players = (0..count).map(player).collect();
+
+        let [half, low, high] = [HALF, -DEPTH, ROOF].map(|metres| dice.scaled(metres));
+        let across = format!("{{ min = -{half}, max = {half} }}");
+        Self {
+            bounds: format!("x = {across}\ny = {{ min = {low}, max = {high} }}\nz = {across}"),
+            rollback: if dice.one_in(2) { dice.pick(&[1, 8, 8, 50]) } else { 0 },
+            cell: dice.pick(&[0.25, 0.25, 0.5, 1.0]) * dice.scaled(1.0),
+            ticks: ticks.into(),
+            seed,
+            hz,
+            shell,
+            pieces,
+            players,
+        }
+    }
+
+    /// Without what it still fails without. It fails at `tick`; `fails` tells when another does.
+    pub fn shrunk(self, tick: u64, mut fails: impl FnMut(&Self) -> Option<u64>) -> Self {
+        let mut best = Self { ticks: tick, ..self };
+        let mut attempt = |best: &mut Self, change: &dyn Fn(&mut Self)| {
+            let mut smaller = best.clone();
+            change(&mut smaller);
+            if let Some(ticks) = fails(&smaller) {
+                *best = Self { ticks, ..smaller };
+            }
+        };
+        attempt(&mut best, &|_| {});
+        attempt(&mut best, &|episode| episode.rollback = 0);
+        for index in (0..best.players.len()).rev() {
+            if best.players.len() > 1 {
+                attempt(&mut best, &|episode| drop(episode.players.remove(index)));
+            }
+        }
+        for index in (0..best.pieces.len()).rev() {
+            attempt(&mut best, &|episode| drop(episode.pieces.remove(index)));
+        }
+        best
+    }
+}
+
+/// As a scenario file.
+impl fmt::Display for Episode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { seed, hz, rollback, cell, bounds, .. } = self;
+        let seconds = self.ticks as f64 / hz;
+        writeln!(f, "# From `surefoot soak --seed {seed}`. Check it with `surefoot test`.")?;
+        writeln!(
+            f,
+            "hz = {hz}\nseconds = {seconds}\nrollback = {rollback}\n\n[level]\ncell = {cell}"
+        )?;
+        for key in ["terrain", "blocks", "mesh", "bar", "trigger", "mover"] {
+            writeln!(f, "{key} = [")?;
+            for piece in self.shell.iter().chain(&self.pieces).filter(|piece| piece.key == key) {
+                writeln!(f, "  {{ {} }},", piece.table)?;
+            }
+            writeln!(f, "]")?;
+        }
+        for Player { settings, stay, inputs } in &self.players {
+            writeln!(f, "\n[[character]]\nspawn = {}\ndespawn = {}", stay.start, stay.end)?;
+            writeln!(f, "{settings}\ninput = [")?;
+            for (time, input) in inputs.iter().filter(|input| input.0 <= seconds) {
+                writeln!(f, "  {{ time = {time}, {input} }},")?;
+            }
+            writeln!(f, "]")?;
+        }
+        writeln!(f, "\n[[expect]]\ninvariants = true\n{bounds}")
+    }
+}

@@ -1,0 +1,130 @@
+//! Things by their ids.
+
+use std::ops::{Deref, Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+use slotmap::{Key, KeyData, SecondaryMap};
+
+use crate::Result;
+use crate::saving::{Digest, ensure};
+
+/// Like a `SlotMap`, but the ids that it will give out next are saved and restored with it.
+#[derive(Debug)]
+pub(crate) struct Slots<K: Key, V> {
+    values: SecondaryMap<K, V>,
+    /// For each empty slot, the id that it will have. The last is used first.
+    free: Vec<K>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedSlots<K, T> {
+    entries: Vec<(K, T)>,
+    free: Vec<K>,
+}
+
+/// An id's bits are its version over the number of its slot. Versions are odd, and slots count from 1.
+const VERSION: u64 = 1 << 32;
+
+fn bits_of(id: impl Key) -> u64 {
+    id.data().as_ffi()
+}
+
+impl<K: Key, V> Slots<K, V> {
+    pub fn insert(&mut self, value: V) -> K {
+        let new = || KeyData::from_ffi(VERSION + self.values.len() as u64 + 1).into();
+        let id = self.free.pop().unwrap_or_else(new);
+        self.values.insert(id, value);
+        id
+    }
+
+    pub fn remove(&mut self, id: K) -> Option<V> {
+        let value = self.values.remove(id)?;
+        self.free.push(KeyData::from_ffi(bits_of(id).wrapping_add(2 * VERSION)).into());
+        Some(value)
+    }
+
+    pub fn get_mut(&mut self, id: K) -> Option<&mut V> {
+        self.values.get_mut(id)
+    }
+
+    pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (K, &mut V)> {
+        self.values.iter_mut()
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.values.values_mut()
+    }
+
+    pub fn hash_with(&self, hash: impl Fn(&V) -> u64) -> u64 {
+        let all = self.values.iter().flat_map(|(id, value)| [bits_of(id), hash(value)]);
+        let all = all.chain(self.free.iter().map(|&id| bits_of(id)));
+        all.fold(Digest::default(), Digest::word).finish()
+    }
+
+    pub fn saved<'a, T>(&'a self, mut save: impl FnMut(&'a V) -> T) -> SavedSlots<K, T> {
+        let entries = self.values.iter().map(|(id, value)| (id, save(value))).collect();
+        SavedSlots { entries, free: self.free.clone() }
+    }
+}
+
+impl<K: Key, T> SavedSlots<K, T> {
+    /// An error names the entry as `what` and its number.
+    pub fn open<V>(self, what: &str, mut open: impl FnMut(T) -> Result<V>) -> Result<Slots<K, V>> {
+        let ids = self.entries.iter().map(|entry| entry.0).chain(self.free.iter().copied());
+        let mut numbers: Vec<u64> = ids.map(|id| bits_of(id) % VERSION).collect();
+        numbers.sort_unstable();
+        ensure(numbers.iter().zip(1..).all(|(&number, due)| number == due), "idx")?;
+
+        let mut values = SecondaryMap::new();
+        for (id, saved) in self.entries {
+            let place = || format!("{what} {}", bits_of(id) % VERSION);
+            values.insert(id, open(saved).map_err(|error| error.within(place()))?);
+        }
+        Ok(Slots { values, free: self.free })
+    }
+}
+
+impl<K: Key, V> Default for Slots<K, V> {
+    fn default() -> Self {
+        Self { values: SecondaryMap::new(), free: Vec::new() }
+    }
+}
+
+impl<K: Key, V: Clone> Clone for Slots<K, V> {
+    fn clone(&self) -> Self {
+        Self { values: self.values.clone(), free: self.free.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.values.retain(|id, _| other.contains_key(id));
+        for (id, value) in &other.values {
+            match self.values.get_mut(id) {
+                Some(own) => own.clone_from(value),
+                None => drop(self.values.insert(id, value.clone())),
+            }
+        }
+        self.free.clone_from(&other.free);
+    }
+}
+
+impl<K: Key, V> Deref for Slots<K, V> {
+    type Target = SecondaryMap<K, V>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.values
+    }
+}
+
+impl<K: Key, V> Index<K> for Slots<K, V> {
+    type Output = V;
+
+    fn index(&self, id: K) -> &V {
+        &self.values[id]
+    }
+}
+
+impl<K: Key, V> IndexMut<K> for Slots<K, V> {
+    fn index_mut(&mut self, id: K) -> &mut V {
+        &mut self.values[id]
+    }
+}

@@ -1,0 +1,119 @@
+//! Saves a world or a character in memory, and puts it back.
+
+use super::crowding::{is_intruding, member};
+use super::triggers::Triggers;
+use super::{CharacterId, World};
+use crate::character::Character;
+use crate::collision::{Geometry, Level, Mover, MoverId};
+use crate::saving::Digest;
+use crate::slots::Slots;
+use crate::{Error, ErrorKind, Result};
+
+/// A [`World`] at one moment: its characters, movers, triggers and level, and the ids to come.
+///
+/// It shares rigs and all of the level that has not been edited since, so it takes little more
+/// room than its characters. [`to_bytes`](Self::to_bytes) stores it.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot<G = Level> {
+    pub(super) level: G,
+    pub(super) characters: Slots<CharacterId, Character>,
+    pub(super) movers: Slots<MoverId, Mover>,
+    pub(super) triggers: Triggers,
+}
+
+impl<G> Snapshot<G> {
+    /// The same snapshot with another level. Give it `()` to keep a level that never changes out of
+    /// its bytes, and that level again once they are read.
+    pub fn with_level<H>(self, level: H) -> Snapshot<H> {
+        let Self { characters, movers, triggers, .. } = self;
+        Snapshot { level, characters, movers, triggers }
+    }
+}
+
+impl<G: Geometry + Clone> World<G> {
+    /// All of its state. It clones the level, which is cheap for the built-in ones; put a large
+    /// one of your own in an `Arc`.
+    pub fn snapshot(&self) -> Snapshot<G> {
+        Snapshot {
+            level: self.level.clone(),
+            characters: self.characters.clone(),
+            movers: self.movers.all.clone(),
+            triggers: self.triggers.clone(),
+        }
+    }
+
+    /// [`snapshot`](Self::snapshot), in the memory of an old one.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<G>) {
+        let Snapshot { level, characters, movers, triggers } = snapshot;
+        level.clone_from(&self.level);
+        characters.clone_from(&self.characters);
+        movers.clone_from(&self.movers.all);
+        triggers.clone_from(&self.triggers);
+    }
+
+    /// Becomes what it, or any other world, was at a snapshot. The same input then gives the same
+    /// bits, events and ids again.
+    pub fn restore(&mut self, snapshot: &Snapshot<G>) {
+        let Snapshot { level, characters, movers, triggers } = snapshot;
+        for id in self.characters.keys().filter(|&id| !characters.contains_key(id)) {
+            self.crowd.remove(id);
+        }
+        self.level.clone_from(level);
+        self.characters.clone_from(characters);
+        self.movers.restore(movers);
+        self.triggers.clone_from(triggers);
+        self.refile_characters();
+    }
+}
+
+impl<G: Geometry> World<G> {
+    /// Makes a character what it was when `saved` was cloned from it. If another stands there now,
+    /// it steps aside in the next tick.
+    ///
+    /// # Errors
+    /// If the character is gone, or `saved` has another rig.
+    pub fn restore_character(&mut self, id: CharacterId, saved: &Character) -> Result<()> {
+        let Some(character) = self.characters.get_mut(id) else {
+            let cure = "bring it back with `spawn_from`";
+            return Err(Error::new(
+                ErrorKind::UnknownName,
+                "the world has no such character",
+                cure,
+            ));
+        };
+        saved.check_fit(character.def())?;
+        character.clone_from(saved);
+        self.admit(id);
+        Ok(())
+    }
+
+    /// Adds a character as it was in any world, in mid-stride. It leaves the events of its last tick
+    /// behind, and steps aside if another stands there.
+    pub fn spawn_from(&mut self, saved: &Character) -> CharacterId {
+        let (mut character, core) = (saved.clone(), saved.body().core());
+        character.immigrate(
+            |id| self.trigger(id).is_some_and(|trigger| trigger.overlaps(&core)),
+            |id| self.mover(id).is_some(),
+        );
+        let id = self.characters.insert(character);
+        self.admit(id);
+        id
+    }
+
+    fn admit(&mut self, id: CharacterId) {
+        let me = member(id, &self.characters[id]);
+        self.crowd.set(me);
+        self.characters[id].body_mut().may_intrude |= is_intruding(&me, &self.crowd);
+    }
+
+    /// A hash of all that a [snapshot](Self::snapshot) holds, to find desyncs. Equal worlds have
+    /// equal hashes on every machine, but only within one release of Surefoot.
+    pub fn state_hash(&self) -> u64 {
+        Digest::of(&[
+            self.level.state_hash(),
+            self.characters.hash_with(Character::state_hash),
+            self.movers.all.hash_with(|mover| Digest::of(&mover.saved())),
+            self.triggers.state_hash(),
+        ])
+    }
+}
