@@ -1,13 +1,13 @@
-//! A bare body's step and a character's whole tick, for a crowd that wanders among walls.
+//! A bare body's step, a character's whole tick and snapshots, for a crowd that wanders among walls.
 
 mod subject;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use surefoot::World;
 use surefoot::body::{Body, BodyInput, BodySettings};
 use surefoot::collision::Blocks;
 use surefoot::glam::{DVec2, DVec3};
+use surefoot::{Snapshot, World};
 
 const CROWD: usize = 1000;
 const DT: f64 = 1.0 / 60.0;
@@ -68,4 +68,68 @@ fn whole_tick(bencher: Bencher, doing: &str) {
         world.tick(DT).unwrap();
         tick += 1;
     });
+}
+
+/// A hundred characters in mid-stride.
+#[divan::bench_group(sample_count = 2000)]
+mod rollback {
+    use std::hint::black_box;
+
+    use super::*;
+
+    fn walkers() -> World<Blocks> {
+        let (def, mut world) = (subject::def(), World::new(level().unwrap()));
+        for index in 0..100 {
+            let id = world.spawn(&def, start(index)).unwrap();
+            world[id].set_wished_velocity(wish(index, 0)).unwrap();
+        }
+        (0..60).for_each(|_| world.tick(DT).unwrap());
+        world
+    }
+
+    #[divan::bench]
+    fn tick(bencher: Bencher) {
+        let (mut world, mut tick) = (walkers(), 0);
+        bencher.bench_local(|| {
+            for (index, (_, character)) in
+                world.characters_mut().enumerate().filter(|_| tick % 60 == 0)
+            {
+                character.set_wished_velocity(wish(index, tick)).unwrap();
+            }
+            world.tick(DT).unwrap();
+            tick += 1;
+        });
+    }
+
+    /// Into a ring of eight, and from the oldest of those.
+    #[divan::bench]
+    fn save_and_restore(bencher: Bencher) {
+        let (mut world, mut turn) = (walkers(), 0);
+        let mut ring = vec![world.snapshot(); 8];
+        bencher.bench_local(|| {
+            world.snapshot_into(&mut ring[turn % 8]);
+            turn += 1;
+            world.restore(&ring[turn % 8]);
+        });
+    }
+
+    #[divan::bench]
+    fn save_anew_and_restore(bencher: Bencher) {
+        let mut world = walkers();
+        bencher.bench_local(|| world.restore(&black_box(world.snapshot())));
+    }
+
+    #[divan::bench]
+    fn state_hash(bencher: Bencher) {
+        let world = walkers();
+        bencher.bench_local(|| world.state_hash());
+    }
+
+    #[divan::bench(sample_count = 100)]
+    fn through_bytes(bencher: Bencher) {
+        let (snapshot, def) = (walkers().snapshot().with_level(()), subject::def());
+        bencher.bench_local(|| {
+            Snapshot::<()>::from_bytes(&snapshot.to_bytes().unwrap(), [&def]).unwrap()
+        });
+    }
 }

@@ -23,7 +23,7 @@
 //! Units are metres, seconds and radians. Y is up, and a character at yaw 0 faces +Z.
 //!
 //! [`animation`], [`collision`] and [`body`] each work alone. [`character`] joins them, [`world`]
-//! ticks many characters, and [`scenario`] turns a run into a test.
+//! ticks and saves many characters, and [`scenario`] turns a run into a test.
 
 pub mod animation;
 pub mod body;
@@ -64,10 +64,14 @@ mod manual {
     struct Animation;
     #[doc = include_str!("../docs/characters.md")]
     struct Characters;
+    #[doc = include_str!("../docs/getting-started.md")]
+    struct GettingStarted;
     #[doc = include_str!("../docs/importing.md")]
     struct Importing;
     #[doc = include_str!("../docs/levels.md")]
     struct Levels;
+    #[doc = include_str!("../docs/networking.md")]
+    struct Networking;
     #[doc = include_str!("../docs/scenarios.md")]
     struct Scenarios;
     #[doc = include_str!("../docs/solver.md")]

@@ -20,7 +20,7 @@ const CONTROL_WORDS: [&str; 6] = ["ik", "control", "ctrl", "pole", "target", "sl
 #[non_exhaustive]
 pub struct BoneHeight {
     /// The bone.
-    pub joint: JointId,
+    pub bone: JointId,
     /// Metres above the model's origin.
     pub height: f32,
 }
@@ -138,7 +138,7 @@ impl Flesh {
     pub fn lowest_bone(&self, matrices: &[Mat4]) -> Option<BoneHeight> {
         self.posed(matrices)
             .map(|(bone, matrix)| BoneHeight {
-                joint: bone.joint,
+                bone: bone.joint,
                 height: matrix.w_axis.y - bone.sole,
             })
             .reduce(|best, next| if next.height < best.height { next } else { best })
@@ -148,7 +148,7 @@ impl Flesh {
     /// `None` if no joint counts.
     pub fn highest_bone(&self, matrices: &[Mat4]) -> Option<BoneHeight> {
         self.posed(matrices)
-            .map(|(bone, matrix)| BoneHeight { joint: bone.joint, height: bone.top(matrix) })
+            .map(|(bone, matrix)| BoneHeight { bone: bone.joint, height: bone.top(matrix) })
             .reduce(|best, next| if next.height > best.height { next } else { best })
     }
 

@@ -68,7 +68,7 @@ impl<'a> Ruler<'a> {
         self.rig.mesh().skinning_matrices(matrices, skinning);
         let mut top = (height - lift) as f32;
         // The highest first, which rules most of the others out.
-        let highest = self.flesh.highest_bone(matrices).map(|bone| bone.joint);
+        let highest = self.flesh.highest_bone(matrices).map(|top| top.bone);
         for is_highest in [true, false] {
             for (bone, matrix) in self.flesh.posed(matrices) {
                 if (Some(bone.joint) == highest) == is_highest && bone.top(matrix) > top {
@@ -87,8 +87,8 @@ impl<'a> Ruler<'a> {
     /// `hangs`, the highest hand stands for the lowest foot.
     pub fn travel_speed(&self, clip: &Clip, hangs: bool, tolerance: f32) -> Option<f64> {
         let bearing = |matrices: &[Mat4]| match hangs {
-            true => self.flesh.highest_bone(matrices).map(|bone| (bone.joint, -bone.height)),
-            false => self.flesh.lowest_bone(matrices).map(|bone| (bone.joint, bone.height)),
+            true => self.flesh.highest_bone(matrices).map(|top| (top.bone, -top.height)),
+            false => self.flesh.lowest_bone(matrices).map(|low| (low.bone, low.height)),
         };
         let mut steps = Vec::new();
         let mut previous: Vec<Mat4> = Vec::new();

@@ -71,7 +71,7 @@ fn the_mannequin_is_measured_from_its_poses() {
     let (rig, mut pose) = (def.rig(), Pose::default());
     on_floor(&def).hero().pose(&mut pose);
     let name = |bone: Option<surefoot::animation::BoneHeight>| {
-        rig.skeleton().joints()[bone.unwrap().joint.index()].name()
+        rig.skeleton().joints()[bone.unwrap().bone.index()].name()
     };
     assert_eq!(name(def.flesh().highest_bone(pose.matrices())), "Head");
     assert!(

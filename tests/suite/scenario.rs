@@ -131,6 +131,16 @@ fn mistakes_are_pointed_at_with_a_cure() {
             "[[expect]]\nsphere = { at = [0, 0, 0], radius = 1 }\nhits = 'Hed'",
             &["line 3", "\"Head\""],
         ),
+        ("[[character]]\nspawn = 2\ndespawn = 1", &["line 3", "`despawn` is 1"]),
+        ("rollback = -1", &["line 1", "0 or more"]),
+        (
+            "[[level.blocks]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\ntime = -1",
+            &["line 4", "`time` is -1"],
+        ),
+        (
+            "[[level.blocks]]\nmin = [0, 0, 0]\nmax = [1e6, 1e6, 1e6]\ntime = 1",
+            &["line 1", "chunks"],
+        ),
         ("hz = 0", &["line 1", "`hz` is 0"]),
         ("hz = 1000\nseconds = 1e6", &["line 2", "limit"]),
         ("[level]\ncell = [1, -1, 1]", &["line 2", "`cell` is -1"]),
@@ -178,5 +188,41 @@ fn a_character_file_overrides_what_is_found_and_a_scenario_overrides_that() {
         ("exclude_joints = ['Hed']", &["bad.toml:1", "did you mean \"Head\""]),
     ] {
         assert_error(CharacterDef::load(write("bad.toml", text)), fragments);
+    }
+}
+
+#[test]
+fn characters_come_and_go_and_are_judged_while_they_are_there() {
+    let guest = "[[character]]\nname = 'guest'\nat = [3, 0, 0]\nspawn = 0.5\ndespawn = 1\n\
+        input = [{ move = [0, 2] }, { time = 1.5, jump = true }]\n[[expect]]\ncharacter = 'guest'\n";
+    let scenario =
+        |expect| parse(&format!("rollback = 7\n{FLOOR}{WALKER}{guest}{expect}")).unwrap();
+    let (mut run, mut stay) = (scenario("z = 0.95").start().unwrap(), Vec::new());
+    while run.step().unwrap() {
+        stay.extend(run.actors().any(|actor| actor.0 == "guest").then_some(run.tick()));
+    }
+    assert_eq!(stay, Vec::from_iter(31..=60));
+    assert!(run.finish().unwrap().passed());
+    assert_eq!(scenario("z = 2").run().unwrap().failures()[0].tick(), 60);
+    assert_error(scenario("at = 1.5\nz = 2").start(), &["line 12", "no tick to test"]);
+}
+
+#[test]
+fn blocks_change_at_their_time() {
+    let floor = "{ min = [-2, -1, -2], max = [2, 0, 2]";
+    let text =
+        format!("seconds = 2\nlevel.blocks = [{floor}, time = 1, clear = true }}, {floor} }}]");
+    let report = parse(&text).unwrap().expect(Expect::always().grounded(true)).run().unwrap();
+    assert_eq!(report.failures()[0].tick(), 61);
+}
+
+#[test]
+fn the_shipped_scenarios_keep_the_invariants_through_rollbacks() {
+    for entry in std::fs::read_dir("assets/scenarios").unwrap() {
+        Scenario::load(entry.unwrap().path())
+            .unwrap()
+            .rollback(8)
+            .expect(Expect::invariants())
+            .assert_passes();
     }
 }

@@ -69,8 +69,9 @@ fn degenerate_and_doubled_triangles_do_no_harm() {
     let triangles =
         [vec![[0, 1, 2]; 500], vec![[2, 1, 0], [3, 4, 5], [3, 3, 5], [4, 4, 4]]].concat();
     let mut level = Level::default();
-    let id = level
-        .add(Object::from(Mesh::new(&vertices, &triangles).unwrap()).with_surface(SurfaceId(7)));
+    let id = level.add_object(
+        Object::from(Mesh::new(&vertices, &triangles).unwrap()).with_surface(SurfaceId(7)),
+    );
     let mut sim = Sim::in_world(World::new(level), 60.0, [0.0; 3]);
     sim.wish([0.0, 2.0]).run(1.0);
     let ground = sim.hero().body().ground().unwrap();

@@ -36,7 +36,7 @@ fn shape(id: i32) -> Vec<u8> {
 }
 
 /// A model of 4 × 6 × 2 with one voxel, of colour 7, in its far top corner.
-fn file(scene: &[Vec<u8>]) -> Vec<u8> {
+pub fn file(scene: &[Vec<u8>]) -> Vec<u8> {
     let model =
         [chunk("SIZE", &[words(&[4, 6, 2])]), chunk("XYZI", &[words(&[1]), vec![3, 5, 1, 7]])];
     let chunks = [model.concat(), scene.concat()].concat();

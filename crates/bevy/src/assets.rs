@@ -14,11 +14,23 @@ use surefoot::{CharacterDef, LoadOptions};
 
 /// A kind of character, from a model or a character file.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
-pub struct CharacterAsset(pub CharacterDef);
+pub struct CharacterAsset(CharacterDef);
+
+impl From<CharacterDef> for CharacterAsset {
+    fn from(def: CharacterDef) -> Self {
+        Self(def)
+    }
+}
 
 /// All the triangles of a glTF scene, to collide with.
 #[derive(Asset, TypePath, Clone, Debug, Deref)]
-pub struct LevelAsset(pub Mesh);
+pub struct LevelAsset(Mesh);
+
+impl From<Mesh> for LevelAsset {
+    fn from(mesh: Mesh) -> Self {
+        Self(mesh)
+    }
+}
 
 pub fn plugin(app: &mut App) {
     app.init_asset::<CharacterAsset>()

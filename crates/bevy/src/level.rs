@@ -65,7 +65,7 @@ impl LevelGeometry {
                 Object::cuboid(-half, half).map_err(Into::into)
             }
             Self::Scene(handle) if scale == DVec3::ONE => {
-                Ok(sources.scenes.get(handle)?.0.clone().into())
+                Ok(collision::Mesh::clone(sources.scenes.get(handle)?).into())
             }
             Self::Scene(handle) => {
                 scaled(sources.scenes.get(handle)?.triangles().flatten().collect())

@@ -1,5 +1,8 @@
 //! The command, as a user runs it.
 
+#[path = "../../../tests/suite/support/pages.rs"]
+mod pages;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -245,4 +248,58 @@ fn inspect_reports_a_scenario_and_points_at_a_mistake_in_a_character_file() {
     folder.write("hero.toml", "borrow = true\nwidht = 1");
     let (_, error) = folder.run(&["inspect", "hero.toml"], 2);
     assert!(error.contains("hero.toml:2") && error.contains("\"width\""), "{error}");
+}
+
+#[test]
+fn a_short_soak_passes_and_repeats_for_its_seed() {
+    let soak = |seed, ticks| Folder::new().run(&["soak", "--seed", seed, "--ticks", ticks], 0).0;
+    let report = soak("0", "40000");
+    for part in ["no fault", " crushed", " clip_interrupted", " trigger_left", " stance_changed"] {
+        assert!(report.contains(part), "{part} in: {report}");
+    }
+    assert!(soak("6", "1") == soak("6", "1") && soak("6", "1") != soak("10", "1"));
+    assert!(Folder::new().run(&["soak", "--model", "gone.glb"], 2).1.contains("gone.glb"));
+}
+
+#[test]
+fn the_hash_is_of_the_final_state() {
+    let hash = |hz| {
+        let (text, _) = Folder::new().run(&["run", "--hash", "--hz", hz], 0);
+        text.lines().find_map(|line| line.strip_prefix("state hash ")).unwrap().to_owned()
+    };
+    assert!(hash("30") == hash("30") && hash("30") != hash("60") && hash("30").len() == 16);
+}
+
+#[test]
+fn a_character_that_comes_late_is_traced_and_drawn() {
+    let folder = Folder::new();
+    folder.write("late.toml", "hz = 10\nseconds = 1\n[[character]]\nspawn = 0.3\ndespawn = 0.5");
+    folder.run(&["run", "late.toml", "--trace", "t.jsonl", "--joints", "--gif", "late.gif"], 0);
+    let trace = folder.trace("t.jsonl");
+    assert!(
+        trace.iter().map(|record| &record["tick"]).eq(&[4, 5])
+            && trace[0]["joints"]["Head"].is_array()
+    );
+    let bytes = folder.read("late.gif");
+    let frames: Vec<_> =
+        gif::Decoder::new(bytes.as_slice()).unwrap().into_iter().map(Result::unwrap).collect();
+    let drawn = |frame: &gif::Frame| {
+        frame.buffer.iter().filter(|&&index| index != 0 && Some(index) != frame.transparent).count()
+    };
+    assert!(drawn(&frames[4]) > drawn(&frames[2]) + 1000);
+}
+
+/// `--help` comes last, so that all before it is parsed and nothing is run.
+#[test]
+fn each_command_in_the_manual_is_understood() {
+    let snippets = pages::snippets(&assets().join(".."));
+    let lines =
+        snippets.iter().filter(|snippet| snippet.1 == "sh").flat_map(|snippet| snippet.2.lines());
+    let calls: Vec<_> =
+        lines.filter_map(|line| line.split(['#', '>']).next()?.strip_prefix("surefoot ")).collect();
+    assert!(calls.len() > 5);
+    for call in calls {
+        Folder::new().run(&call.split_whitespace().chain(["--help"]).collect::<Vec<_>>(), 0);
+    }
+    Folder::new().run(&["run", "--giff", "--help"], 2);
 }

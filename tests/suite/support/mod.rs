@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod oracle;
+pub mod pages;
 mod sim;
 mod site;
 pub mod walker;

@@ -1,0 +1,98 @@
+//! The snippets of the manual. Its Rust runs as doctests, and its commands in the command's tests.
+
+use std::path::{Path, PathBuf};
+
+use surefoot::scenario::Loader;
+use surefoot::{CharacterDef, LoadOptions, MANNEQUIN_GLB};
+
+use crate::support::pages;
+
+#[test]
+fn each_page_with_rust_in_it_is_a_doctest_and_each_snippet_has_a_language() {
+    let (library, plugin) =
+        (include_str!("../../src/lib.rs"), include_str!("../../crates/bevy/src/lib.rs"));
+    for (page, language, _) in pages::snippets(Path::new("")) {
+        let (page, source) = match page.strip_prefix("crates/bevy") {
+            Ok(page) => (page, plugin),
+            Err(_) => (page.as_path(), library),
+        };
+        let is_tested = source.contains(&format!("include_str!(\"../{}\")", page.display()));
+        let is_rust = ["rust", "rust,no_run"].contains(&language.as_str());
+        assert!(
+            is_rust && is_tested || language == "toml" || language == "sh",
+            "{page:?}: {language:?}"
+        );
+    }
+}
+
+/// The mannequin with only its first clip, which leaves room in its JSON for a change.
+fn mannequin_with(change: impl FnOnce(&mut serde_json::Value)) -> Vec<u8> {
+    let length = u32::from_le_bytes(*MANNEQUIN_GLB[12..].first_chunk().unwrap()) as usize;
+    let mut json: serde_json::Value =
+        serde_json::from_slice(&MANNEQUIN_GLB[20..20 + length]).unwrap();
+    json["animations"].as_array_mut().unwrap().truncate(1);
+    change(&mut json);
+    let mut json = json.to_string().into_bytes();
+    json.resize(length, b' ');
+    [&MANNEQUIN_GLB[..20], &json, &MANNEQUIN_GLB[20 + length..]].concat()
+}
+
+/// Whatever a snippet names exists, and its models are the mannequin.
+fn stand_in(path: &Path) -> Vec<u8> {
+    match path.to_str().unwrap() {
+        "walk.glb" | "Fast Run (2).glb" => mannequin_with(|_| {}),
+        "fox.glb" => mannequin_with(|json| {
+            let mut nodes = json["nodes"].as_array_mut().unwrap().iter_mut();
+            nodes.find(|node| node["name"] == "Root").unwrap()["scale"] = vec![100; 3].into();
+        }),
+        #[cfg(feature = "vox")]
+        "house.vox" => crate::vox::file(&[]),
+        _ => MANNEQUIN_GLB.into(),
+    }
+}
+
+#[test]
+fn each_toml_snippet_loads_and_each_scenario_passes() {
+    let snippets = pages::snippets(Path::new("")).into_iter().filter(|snippet| snippet.1 == "toml");
+    let mut loaded = 0;
+    for (page, _, text) in snippets {
+        let is_scenario = text.contains("[level") || text.contains("[[character]]");
+        let (name, own) = (PathBuf::from("snippet.toml"), text.clone());
+        let read =
+            move |path: &Path| Ok(if path == name { own.clone().into() } else { stand_in(path) });
+        let options = LoadOptions::default().read_with(read);
+        let result = match is_scenario {
+            true => Loader::default()
+                .options(options)
+                .load("snippet.toml")
+                .map(|run| run.assert_passes()),
+            false => CharacterDef::load_with("snippet.toml", &options).map(drop),
+        };
+        match result {
+            Ok(()) => loaded += 1,
+            // Its keys have been read. There is no archive in the repository to stand in.
+            Err(error) if error.file() == Some(Path::new("skeleton.ozz")) => {}
+            Err(error) if cfg!(not(feature = "vox")) && text.contains(".vox") => drop(error),
+            Err(error) => panic!("{page:?}: {error}"),
+        }
+    }
+    assert!(loaded >= 8);
+}
+
+#[test]
+fn each_link_leads_to_a_file_and_a_heading() {
+    for page in pages::all(Path::new("")) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for link in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let is_heading = |line: &str| {
+                line.starts_with('#')
+                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-")
+                        == anchor
+            };
+            let has_anchor = || std::fs::read_to_string(&target).unwrap().lines().any(is_heading);
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{page:?}: {link}");
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Bytes that must be refused.
+
+use std::collections::BTreeMap;
+
+use rmpv::Value;
+use surefoot::animation::{Clip, Forward, Interpolation, Track};
+use surefoot::body::{Body, BodySettings};
+use surefoot::collision::{Blocks, Level};
+use surefoot::glam::Vec3;
+use surefoot::{Character, CharacterDef, ErrorKind, Pose, Rig, Snapshot, World};
+
+use super::show::{self, defs};
+use crate::support::{assert_error, character};
+
+/// The bytes before the MessagePack, and after it.
+const HEADER: usize = 11;
+const CHECKSUM: usize = 8;
+
+pub fn unpack(bytes: &[u8]) -> Value {
+    rmpv::decode::read_value(&mut &bytes[HEADER..bytes.len() - CHECKSUM]).unwrap()
+}
+
+/// With a true checksum, as `docs/networking.md` defines it.
+fn pack(header: &[u8], value: &Value) -> Vec<u8> {
+    let mut bytes = header[..HEADER].to_vec();
+    rmpv::encode::write_value(&mut bytes, value).unwrap();
+    let word =
+        |part: &[u8]| u64::from_le_bytes(std::array::from_fn(|at| *part.get(at).unwrap_or(&0)));
+    let words = std::iter::once(bytes.len() as u64).chain(bytes.chunks(8).map(word));
+    let sum = words.fold(0, |sum: u64, word| {
+        let mixed = (sum ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let rounds = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
+        rounds
+            .into_iter()
+            .fold(mixed, |mixed, (shift, by)| (mixed ^ mixed >> shift).wrapping_mul(by))
+    });
+    [&bytes[..], &sum.to_le_bytes()].concat()
+}
+
+fn open(bytes: &[u8]) -> surefoot::Result<Snapshot> {
+    Snapshot::from_bytes(bytes, defs())
+}
+
+fn alone(def: &CharacterDef) -> Vec<u8> {
+    let mut world = World::new(Level::default());
+    world.spawn(def, [0.0; 3]).unwrap();
+    world.snapshot().to_bytes().unwrap()
+}
+
+#[test]
+fn any_changed_byte_and_any_cut_is_refused() {
+    let bytes = alone(&defs()[0]);
+    for at in 0..bytes.len() {
+        let mut changed = bytes.clone();
+        changed[at] ^= 1 << (at % 8);
+        let reason = if at < 8 { "not a snapshot" } else { "changed or cut short" };
+        assert_error(open(&changed), &[reason]);
+        assert_error(open(&bytes[..at]), &[reason]);
+    }
+    assert_error(open(&[&bytes[..], &[0]].concat()), &["damaged"]);
+}
+
+#[test]
+fn a_newer_version_or_another_kind_of_snapshot_is_refused() {
+    let bytes = alone(&defs()[0]);
+    assert!(open(&pack(&bytes, &unpack(&bytes))).is_ok());
+    let newer = open(&pack(b"SUREFOOT\x02\x00W", &Value::Nil));
+    assert_eq!(newer.as_ref().unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_error(newer, &["version 2", "newer Surefoot"]);
+    assert_error(Character::from_bytes(&bytes, defs()), &["not of a character"]);
+    assert_error(Snapshot::<Blocks>::from_bytes(&bytes, defs()), &["another type of level"]);
+
+    let nest = (0..400).fold(Value::Nil, |inner, _| Value::Array(vec![inner]));
+    assert_error(open(&pack(&bytes, &Value::Map(vec![("junk".into(), nest)]))), &["depth"]);
+}
+
+#[test]
+fn another_rig_is_refused_with_what_differs() {
+    let (bytes, mannequin) = (alone(&defs()[0]), surefoot::mannequin());
+    let (skeleton, def) = (mannequin.skeleton(), |rig: Rig| CharacterDef::new(rig).unwrap());
+    for (other, reason) in [
+        (def(Rig::clone(&mannequin).oriented(2.0, Forward::PlusZ).unwrap()), "skeleton or scale"),
+        (def(Rig::new(skeleton.clone(), mannequin.clips().to_vec()).unwrap()), "another skin"),
+        (defs()[2].clone(), "other clips"),
+        (defs()[1].clone(), "markers"),
+    ] {
+        let refusal = Snapshot::<Level>::from_bytes(&bytes, [&other]);
+        assert_eq!(refusal.as_ref().unwrap_err().kind(), ErrorKind::OtherRig);
+        assert_error(refusal, &["character 1", reason]);
+    }
+    assert_error(Snapshot::<Level>::from_bytes(&bytes, []), &["no definition"]);
+
+    let [low, high] = [0.1, 0.2].map(|height| {
+        let (hips, keys) =
+            (skeleton.find_joint("Hips").unwrap(), [Vec3::Y, Vec3::Y * (1.0 + height)]);
+        let bob = Track::translation(hips, Interpolation::Linear, &[0.0, 1.0], &keys);
+        def(Rig::new(skeleton.clone(), vec![Clip::new("Idle", skeleton, [bob]).unwrap()]).unwrap())
+    });
+    assert_error(Snapshot::<Level>::from_bytes(&alone(&low), [&high]), &["other clips"]);
+}
+
+#[test]
+fn settings_choose_between_kinds_and_may_be_tuned_where_there_is_no_doubt() {
+    let [slow, quick, tuned] =
+        [90, 900, 100].map(|speed| character(&format!("turn_speed = {speed}")).unwrap());
+    let mut world = World::new(Level::default());
+    for (def, x) in [(&slow, 0.0), (&quick, 2.0)] {
+        world.spawn(def, [x, 0.0, 0.0]).unwrap();
+    }
+    let (both, mut other) = (world.snapshot().to_bytes().unwrap(), World::<Level>::default());
+    other.restore(&Snapshot::from_bytes(&both, [&tuned, &quick, &slow, &quick]).unwrap());
+    assert_eq!(other.state_hash(), world.state_hash());
+
+    assert!(Snapshot::<Level>::from_bytes(&alone(&slow), [&tuned]).is_ok());
+    assert_error(
+        Snapshot::<Level>::from_bytes(&alone(&slow), [&tuned, &quick]),
+        &["other settings"],
+    );
+    assert_error(Snapshot::<Level>::from_bytes(&both, [&slow]), &["character 2", "other settings"]);
+}
+
+/// The way to one value of each field, by the field's names from the top.
+fn fields(
+    value: &Value,
+    name: &str,
+    way: &mut Vec<usize>,
+    found: &mut BTreeMap<String, Vec<usize>>,
+) {
+    found.insert(name.to_owned(), way.clone());
+    let parts: Vec<(String, &Value)> = match value {
+        Value::Map(entries) => {
+            entries.iter().map(|(key, value)| (key.as_str().unwrap_or("").into(), value)).collect()
+        }
+        Value::Array(items) if items.len() <= 3 => {
+            (0..).map(|at: u8| at.to_string()).zip(items).collect()
+        }
+        Value::Array(items) => items.iter().map(|item| (String::new(), item)).collect(),
+        _ => Vec::new(),
+    };
+    for (index, (part, value)) in parts.into_iter().enumerate() {
+        way.push(index);
+        fields(value, &format!("{name}/{part}"), way, found);
+        way.pop();
+    }
+}
+
+fn follow<'a>(value: &'a mut Value, way: &[usize]) -> &'a mut Value {
+    way.iter().fold(value, |value, &index| match value {
+        Value::Map(entries) => &mut entries[index].1,
+        Value::Array(items) => &mut items[index],
+        other => other,
+    })
+}
+
+fn forgeries(value: &Value) -> Vec<Value> {
+    match value {
+        Value::F32(_) | Value::F64(_) => [f64::NAN, 1e30, 9e14, -9e14, 0.0].map(Value::F64).into(),
+        Value::Integer(_) => [0, 40, i32::MAX as u64, u64::MAX].map(Value::from).into(),
+        Value::Boolean(on) => vec![Value::Boolean(!on)],
+        Value::Array(items) => {
+            vec![Value::Array(Vec::new()), Value::Array([&items[..]; 40].concat())]
+        }
+        _ => vec![Value::Nil],
+    }
+}
+
+/// A checksum stops accidents, but another server can send anything.
+#[test]
+fn a_forged_value_in_any_field_is_refused_or_harmless() {
+    let (mut tried, mut outcomes) = (BTreeMap::new(), [0; 2]);
+    for tick in [215, 106, 135, 300, 465] {
+        let bytes = show::before_tick(tick).snapshot().to_bytes().unwrap();
+        let (mut value, mut found) = (unpack(&bytes), BTreeMap::new());
+        fields(&value, "", &mut Vec::new(), &mut found);
+        for (name, way) in found.iter().filter(|field| tried.insert(field.0.clone(), ()).is_none())
+        {
+            let original = follow(&mut value, way).clone();
+            for forgery in forgeries(&original) {
+                println!("{name} = {:.40}", forgery.to_string());
+                *follow(&mut value, way) = forgery;
+                let opened = open(&pack(&bytes, &value));
+                outcomes[usize::from(opened.is_ok())] += 1;
+                opened.iter().for_each(use_up);
+            }
+            *follow(&mut value, way) = original;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 500), "{outcomes:?}");
+}
+
+fn use_up(snapshot: &Snapshot) {
+    let (mut world, mut pose) = (World::default(), Pose::default());
+    world.restore(snapshot);
+    for _ in 0..2 {
+        for (id, character) in world.characters() {
+            character.interpolated_pose(0.5, &mut pose);
+            character.events().iter().for_each(|event| _ = world.names_in(id, event).count());
+        }
+        world.tick(1.0 / 60.0).unwrap();
+    }
+}
+
+#[test]
+fn a_bare_body_and_a_level_go_through_any_serde_format() {
+    let level = show::before_tick(330).level().clone();
+    let mut body = Body::new(BodySettings::default(), [0.0, 0.0, 0.5]).unwrap();
+    body.step(&level, &surefoot::body::BodyInput::moving([0.0, 1.0]), 0.5).unwrap();
+    let mut json = serde_json::to_value((&body, &level)).unwrap();
+    let (same, again): (Body, Level) = serde_json::from_value(json.clone()).unwrap();
+    assert_eq!((same, World::new(again).state_hash()), (body, World::new(level).state_hash()));
+
+    json[0]["settings"]["stand"]["width"] = 0.into();
+    let refusal = serde_json::from_value::<(Body, Level)>(json).unwrap_err();
+    assert!(refusal.to_string().contains("`width` is 0"));
+}

@@ -1,0 +1,73 @@
+//! One character, rolled back or handed to another world.
+
+use surefoot::collision::Trigger;
+use surefoot::{Character, Event, World};
+
+use super::show::{self, defs};
+use crate::crowds::assert_apart;
+use crate::support::{Kind, Site, assert_error};
+
+fn floor() -> World {
+    Site::floor(Kind::Blocks).build()
+}
+
+#[test]
+fn each_character_goes_on_in_mid_stride_on_another_server() {
+    for tick in [103, 125, 200] {
+        let mut here = show::before_tick(tick);
+        let (mut there, mut pairs) = (here.clone(), Vec::new());
+        for (id, character) in here.characters() {
+            there.despawn(id);
+            let arrival = Character::from_bytes(&character.to_bytes(), defs()).unwrap();
+            pairs.push((id, there.spawn_from(&arrival)));
+        }
+        assert_eq!(there.events().count(), 0);
+        for _ in 0..60 {
+            [&mut here, &mut there].into_iter().for_each(|world| world.tick(1.0 / 60.0).unwrap());
+            assert!(
+                pairs.iter().all(|&(old, new)| here[old].state_hash() == there[new].state_hash())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_newcomer_leaves_the_old_worlds_triggers_behind_and_steps_aside() {
+    let (mut here, mut there) = (floor(), floor());
+    here.add_trigger(Trigger::sphere([0.0; 3], 2.0).unwrap());
+    there.add_trigger(Trigger::sphere([9.0, 0.0, 0.0], 1.0).unwrap());
+    let [hero, native] = [&mut here, &mut there].map(|world| {
+        let id = world.spawn(&defs()[0], [0.0; 3]).unwrap();
+        world.tick(0.1).unwrap();
+        id
+    });
+    let (guest, place) = (there.spawn_from(&here[hero]), there[native].position());
+    there.tick(0.1).unwrap();
+    assert_apart(&there);
+    assert_eq!(there[native].position(), place);
+    assert!(!there[guest].events().iter().any(|event| matches!(event, Event::TriggerLeft(_))));
+}
+
+#[test]
+fn one_character_is_rolled_back_and_the_others_are_not() {
+    let mut world = floor();
+    let [hero, other] = [0.0, 3.0].map(|x| world.spawn(&defs()[0], [x, 0.0, 0.0]).unwrap());
+    let run = |world: &mut World| (0..30).for_each(|_| world.tick(1.0 / 60.0).unwrap());
+    [hero, other].into_iter().for_each(|id| world[id].set_wished_velocity([0.0, 2.0]).unwrap());
+    run(&mut world);
+    let saved = world[hero].clone();
+    run(&mut world);
+    let first = world[hero].state_hash();
+    world.restore_character(hero, &saved).unwrap();
+    assert_eq!(world[hero].state_hash(), saved.state_hash());
+    run(&mut world);
+    assert_eq!(world[hero].state_hash(), first);
+    assert!(world[other].position().z > world[hero].position().z + 0.9);
+
+    let stranger = world.spawn(&defs()[2], [6.0, 0.0, 0.0]).unwrap();
+    world.despawn(hero);
+    let before = world.state_hash();
+    assert_error(world.restore_character(stranger, &saved), &["other clips"]);
+    assert_error(world.restore_character(hero, &saved), &["no such character", "spawn_from"]);
+    assert_eq!(world.state_hash(), before);
+}
