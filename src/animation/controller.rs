@@ -100,7 +100,8 @@ impl AnimationController {
         self.rig.check_play(&play).and(play.check()).and(transition.check())
     }
 
-    /// Changes the speed of the base layer's clip; 0 pauses it. Fades keep their own time.
+    /// Plays the base layer's clip at a multiple of its own speed; 0 pauses it. Fades keep their
+    /// own time.
     ///
     /// # Errors
     /// If the speed is NaN or out of range.

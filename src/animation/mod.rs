@@ -1,5 +1,7 @@
 //! Skeletons, clips, poses and the animation controller. Nothing here knows of collision.
 //!
+//! Times are in seconds. Model space is in metres with Y up, and the model faces +Z.
+//!
 //! Most games need only a [`Rig`], an [`AnimationController`] and a [`Pose`]:
 //!
 //! ```

@@ -46,7 +46,7 @@ impl Pose {
         &self.matrices
     }
 
-    /// Where a joint is in model space, or `None` if the pose has no such joint.
+    /// Where a joint is in model space, in metres, or `None` if the pose has no such joint.
     pub fn position(&self, joint: JointId) -> Option<Vec3> {
         self.matrices.get(joint.index()).map(|matrix| matrix.w_axis.truncate())
     }

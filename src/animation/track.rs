@@ -67,13 +67,13 @@ impl Track {
         Self::new(joint, Channel::Rotation, how, times.to_vec(), values)
     }
 
-    /// Translation keys.
+    /// Translation keys, in the units of the joint's parent.
     pub fn translation(joint: JointId, how: Interpolation, times: &[f32], values: &[Vec3]) -> Self {
         let values = values.iter().map(|value| value.extend(0.0).into()).collect();
         Self::new(joint, Channel::Translation, how, times.to_vec(), values)
     }
 
-    /// Scale keys.
+    /// Scale keys: a factor for each of the joint's own axes.
     pub fn scale(joint: JointId, how: Interpolation, times: &[f32], values: &[Vec3]) -> Self {
         Self { channel: Channel::Scale, ..Self::translation(joint, how, times, values) }
     }

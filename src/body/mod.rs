@@ -1,5 +1,5 @@
 //! The solver: moves a box through a [`Geometry`](crate::collision::Geometry). It knows nothing of
-//! animation, so it works alone, with any box.
+//! animation, so it works alone, with any box. Positions are in metres, in the world.
 //!
 //! ```
 //! use surefoot::body::{Body, BodyInput, BodySettings};

@@ -43,7 +43,7 @@ impl<'de> Deserialize<'de> for Outline {
 }
 
 impl Outline {
-    /// The outline of a box, from its X/Z corners relative to the body's position.
+    /// The outline of a box, from its X/Z corners in metres from the body's position.
     ///
     /// # Errors
     /// If a corner is NaN, or more than 1,000 m out.
@@ -52,7 +52,7 @@ impl Outline {
         Self::of_points([min, max, min.with_x(max.x), max.with_x(min.x)])
     }
 
-    /// The outline around X/Z points relative to the body's position.
+    /// The outline around X/Z points, in metres from the body's position.
     ///
     /// # Errors
     /// If a point is NaN, or more than 1,000 m out.
@@ -87,7 +87,7 @@ impl Outline {
         sample(sector) * (of_first / SINES[1]) + sample(sector + 1) * (of_second / SINES[1])
     }
 
-    /// The X/Z corners of the box around it, relative to the body's position.
+    /// The X/Z corners of the box around it, in metres from the body's position.
     pub fn span(&self) -> (DVec2, DVec2) {
         let corner = |x: usize, z: usize| Vec2::new(self.0[x], self.0[z]).as_dvec2();
         (-corner(8, 12), corner(0, 4))

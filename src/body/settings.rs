@@ -97,7 +97,7 @@ pub struct BodySettings {
     pub jump_buffer: f64,
     /// Toward the wished velocity on the ground, in m/s²; may be infinite. Default: 30.
     pub acceleration: f64,
-    /// The same in the air; 0 is no air control. Default: 10.
+    /// The same in the air, in m/s²; 0 is no air control. Default: 10.
     pub air_acceleration: f64,
     /// Whether limbs keep the body off walls. Default: on.
     pub limb_push: bool,

@@ -12,6 +12,8 @@ use crate::collision::{Aabb, Geometry, Owner, SKIN};
 use crate::{Result, check};
 
 /// A core that walks, jumps and ducks. Its position is the middle of its underside.
+///
+/// A clone is a snapshot of it. `Deserialize` refuses a state that no step could have left.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Body {
     pub(super) settings: BodySettings,
@@ -113,7 +115,7 @@ impl Body {
         Ok(())
     }
 
-    /// Replaces its velocity, as a jump pad or a blow does. If that is upward it leaves the
+    /// Replaces its velocity, in m/s, as a jump pad or a blow does. If that is upward it leaves the
     /// ground, and keeps the X and Z speed until it lands. If it hangs, it lets go.
     ///
     /// # Errors

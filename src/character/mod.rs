@@ -1,7 +1,7 @@
 //! Joins an animation controller to a body: the pose box, the feet and locomotion.
 //!
 //! A [`CharacterDef`] is a rig with all that was measured from it. A [`Character`] is one of them
-//! in a [`World`](crate::world::World).
+//! in a [`World`](crate::world::World). Positions are in metres, in the world.
 
 mod action;
 mod bones;

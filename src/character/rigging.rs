@@ -37,7 +37,7 @@ pub struct BlendSpaceSettings {
     /// Each clip's position: one number on a line, two on a plane.
     #[serde(deserialize_with = "OneOrMore::read_each")]
     pub clips: BTreeMap<String, Vec<f64>>,
-    /// See [`BlendSpace::smoothing`].
+    /// Seconds: see [`BlendSpace::smoothing`].
     pub smoothing: Option<f64>,
 }
 

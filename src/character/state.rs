@@ -218,7 +218,7 @@ impl Character {
         Ok(())
     }
 
-    /// See [`Body::launch`]. If it hangs, this releases [hang](Self::set_hang) too.
+    /// Throws it, in m/s: see [`Body::launch`]. If it hangs, this releases [hang](Self::set_hang).
     ///
     /// # Errors
     /// If the velocity is NaN or out of range.
@@ -262,7 +262,7 @@ impl Character {
         &self.controller
     }
 
-    /// The point on the floor beneath it.
+    /// The point on the floor beneath it, in metres.
     #[inline]
     pub fn position(&self) -> DVec3 {
         self.state.body.position()
@@ -318,7 +318,7 @@ impl Character {
         self.state.previous.transform.lerp(&self.transform(), unit_range(alpha))
     }
 
-    /// Writes the pose between the last two ticks.
+    /// Writes the pose between the last two ticks: the earlier at `alpha` 0, the later at 1.
     pub fn interpolated_pose(&self, alpha: f64, pose: &mut Pose) {
         let (earlier, alpha, rig) =
             (&self.state.previous, unit_range(alpha) as f32, self.def.rig());

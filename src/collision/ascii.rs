@@ -68,7 +68,7 @@ impl AsciiMap {
         }
     }
 
-    /// Moves the map's origin to a point, rounded to whole cells.
+    /// Moves the map's origin to a point in metres, rounded to whole cells.
     pub fn at(self, origin: impl Into<DVec3>) -> Self {
         Self { origin: origin.into(), ..self }
     }

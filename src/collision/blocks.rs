@@ -55,7 +55,7 @@ impl Blocks {
         Self::with_cell_size(DVec3::splat(size))
     }
 
-    /// No blocks, in cells of a different size along each axis.
+    /// No blocks, in cells of so many metres along X, Y and Z.
     ///
     /// # Errors
     /// If a size is not from 0.001 to 10,000.
@@ -109,8 +109,7 @@ impl Blocks {
     /// Makes solid each cell whose centre is in the box from `min` to `max`, in metres.
     ///
     /// # Errors
-    /// If the box is not finite or is inside out, or the level would be
-    /// too large.
+    /// If the box is not finite or is inside out, or the level would be too large.
     pub fn fill(&mut self, min: impl Into<DVec3>, max: impl Into<DVec3>) -> Result<()> {
         self.fill_with(min, max, SurfaceId::default())
     }
@@ -128,7 +127,7 @@ impl Blocks {
         self.set_cells(self.cells_centred_in(min.into(), max.into())?, Some(surface))
     }
 
-    /// Empties each cell whose centre is in the box.
+    /// Empties each cell whose centre is in the box from `min` to `max`, in metres.
     ///
     /// # Errors
     /// If the box is not finite or is inside out.

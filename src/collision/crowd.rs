@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Aabb, CollisionFilter, Grid, Layers, Owner, Solid};
+use super::{Aabb, CollisionFilter, Grid, Owner, Solid};
 use crate::ids::CharacterId;
 
 /// A character, as the others meet it.
@@ -49,7 +49,7 @@ impl Crowd {
     /// Visits those who may touch `region`, and that `member` collides with.
     #[inline]
     pub fn others(&self, member: &Member, region: &Aabb, mut visit: impl FnMut(&Member)) {
-        if self.0.len() > 1 && member.filter.mask != Layers::NONE {
+        if self.0.len() > 1 && !member.filter.is_ghost() {
             self.search(region, |other| {
                 if other.id != member.id && other.filter.meets(&member.filter) {
                     visit(other);

@@ -82,6 +82,12 @@ impl CollisionFilter {
         Self { layers, mask }
     }
 
+    /// It collides with nobody.
+    #[inline]
+    pub(crate) fn is_ghost(&self) -> bool {
+        self.mask == Layers::NONE
+    }
+
     pub(crate) fn meets(&self, other: &Self) -> bool {
         self.layers.intersects(other.mask) && other.layers.intersects(self.mask)
     }

@@ -118,12 +118,12 @@ impl Mover {
     ///
     /// # Errors
     /// If it follows no path, or the rate is not from -1,000 to 1,000.
-    pub fn set_path_rate(&mut self, new_rate: f64) -> Result<()> {
-        let Drive::Path { rate, .. } = &mut self.drive else {
+    pub fn set_path_rate(&mut self, rate: f64) -> Result<()> {
+        let Drive::Path { rate: own, .. } = &mut self.drive else {
             let error = Error::invalid("the mover follows no path", "give it a `path`");
             return Err(error.for_key("rate"));
         };
-        *rate = check::in_range("rate", new_rate, -1e3..=1e3)?;
+        *own = check::in_range("rate", rate, -1e3..=1e3)?;
         Ok(())
     }
 

@@ -29,7 +29,7 @@ impl Object {
         Self { form, surface, placement, to_world: DAffine3::IDENTITY }
     }
 
-    /// A box from `min` to `max` in the object's own frame.
+    /// A box from `min` to `max`, in metres in the object's own frame.
     ///
     /// # Errors
     /// If the box is not finite or is inside out.
@@ -38,7 +38,7 @@ impl Object {
         bounds.check().map(|()| Self::of(Form::Cuboid(bounds)))
     }
 
-    /// A square bar between two points, to hang from or to walk on.
+    /// A square bar between two points, `thickness` metres through, to hang from or to walk on.
     ///
     /// # Errors
     /// If a number is out of range, or the points are the same.

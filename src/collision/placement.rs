@@ -17,7 +17,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// At a position, with a rotation.
+    /// At a position in metres, with a rotation.
     pub fn new(translation: impl Into<DVec3>, rotation: DQuat) -> Self {
         Self { translation: translation.into(), rotation }
     }

@@ -47,8 +47,8 @@ impl Terrain {
         Ok(Self { lattice: Lattice { origin, tile }, ..Self::default() })
     }
 
-    /// From the heights of the tiles' corners above `origin`, which is the corner with the least
-    /// X and Z. Rows run along Z, and columns along X.
+    /// From the metres of the tiles' corners above `origin`, which is the corner with the least
+    /// X and Z. Tiles are `tile` metres square. Rows run along Z, and columns along X.
     ///
     /// # Errors
     /// If there are fewer than 2 × 2, the rows differ in length, or a number is out of range.

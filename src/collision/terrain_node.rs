@@ -91,7 +91,7 @@ impl TerrainNode {
         self.tiles.as_uvec2()
     }
 
-    /// Its heights above the terrain's origin. Rows run along Z, and columns along X.
+    /// Its heights, in metres above the terrain's origin. Rows run along Z, and columns along X.
     pub fn heights(&self) -> impl ExactSizeIterator<Item = &[f64]> {
         self.heights[..=self.tiles.y as usize].iter().map(|row| &row[..=self.tiles.x as usize])
     }

@@ -26,7 +26,7 @@ impl Trigger {
         Self { name: "".into(), volume, mask: Layers::ALL }
     }
 
-    /// A box from `min` to `max`.
+    /// A box from `min` to `max`, in metres.
     ///
     /// # Errors
     /// If the box is not finite or is inside out.
@@ -35,7 +35,7 @@ impl Trigger {
         bounds.check().map(|()| Self::of(Volume::Cuboid(Solid::cuboid(bounds))))
     }
 
-    /// A sphere.
+    /// A sphere, in metres.
     ///
     /// # Errors
     /// If a number is NaN or out of range.

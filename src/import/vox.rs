@@ -23,7 +23,7 @@ pub struct VoxOptions {
 }
 
 impl VoxOptions {
-    /// Moves the scene's origin to a point, rounded to whole cells.
+    /// Moves the scene's origin to a point in metres, rounded to whole cells.
     pub fn at(self, origin: impl Into<DVec3>) -> Self {
         Self { origin: origin.into(), ..self }
     }

@@ -39,7 +39,7 @@ impl Actor {
         }
     }
 
-    /// Where it starts.
+    /// Where it starts, in metres.
     pub fn at(self, position: impl Into<DVec3>) -> Self {
         Self { position: position.into(), ..self }
     }
@@ -96,7 +96,7 @@ impl Input {
         Self { time, ..Self::default() }
     }
 
-    /// Sets the wished X and Z velocity, which holds until it is changed.
+    /// Sets the wished X and Z velocity in m/s, which holds until it is changed.
     pub fn moving(self, velocity: impl Into<DVec2>) -> Self {
         Self { velocity: Some(velocity.into()), ..self }
     }
@@ -132,7 +132,7 @@ impl Input {
         self
     }
 
-    /// See [`Character::set_wished_facing`].
+    /// Radians: see [`Character::set_wished_facing`].
     pub fn face(self, yaw: Option<f64>) -> Self {
         Self { wished_facing: Some(yaw), ..self }
     }
@@ -152,7 +152,7 @@ impl Input {
         Self { locks_movement: Some(locks), ..self }
     }
 
-    /// See [`Character::set_facing`].
+    /// Radians: see [`Character::set_facing`].
     pub fn facing(self, yaw: f64) -> Self {
         Self { facing: Some(yaw), ..self }
     }
@@ -162,7 +162,7 @@ impl Input {
         Self { teleport: Some(position.into()), ..self }
     }
 
-    /// See [`Character::launch`].
+    /// In m/s: see [`Character::launch`].
     pub fn launch(self, velocity: impl Into<DVec3>) -> Self {
         Self { launch: Some(velocity.into()), ..self }
     }

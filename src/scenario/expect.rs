@@ -200,17 +200,17 @@ impl Expect {
         self
     }
 
-    /// The position's X is in a range, ends included.
+    /// The position's X, in metres, is in a range, ends included.
     pub fn x(self, range: impl RangeBounds<f64>) -> Self {
         self.range(Quantity::X, Span::of(range))
     }
 
-    /// The position's Y is in a range, ends included.
+    /// The position's Y, in metres, is in a range, ends included.
     pub fn y(self, range: impl RangeBounds<f64>) -> Self {
         self.range(Quantity::Y, Span::of(range))
     }
 
-    /// The position's Z is in a range, ends included.
+    /// The position's Z, in metres, is in a range, ends included.
     pub fn z(self, range: impl RangeBounds<f64>) -> Self {
         self.range(Quantity::Z, Span::of(range))
     }

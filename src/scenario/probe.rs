@@ -7,7 +7,7 @@ use crate::collision::{Aabb, Owner};
 use crate::world::{CharacterId, Targets, World};
 use crate::{Result, check};
 
-/// What an [`Expect`](super::Expect) tries against a character's bones.
+/// What an [`Expect`](super::Expect) tries against a character's bones, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Probe {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{CharacterId, World};
 use crate::character::Character;
-use crate::collision::{Aabb, Crowd, Geometry, Layers, Member, Movers, SKIN, Scene, Solid};
+use crate::collision::{Aabb, Crowd, Geometry, Member, Movers, SKIN, Scene, Solid};
 
 impl<G> World<G> {
     /// The game may have changed any character. After this the broad phase owes nothing to the
@@ -12,7 +12,7 @@ impl<G> World<G> {
     pub(super) fn refile_characters(&mut self) {
         for (id, character) in self.characters.iter() {
             // Only movers look for one that collides with nobody.
-            match character.collision_filter().mask == Layers::NONE && self.movers.is_empty() {
+            match character.collision_filter().is_ghost() && self.movers.is_empty() {
                 true => self.crowd.remove(id),
                 false => self.crowd.set(member(id, character)),
             }

@@ -107,7 +107,7 @@ impl<G: Geometry> World<G> {
         Ok(self.first_impact(shape.center(), motion, scenery, targets, cast))
     }
 
-    /// The bones that a sphere touches, nearest first.
+    /// The bones that a sphere of `radius` metres touches, nearest first.
     ///
     /// # Errors
     /// If a number is NaN or out of range.

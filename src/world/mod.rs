@@ -1,4 +1,6 @@
 //! Many characters in one level, the tick that moves them, and snapshots.
+//!
+//! Points, motions and radii are in metres, and `dt` in seconds.
 
 mod callback;
 mod crowding;

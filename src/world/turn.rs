@@ -9,7 +9,7 @@ use super::{CharacterId, WorldCallback};
 use crate::animation::{AnimationEvent, Update};
 use crate::character::{Character, Measured};
 use crate::check::MAX_COORDINATE;
-use crate::collision::{Aabb, Crowd, Geometry, Layers, Member, Movers, Nearby, Shortlist};
+use crate::collision::{Aabb, Crowd, Geometry, Member, Movers, Nearby, Shortlist};
 use crate::slots::Slots;
 
 /// Metres around a core's path that it may be pushed into, and still count as moving alone.
@@ -76,9 +76,9 @@ impl std::fmt::Debug for TurnBuffer {
 }
 
 impl Turn<'_> {
-    /// It collides with nobody, so the crowd need not know where it is. Movers look for themselves.
+    /// The crowd need not know where such a one is. Movers look for themselves.
     fn is_ghost(&self) -> bool {
-        self.me.filter.mask == Layers::NONE
+        self.me.filter.is_ghost()
     }
 
     pub fn has_moved(&self) -> bool {

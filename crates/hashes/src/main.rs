@@ -7,6 +7,7 @@ use std::error::Error;
 use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn Error>> {
+    eprintln!("SIMD level: {:?}", fearless_simd::Level::new());
     let named: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     print!("{}", if named.is_empty() { record::shipped()? } else { record::lines(&named)? });
     Ok(())

@@ -51,7 +51,7 @@ pub struct StateSettings {
     pub looping: bool,
     /// Whether it stays on its last frame.
     pub hold: bool,
-    /// Of playback. Default: 1.
+    /// A multiple of the clip's own. Default: 1.
     pub speed: Option<f64>,
     /// The name of its layer. Default: the base.
     pub layer: Option<String>,
