@@ -350,3 +350,16 @@ fn bad_requests_are_refused_and_change_nothing() {
     assert_error(surefoot::mannequin().find_clip("puch"), &["\"puch\"", "did you mean \"Punch\""]);
     assert_eq!(format!("{controller:?}"), before);
 }
+
+#[test]
+fn a_clip_of_no_length_that_restarts_itself_ends_once_an_update() {
+    let (mut controller, [still]) = sliders([&[(0.0, 1.0)]]);
+    controller.play(still, Transition::CUT).unwrap();
+    let mut ends = 0;
+    let mut again = |controller: &mut AnimationController, _| {
+        ends += 1;
+        controller.play(still, Transition::CUT).unwrap();
+    };
+    (0..3).for_each(|_| controller.update(DT, &mut again).unwrap());
+    assert_eq!(ends, 3);
+}

@@ -2,7 +2,7 @@
 
 use approx::assert_abs_diff_eq;
 use surefoot::animation::{
-    AnimationController, AnimationEvent, BlendSpace, LayerId, Play, Pose, Rig, Transition,
+    AnimationController, AnimationEvent, BlendSpace, Layer, LayerId, Play, Pose, Rig, Transition,
 };
 use surefoot::glam::{Vec2, Vec3};
 
@@ -152,4 +152,29 @@ fn bad_blend_spaces_are_refused() {
         plain.clone().play(Play::blend_space(space, [0.0; 2]), Transition::CUT),
         &["no such blend space"],
     );
+}
+
+#[test]
+fn a_gait_on_a_layer_gives_no_footsteps() {
+    let mut rig = Rig::clone(&surefoot::mannequin());
+    let (walk, layer) = (rig.find_clip("Walk").unwrap(), rig.add_layer(Layer::new("top")).unwrap());
+    for (layer, steps) in [(LayerId::BASE, 6), (layer, 0)] {
+        let mut controller = AnimationController::new(rig.clone());
+        controller.play(Play::looped(walk).on(layer), Transition::CUT).unwrap();
+        assert_eq!(footsteps(&mut controller, 2.999).len(), steps);
+    }
+}
+
+#[test]
+fn a_blend_space_that_follows_another_keeps_its_footing() {
+    let mut rig = Rig::clone(&surefoot::mannequin());
+    let line = BlendSpace::line([(rig.find_clip("Walk").unwrap(), 0.0)]);
+    let [first, second] =
+        ["first", "second"].map(|name| rig.add_blend_space(name, line.clone()).unwrap());
+    let mut controller = AnimationController::new(rig);
+    controller.play(Play::blend_space(first, [0.0; 2]), Transition::CUT).unwrap();
+    update(&mut controller, 0.4);
+    let before = left_foot(&controller);
+    controller.play(Play::blend_space(second, [0.0; 2]), Transition::CUT).unwrap();
+    assert_eq!(left_foot(&controller), before);
 }

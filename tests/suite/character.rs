@@ -345,3 +345,12 @@ fn a_lone_clips_pose_box_is_that_of_its_joints_to_within_two_centimetres() {
         });
     }
 }
+
+#[test]
+fn it_turns_the_short_way_round_at_its_turn_speed() {
+    let mut sim = on_floor(&CharacterDef::mannequin());
+    sim.hero_mut().set_facing(170f64.to_radians()).unwrap();
+    sim.hero_mut().set_wished_facing(Some(-160f64.to_radians())).unwrap();
+    let yaws = sim.record(0.05, |sim| sim.hero().facing().to_degrees().round());
+    assert_eq!(yaws, [-178.0, -166.0, -160.0]);
+}

@@ -53,7 +53,7 @@ fn releasing_a_jump_cuts_it_short() {
 #[test]
 fn a_jump_works_just_after_an_edge_but_not_later_nor_twice() {
     on_all(Kind::ALL, |kind, hz| {
-        for (late, jumps) in [(0.06, 1), (0.2, 0)] {
+        for (late, jumps) in [(0.06, 1), (0.12, 0), (0.2, 0)] {
             let mut sim =
                 Sim::new(&Site::empty(kind).with([-1.0; 3], [1.0, 0.0, 1.0]), hz, [0.0; 3]);
             sim.wish([0.0, 2.0]).until(1.0, |sim| !sim.grounded());
@@ -106,5 +106,28 @@ fn a_launch_carries_until_the_landing() {
         sim.run(2.0);
         assert_abs_diff_eq!(sim.at().x, 3.0, epsilon = 3.001 / hz);
         assert_eq!((sim.hero().body().velocity(), sim.count(EventKind::Jumped)), (DVec3::ZERO, 0));
+    });
+}
+
+#[test]
+fn a_release_after_the_apex_changes_nothing() {
+    let mut held = Sim::new(&Site::floor(Kind::Blocks), 60.0, [0.0; 3]);
+    held.hero_mut().jump();
+    held.run(0.6);
+    let mut released = held.clone();
+    released.hero_mut().release_jump();
+    assert_eq!(released.record(0.5, Sim::at), held.record(0.5, Sim::at));
+}
+
+#[test]
+fn a_landing_on_a_rising_lift_is_harder_by_its_speed() {
+    on_all(&[Kind::Mover], |form, hz| {
+        let lift = crate::movers::Part::platform(form).moving([0.0, 2.0, 0.0], [0.0; 3]);
+        let mut sim = lift.sim(&Site::empty(form), hz, [0.0, 2.0 + 9.81 / 2.0, 0.0]);
+        sim.until(2.0, Sim::grounded);
+        let Some(Event::Body(BodyEvent::Landed { speed, .. })) = sim.events.last() else {
+            panic!("{:?}", sim.events)
+        };
+        assert_abs_diff_eq!(*speed, 9.81 + 2.0, epsilon = 9.81 / hz);
     });
 }

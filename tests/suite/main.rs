@@ -25,6 +25,7 @@ mod movers;
 mod random_requests;
 mod random_rooms;
 mod random_worlds;
+mod reach;
 mod root_motion;
 mod scenario;
 mod slopes;

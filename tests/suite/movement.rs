@@ -257,3 +257,20 @@ fn acceleration_and_air_control_limit_the_change_of_velocity() {
     sim.wish([0.0, 0.0]).run(0.5);
     assert_abs_diff_eq!(sim.hero().body().velocity().z, 1.0, epsilon = 1e-9);
 }
+
+#[test]
+fn a_sprint_of_several_stairs_a_tick_keeps_to_them() {
+    on_all(Kind::ALL, |kind, hz| {
+        let mut sim = Sim::new(&Site::floor(kind).stairs(0.0, 12, 0.25, 0.25), hz, [0.0, 3.0, 4.0]);
+        sim.wish([0.0, -25.0]).watch(0.3, |sim| assert!(sim.grounded(), "at {}", sim.at()));
+        assert_abs_diff_eq!(sim.at().y, SKIN, epsilon = 1e-6);
+    });
+}
+
+#[test]
+fn a_body_with_no_room_on_its_own_side_of_a_thin_wall_does_not_come_out_on_the_other() {
+    let site = Site::floor(Kind::Mover).with([-9.0, 0.0, -9.0], [-0.4, 9.0, 9.0]);
+    let mut sim = Sim::new(&site.with([0.05, 0.0, -9.0], [0.06, 9.0, 9.0]), 60.0, [0.0; 3]);
+    sim.run(0.5);
+    assert!(sim.hero().body().is_stuck() && sim.at().x == 0.0);
+}

@@ -325,3 +325,72 @@ fn m3_the_hidden_faces_of_a_yawed_wall_of_cubes_cost_no_distance() {
         }
     });
 }
+
+/// A slab whose top face passes through `at`, and is turned from level by a rotation vector.
+fn with_face(site: Site, at: [f64; 3], degrees: [f64; 3]) -> Site {
+    let placement = Placement::turned(at, degrees.map(f64::to_radians));
+    site.with_placed([-15.0, -1.0, -15.0], [15.0, 0.0, 15.0], placement)
+}
+
+#[test]
+fn a_body_on_a_ramp_slides_along_its_crease_with_a_leaning_wall() {
+    on_all(Kind::OBLIQUE, |kind, hz| {
+        let site =
+            with_face(Site::ramp(kind, 30.0, [0.0, 12.0]), [1.0, 0.0, 0.0], [0.0, 0.0, 60.0]);
+        let (mut sim, wish) = (Sim::new(&site, hz, [0.5, 1.0, 1.0]), DVec2::new(2.0, 1.0));
+        sim.wish(wish).run(1.5);
+        let crease = DVec2::new(30f64.to_radians().tan() / 60f64.to_radians().tan(), 1.0);
+        sim.watch(1.0, |sim| {
+            assert_abs_diff_eq!(sim.moved.xz() * hz, wish.project_onto(crease), epsilon = 1e-3);
+        });
+    });
+}
+
+#[test]
+fn a_low_step_with_a_steep_slanted_riser_is_walked_over() {
+    on_all(&[Kind::Mesh, Kind::Mover], |kind, hz| {
+        let site = Site::ramp(kind, 60.0, [1.0, 1.0 + 0.25 / 60f64.to_radians().tan()]);
+        let mut sim = Sim::new(&site, hz, [0.0; 3]);
+        sim.wish([0.0, 1.0]).run(2.0);
+        assert_abs_diff_eq!(sim.at(), DVec3::new(0.0, 0.25, 2.0), epsilon = 0.01);
+    });
+}
+
+#[test]
+fn a_groove_between_steep_faces_is_a_floor_if_it_runs_level_enough() {
+    on_all(&[Kind::Mesh, Kind::Mover], |kind, hz| {
+        for (degrees, is_floor) in [(20.0f64, true), (55.0, false)] {
+            let side = |site: Site, lean: f64| {
+                let turn =
+                    DQuat::from_rotation_x(degrees.to_radians()) * DQuat::from_rotation_z(lean);
+                site.with_placed(
+                    [-5.0, -1.0, -30.0],
+                    [5.0, 0.0, 30.0],
+                    Placement::new([0.0; 3], turn),
+                )
+            };
+            let mut sim = Sim::new(
+                &[1.1, -1.1].into_iter().fold(Site::empty(kind), side),
+                hz,
+                [0.05, 2.0, 0.0],
+            );
+            sim.run(1.0);
+            let slid = spread(sim.record(0.5, |sim| sim.at().z));
+            assert_eq!((sim.grounded(), slid < 1e-6), (is_floor, is_floor), "{degrees}°");
+        }
+    });
+}
+
+#[test]
+fn a_fall_that_meets_a_steep_face_drops_no_further_than_a_free_one() {
+    on_all(&[Kind::Mesh, Kind::Mover], |kind, hz| {
+        for height in [2.0, 2.03, 2.06] {
+            let site = with_face(Site::empty(kind), [0.0; 3], [0.0, 0.0, 75.0]);
+            let mut sim = Sim::new(&site, hz, [0.0, height, 0.0]);
+            let mut free = Sim::new(&Site::empty(Kind::Blocks), hz, [0.0, height, 0.0]);
+            let [met, missed] = [&mut sim, &mut free].map(|sim| sim.record(1.0, |sim| sim.moved.y));
+            assert!(met.iter().zip(missed).all(|(met, missed)| *met > missed - 1e-9));
+            assert!(sim.at().x < -0.5);
+        }
+    });
+}

@@ -145,3 +145,11 @@ fn under_a_roof_it_keeps_its_crouch_and_refuses_tall_clips_unless_forced() {
     sim.run(0.3);
     assert_eq!(sim.hero().action(), Some(punch));
 }
+
+#[test]
+fn a_crouched_body_that_is_teleported_into_a_tunnel_stays_down() {
+    let mut sim = crouched(Sim::new(&tunnel(Kind::Blocks, 1.25), 60.0, [0.0; 3]));
+    sim.hero_mut().teleport([0.0, 0.0, 4.0]).unwrap();
+    sim.watch(0.2, |sim| assert_eq!((sim.hero().stance(), sim.at().z), (Stance::Crouch, 4.0)));
+    assert_eq!((sim.count(EventKind::StanceChanged), sim.count(EventKind::Stuck)), (1, 0));
+}
