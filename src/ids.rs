@@ -1,4 +1,5 @@
-//! Handles. Each finds one thing for as long as it exists, and never another.
+//! Handles. Each finds one thing for as long as it exists, and never another, unless the world is
+//! restored to a time before it was made.
 
 slotmap::new_key_type! {
     /// A character of one [`World`](crate::World).

@@ -84,7 +84,7 @@ impl Blend {
         (0..10).fold((self.position, goal), halve).1
     }
 
-    fn weigh(&mut self, space: &BlendSpace, phase: f64) {
+    pub fn weigh(&mut self, space: &BlendSpace, phase: f64) {
         self.weights = space.weights(self.position);
         self.pace = space.pace(self.position, &self.weights);
         let Some((heaviest, _)) = space.strides(&self.weights).next() else { return };

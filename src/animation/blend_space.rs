@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::anatomy::MAX_FEET;
 use super::play::check_position;
 use super::{ClipId, Rig};
+use crate::saving::Digest;
 use crate::{Error, Result, check};
 
 const MAX_POINTS: usize = 64;
@@ -87,6 +88,11 @@ impl BlendSpace {
                 velocity_of(point.clip).map(|velocity| Stride { velocity, ..Stride::default() });
         }
         Self { is_paced: true, ..self }
+    }
+
+    pub(super) fn tuning_hash(&self) -> u64 {
+        let points: Vec<_> = self.points.iter().map(|point| (point.clip, point.at)).collect();
+        Digest::of(&(points, self.is_line, self.smoothing))
     }
 
     /// Checks it, and lines its clips up.

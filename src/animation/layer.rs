@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ik::product;
 use super::{ClipId, JointId, LocalPose, Rig, RootMotion, Skeleton, Transform};
+use crate::saving::Digest;
 use crate::{Result, check};
 
 /// A [`Layer`] of one [`Rig`]. Later layers go over earlier ones.
@@ -33,7 +34,7 @@ pub struct Layer {
     reference: LocalPose,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 enum Mode {
     Override { in_model_space: bool },
     Additive { reference: Option<ClipId> },
@@ -72,6 +73,10 @@ impl Layer {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub(super) fn tuning_hash(&self) -> u64 {
+        Digest::of(&(&self.branches, self.mode))
     }
 
     pub(super) fn prepare(&mut self, rig: &Rig) -> Result<()> {

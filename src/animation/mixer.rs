@@ -56,6 +56,10 @@ impl Mixer {
         self.voices.check(rig)
     }
 
+    pub fn retune(&mut self, rig: &Rig) {
+        self.voices.iter_mut().for_each(|voice| voice.retune(rig));
+    }
+
     pub fn newest(&self) -> Option<&Voice> {
         self.voices.newest()
     }

@@ -152,6 +152,20 @@ impl Rig {
         Digest::of(&(layers, &self.extras.marker_names, spaces))
     }
 
+    /// Of what a game can set in code without changing any name.
+    pub(crate) fn tuning_hash(&self) -> u64 {
+        let Extras { marker_names: _, markers, root_motions, layers, spaces } = &self.extras;
+        let rest = self.skeleton().joints().iter().map(|joint| {
+            let rest = self.skeleton().rest_pose().get(joint.id());
+            Digest::of(&rest.map(|rest| (rest.rotation, rest.scale)))
+        });
+        let named = spaces.iter().filter(|space| space.0.is_some());
+        rest.chain(layers.iter().map(Layer::tuning_hash))
+            .chain(named.map(|space| space.1.tuning_hash()))
+            .fold(Digest::default().value(&(markers, root_motions)), Digest::word)
+            .finish()
+    }
+
     pub(crate) fn root_motion(&self, clip: ClipId) -> RootMotion {
         self.extras.root_motions[clip.index()]
     }
@@ -168,6 +182,10 @@ impl Rig {
         &self.extras.spaces[id.0 as usize].1
     }
 
+    pub(super) fn has_space(&self, id: BlendSpaceId) -> bool {
+        (id.0 as usize) < self.extras.spaces.len()
+    }
+
     pub(crate) fn check_layer(&self, layer: LayerId) -> Result<()> {
         if layer.index() <= self.layers().len() { Ok(()) } else { Err(foreign("layer")) }
     }
@@ -176,9 +194,7 @@ impl Rig {
         self.check_layer(play.layer)?;
         match play.source {
             Source::Clip(clip) => self.clip(clip).map(drop),
-            Source::Space(id) if id.0 as usize >= self.extras.spaces.len() => {
-                Err(foreign("blend space"))
-            }
+            Source::Space(id) if !self.has_space(id) => Err(foreign("blend space")),
             Source::Space(_) | Source::Nothing => Ok(()),
         }
     }

@@ -35,6 +35,10 @@ impl Rig {
 }
 
 impl State {
+    pub(crate) fn retune(&mut self, rig: &Rig) {
+        self.stack.retune(rig);
+    }
+
     /// Refuses one that is not of this rig, or that no update could have left.
     pub(crate) fn check(&self, rig: &Rig) -> Result<()> {
         self.stack.check(rig)?;

@@ -36,6 +36,11 @@ impl Stack {
         self.base.check(rig)
     }
 
+    /// Fits one from a snapshot to blend spaces that have been tuned since.
+    pub fn retune(&mut self, rig: &Rig) {
+        self.for_each_mixer(|mixer| mixer.retune(rig));
+    }
+
     pub(super) fn base(&self) -> &Mixer {
         &self.base
     }

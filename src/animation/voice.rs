@@ -97,6 +97,15 @@ impl Voice {
         check::in_range("fade_left", self.fade_left, 0.0..=fade).and(self.blend.check(points))
     }
 
+    /// Fits it to its blend space, whose points may have changed since a snapshot.
+    pub fn retune(&mut self, rig: &Rig) {
+        if let Source::Space(space) = self.source
+            && rig.has_space(space)
+        {
+            self.blend.weigh(rig.space(space), self.time);
+        }
+    }
+
     pub fn weight(&self) -> f64 {
         match self.fade_left > 0.0 {
             true => self.easing.at((1.0 - self.fade_left / self.fade_seconds).max(0.0)),

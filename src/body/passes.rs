@@ -350,7 +350,9 @@ impl Body {
     }
 
     fn present_bearer<G: Geometry + ?Sized>(&self, scene: &Scene<G>) -> Option<(Owner, DVec3)> {
-        self.support().map(|owner| (owner, scene.velocity_at(owner, self.place.position)))
+        // A mover that is sent somewhere within a tiny tick has a speed without bound.
+        let velocity = |owner| scene.velocity_at(owner, self.place.position);
+        self.support().map(|owner| (owner, velocity(owner).clamp_length_max(MAX_SPEED)))
     }
 
     /// Keeps its velocity through the world as it leaves one floor or meets another. That comes

@@ -22,7 +22,7 @@ impl Identity {
         Self {
             rig: rig.identity(),
             names: Digest::of(&[rig.names_hash(), chart.names_hash()]),
-            settings: Digest::of_set_fields(settings),
+            settings: Digest::of(&[Digest::of_set_fields(settings), rig.tuning_hash()]),
         }
     }
 

@@ -8,7 +8,7 @@ use super::identity::{Casting, Identity};
 use super::state::State;
 use super::{Character, CharacterDef, Event};
 use crate::animation::{AnimationController, ControllerState};
-use crate::collision::{MoverId, TriggerId};
+use crate::collision::MoverId;
 use crate::saving::{self, Content, Digest, check_numbers, ensure};
 use crate::{Result, check};
 
@@ -20,8 +20,12 @@ pub(crate) struct SavedCharacter<'a> {
 }
 
 impl SavedCharacter<'_> {
-    pub fn open(self, casting: &mut Casting) -> Result<Character> {
+    pub fn open(mut self, casting: &mut Casting) -> Result<Character> {
         let def = casting.find(&self.kind)?;
+        if self.kind != def.0.identity && check_numbers(&self).is_ok() {
+            self.controller.to_mut().retune(def.rig());
+            self.state.to_mut().previous.stack.retune(def.rig());
+        }
         self.check(def).map_err(|error| saving::damaged(error.problem()))?;
         let mut controller = AnimationController::new(def.rig().clone());
         controller.state.clone_from(&self.controller);
@@ -85,14 +89,11 @@ impl Character {
         self.def.0.identity.check_fit(def)
     }
 
-    /// Forgets the last tick's events, and the triggers and movers that a new world lacks.
-    pub(crate) fn immigrate(
-        &mut self,
-        has_trigger: impl Fn(TriggerId) -> bool,
-        has_mover: impl Fn(MoverId) -> bool,
-    ) {
+    /// Forgets the last tick's events, its triggers, and crushes by movers that are not upon it.
+    /// In another world their ids may be those of other things.
+    pub(crate) fn immigrate(&mut self, is_upon_it: impl Fn(MoverId) -> bool) {
         self.forget_reported_events();
-        self.state.triggers.retain(|&id| has_trigger(id));
-        self.state.pinches.retain(has_mover);
+        self.state.triggers.clear();
+        self.state.pinches.retain(is_upon_it);
     }
 }

@@ -63,8 +63,9 @@ impl Scenario {
         Self { seconds, ..self }
     }
 
-    /// After every so many ticks, restores the world from a snapshot and plays those ticks again.
-    /// The run fails unless it reaches the same state. The default of 0 is never.
+    /// After every so many ticks, and the last, restores the world from a snapshot and plays those
+    /// ticks again. The run fails unless it reaches the same state.
+    /// The default of 0 is never.
     pub fn rollback(self, ticks: u32) -> Self {
         Self { rollback: ticks, ..self }
     }

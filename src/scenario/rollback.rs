@@ -25,8 +25,10 @@ impl Rollback {
         }
     }
 
-    pub fn after_tick(&mut self, stage: &mut Stage) -> Result<Option<Mismatch>> {
-        if !stage.progress.tick.is_multiple_of(self.ticks) {
+    /// The run's last tick ends a round too, however short.
+    pub fn after_tick(&mut self, stage: &mut Stage, last_tick: u64) -> Result<Option<Mismatch>> {
+        let ticks = stage.progress.tick - self.progress.tick;
+        if ticks < self.ticks && stage.progress.tick < last_tick {
             return Ok(None);
         }
         let (first, round) = (stage.world.state_hash(), stage.progress.tick / self.ticks);
@@ -41,13 +43,33 @@ impl Rollback {
         }
         stage.world.restore(&self.snapshot);
         stage.progress.clone_from(&self.progress);
-        (0..self.ticks).try_for_each(|_| stage.step())?;
+        (0..ticks).try_for_each(|_| stage.step())?;
 
         stage.world.snapshot_into(&mut self.snapshot);
         self.progress.clone_from(&stage.progress);
         let second = stage.world.state_hash();
-        let expected =
-            || format!("state {first:016x} again, after a replay of {} ticks", self.ticks);
+        let expected = || format!("state {first:016x} again, after a replay of {ticks} ticks");
         Ok((second != first).then(|| (expected(), format!("state {second:016x}"))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Scenario;
+    use super::super::builder::default_actor;
+    use super::*;
+    use crate::collision::Level;
+
+    #[test]
+    fn a_round_that_the_runs_end_cuts_short_is_replayed() {
+        let mut stage =
+            Stage::new(&Scenario::new(Level::default()), vec![default_actor()]).unwrap();
+        let mut rollback = Rollback::new(1000, &stage);
+        // No cue does this, so the replay goes without it.
+        stage.world[stage.progress.ids[0].unwrap()].launch([1.0, 0.0, 0.0]).unwrap();
+        for tick in 1..=3 {
+            stage.step().unwrap();
+            assert_eq!(rollback.after_tick(&mut stage, 3).unwrap().is_some(), tick == 3);
+        }
     }
 }

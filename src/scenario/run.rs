@@ -65,7 +65,7 @@ impl Run {
         self.stage.step()?;
         self.judge();
         if let Some(rollback) = &mut self.rollback
-            && let Some(mismatch) = rollback.after_tick(&mut self.stage)?
+            && let Some(mismatch) = rollback.after_tick(&mut self.stage, self.last_tick)?
         {
             self.rollback = None;
             self.report.failures.push(failure(&self.stage, "rollback", "the world", mismatch));

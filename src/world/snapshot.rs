@@ -4,7 +4,7 @@ use super::crowding::{is_intruding, member};
 use super::triggers::Triggers;
 use super::{CharacterId, World};
 use crate::character::Character;
-use crate::collision::{Geometry, Level, Mover, MoverId};
+use crate::collision::{Geometry, Level, Mover, MoverId, SKIN};
 use crate::saving::Digest;
 use crate::slots::Slots;
 use crate::{Error, ErrorKind, Result};
@@ -67,8 +67,8 @@ impl<G: Geometry + Clone> World<G> {
 }
 
 impl<G: Geometry> World<G> {
-    /// Makes a character what it was when `saved` was cloned from it. If another stands there now,
-    /// it steps aside in the next tick.
+    /// Makes a character what it was when `saved` was cloned from it, its definition included. If
+    /// another stands there now, it steps aside in the next tick.
     ///
     /// # Errors
     /// If the character is gone, or `saved` has another rig.
@@ -88,13 +88,11 @@ impl<G: Geometry> World<G> {
     }
 
     /// Adds a character as it was in any world, in mid-stride. It leaves the events of its last tick
-    /// behind, and steps aside if another stands there.
+    /// behind. In its first tick it enters the triggers that it is in, and steps aside if another
+    /// stands there.
     pub fn spawn_from(&mut self, saved: &Character) -> CharacterId {
-        let (mut character, core) = (saved.clone(), saved.body().core());
-        character.immigrate(
-            |id| self.trigger(id).is_some_and(|trigger| trigger.overlaps(&core)),
-            |id| self.mover(id).is_some(),
-        );
+        let (mut character, core) = (saved.clone(), saved.body().core().grown(2.0 * SKIN));
+        character.immigrate(|id| self.mover(id).is_some_and(|it| it.object().overlaps(&core)));
         let id = self.characters.insert(character);
         self.admit(id);
         id

@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use rmpv::Value;
-use surefoot::animation::{Clip, Forward, Interpolation, Track};
 use surefoot::body::{Body, BodySettings};
 use surefoot::collision::{Blocks, Level};
-use surefoot::glam::Vec3;
-use surefoot::{Character, CharacterDef, ErrorKind, Pose, Rig, Snapshot, World};
+use surefoot::{Character, CharacterDef, ErrorKind, Pose, Snapshot, World};
 
 use super::show::{self, defs};
-use crate::support::{assert_error, character};
+use crate::support::assert_error;
 
 /// The bytes before the MessagePack, and after it.
 const HEADER: usize = 11;
@@ -41,7 +39,7 @@ fn open(bytes: &[u8]) -> surefoot::Result<Snapshot> {
     Snapshot::from_bytes(bytes, defs())
 }
 
-fn alone(def: &CharacterDef) -> Vec<u8> {
+pub fn alone(def: &CharacterDef) -> Vec<u8> {
     let mut world = World::new(Level::default());
     world.spawn(def, [0.0; 3]).unwrap();
     world.snapshot().to_bytes().unwrap()
@@ -72,51 +70,6 @@ fn a_newer_version_or_another_kind_of_snapshot_is_refused() {
 
     let nest = (0..400).fold(Value::Nil, |inner, _| Value::Array(vec![inner]));
     assert_error(open(&pack(&bytes, &Value::Map(vec![("junk".into(), nest)]))), &["depth"]);
-}
-
-#[test]
-fn another_rig_is_refused_with_what_differs() {
-    let (bytes, mannequin) = (alone(&defs()[0]), surefoot::mannequin());
-    let (skeleton, def) = (mannequin.skeleton(), |rig: Rig| CharacterDef::new(rig).unwrap());
-    for (other, reason) in [
-        (def(Rig::clone(&mannequin).oriented(2.0, Forward::PlusZ).unwrap()), "skeleton or scale"),
-        (def(Rig::new(skeleton.clone(), mannequin.clips().to_vec()).unwrap()), "another skin"),
-        (defs()[2].clone(), "other clips"),
-        (defs()[1].clone(), "markers"),
-    ] {
-        let refusal = Snapshot::<Level>::from_bytes(&bytes, [&other]);
-        assert_eq!(refusal.as_ref().unwrap_err().kind(), ErrorKind::OtherRig);
-        assert_error(refusal, &["character 1", reason]);
-    }
-    assert_error(Snapshot::<Level>::from_bytes(&bytes, []), &["no definition"]);
-
-    let [low, high] = [0.1, 0.2].map(|height| {
-        let (hips, keys) =
-            (skeleton.find_joint("Hips").unwrap(), [Vec3::Y, Vec3::Y * (1.0 + height)]);
-        let bob = Track::translation(hips, Interpolation::Linear, &[0.0, 1.0], &keys);
-        def(Rig::new(skeleton.clone(), vec![Clip::new("Idle", skeleton, [bob]).unwrap()]).unwrap())
-    });
-    assert_error(Snapshot::<Level>::from_bytes(&alone(&low), [&high]), &["other clips"]);
-}
-
-#[test]
-fn settings_choose_between_kinds_and_may_be_tuned_where_there_is_no_doubt() {
-    let [slow, quick, tuned] =
-        [90, 900, 100].map(|speed| character(&format!("turn_speed = {speed}")).unwrap());
-    let mut world = World::new(Level::default());
-    for (def, x) in [(&slow, 0.0), (&quick, 2.0)] {
-        world.spawn(def, [x, 0.0, 0.0]).unwrap();
-    }
-    let (both, mut other) = (world.snapshot().to_bytes().unwrap(), World::<Level>::default());
-    other.restore(&Snapshot::from_bytes(&both, [&tuned, &quick, &slow, &quick]).unwrap());
-    assert_eq!(other.state_hash(), world.state_hash());
-
-    assert!(Snapshot::<Level>::from_bytes(&alone(&slow), [&tuned]).is_ok());
-    assert_error(
-        Snapshot::<Level>::from_bytes(&alone(&slow), [&tuned, &quick]),
-        &["other settings"],
-    );
-    assert_error(Snapshot::<Level>::from_bytes(&both, [&slow]), &["character 2", "other settings"]);
 }
 
 /// The way to one value of each field, by the field's names from the top.

@@ -1,6 +1,7 @@
 //! Snapshots: a restored world goes on as the saved one did.
 
 pub mod damage;
+mod kinds;
 mod show;
 mod single;
 

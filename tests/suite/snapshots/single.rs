@@ -1,6 +1,7 @@
 //! One character, rolled back or handed to another world.
 
-use surefoot::collision::Trigger;
+use surefoot::collision::{Mover, Object, Trigger};
+use surefoot::glam::DVec3;
 use surefoot::{Character, Event, World};
 
 use super::show::{self, defs};
@@ -22,11 +23,13 @@ fn each_character_goes_on_in_mid_stride_on_another_server() {
             pairs.push((id, there.spawn_from(&arrival)));
         }
         assert_eq!(there.events().count(), 0);
-        for _ in 0..60 {
+        for step in 0..60 {
             [&mut here, &mut there].into_iter().for_each(|world| world.tick(1.0 / 60.0).unwrap());
-            assert!(
-                pairs.iter().all(|&(old, new)| here[old].state_hash() == there[new].state_hash())
-            );
+            for &(old, new) in &pairs {
+                assert_eq!(here[old].body(), there[new].body());
+                // The first tick's events differ by the triggers that it enters afresh.
+                assert!(step == 0 || here[old].state_hash() == there[new].state_hash());
+            }
         }
     }
 }
@@ -46,6 +49,32 @@ fn a_newcomer_leaves_the_old_worlds_triggers_behind_and_steps_aside() {
     assert_apart(&there);
     assert_eq!(there[native].position(), place);
     assert!(!there[guest].events().iter().any(|event| matches!(event, Event::TriggerLeft(_))));
+}
+
+#[test]
+fn a_newcomer_enters_a_trigger_that_has_the_id_of_one_it_was_in() {
+    let (mut here, mut there) = (floor(), floor());
+    let [exit, lava] = [&mut here, &mut there]
+        .map(|world| world.add_trigger(Trigger::sphere([0.0; 3], 2.0).unwrap()));
+    let hero = here.spawn(&defs()[0], [0.0; 3]).unwrap();
+    here.tick(0.1).unwrap();
+    assert_eq!((here[hero].triggers(), exit), (&[exit][..], lava));
+    let guest = there.spawn_from(&here[hero]);
+    there.tick(0.1).unwrap();
+    assert!(there[guest].events().contains(&Event::TriggerEntered(lava)));
+}
+
+#[test]
+fn a_jump_off_a_mover_that_leapt_in_a_tiny_tick_can_be_saved() {
+    let mut world = floor();
+    let lift = Mover::new(Object::cuboid([-2.0, 0.0, -2.0], [2.0, 0.2, 2.0]).unwrap());
+    let (lift, hero) = (world.add_mover(lift), world.spawn(&defs()[0], [0.0, 0.2, 0.0]).unwrap());
+    world.tick(0.1).unwrap();
+    world.mover_mut(lift).unwrap().move_to(DVec3::X * 0.5).unwrap();
+    world[hero].jump();
+    world.tick(1e-18).unwrap();
+    let again = Character::from_bytes(&world[hero].to_bytes(), defs()).unwrap();
+    assert_eq!(again.state_hash(), world[hero].state_hash());
 }
 
 #[test]

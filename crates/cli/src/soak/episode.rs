@@ -44,7 +44,8 @@ impl Episode {
         let player = |index: u32| {
             let from =
                 if index > 0 && dice.one_in(2) { dice.number(0.0..0.9 * seconds) } else { 0.0 };
-            let to = if dice.one_in(3) { dice.number(from..seconds) + 0.1 } else { seconds + 1.0 };
+            let to =
+                if dice.one_in(3) { dice.number(from + 0.1..seconds + 0.1) } else { seconds + 1.0 };
             cast::player(dice, model, &kinds[index as usize % 2], from..to, pause)
         };
         let players = (0..count).map(player).collect();
