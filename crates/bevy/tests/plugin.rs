@@ -57,8 +57,9 @@ fn wait(app: &mut App, is_ready: impl Fn(&mut App) -> bool) {
 }
 
 fn spawn_mannequin(app: &mut App, at: Vec3) -> Entity {
-    let asset =
-        app.world_mut().add_asset::<CharacterAsset>(CharacterAsset::from(CharacterDef::mannequin()));
+    let asset = app
+        .world_mut()
+        .add_asset::<CharacterAsset>(CharacterAsset::from(CharacterDef::mannequin()));
     app.world_mut().spawn((Character(asset), Transform::from_translation(at))).id()
 }
 
