@@ -136,6 +136,11 @@ impl Body {
         if self.support().is_none() {
             self.pushed += self.place.position - before.0.position;
         }
+        self.find_support(scene);
+    }
+
+    /// Finds what it stands on or hangs from now, or that this has gone.
+    pub(crate) fn find_support<G: Geometry + ?Sized>(&mut self, scene: &Scene<G>) {
         if self.is_grounded() {
             let walker = self.walker(scene);
             walker.keep_to_floor(&mut self.place, walker.snap);

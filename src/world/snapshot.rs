@@ -1,10 +1,10 @@
 //! Saves a world or a character in memory, and puts it back.
 
-use super::crowding::{is_intruding, member};
+use super::crowding::{is_intruding, member, scenery};
 use super::triggers::Triggers;
 use super::{CharacterId, World};
 use crate::character::Character;
-use crate::collision::{Geometry, Level, Mover, MoverId, SKIN};
+use crate::collision::{Geometry, Level, Mover, MoverId, Owner, SKIN};
 use crate::saving::Digest;
 use crate::slots::Slots;
 use crate::{Error, ErrorKind, Result};
@@ -92,7 +92,13 @@ impl<G: Geometry> World<G> {
     /// stands there.
     pub fn spawn_from(&mut self, saved: &Character) -> CharacterId {
         let (mut character, core) = (saved.clone(), saved.body().core().grown(2.0 * SKIN));
-        character.immigrate(|id| self.mover(id).is_some_and(|it| it.object().overlaps(&core)));
+        let touches = |id| self.mover(id).is_some_and(|it| it.object().overlaps(&core));
+        character.immigrate(touches);
+        // Here, the id of the mover that it rode may be that of any other.
+        if matches!(character.body().support(), Some(Owner::Mover(id)) if !touches(id)) {
+            let scene = scenery(&self.level, &self.movers, &character);
+            character.body_mut().find_support(&scene);
+        }
         let id = self.characters.insert(character);
         self.admit(id);
         id

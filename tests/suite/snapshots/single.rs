@@ -1,6 +1,7 @@
 //! One character, rolled back or handed to another world.
 
-use surefoot::collision::{Mover, Object, Trigger};
+use approx::assert_abs_diff_eq;
+use surefoot::collision::{Mover, Object, Owner, Trigger};
 use surefoot::glam::DVec3;
 use surefoot::{Character, Event, World};
 
@@ -62,6 +63,36 @@ fn a_newcomer_enters_a_trigger_that_has_the_id_of_one_it_was_in() {
     let guest = there.spawn_from(&here[hero]);
     there.tick(0.1).unwrap();
     assert!(there[guest].events().contains(&Event::TriggerEntered(lava)));
+}
+
+#[test]
+fn a_rider_takes_what_bears_it_in_the_new_world_whatever_had_its_id() {
+    // A deck to stand on, and a roof to hang from.
+    for (low, high, hangs) in [(0.0, 0.2, false), (2.3, 2.5, true)] {
+        let slab = |x: f64| Object::cuboid([x - 2.0, low, -2.0], [x + 2.0, high, 2.0]).unwrap();
+        let going = |x, velocity: [f64; 3]| {
+            let mut mover = Mover::new(slab(x));
+            mover.set_velocity(velocity, [0.0; 3]).unwrap();
+            mover
+        };
+        let mut here = floor();
+        let ferry = here.add_mover(going(0.0, [0.0, 0.0, 1.0]));
+        let hero = here.spawn(&defs()[0], [0.0, if hangs { 0.0 } else { high }, 0.0]).unwrap();
+        here[hero].set_hang(hangs);
+        (0..10).for_each(|_| here.tick(1.0 / 60.0).unwrap());
+        let body = here[hero].body();
+        assert_eq!(body.ground().or(body.grip()).unwrap().owner, Owner::Mover(ferry));
+
+        for speed in [0.0, 1.0] {
+            let mut there = floor();
+            assert_eq!(there.add_mover(going(20.0, [30.0, 0.0, 0.0])), ferry);
+            there.add_mover(going(0.0, [0.0, 0.0, speed]));
+            let guest = there.spawn_from(&here[hero]);
+            (0..30).for_each(|_| there.tick(1.0 / 60.0).unwrap());
+            let moved = there[guest].position() - here[hero].position();
+            assert_abs_diff_eq!(moved, DVec3::Z * speed / 2.0, epsilon = 1e-6);
+        }
+    }
 }
 
 #[test]
