@@ -60,7 +60,7 @@ impl Body {
             (self.stance, self.place) = (Stance::Hang, Place { position, ground: None });
             self.grip = hold.ground.map(flip_contact);
             (self.drift, self.vertical_speed, self.jump) = Default::default();
-            self.limbs.squeezed = false;
+            self.limbs.end_squeeze();
             events.push(BodyEvent::StanceChanged(Stance::Hang));
         }
     }

@@ -1,10 +1,11 @@
 //! Limb push: how the pose keeps a body off walls.
 
 use arrayvec::ArrayVec;
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::outline::{MAX_REACH, Outline};
+use super::squeeze::any_squeeze;
 use super::survey::{self, MAX_WALLS, Role, Survey, Wall, Walls};
 use super::walk::along_wall;
 use super::walker::{NEGLIGIBLE, Place, Walker};
@@ -16,12 +17,8 @@ use crate::saving::ensure;
 const SPANS: usize = 4;
 /// Metres: reaches are `f32`, and an overlap this small is their rounding.
 const ROUNDING: f64 = 1e-6;
-/// Spare room, in core widths, under which a squeeze begins and over which it ends. The gap
-/// between them keeps a corridor of just the limbs' width from doing both in turn.
-const SQUEEZE_MARGINS: [f64; 2] = [0.01, 0.06];
-
 /// Normals nearer than this cosine belong to one wall.
-const PARALLEL: f64 = 0.99;
+pub(super) const PARALLEL: f64 = 0.99;
 
 /// What limb push remembers between steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +33,9 @@ pub(super) struct Limbs {
     pub squeezed: bool,
     /// The walls that last kept the body off, as a normal and the body's distance along it.
     kept_off: ArrayVec<(DVec2, f64), 2>,
+    /// The last position from which all the walls that squeeze it were found.
+    #[serde(default)]
+    pub squeezed_at: Option<DVec3>,
 }
 
 /// One step's limb push, in two halves: [`hold`](Self::hold) before travel and
@@ -70,6 +70,11 @@ impl Limbs {
     }
 
     #[inline]
+    pub fn end_squeeze(&mut self) {
+        (self.squeezed, self.squeezed_at) = (false, None);
+    }
+
+    #[inline]
     pub fn end_step(&mut self, outline: Option<Outline>) {
         self.last = outline;
     }
@@ -94,16 +99,18 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
         });
 
         let mut walls = self.survey.walls(place, travel);
-        let holds = |wall: &&Wall| wall.gap < wall.held + travel + ROUNDING;
         let next_facet = |wall: &Wall| {
             let along = self.wish.reject_from_normalized(wall.normal).try_normalize()?;
             self.survey.next_facet(place, wall, along, travel)
         };
-        let pressed = walls.iter().filter(holds).find(|wall| self.wish.dot(wall.normal) < 0.0);
-        walls.extend(pressed.and_then(next_facet));
-        survey::mark_squeezing(&mut walls, SQUEEZE_MARGINS[usize::from(memory.squeezed)] * width);
+        let pressed =
+            walls.iter().find(|wall| is_near(wall, travel) && self.wish.dot(wall.normal) < 0.0);
+        if let Some(next) = pressed.and_then(next_facet) {
+            survey::add_new(&mut walls, next);
+        }
+        self.mark_squeezing(memory, place, &mut walls);
         for wall in walls.iter_mut().filter(|wall| wall.role == Role::Firm) {
-            let matters = wall.gap < wall.held + travel + ROUNDING || memory.was_kept_off(wall);
+            let matters = is_near(wall, travel) || memory.was_kept_off(wall);
             let is_bypassed =
                 || self.survey.is_bypassed(place, wall, self.wish.normalize_or_zero());
             let hides_a_way = |along| self.survey.hides_a_way(place, wall, along);
@@ -111,7 +118,26 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
                 wall.role = Role::Yielding;
             }
         }
+        self.open_funnels(place, &mut walls, travel);
         walls
+    }
+
+    /// Makes two walls yield if they corner the limbs, but the core would slide on between them.
+    fn open_funnels(&self, place: Place, walls: &mut Walls, travel: f64) {
+        let leads_into = |from: &Wall, to: &Wall| {
+            is_near(to, travel) && along_wall(self.wish, from.normal).dot(to.normal) < -ROUNDING
+        };
+        for indices in survey::pairs(walls) {
+            let pair @ [a, b] = indices.map(|index| &walls[index]);
+            let corners_it = leads_into(a, b) && leads_into(b, a);
+            let firm = indices.map(|index| (walls[index].role == Role::Firm).then_some(index));
+            if corners_it
+                && firm != [None; 2]
+                && self.survey.is_funnel(place, pair, self.wish.normalize())
+            {
+                firm.into_iter().flatten().for_each(|index| walls[index].role = Role::Yielding);
+            }
+        }
     }
 
     /// The unit direction in which the wish runs along a wall, if it does.
@@ -156,9 +182,9 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
 
     /// Moves the body out of the walls that `outline` overlaps.
     pub fn push(&self, memory: &mut Limbs, place: &mut Place, walls: &Walls, outline: &Outline) {
-        memory.squeezed = walls.iter().any(|wall| wall.role == Role::Squeezing);
+        memory.squeezed = any_squeeze(walls);
         let need = |wall: &Wall| {
-            let overlap = outline.reach(-wall.normal) - wall.gap;
+            let overlap = self.survey.reach_toward(outline, wall.normal) - wall.gap;
             let limb_did_it =
                 memory.last.is_some_and(|last| last.reach(-wall.normal) < wall.gap + ROUNDING);
             (wall.normal, if limb_did_it { overlap } else { overlap.min(self.ease) })
@@ -188,6 +214,11 @@ impl<G: Geometry + ?Sized> LimbStep<'_, G> {
         };
         push * (1..=8).fold(0.0, halve)
     }
+}
+
+/// Whether the held reach could meet a wall within so many metres of travel.
+fn is_near(wall: &Wall, travel: f64) -> bool {
+    wall.gap < wall.held + travel + ROUNDING
 }
 
 /// The point nearest `target` that is at least each distance along each unit normal; zero if

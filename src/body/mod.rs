@@ -27,6 +27,7 @@ mod passes;
 mod saved;
 mod settings;
 mod shove;
+mod squeeze;
 mod state;
 mod survey;
 mod vertical;

@@ -206,7 +206,7 @@ impl Body {
         let (walker, surveyor) = (&self.walker(scene), self.walker(&scenery));
         let survey = Survey::new(&surveyor, &held);
         if survey.is_open(self.place.position, travel.length()) {
-            self.limbs.squeezed = false;
+            self.limbs.end_squeeze();
             return self.travel(walker, travel);
         }
         let step = LimbStep {

@@ -6,18 +6,18 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Outline;
-use super::walk::Obstacle;
+use super::walk::{Obstacle, along_wall};
 use super::walker::{Contact, Place, Walker};
-use crate::collision::{Aabb, Geometry};
+use crate::collision::{Aabb, Geometry, SKIN};
 
-/// Walls whose normals are further apart than this cosine close in on the body between them.
-const OPPOSED: f64 = -0.3;
 /// Cosines between travel and the way to a wall. Under the first, the wall hardly turns the travel;
 /// over the second, the look that found it went the same way.
 const GLANCING: f64 = 0.1;
 const HEAD_ON: f64 = 1.0 - 1e-9;
 /// Places tried between the body and a wall, in search of an opening.
 const MAX_LANES: f64 = 8.0;
+/// Straight runs tried on the way through a funnel.
+const MAX_TURNS: usize = 4;
 
 /// Where the core would be stopped if it walked that way.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,20 @@ pub(super) enum Role {
 }
 
 impl Wall {
+    fn is_parallel_to(&self, other: &Self) -> bool {
+        self.normal.dot(other.normal) > HEAD_ON
+    }
+
+    /// What is left of this wall, given the one that a look straight at it met. That is the wall
+    /// itself, or another that hides it, or one beyond an opening in it.
+    fn borne_out_by(&self, met: &Self) -> Option<Self> {
+        if met.is_parallel_to(self) {
+            return Some(*met);
+        }
+        let short_of_it = (met.touch.position - self.touch.position).xz().dot(self.normal);
+        (short_of_it > -SKIN).then_some(*self)
+    }
+
     /// Whether it has no cause to push or squeeze a body that has `moved` since it was found.
     pub fn stays_clear(&self, outline: &Outline, moved: DVec2) -> bool {
         self.role != Role::Squeezing
@@ -52,9 +66,21 @@ impl Wall {
     }
 }
 
-/// One on each side, and one more where two meet at a shallow angle.
-pub(super) const MAX_WALLS: usize = 5;
+/// In a pocket of more sides, those that are found last are left out.
+pub(super) const MAX_WALLS: usize = 8;
 pub(super) type Walls = ArrayVec<Wall, MAX_WALLS>;
+
+/// Adds a wall if there is room, and none yet that faces the same way.
+pub(super) fn add_new(walls: &mut Walls, wall: Wall) {
+    if !walls.is_full() && !walls.iter().any(|known| known.is_parallel_to(&wall)) {
+        walls.push(wall);
+    }
+}
+
+/// The indices of each two walls.
+pub(super) fn pairs(walls: &Walls) -> impl Iterator<Item = [usize; 2]> + use<> {
+    (0..walls.len()).flat_map(|first| (0..first).map(move |second| [first, second]))
+}
 
 pub(super) struct Survey<'a, G: ?Sized> {
     walker: &'a Walker<'a, G>,
@@ -77,24 +103,43 @@ impl<'a, G: Geometry + ?Sized> Survey<'a, G> {
             || !self.walker.geometry.overlaps(&Aabb::new(core.min - range, core.max + range))
     }
 
-    /// The walls on four sides, all firm.
+    /// The walls on all sides, all firm.
     pub fn walls(&self, place: Place, travel: f64) -> Walls {
         // Against one wall, the limbs need both their overhangs on the other side.
         let range = 2.0 * self.overhang + travel * SQRT_2;
-        let look = |direction| self.wall_toward(place, direction, range);
         let sides = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
-        let walls: Walls = sides.into_iter().filter_map(look).collect();
-        let nearest = walls.iter().min_by(|a, b| (a.gap - a.held).total_cmp(&(b.gap - b.held)));
-        match nearest {
-            // Looks that glance off an oblique wall would hide the wall beyond, or a door in it.
-            Some(&Wall { normal, .. }) if normal.abs().min_element() > 1e-3 => {
-                [-normal, normal, normal.perp(), -normal.perp()]
-                    .into_iter()
-                    .filter_map(look)
-                    .collect()
-            }
-            _ => walls,
+        let mut leads = Walls::new();
+        for wall in sides.into_iter().filter_map(|side| self.wall_toward(place, side, range)) {
+            add_new(&mut leads, wall);
         }
+        if leads.iter().all(|wall| wall.normal.abs().min_element() <= 1e-3) {
+            return leads;
+        }
+
+        // A look that glances off an oblique wall misses a door in it, and the walls beyond. So
+        // each is only a lead: it is looked at squarely, and if it is near, others are sought from it.
+        let (mut walls, mut index) = (Walls::new(), 0);
+        while let Some(&lead) = leads.get(index) {
+            if let Some(met) = self.wall_toward(place, -lead.normal, range) {
+                walls.extend(lead.borne_out_by(&met));
+                add_new(&mut leads, met);
+            }
+            if lead.gap < lead.held + travel + self.walker.core.width / 4.0 {
+                self.neighbors(place, &lead, range).for_each(|wall| add_new(&mut leads, wall));
+            }
+            index += 1;
+        }
+        walls
+    }
+
+    /// The walls opposite and beside one, and those that it makes corners with.
+    fn neighbors(&self, place: Place, wall: &Wall, range: f64) -> impl Iterator<Item = Wall> {
+        let (away, along, touch) = (wall.normal, wall.normal.perp(), wall.touch);
+        let looks =
+            [(place, away), (place, along), (place, -along), (touch, along), (touch, -along)];
+        looks.into_iter().filter_map(move |(from, direction)| {
+            Some(self.wall_at(place, self.walker.probe(from, direction * range)?))
+        })
     }
 
     fn wall_toward(&self, place: Place, direction: DVec2, range: f64) -> Option<Wall> {
@@ -123,8 +168,14 @@ impl<'a, G: Geometry + ?Sized> Survey<'a, G> {
         let normal = obstacle.normal;
         let gap =
             (place.position - stop.position).xz().dot(normal) + self.walker.core_reach(normal);
-        let held = self.held.reach(-normal);
+        let held = self.reach_toward(self.held, normal);
         Wall { contact: obstacle.contact, normal, gap, held, role: Role::Firm, touch: stop }
+    }
+
+    /// The reach toward a wall with that normal. A corner of the core counts where it sticks out
+    /// past the limbs, or the wall would turn travel into other walls and stop their pushes.
+    pub fn reach_toward(&self, outline: &Outline, normal: DVec2) -> f64 {
+        outline.reach(-normal).max(self.walker.core_reach(normal))
     }
 
     /// Whether travel in the unit direction `along` a wall is stopped at the limbs' distance from
@@ -153,6 +204,24 @@ impl<'a, G: Geometry + ?Sized> Survey<'a, G> {
         })
     }
 
+    /// Whether the core, sliding as it goes in a unit direction, would get past either of two walls
+    /// that seem to corner it: they are a funnel, and end before they meet.
+    pub fn is_funnel(&self, mut place: Place, pair: [&Wall; 2], direction: DVec2) -> bool {
+        let mut heading = direction;
+        for _ in 0..MAX_TURNS {
+            let motion = heading * 3.0 * self.look_ahead();
+            let stop = self.walker.probe(place, motion);
+            let end = stop.map_or(place.position.xz() + motion, |stop| stop.0.position.xz());
+            let beyond = |wall: &Wall| (wall.touch.position.xz() - end).dot(wall.normal);
+            if pair.into_iter().any(|wall| beyond(wall) > self.walker.core.width / 4.0) {
+                return true;
+            }
+            let Some((next, obstacle)) = stop else { break };
+            (place, heading) = (next, along_wall(direction, obstacle.normal).normalize_or_zero());
+        }
+        false
+    }
+
     /// Whether the core itself would be stopped soon in that unit direction.
     pub fn is_blocked(&self, place: Place, along: DVec2) -> bool {
         self.walker.probe(place, along * self.look_ahead()).is_some()
@@ -160,18 +229,5 @@ impl<'a, G: Geometry + ?Sized> Survey<'a, G> {
 
     fn look_ahead(&self) -> f64 {
         self.overhang + self.walker.core.width
-    }
-}
-
-/// Marks the pairs of walls that leave the limbs less than `margin` metres to spare.
-pub(super) fn mark_squeezing(walls: &mut Walls, margin: f64) {
-    for first in 0..walls.len() {
-        for second in 0..first {
-            let (a, b) = (walls[first], walls[second]);
-            if a.normal.dot(b.normal) < OPPOSED && (a.gap - a.held) + (b.gap - b.held) < margin {
-                walls[first].role = Role::Squeezing;
-                walls[second].role = Role::Squeezing;
-            }
-        }
     }
 }

@@ -22,6 +22,7 @@ mod manual;
 mod markers;
 mod movement;
 mod movers;
+mod pockets;
 mod random_requests;
 mod random_rooms;
 mod random_worlds;
