@@ -336,14 +336,15 @@ fn l4_ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
 fn l3_l6_a_diagonal_mouth_or_wall_end_costs_no_speed(subject: &Subject, kind: Kind, hz: f64) {
     for degrees in [11.5f64, 41.0, 67.0].into_iter().filter(|_| kind != Kind::Blocks) {
         let yaw = DQuat::from_rotation_y(degrees.to_radians());
-        let side = 0.25 * (yaw * DVec3::X).abs().element_sum() + 0.1;
+        let side = 0.25 * (yaw * DVec3::X).abs().element_sum() + 0.03;
         let wall = Site::floor(kind).with([side, 0.0, 3.0], [3.0, 3.0, 20.0]);
         for site in [wall.clone().with([-3.0, 0.0, 3.0], [-side, 3.0, 20.0]), wall] {
             for speed in [WALK, JOG] {
                 let mut sim = subject.on(&site.clone().yawed(degrees), hz, [0.0; 3]);
                 sim.wish((yaw * DVec3::Z * speed).xz()).run(7.0 / speed);
                 let along = sim.at().dot(yaw * DVec3::Z);
-                assert!((along - 7.0).abs() < 0.15, "{along} at {degrees}° and {speed} m/s");
+                let due = (7.0 / speed * hz).round() * speed / hz;
+                assert!((along - due).abs() < 0.02, "{along} at {degrees}° and {speed} m/s");
             }
         }
     }
