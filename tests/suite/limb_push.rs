@@ -334,9 +334,11 @@ fn l4_ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
 }
 
 fn l3_l6_a_diagonal_mouth_or_wall_end_costs_no_speed(subject: &Subject, kind: Kind, hz: f64) {
-    for degrees in [11.5f64, 41.0, 67.0].into_iter().filter(|_| kind != Kind::Blocks) {
+    let cases =
+        [11.5f64, 41.0, 67.0].into_iter().flat_map(|degrees| [(degrees, 0.03), (degrees, 0.1)]);
+    for (degrees, clearance) in cases.filter(|_| kind != Kind::Blocks) {
         let yaw = DQuat::from_rotation_y(degrees.to_radians());
-        let side = 0.25 * (yaw * DVec3::X).abs().element_sum() + 0.03;
+        let side = 0.25 * (yaw * DVec3::X).abs().element_sum() + clearance;
         let wall = Site::floor(kind).with([side, 0.0, 3.0], [3.0, 3.0, 20.0]);
         for site in [wall.clone().with([-3.0, 0.0, 3.0], [-side, 3.0, 20.0]), wall] {
             for speed in [WALK, JOG] {

@@ -10,10 +10,13 @@ use surefoot::{CharacterDef, EventKind};
 use crate::random_rooms::between;
 use crate::support::{self, Kind, Sim, Site, spread};
 
+fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+}
+
 /// A floor, with a wall on each line between X/Z corners. The corners go from +X toward +Z.
 fn walled(corners: &[DVec2]) -> Site {
-    let ends = corners.iter().zip(corners.iter().cycle().skip(1));
-    ends.fold(Site::floor(Kind::Mesh), |site, (&from, &to)| {
+    edges(corners).fold(Site::floor(Kind::Mesh), |site, (from, to)| {
         let placement =
             Placement::turned([from.x, 0.0, from.y], [0.0, -(to - from).to_angle(), 0.0]);
         site.with_placed([0.0, 0.0, -0.001], [from.distance(to), 4.0, 0.0], placement)
@@ -41,8 +44,7 @@ fn assert_settles(def: &CharacterDef, corners: &[DVec2], wish: DVec2, hz: f64) {
 }
 
 fn encloses(corners: &[DVec2], point: DVec2) -> bool {
-    let ends = corners.iter().zip(corners.iter().cycle().skip(1));
-    ends.map(|(&from, &to)| (from - point).angle_to(to - point)).sum::<f64>() > TAU / 2.0
+    edges(corners).map(|(from, to)| (from - point).angle_to(to - point)).sum::<f64>() > TAU / 2.0
 }
 
 /// The corners of a convex room, whose walls are 0.75 to 2.25 core widths from its middle.
@@ -61,7 +63,7 @@ fn pocket(rng: &mut Rng, width: f64) -> Vec<DVec2> {
 /// The part of a convex polygon that is within `distance` along a unit direction.
 fn cut(corners: &[DVec2], out: DVec2, distance: f64) -> Vec<DVec2> {
     let mut kept = Vec::new();
-    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+    for (from, to) in edges(corners) {
         let [a, b] = [from, to].map(|corner| corner.dot(out) - distance);
         kept.extend((a <= 0.0).then_some(from));
         kept.extend((a * b < 0.0).then(|| from.lerp(to, a / (a - b))));
