@@ -58,3 +58,12 @@ fn components(key: &'static str, value: &[f64], limit: f64) -> Result<()> {
 pub(crate) fn radius(value: f64) -> Result<f64> {
     in_range("radius", value, 0.0..=MAX_COORDINATE)
 }
+
+/// Looks up the name that a key holds, if it holds one.
+pub(crate) fn name<T>(
+    key: &str,
+    given: &Option<String>,
+    find: impl Fn(&str) -> Result<T>,
+) -> Result<()> {
+    given.as_deref().map_or(Ok(()), |name| find(name).map(drop).map_err(|error| error.for_key(key)))
+}

@@ -61,3 +61,8 @@ pub(crate) fn floor_xz(value: DVec2) -> IVec2 {
     let toward_zero = value.as_ivec2();
     toward_zero.saturating_sub(IVec2::from(toward_zero.as_dvec2().cmpgt(value)))
 }
+
+/// The share of the way that something with this `lag` goes in `dt`.
+pub(crate) fn catch_up(lag: f64, dt: f64) -> f64 {
+    dt / (lag + dt / 2.0).max(dt)
+}

@@ -2,23 +2,16 @@
 
 use std::ops::{Deref, Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
 use slotmap::{Key, KeyData, SecondaryMap};
 
-use crate::Result;
-use crate::saving::{Digest, ensure};
+use crate::snapshot::{Digest, ensure, v2};
+use crate::{Result, sort};
 
 /// Like a `SlotMap`, but the ids that it will give out next are saved and restored with it.
 #[derive(Debug)]
 pub(crate) struct Slots<K: Key, V> {
     values: SecondaryMap<K, V>,
     /// For each empty slot, the id that it will have. The last is used first.
-    free: Vec<K>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SavedSlots<K, T> {
-    entries: Vec<(K, T)>,
     free: Vec<K>,
 }
 
@@ -61,26 +54,28 @@ impl<K: Key, V> Slots<K, V> {
         all.fold(Digest::default(), Digest::word).finish()
     }
 
-    pub fn saved<'a, T>(&'a self, mut save: impl FnMut(&'a V) -> T) -> SavedSlots<K, T> {
+    pub fn save<'a, T>(&'a self, mut save: impl FnMut(&'a V) -> T) -> v2::Slots<K, T> {
         let entries = self.values.iter().map(|(id, value)| (id, save(value))).collect();
-        SavedSlots { entries, free: self.free.clone() }
+        v2::Slots { entries, free: self.free.clone() }
     }
-}
 
-impl<K: Key, T> SavedSlots<K, T> {
     /// An error names the entry as `what` and its number.
-    pub fn open<V>(self, what: &str, mut open: impl FnMut(T) -> Result<V>) -> Result<Slots<K, V>> {
-        let ids = self.entries.iter().map(|entry| entry.0).chain(self.free.iter().copied());
+    pub fn load<T>(
+        saved: v2::Slots<K, T>,
+        what: &str,
+        mut load: impl FnMut(T) -> Result<V>,
+    ) -> Result<Self> {
+        let ids = saved.entries.iter().map(|entry| entry.0).chain(saved.free.iter().copied());
         let mut numbers: Vec<u64> = ids.map(|id| bits_of(id) % VERSION).collect();
-        numbers.sort_unstable();
+        sort::by_number(&mut numbers, |&number| number as f64);
         ensure(numbers.iter().zip(1..).all(|(&number, due)| number == due), "idx")?;
 
         let mut values = SecondaryMap::new();
-        for (id, saved) in self.entries {
+        for (id, entry) in saved.entries {
             let place = || format!("{what} {}", bits_of(id) % VERSION);
-            values.insert(id, open(saved).map_err(|error| error.within(place()))?);
+            values.insert(id, load(entry).map_err(|error| error.within(place()))?);
         }
-        Ok(Slots { values, free: self.free })
+        Ok(Self { values, free: saved.free })
     }
 }
 

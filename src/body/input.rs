@@ -5,6 +5,9 @@ use glam::DVec2;
 use super::{Outline, Stance};
 use crate::{Result, check};
 
+/// Seconds. Tick lengths do not add up exactly, and a time limit should not hang on that.
+pub(super) const TIME_SLACK: f64 = 1e-9;
+
 /// What a body is asked to do in one step. The default is to stand still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

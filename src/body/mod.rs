@@ -17,29 +17,27 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
-mod escape;
+mod abilities;
+mod contact;
+mod context;
 mod event;
-mod hang;
 mod input;
 mod limbs;
-mod outline;
-mod passes;
+mod modes;
+mod motor;
 mod saved;
 mod settings;
-mod shove;
-mod squeeze;
 mod state;
-mod survey;
-mod vertical;
-mod walk;
-mod walker;
+mod step;
 
+pub use contact::Contact;
 pub use event::{BodyEvent, BodyEvents};
 pub use input::BodyInput;
-pub(crate) use outline::DIRECTIONS;
-pub use outline::Outline;
+pub(crate) use limbs::outline::DIRECTIONS;
+pub use limbs::outline::Outline;
+pub(crate) use modes::mode::ModeId;
+pub(crate) use motor::Motor;
+pub(crate) use motor::push::{Checkpoint, PushBlocked, PushRequest};
 pub(crate) use settings::scale_for;
 pub use settings::{BodySettings, Core, Stance};
-pub(crate) use shove::{Footing, Resisted, Shove};
 pub use state::Body;
-pub use walker::Contact;

@@ -1,58 +1,45 @@
-//! Reads a body back, and refuses one that no step could have left.
+//! A body in a snapshot, and in a `serde` format of the game's own.
 
-use glam::{DVec2, DVec3};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::limbs::Limbs;
-use super::state::Jump;
-use super::walker::{Place, SlopeLimit};
-use super::{Body, BodySettings, Contact, Stance};
+use super::limbs::memory::Limbs;
+use super::{Body, Motor, abilities};
 use crate::Result;
-use crate::collision::Owner;
-use crate::saving::{check_numbers, ensure, refusal};
+use crate::snapshot::{body_form, check_numbers, refusal, v2};
 
-/// The Y of the normal of a slope just steeper than any that a body may stand on.
-const STEEPEST: f64 = 0.015;
+impl Body {
+    pub(crate) fn save(&self) -> v2::Body {
+        let abilities = abilities::ALL.into_iter().zip(self.memories);
+        let state = v2::BodyState {
+            motor: self.motor.save(),
+            limbs: self.limbs.save(),
+            memories: abilities.map(|(ability, memory)| (ability.name().into(), memory)).collect(),
+        };
+        v2::Body { settings: *self.settings(), state }
+    }
 
-#[derive(Deserialize)]
-#[serde(remote = "Body")]
-struct Unchecked {
-    settings: BodySettings,
-    #[serde(skip)]
-    slope: SlopeLimit,
-    place: Place,
-    stance: Stance,
-    grip: Option<Contact>,
-    bearer: Option<(Owner, DVec3)>,
-    steered: DVec2,
-    drift: DVec2,
-    driven: DVec2,
-    vertical_speed: f64,
-    pushed: DVec3,
-    jump: Jump,
-    limbs: Limbs,
-    wall: Option<Contact>,
-    ceiling: Option<Contact>,
-    stance_blocked: bool,
-    stuck: bool,
-    just_placed: bool,
-    may_intrude: bool,
+    /// Refuses one that no step could have left.
+    pub(crate) fn load(saved: &v2::Body) -> Result<Self> {
+        check_numbers(saved)?;
+        let state = &saved.state;
+        let memory = |name: &str| state.memories.iter().find(|entry| entry.0 == name);
+        Ok(Self {
+            motor: Motor::load(saved.settings, &state.motor)?,
+            limbs: Limbs::load(&state.limbs)?,
+            memories: abilities::ALL
+                .map(|ability| memory(ability.name()).map(|entry| entry.1).unwrap_or_default()),
+        })
+    }
+}
+
+impl Serialize for Body {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.save().serialize(to)
+    }
 }
 
 impl<'de> Deserialize<'de> for Body {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let body = Unchecked::deserialize(from)?;
-        body.check().map_err(refusal)?;
-        Ok(Self { slope: SlopeLimit::new(body.settings.max_slope), ..body })
-    }
-}
-
-impl Body {
-    fn check(&self) -> Result<()> {
-        check_numbers(self).and(self.settings.check()).and(self.limbs.check())?;
-        let bears = |contact: Option<Contact>, up: f64| {
-            contact.is_none_or(|at| at.normal.is_normalized() && at.normal.y * up > STEEPEST)
-        };
-        ensure(bears(self.place.ground, 1.0), "ground").and(ensure(bears(self.grip, -1.0), "grip"))
+        Self::load(&body_form::read(from)?).map_err(refusal)
     }
 }

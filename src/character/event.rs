@@ -21,7 +21,7 @@ pub enum Event {
     ClipRefused(ClipId),
     /// Its state machine entered a state.
     StateEntered(StateId),
-    /// A mover began to pinch it against something.
+    /// A mover began to crush it against something.
     Crushed(MoverId),
     /// Its core entered a trigger.
     TriggerEntered(TriggerId),

@@ -1,64 +1,22 @@
-//! A character as bytes, and its hash.
+//! A character in a snapshot.
 
-use std::borrow::Cow;
-
-use serde::{Deserialize, Serialize};
-
-use super::identity::{Casting, Identity};
-use super::state::State;
-use super::{Character, CharacterDef, Event};
-use crate::animation::{AnimationController, ControllerState};
-use crate::collision::MoverId;
-use crate::saving::{self, Content, Digest, check_numbers, ensure};
+use super::aim::Aim;
+use super::animator::Animator;
+use super::feet::Feet;
+use super::feet::fit::FootFit;
+use super::figure::Figure;
+use super::held_input::HeldInput;
+use super::previous::PreviousTick;
+use super::{Character, CharacterDef, Crushes, DefResolver, Event, EventQueue, TriggerOverlaps};
+use crate::animation::{MAX_FEET, Rig, Stack};
+use crate::body::Body;
+use crate::snapshot::{self, Digest, check_numbers, ensure, v2};
 use crate::{Result, check};
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SavedCharacter<'a> {
-    kind: Identity,
-    controller: Cow<'a, ControllerState>,
-    state: Cow<'a, State>,
-}
-
-impl SavedCharacter<'_> {
-    pub fn open(mut self, casting: &mut Casting) -> Result<Character> {
-        let def = casting.find(&self.kind)?;
-        if self.kind != def.0.identity && check_numbers(&self).is_ok() {
-            self.controller.to_mut().retune(def.rig());
-            self.state.to_mut().previous.stack.retune(def.rig());
-        }
-        self.check(def).map_err(|error| saving::damaged(error.problem()))?;
-        let mut controller = AnimationController::new(def.rig().clone());
-        controller.state.clone_from(&self.controller);
-        Ok(Character { def: def.clone(), controller, state: self.state.into_owned() })
-    }
-
-    /// Refuses what no tick could have left. The body has checked itself.
-    pub fn check(&self, def: &CharacterDef) -> Result<()> {
-        let (rig, state) = (def.rig(), &*self.state);
-        check_numbers(self)?;
-        self.controller.check(rig).and(state.previous.stack.check(rig))?;
-        state.machine.check(&def.0.chart)?;
-        check::velocity("velocity", &state.wish.velocity.to_array())?;
-        state.locomotion.resume_with.iter().try_for_each(|transition| transition.check())?;
-        state
-            .action
-            .iter()
-            .flat_map(|action| action.clip)
-            .try_for_each(|id| rig.clip(id).map(drop))?;
-        ensure(state.reported <= state.events.len(), "reported")?;
-        state.events.iter().try_for_each(|event| match *event {
-            Event::Animation(event) => event.check(rig),
-            Event::ClipRefused(clip) => rig.clip(clip).map(drop),
-            Event::StateEntered(id) => ensure(def.state_name(id).is_some(), "events"),
-            _ => Ok(()),
-        })
-    }
-}
 
 impl Character {
     /// All of its state, for a saved game or another server. Its definition is not included.
     pub fn to_bytes(&self) -> Vec<u8> {
-        saving::seal(Content::Character, &self.saved()).expect("only a game's own level can fail")
+        snapshot::write_character(&self.save())
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. `defs`
@@ -71,29 +29,128 @@ impl Character {
         bytes: &[u8],
         defs: impl IntoIterator<Item = &'a CharacterDef>,
     ) -> Result<Self> {
-        saving::open::<SavedCharacter>(Content::Character, bytes)?.open(&mut Casting::new(defs))
+        Self::resolve(&snapshot::read_character(bytes)?, &mut DefResolver::new(defs))
     }
 
     /// Its part of [`World::state_hash`](crate::World::state_hash), to find who has diverged.
     pub fn state_hash(&self) -> u64 {
-        Digest::of(&self.saved())
+        Digest::of(&self.save())
     }
 
-    pub(crate) fn saved(&self) -> SavedCharacter<'_> {
-        let Self { def, controller, state } = self;
-        let (controller, state) = (Cow::Borrowed(&controller.state), Cow::Borrowed(state));
-        SavedCharacter { kind: def.0.identity, controller, state }
+    pub(crate) fn save(&self) -> v2::Character {
+        let Self {
+            def,
+            input,
+            animator,
+            figure,
+            body,
+            feet,
+            filter,
+            crushes,
+            triggers,
+            events,
+            previous,
+        } = self;
+        v2::Character {
+            kind: def.0.identity,
+            input: save_input(input),
+            animator: animator.save(),
+            facing: figure.facing,
+            outline: figure.outline,
+            posture: save_posture(figure.aim, feet.fits()),
+            body: body.save(),
+            feet: feet.save(),
+            filter: *filter,
+            crushes: crushes.save(),
+            triggers: triggers.ids().into(),
+            events: events.published().into(),
+            pending_events: events.pending().into(),
+            previous: v2::PreviousTick {
+                transform: previous.transform,
+                stack: previous.stack.save(),
+                posture: save_posture(previous.aim, &previous.fits),
+            },
+        }
     }
 
-    pub(crate) fn check_fit(&self, def: &CharacterDef) -> Result<()> {
-        self.def.0.identity.check_fit(def)
+    pub(crate) fn resolve(saved: &v2::Character, resolver: &mut DefResolver) -> Result<Self> {
+        let def = resolver.find(&saved.kind)?;
+        Self::load(def, saved).map_err(|error| snapshot::damaged(error.problem()))
     }
 
-    /// Forgets the last tick's events, its triggers, and crushes by movers that are not upon it.
-    /// In another world their ids may be those of other things.
-    pub(crate) fn immigrate(&mut self, is_upon_it: impl Fn(MoverId) -> bool) {
-        self.forget_reported_events();
-        self.state.triggers.clear();
-        self.state.pinches.retain(is_upon_it);
+    /// Refuses what no tick could have left.
+    pub(crate) fn load(def: &CharacterDef, saved: &v2::Character) -> Result<Self> {
+        check_numbers(saved)?;
+        saved
+            .events
+            .iter()
+            .chain(&saved.pending_events)
+            .try_for_each(|event| check_event(def, event))?;
+        let body = Body::load(&saved.body)?;
+        let (aim, fits) = load_posture(&saved.posture);
+        let mut character = Self {
+            def: def.clone(),
+            input: load_input(&saved.input)?,
+            animator: Animator::load(&def.0, &saved.animator)?,
+            figure: Figure { facing: saved.facing, aim, outline: saved.outline },
+            feet: Feet::load(&saved.feet, fits),
+            filter: saved.filter,
+            crushes: Crushes::load(&saved.crushes),
+            triggers: TriggerOverlaps::new(&saved.triggers, body.position()),
+            events: EventQueue::new(&saved.events, &saved.pending_events),
+            previous: load_previous(def.rig(), &saved.previous)?,
+            body,
+        };
+        if saved.kind != def.0.identity {
+            character.animator.controller.retune();
+            character.previous.stack.retune(def.rig());
+        }
+        Ok(character)
+    }
+}
+
+fn save_input(input: &HeldInput) -> v2::Input {
+    let HeldInput { facing, look, crouch, hang, jump, release_jump, .. } = *input;
+    v2::Input { velocity: input.velocity(), facing, look, crouch, hang, jump, release_jump }
+}
+
+fn load_input(saved: &v2::Input) -> Result<HeldInput> {
+    check::velocity("velocity", &saved.velocity.to_array())?;
+    let mut input = HeldInput::default();
+    input.set_velocity(saved.velocity);
+    input.facing = saved.facing;
+    input.look = saved.look;
+    input.crouch = saved.crouch;
+    input.hang = saved.hang;
+    input.jump = saved.jump;
+    input.release_jump = saved.release_jump;
+    Ok(input)
+}
+
+fn save_posture(Aim { twist, look }: Aim, fits: &[FootFit; MAX_FEET]) -> v2::Posture {
+    v2::Posture { twist, look, feet: fits.map(|FootFit { lift, tilt }| v2::FootFit { lift, tilt }) }
+}
+
+fn load_posture(&v2::Posture { twist, look, feet }: &v2::Posture) -> (Aim, [FootFit; MAX_FEET]) {
+    (Aim { twist, look }, feet.map(|v2::FootFit { lift, tilt }| FootFit { lift, tilt }))
+}
+
+fn load_previous(rig: &Rig, saved: &v2::PreviousTick) -> Result<PreviousTick> {
+    let (aim, fits) = load_posture(&saved.posture);
+    Ok(PreviousTick {
+        transform: saved.transform,
+        stack: Stack::load(rig, &saved.stack)?,
+        aim,
+        fits,
+    })
+}
+
+/// Its ids must be this definition's, since a game indexes by them.
+fn check_event(def: &CharacterDef, event: &Event) -> Result<()> {
+    match *event {
+        Event::Animation(event) => event.check(def.rig()),
+        Event::ClipRefused(clip) => def.rig().clip(clip).map(drop),
+        Event::StateEntered(id) => ensure(def.state_name(id).is_some(), "events"),
+        _ => Ok(()),
     }
 }

@@ -17,13 +17,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use self::files::Folder;
-pub use self::files::LoadOptions;
-pub(crate) use self::files::{has_extension, stem};
-#[cfg(feature = "vox")]
-pub use self::vox::VoxOptions;
 use crate::Result;
 use crate::animation::Rig;
 use crate::collision::Mesh;
+
+#[cfg(feature = "vox")]
+pub use self::vox::VoxOptions;
+pub use files::LoadOptions;
+pub(crate) use files::{has_extension, stem};
 
 impl Rig {
     /// Reads a `.gltf` or `.glb` file, and the buffers beside it. With the feature `ozz`, also reads

@@ -1,15 +1,13 @@
 //! The description of a run.
 
-use std::path::Path;
-
+use super::actor::default_actor;
 use super::edit::Edit;
-use super::machine::Machine;
-use super::{Actor, Expect, Input, Loader, Report, Run};
-use crate::character::CharacterDef;
+use super::mover::ScriptedMover;
+use super::{Actor, Expect, Input};
 use crate::collision::{Level, Mover, Trigger};
 use crate::{Error, ErrorKind, Result, check};
 
-const MAX_TICKS: f64 = 1e7;
+pub(super) const MAX_TICKS: f64 = 1e7;
 
 /// A level, characters with timed input, and what should come of it.
 /// Its numbers are checked when it starts.
@@ -23,7 +21,7 @@ pub struct Scenario {
     pub(super) level: Level,
     /// Each with its time.
     pub(super) edits: Vec<(f64, Edit)>,
-    pub(super) machines: Vec<Machine>,
+    pub(super) movers: Vec<ScriptedMover>,
     pub(super) triggers: Vec<Trigger>,
     pub(super) actors: Vec<Actor>,
     pub(super) expectations: Vec<Expect>,
@@ -38,19 +36,11 @@ impl Scenario {
             rollback: 0,
             level: level.into(),
             edits: Vec::new(),
-            machines: Vec::new(),
+            movers: Vec::new(),
             triggers: Vec::new(),
             actors: Vec::new(),
             expectations: Vec::new(),
         }
-    }
-
-    /// Reads a scenario file. A [`Loader`] can change its model, or read text.
-    ///
-    /// # Errors
-    /// If a file cannot be read or has a mistake in it.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Loader::default().load(path)
     }
 
     /// Sets the ticks in a second.
@@ -72,7 +62,7 @@ impl Scenario {
 
     /// Adds a mover. Expectations find it by its name.
     pub fn mover(mut self, mover: Mover) -> Self {
-        self.machines.push(Machine { mover, orders: Default::default() });
+        self.movers.push(ScriptedMover { mover, orders: Default::default() });
         self
     }
 
@@ -100,51 +90,8 @@ impl Scenario {
         self
     }
 
-    /// Starts a run that the caller steps, to watch each tick.
-    ///
-    /// # Errors
-    /// If a number is out of range, a name is unknown, or an expectation could never be tested.
-    pub fn start(&self) -> Result<Run> {
-        Run::new(self)
-    }
-
-    /// Starts a run for a player, who drives the first character through [`Run::input`]. That
-    /// character is there throughout, its own input and all expectations are dropped, and the run
-    /// lasts as long as any may.
-    ///
-    /// # Errors
-    /// As for [`start`](Self::start).
-    pub fn start_live(&self) -> Result<Run> {
-        let mut live = self.clone().seconds((MAX_TICKS / self.hz).min(check::MAX_SECONDS));
-        (live.expectations, live.rollback) = Default::default();
-        if let Some(actor) = live.actors.first_mut() {
-            (actor.inputs, actor.spawn, actor.despawn) = Default::default();
-        }
-        live.start()
-    }
-
-    /// Runs it to its end.
-    ///
-    /// # Errors
-    /// As for [`start`](Self::start). A failed expectation is no error: see the report.
-    pub fn run(&self) -> Result<Report> {
-        self.start()?.finish()
-    }
-
-    /// Runs it, for a `#[test]`.
-    ///
-    /// # Panics
-    /// If it cannot start or an expectation fails, with the explanation.
-    #[track_caller]
-    pub fn assert_passes(&self) {
-        match self.run() {
-            Ok(report) => assert!(report.passed(), "{report}"),
-            Err(error) => panic!("{error}"),
-        }
-    }
-
     pub(super) fn mover_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.machines.iter().map(|machine| machine.mover.name())
+        self.movers.iter().map(|scripted| scripted.mover.name())
     }
 
     pub(super) fn trigger_names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -161,27 +108,4 @@ impl Scenario {
         }
         Ok(ticks as u64)
     }
-}
-
-pub(super) const DEFAULT_NAME: &str = "hero";
-
-pub(super) fn default_actor() -> Actor {
-    Actor::new(DEFAULT_NAME, &CharacterDef::mannequin())
-}
-
-/// Refuses an actor whose name one of those `before` it has.
-pub(super) fn check_name(actor: &Actor, before: &[Actor]) -> Result<()> {
-    check_unique("character", &actor.name, before.iter().map(|other| other.name.as_str()))
-}
-
-pub(super) fn check_unique<'a>(
-    what: &str,
-    name: &str,
-    mut taken: impl Iterator<Item = &'a str>,
-) -> Result<()> {
-    if taken.all(|other| other != name) {
-        return Ok(());
-    }
-    let cause = format!("two {what}s are named {name:?}");
-    Err(Error::invalid(cause, "give each a `name` of its own").for_key("name"))
 }

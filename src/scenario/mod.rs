@@ -20,25 +20,23 @@
 
 mod actor;
 mod builder;
+mod checks;
 mod edit;
-mod expect;
 mod file;
-mod invariants;
-mod judge;
-mod machine;
-mod probe;
-mod report;
+mod input;
+mod mover;
+mod names;
 mod rollback;
 mod run;
-mod side_view;
-mod stage;
+mod script;
 
-pub use actor::{Actor, Input};
+pub use actor::Actor;
 pub use builder::Scenario;
-pub use expect::Expect;
+pub use checks::expect::Expect;
+pub use checks::probe::Probe;
+pub use checks::report::{Failure, Report};
 pub use file::Loader;
-pub use probe::Probe;
-pub use report::{Failure, Report};
+pub use input::Input;
 pub use run::Run;
 
 /// The text of the built-in scenario, in which a character ducks through a tunnel.

@@ -1,18 +1,21 @@
 //! A scenario under way.
 
-use super::builder::{check_name, default_actor};
-use super::judge::{Judge, Mismatch};
-use super::rollback::Rollback;
-use super::side_view::side_view;
-use super::stage::Stage;
+use super::actor::{check_actor_name, default_actor};
+use super::builder::MAX_TICKS;
+use super::checks::judge::Judge;
+use super::checks::report::Mismatch;
+use super::checks::side_view::side_view;
+use super::rollback::{Game, Rollback};
+use super::script::Script;
 use super::{Failure, Input, Probe, Report, Scenario};
-use crate::world::{CharacterId, World};
-use crate::{Error, Result};
+use crate::ids::CharacterId;
+use crate::world::World;
+use crate::{Error, Result, check, sort};
 
 /// A scenario under way. [`step`](Self::step) it to watch each tick.
 #[derive(Clone, Debug)]
 pub struct Run {
-    stage: Stage,
+    script: Script,
     last_tick: u64,
     /// Those that have not failed.
     judges: Vec<Judge>,
@@ -20,12 +23,57 @@ pub struct Run {
     report: Report,
 }
 
+impl Scenario {
+    /// Starts a run that the caller steps, to watch each tick.
+    ///
+    /// # Errors
+    /// If a number is out of range, a name is unknown, or an expectation could never be tested.
+    pub fn start(&self) -> Result<Run> {
+        Run::new(self)
+    }
+
+    /// Starts a run for a player, who drives the first character through [`Run::input`]. That
+    /// character is there throughout, its own input and all expectations are dropped, and the run
+    /// lasts as long as any may.
+    ///
+    /// # Errors
+    /// As for [`start`](Self::start).
+    pub fn start_live(&self) -> Result<Run> {
+        let mut live = self.clone().seconds((MAX_TICKS / self.hz).min(check::MAX_SECONDS));
+        (live.expectations, live.rollback) = Default::default();
+        if let Some(actor) = live.actors.first_mut() {
+            (actor.inputs, actor.spawn, actor.despawn) = Default::default();
+        }
+        live.start()
+    }
+
+    /// Runs it to its end.
+    ///
+    /// # Errors
+    /// As for [`start`](Self::start). A failed expectation is no error: see the report.
+    pub fn run(&self) -> Result<Report> {
+        self.start()?.finish()
+    }
+
+    /// Runs it, for a `#[test]`.
+    ///
+    /// # Panics
+    /// If it cannot start or an expectation fails, with the explanation.
+    #[track_caller]
+    pub fn assert_passes(&self) {
+        match self.run() {
+            Ok(report) => assert!(report.passed(), "{report}"),
+            Err(error) => panic!("{error}"),
+        }
+    }
+}
+
 impl Run {
     pub(super) fn new(scenario: &Scenario) -> Result<Self> {
         let (hz, last_tick, mut actors) = (scenario.hz, scenario.ticks()?, scenario.actors.clone());
         actors.extend(actors.is_empty().then(default_actor));
         for (index, actor) in actors.iter().enumerate() {
-            check_name(actor, &actors[..index]).and(actor.check())?;
+            check_actor_name(actor, &actors[..index]).and(actor.check())?;
         }
         let mut judges = Vec::new();
         for expect in &scenario.expectations {
@@ -40,13 +88,14 @@ impl Run {
                 return Err(place(Error::invalid("the run has no tick to test", cure)));
             }
         }
-        judges.sort_by_key(|judge| judge.actor);
+        sort::by_number(&mut judges, |judge| judge.actor as f64);
 
-        let stage = Stage::new(scenario, actors)?;
-        let rollback = (scenario.rollback > 0).then(|| Rollback::new(scenario.rollback, &stage));
+        let mut script = Script::new(scenario, actors)?;
+        let rollback =
+            (scenario.rollback > 0).then(|| Rollback::new(scenario.rollback, &mut script));
         let checks = judges.len() + usize::from(rollback.is_some());
         Ok(Self {
-            stage,
+            script,
             last_tick,
             judges,
             rollback,
@@ -62,13 +111,14 @@ impl Run {
         if self.tick() == self.last_tick {
             return Ok(false);
         }
-        self.stage.step()?;
+        self.script.step()?;
         self.judge();
+        let tick = self.tick();
         if let Some(rollback) = &mut self.rollback
-            && let Some(mismatch) = rollback.after_tick(&mut self.stage, self.last_tick)?
+            && let Some(mismatch) = rollback.after_tick(&mut self.script, tick, self.last_tick)?
         {
             self.rollback = None;
-            self.report.failures.push(failure(&self.stage, "rollback", "the world", mismatch));
+            self.report.failures.push(failure(&self.script, "rollback", "the world", mismatch));
         }
         Ok(true)
     }
@@ -78,19 +128,19 @@ impl Run {
     /// # Errors
     /// If a number in it is out of range, or a name is unknown.
     pub fn input(&mut self, input: Input) -> Result<()> {
-        input.check(&self.stage.actors[0].def)?;
-        self.stage.add_input(0, input);
+        input.check(&self.script.actors[0].def)?;
+        self.script.add_input(0, input);
         Ok(())
     }
 
     fn judge(&mut self) {
-        let Self { stage, judges, report, .. } = self;
+        let Self { script, judges, report, .. } = self;
         judges.retain_mut(|judge| {
-            let Some(id) = stage.progress.ids[judge.actor] else { return true };
-            let Some(mismatch) = judge.after_tick(stage, id) else { return true };
+            let Some(id) = script.progress.ids[judge.actor] else { return true };
+            let Some(mismatch) = judge.after_tick(script, id) else { return true };
             report.failures.push(Failure {
-                view: side_view(&stage.world.scenery(), &stage.world[id]),
-                ..failure(stage, &judge.expect.origin, &stage.actors[judge.actor].name, mismatch)
+                view: side_view(&script.world.scenery(), &script.world[id]),
+                ..failure(script, &judge.expect.origin, &script.actors[judge.actor].name, mismatch)
             });
             false
         });
@@ -107,12 +157,12 @@ impl Run {
 
     /// The world, after the last tick.
     pub fn world(&self) -> &World {
-        &self.stage.world
+        &self.script.world
     }
 
     /// The names and ids of the characters that are in the world now, in the scenario's order.
     pub fn actors(&self) -> impl Iterator<Item = (&str, CharacterId)> {
-        self.stage.present().map(|(actor, id)| (actor.name.as_str(), id))
+        self.script.present().map(|(actor, id)| (actor.name.as_str(), id))
     }
 
     /// The probes that its expectations tried after the last tick, to draw them.
@@ -122,7 +172,7 @@ impl Run {
 
     /// The number of ticks that have run.
     pub fn tick(&self) -> u64 {
-        self.stage.progress.tick
+        self.script.progress.tick
     }
 
     /// The number of ticks in the whole run.
@@ -132,7 +182,7 @@ impl Run {
 
     /// Ticks in a second.
     pub fn hz(&self) -> f64 {
-        self.stage.hz
+        self.script.hz
     }
 
     /// Seconds since the start.
@@ -141,8 +191,8 @@ impl Run {
     }
 }
 
-fn failure(stage: &Stage, origin: &str, name: &str, (expected, actual): Mismatch) -> Failure {
-    let (tick, origin, character) = (stage.progress.tick, origin.to_owned(), name.to_owned());
-    let time = tick as f64 / stage.hz;
+fn failure(script: &Script, origin: &str, name: &str, (expected, actual): Mismatch) -> Failure {
+    let (tick, origin, character) = (script.progress.tick, origin.to_owned(), name.to_owned());
+    let time = tick as f64 / script.hz;
     Failure { origin, character, tick, time, expected, actual, view: String::new() }
 }

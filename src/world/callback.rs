@@ -22,3 +22,6 @@ impl<F: FnMut(CharacterId, &mut Character, AnimationEvent)> WorldCallback for F 
 impl WorldCallback for () {
     fn on_animation(&mut self, _: CharacterId, _: &mut Character, _: AnimationEvent) {}
 }
+
+/// A [`WorldCallback`] of any type.
+pub(super) type Callback<'a> = dyn FnMut(CharacterId, &mut Character, AnimationEvent) + 'a;

@@ -1,25 +1,16 @@
 //! A snapshot as bytes.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::triggers::Triggers;
+use super::tick::triggers::Triggers;
 use super::{CharacterId, Snapshot};
-use crate::character::{Casting, Character, CharacterDef, SavedCharacter};
-use crate::collision::{Meshes, Mover, MoverId, SavedMover, SavedTrigger, Trigger, TriggerId};
-use crate::saving::{self, Content};
-use crate::slots::SavedSlots;
+use crate::character::{Character, CharacterDef, DefResolver};
+use crate::collision::{MeshTable, Mover, Trigger};
+use crate::ids::MoverId;
+use crate::slots::Slots;
+use crate::snapshot::{self, v2};
 use crate::{Error, ErrorKind, Result};
-
-#[derive(Serialize, Deserialize)]
-struct SavedWorld<'a, G> {
-    level: G,
-    characters: SavedSlots<CharacterId, SavedCharacter<'a>>,
-    /// Those of the movers.
-    meshes: Meshes,
-    movers: SavedSlots<MoverId, SavedMover>,
-    triggers: SavedSlots<TriggerId, SavedTrigger>,
-}
 
 impl<G: Serialize> Snapshot<G> {
     /// All of it but the characters' definitions, for a saved game or the network.
@@ -27,15 +18,7 @@ impl<G: Serialize> Snapshot<G> {
     /// # Errors
     /// If the level is of your own type, and its `Serialize` fails.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let Self { level, characters, movers, triggers } = self;
-        let saved = SavedWorld {
-            level,
-            characters: characters.saved(Character::saved),
-            meshes: Meshes::of(movers.values().map(Mover::object)),
-            movers: movers.saved(Mover::saved),
-            triggers: triggers.all().saved(Trigger::saved),
-        };
-        saving::seal(Content::World, &saved)
+        snapshot::write_world(&self.level, &save(&self.characters, &self.movers, &self.triggers))
     }
 }
 
@@ -49,20 +32,39 @@ impl<G: DeserializeOwned> Snapshot<G> {
         bytes: &[u8],
         defs: impl IntoIterator<Item = &'a CharacterDef>,
     ) -> Result<Self> {
-        let SavedWorld { level, characters, meshes, movers, triggers } =
-            saving::open(Content::World, bytes)?;
-        let mut casting = Casting::new(defs);
-        let open = || {
-            Ok(Self {
-                level,
-                characters: characters.open("character", |saved| saved.open(&mut casting))?,
-                movers: movers.open("mover", |saved| saved.open(&meshes))?,
-                triggers: Triggers::new(triggers.open("trigger", SavedTrigger::open)?),
-            })
-        };
-        open().map_err(|error: Error| match error.kind() {
-            ErrorKind::Malformed | ErrorKind::OtherRig => error,
-            _ => saving::damaged(error.problem()),
-        })
+        let (level, saved) = snapshot::read_world(bytes)?;
+        Ok(load(saved, &mut DefResolver::new(defs))?.with_level(level))
     }
+}
+
+fn save(
+    characters: &Slots<CharacterId, Character>,
+    movers: &Slots<MoverId, Mover>,
+    triggers: &Triggers,
+) -> v2::World {
+    v2::World {
+        characters: characters.save(Character::save),
+        meshes: MeshTable::of(movers.values().map(Mover::object)).save(),
+        movers: movers.save(Mover::save),
+        triggers: triggers.all().save(Trigger::save),
+    }
+}
+
+fn load(saved: v2::World, resolver: &mut DefResolver) -> Result<Snapshot<()>> {
+    let v2::World { characters, meshes, movers, triggers } = saved;
+    let load = || {
+        let meshes = MeshTable::load(meshes)?;
+        Ok(Snapshot {
+            level: (),
+            characters: Slots::load(characters, "character", |saved| {
+                Character::resolve(&saved, resolver)
+            })?,
+            movers: Slots::load(movers, "mover", |saved| Mover::load(saved, &meshes))?,
+            triggers: Triggers::new(Slots::load(triggers, "trigger", Trigger::load)?),
+        })
+    };
+    load().map_err(|error: Error| match error.kind() {
+        ErrorKind::Malformed | ErrorKind::OtherRig => error,
+        _ => snapshot::damaged(error.problem()),
+    })
 }

@@ -1,12 +1,13 @@
 //! Saves a world or a character in memory, and puts it back.
 
-use super::crowding::{is_intruding, member, scenery};
-use super::triggers::Triggers;
+use super::tick::crowding::{is_intruding, member, refile, scenery};
+use super::tick::triggers::Triggers;
 use super::{CharacterId, World};
-use crate::character::Character;
-use crate::collision::{Geometry, Level, Mover, MoverId, Owner, SKIN};
-use crate::saving::Digest;
+use crate::character::{Character, DefResolver, TriggerOverlaps};
+use crate::collision::{Geometry, Level, Mover, Owner, SKIN};
+use crate::ids::MoverId;
 use crate::slots::Slots;
+use crate::snapshot::Digest;
 use crate::{Error, ErrorKind, Result};
 
 /// A [`World`] at one moment: its characters, movers, triggers and level, and the ids to come.
@@ -62,7 +63,9 @@ impl<G: Geometry + Clone> World<G> {
         self.characters.clone_from(characters);
         self.movers.restore(movers);
         self.triggers.clone_from(triggers);
-        self.refile_characters();
+        for (id, character) in self.characters.iter() {
+            refile(&mut self.crowd, &self.movers, id, character);
+        }
     }
 }
 
@@ -81,7 +84,9 @@ impl<G: Geometry> World<G> {
                 cure,
             ));
         };
-        saved.check_fit(character.def())?;
+        if saved.def.0.identity != character.def.0.identity {
+            DefResolver::new([&character.def]).find(&saved.def.0.identity)?;
+        }
         character.clone_from(saved);
         self.admit(id);
         Ok(())
@@ -91,13 +96,16 @@ impl<G: Geometry> World<G> {
     /// behind. In its first tick it enters the triggers that it is in, and steps aside if another
     /// stands there.
     pub fn spawn_from(&mut self, saved: &Character) -> CharacterId {
-        let (mut character, core) = (saved.clone(), saved.body().core().grown(2.0 * SKIN));
+        let mut character = saved.clone();
+        let core = saved.body.core().grown(2.0 * SKIN);
         let touches = |id| self.mover(id).is_some_and(|it| it.object().overlaps(&core));
-        character.immigrate(touches);
-        // Here, the id of the mover that it rode may be that of any other.
-        if matches!(character.body().support(), Some(Owner::Mover(id)) if !touches(id)) {
-            let scene = scenery(&self.level, &self.movers, &character);
-            character.body_mut().find_support(&scene);
+        // In this world, the ids that it holds may be those of other things.
+        character.events.forget_published();
+        character.triggers = TriggerOverlaps::new(&[], saved.position());
+        character.crushes.retain(touches);
+        if matches!(character.body.motor.support(), Some(Owner::Mover(id)) if !touches(id)) {
+            let scene = scenery(&self.level, &self.movers, &character.crushes);
+            character.body.motor.find_support(&scene);
         }
         let id = self.characters.insert(character);
         self.admit(id);
@@ -107,7 +115,7 @@ impl<G: Geometry> World<G> {
     fn admit(&mut self, id: CharacterId) {
         let me = member(id, &self.characters[id]);
         self.crowd.set(me);
-        self.characters[id].body_mut().may_intrude |= is_intruding(&me, &self.crowd);
+        self.characters[id].body.motor.may_overlap_others |= is_intruding(&me, &self.crowd);
     }
 
     /// A hash of all that a [snapshot](Self::snapshot) holds, to find desyncs. Equal worlds have
@@ -116,7 +124,7 @@ impl<G: Geometry> World<G> {
         Digest::of(&[
             self.level.state_hash(),
             self.characters.hash_with(Character::state_hash),
-            self.movers.all.hash_with(|mover| Digest::of(&mover.saved())),
+            self.movers.all.hash_with(|mover| Digest::of(&mover.save())),
             self.triggers.state_hash(),
         ])
     }

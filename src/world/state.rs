@@ -4,18 +4,19 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
 
-use super::CharacterId;
-use super::crowding::{member, scenery};
-use super::moving::MoverBuffers;
-use super::triggers::Triggers;
-use super::turn::TurnBuffer;
-use super::workers::Scratches;
-use crate::Result;
+use super::tick::context::Room;
+use super::tick::crowding::member;
+use super::tick::parts::{Buffers, WorldParts};
+use super::tick::threads::OneThread;
+use super::tick::tick;
+use super::tick::triggers::Triggers;
+use super::{CharacterId, WorldCallback};
 use crate::animation::AnimationEvent;
 use crate::body::Stance;
 use crate::character::{Character, CharacterDef, Event};
 use crate::collision::{Crowd, Geometry, Level, Movers};
 use crate::slots::Slots;
+use crate::{Result, check};
 
 /// Characters, movers and triggers in a level. The level is the built-in [`Level`], or any [`Geometry`].
 ///
@@ -28,17 +29,47 @@ pub struct World<G = Level> {
     pub(super) movers: Movers,
     pub(super) triggers: Triggers,
     pub(super) crowd: Crowd,
-    pub(super) mover_buffers: MoverBuffers,
-    pub(super) turns: TurnBuffer,
-    pub(super) scratches: Scratches,
+    pub(super) buffers: Buffers,
 }
 
 impl<G: Geometry> World<G> {
     /// A world with no characters yet.
     pub fn new(level: G) -> Self {
-        let (characters, movers, triggers, crowd, mover_buffers, turns, scratches) =
-            Default::default();
-        Self { level, characters, movers, triggers, crowd, mover_buffers, turns, scratches }
+        let (characters, movers, triggers, crowd, buffers) = Default::default();
+        Self { level, characters, movers, triggers, crowd, buffers }
+    }
+
+    /// Advances every mover and character by `dt` seconds.
+    ///
+    /// # Errors
+    /// If `dt` is negative, NaN or infinite.
+    pub fn tick(&mut self, dt: f64) -> Result<()> {
+        self.tick_with(dt, &mut ())
+    }
+
+    /// [`tick`](Self::tick), with a callback for when one-shots end.
+    ///
+    /// # Errors
+    /// If `dt` is negative, NaN or infinite.
+    pub fn tick_with(
+        &mut self,
+        dt: f64,
+        callback: &mut (impl WorldCallback + ?Sized),
+    ) -> Result<()> {
+        let dt = check::time_step(dt)?;
+        tick(
+            self.parts().1,
+            &OneThread,
+            &mut |id, character, event| callback.on_animation(id, character, event),
+            dt,
+        );
+        Ok(())
+    }
+
+    /// With its level, in the level's own type.
+    pub(super) fn parts(&mut self) -> (&G, WorldParts<'_>) {
+        let Self { level, characters, movers, triggers, crowd, buffers } = self;
+        (level, WorldParts { level, characters, movers, triggers, crowd, buffers })
     }
 
     /// Its level.
@@ -46,7 +77,7 @@ impl<G: Geometry> World<G> {
         &self.level
     }
 
-    /// Its level, to edit. A character that an edit buries comes free in the next tick.
+    /// Its level, to edit. A character that an edit buries is depenetrated in the next tick.
     pub fn level_mut(&mut self) -> &mut G {
         &mut self.level
     }
@@ -60,13 +91,13 @@ impl<G: Geometry> World<G> {
         let id = self.characters.insert(Character::new(
             def,
             position.into(),
-            &mut self.scratches.first.pose,
+            &mut self.buffers.scratches.first.pose,
         )?);
         self.crowd.set(member(id, &self.characters[id]));
         Ok(id)
     }
 
-    /// Removes a character, and returns whether it was there. Its one-shots end with no notice.
+    /// Removes a character, and returns whether it was there. Its one-shots end with no event.
     pub fn despawn(&mut self, id: CharacterId) -> bool {
         self.crowd.remove(id);
         self.characters.remove(id).is_some()
@@ -96,11 +127,8 @@ impl<G: Geometry> World<G> {
 
     /// Whether a character has room to stand where it is.
     pub fn can_stand(&self, id: CharacterId) -> bool {
-        self.character(id).is_some_and(|character| {
-            let (scenery, me) =
-                (scenery(&self.level, &self.movers, character), member(id, character));
-            character.body().fits(&scenery.with_crowd(&self.crowd, &me), Stance::Stand)
-        })
+        let room = Room { id, level: &self.level, movers: &self.movers, crowd: &self.crowd };
+        self.character(id).is_some_and(|character| room.fits(character, Stance::Stand))
     }
 
     /// What happened in the last tick: by id, and for each character in order.

@@ -67,7 +67,7 @@ fn sampled(clip: &Clip, rig: &Rig, time: f64) -> (LocalPose, Transform) {
 }
 
 #[test]
-fn a1_an_interrupted_fade_goes_on_from_where_it_was() {
+fn an_interrupted_fade_goes_on_from_where_it_was() {
     let (mut controller, [zero, one, minus]) =
         sliders([&[(0.0, 0.0)], &[(0.0, 1.0)], &[(0.0, -1.0)]]);
     controller.play(Play::looped(zero), Transition::CUT).unwrap();
@@ -84,7 +84,7 @@ fn a1_an_interrupted_fade_goes_on_from_where_it_was() {
 }
 
 #[test]
-fn a2_endless_switching_is_bounded_continuous_and_settles() {
+fn endless_switching_is_bounded_continuous_and_settles() {
     let (mut controller, clips) =
         sliders([&[(0.0, 0.0), (0.5, 1.0), (1.0, 0.0)], &[(0.0, 2.0)], &[(0.0, -1.0)]]);
     controller.play(Play::looped(clips[0]), Transition::CUT).unwrap();
@@ -116,7 +116,7 @@ fn a2_endless_switching_is_bounded_continuous_and_settles() {
 }
 
 #[test]
-fn a3_a_fade_from_an_ended_one_shot_starts_at_its_last_frame() {
+fn a_fade_from_an_ended_one_shot_starts_at_its_last_frame() {
     let (mut controller, [shot, zero]) = sliders([&[(0.0, 0.0), (0.5, 4.0)], &[(0.0, 0.0)]]);
     controller.play(shot, Transition::CUT).unwrap();
     update(&mut controller, 1.5);
@@ -127,7 +127,7 @@ fn a3_a_fade_from_an_ended_one_shot_starts_at_its_last_frame() {
 }
 
 #[test]
-fn a4_controllers_that_share_clips_do_not_affect_each_other() {
+fn controllers_that_share_clips_do_not_affect_each_other() {
     let (mut alone, [ramp, other]) =
         sliders([&[(0.0, 0.0), (0.7, 1.0)], &[(0.0, 5.0), (0.3, 9.0)]]);
     alone.play(Play::looped(ramp), Transition::CUT).unwrap();
@@ -143,7 +143,7 @@ fn a4_controllers_that_share_clips_do_not_affect_each_other() {
 }
 
 #[test]
-fn a5_each_play_of_a_one_shot_gets_one_notice() {
+fn each_play_of_a_one_shot_gets_one_end_event() {
     let (mut controller, [shot, idle]) = sliders([&[(0.0, 0.0), (0.5, 1.0)], &[(0.0, 0.0)]]);
     let blend = Transition::blend(0.3);
     let run = |controller: &mut AnimationController, ticks| {
@@ -166,7 +166,7 @@ fn a5_each_play_of_a_one_shot_gets_one_notice() {
 }
 
 #[test]
-fn a6_a_clip_started_in_the_callback_gets_the_rest_of_the_tick() {
+fn a_clip_started_in_the_callback_gets_the_rest_of_the_tick() {
     let (mut controller, [first, second]) =
         sliders([&[(0.0, 0.0), (0.51, 0.51)], &[(0.0, 0.51), (1.0, 1.51)]]);
     controller.play(first, Transition::CUT).unwrap();
@@ -180,7 +180,7 @@ fn a6_a_clip_started_in_the_callback_gets_the_rest_of_the_tick() {
 }
 
 #[test]
-fn a7_a_one_shot_holds_exactly_its_last_key() {
+fn a_one_shot_holds_exactly_its_last_key() {
     for (speed, end) in [(1.0, 0.123_456_7), (7.3, 0.123_456_7), (-1.0, 1e3)] {
         let (mut controller, [shot]) = sliders([&[(0.1, 1e3), (0.3, -7.7), (0.77, 0.123_456_7)]]);
         controller.play(Play::once(shot).speed(speed), Transition::CUT).unwrap();
@@ -190,7 +190,7 @@ fn a7_a_one_shot_holds_exactly_its_last_key() {
 }
 
 #[test]
-fn a10_empty_clips_steps_and_fades_are_harmless() {
+fn empty_clips_steps_and_fades_are_harmless() {
     let (mut controller, [key]) = sliders([&[(0.3, 2.0)]]);
     for (play, notices) in
         [(Play::looped(key), 0), (Play::once(key), 1), (Play::once(key).speed(0.0), 1)]
@@ -207,7 +207,7 @@ fn a10_empty_clips_steps_and_fades_are_harmless() {
 }
 
 #[test]
-fn a10_callbacks_that_always_play_again_do_not_hang() {
+fn callbacks_that_always_play_again_do_not_hang() {
     let (mut controller, [key, shot]) = sliders([&[(0.0, 2.0)], &[(0.0, 0.0), (1.0, 1.0)]]);
     for (clip, plays_per_call) in [(key, 1), (shot, 2)] {
         let (mut plays, mut notices) = (1, 0);
@@ -222,7 +222,7 @@ fn a10_callbacks_that_always_play_again_do_not_hang() {
 }
 
 #[test]
-fn a15_a_joint_that_a_clip_omits_goes_to_rest() {
+fn a_joint_that_a_clip_omits_goes_to_rest() {
     let (mut controller, [keyed, empty]) = sliders([&[(0.0, 1.0), (1.0, 2.0)], &[]]);
     let mut pose = Pose::default();
     for (clip, expected) in [(keyed, 1.5), (empty, REST_X)] {
@@ -234,7 +234,7 @@ fn a15_a_joint_that_a_clip_omits_goes_to_rest() {
 }
 
 #[test]
-fn a16_rotations_blend_the_short_way_at_an_even_rate() {
+fn rotations_blend_the_short_way_at_an_even_rate() {
     let yaw = |degrees: f32| Quat::from_rotation_y(degrees.to_radians());
     let tilted = Quat::from_rotation_x(1.0) * yaw(40.0);
     for (from, to, weight, expected) in [
@@ -261,7 +261,7 @@ fn a16_rotations_blend_the_short_way_at_an_even_rate() {
 }
 
 #[test]
-fn a18_a_loop_runs_from_its_first_key() {
+fn a_loop_runs_from_its_first_key() {
     let (mut controller, [late]) = sliders([&[(1.0 / 24.0, 0.0), (25.0 / 24.0, 1.0)]]);
     controller.play(Play::looped(late), Transition::CUT).unwrap();
     for tick in 1..300 {
@@ -275,7 +275,7 @@ fn a18_a_loop_runs_from_its_first_key() {
 }
 
 #[test]
-fn a20_cubic_and_step_keys() {
+fn cubic_and_step_keys() {
     let [zero, one] = [Vec3::ZERO, Vec3::X];
     let (rig, _) = rig_of(|joint| {
         let cubic = Track::translation(

@@ -46,7 +46,7 @@ fn left_foot(controller: &AnimationController) -> Vec3 {
 }
 
 #[test]
-fn a9_footsteps_come_once_for_each_footfall_and_never_at_rest() {
+fn footsteps_come_once_for_each_footfall_and_never_at_rest() {
     assert_eq!(footsteps(&mut gaits(0.0), 9.0), "");
     for ticks in [1, 7, 540] {
         let mut controller = gaits(1.5);
@@ -57,7 +57,7 @@ fn a9_footsteps_come_once_for_each_footfall_and_never_at_rest() {
 }
 
 #[test]
-fn a9_the_feet_take_turns_however_the_mix_of_real_gaits_changes() {
+fn the_feet_take_turns_however_the_mix_of_real_gaits_changes() {
     let mut rig = Rig::clone(&surefoot::mannequin());
     let clips = ["Walk", "Run"].map(|name| rig.find_clip(name).unwrap());
     let space = rig
@@ -77,7 +77,7 @@ fn a9_the_feet_take_turns_however_the_mix_of_real_gaits_changes() {
 }
 
 #[test]
-fn a11_a_mix_of_gaits_has_one_cycle_and_its_plants_coincide() {
+fn a_mix_of_gaits_has_one_cycle_and_its_plants_coincide() {
     let mut controller = gaits(1.5);
     let path: Vec<Vec3> =
         (0..324).map(|_| (update(&mut controller, DT), left_foot(&controller)).1).collect();

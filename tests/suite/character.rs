@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use approx::assert_abs_diff_eq;
 use surefoot::World;
-use surefoot::animation::{AnimationEvent, Clip, Play, Skeleton, Transform, Transition};
+use surefoot::animation::{AnimationEvent, Clip, ClipId, Play, Skeleton, Transform, Transition};
 use surefoot::character::{Action, CharacterSettings, ClipSettings, FeetPolicy, Role};
 use surefoot::collision::{Mover, Object, Trigger};
 use surefoot::glam::{DVec3, Vec3};
@@ -353,4 +353,28 @@ fn it_turns_the_short_way_round_at_its_turn_speed() {
     sim.hero_mut().set_wished_facing(Some(-160f64.to_radians())).unwrap();
     let yaws = sim.record(0.05, |sim| sim.hero().facing().to_degrees().round());
     assert_eq!(yaws, [-178.0, -166.0, -160.0]);
+}
+
+/// An outline that is looked up is a little wider than the joints' own, which is how it shows. A clip
+/// that has none shows only as lost speed.
+#[test]
+fn each_still_pose_and_gait_of_the_mannequin_has_its_outline_looked_up() {
+    let def = CharacterDef::mannequin();
+    let is_looked_up = |&clip: &ClipId| {
+        let mut world = World::new(surefoot::collision::Level::default());
+        let hero = world.spawn(&def, [0.0; 3]).unwrap();
+        world[hero].play(Action::new(Play::looped(clip)).transition(Transition::CUT)).unwrap();
+        // It gives up on a look behind it, which leaves the pose as it is, but has it evaluated.
+        let mut exact = world.clone();
+        exact[hero].set_look_target(Some(DVec3::NEG_Z * 1e6)).unwrap();
+        (0..10).any(|_| {
+            for world in [&mut world, &mut exact] {
+                world.tick(0.031).unwrap();
+            }
+            world[hero].pose_box() != exact[hero].pose_box()
+        })
+    };
+    let names: Vec<_> =
+        def.rig().clip_ids().filter(is_looked_up).map(|clip| def.rig()[clip].name()).collect();
+    assert_eq!(names, ["Idle", "Walk", "Run", "Crouch_Idle", "Crouch_Walk"]);
 }

@@ -20,7 +20,7 @@ pub fn assert_apart(world: &World) {
 }
 
 #[test]
-fn m20_an_idle_character_is_a_wall_that_is_not_shoved() {
+fn an_idle_character_is_a_wall_that_is_not_pushd() {
     // With limbs, so that neither is pushed back by its own.
     let def = CharacterDef::mannequin();
     on_all(Kind::ALL, |kind, hz| {
@@ -47,7 +47,7 @@ fn m20_an_idle_character_is_a_wall_that_is_not_shoved() {
 }
 
 #[test]
-fn m20_two_who_meet_head_on_stop_in_the_middle() {
+fn two_who_meet_head_on_stop_in_the_middle() {
     on_all(Kind::ALL, |kind, hz| {
         for (speed, side) in [(10.0, 1.0), (10.0, -1.0), (600.0, 1.0), (600.0, -1.0)] {
             let mut sim = Sim::new(&Site::floor(kind), hz, [0.0, 0.0, 4.9 * side]);

@@ -9,6 +9,7 @@ use surefoot::glam::{Mat4, Vec3};
 use surefoot::{CharacterDef, MANNEQUIN_GLB, Rig};
 
 use crate::support::assert_error;
+use crate::support::rounds;
 
 /// Two key times, then two 16-bit rotations: none, and 90° about Y.
 pub fn buffer() -> Vec<u8> {
@@ -57,7 +58,7 @@ pub fn last_frame(rig: &Rig) -> Vec<Mat4> {
 }
 
 #[test]
-fn a21_quantized_rotations_scale_and_parents_above_the_joints_apply() {
+fn quantized_rotations_scale_and_parents_above_the_joints_apply() {
     let rig = read(&arm()).unwrap();
     let hand = rig.skeleton().find_joint("hand").unwrap();
     assert_abs_diff_eq!(
@@ -124,13 +125,14 @@ fn damaged_files_are_refused_or_usable_and_never_panic() {
     let digits: Vec<usize> =
         (20..json_end).filter(|&at| MANNEQUIN_GLB[at].is_ascii_digit()).collect();
     let mut rng = fastrand::Rng::with_seed(3);
-    let usable = (0..300).filter(|_| {
+    let tries = rounds(40, 300) as usize;
+    let usable = (0..tries).filter(|_| {
         let mut bytes = MANNEQUIN_GLB.to_vec();
         bytes[digits[rng.usize(..digits.len())]] = rng.u8(b'0'..=b'9');
         bytes[rng.usize(json_end..MANNEQUIN_GLB.len())] = rng.u8(..);
         Rig::from_gltf(&bytes).and_then(CharacterDef::new).is_ok()
     });
-    assert!((1..300).contains(&usable.count()));
+    assert!((1..tries).contains(&usable.count()));
 }
 
 #[test]

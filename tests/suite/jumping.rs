@@ -8,7 +8,7 @@ use surefoot::{Event, EventKind};
 use crate::support::{Kind, Sim, Site, on_all, spread};
 
 #[test]
-fn m10_jumps_and_hops_reach_their_apex_at_every_rate() {
+fn jumps_and_hops_reach_their_apex_at_every_rate() {
     on_all(Kind::ALL, |kind, hz| {
         for speed in [4.0, 1.0] {
             let mut sim =

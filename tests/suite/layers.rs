@@ -41,7 +41,7 @@ fn degrees(controller: &AnimationController) -> [f32; 2] {
 }
 
 #[test]
-fn a17_masked_and_additive_layers() {
+fn masked_and_additive_layers() {
     let (start, [_, high, extra], [arm, add]) = limbs();
     for (clip, layer, weight, due) in [
         (high, arm, 0.0, [20.0, 20.0]),

@@ -57,23 +57,23 @@ macro_rules! on_both_rigs {
 }
 
 on_both_rigs!(
-    l1_a_punch_pushes_back_once,
-    l1_l2_an_oblique_wall_holds_and_pushes_along_its_normal,
-    l2_walking_into_a_wall_does_not_bob,
-    l2_walking_along_a_wall_loses_no_speed,
-    l3_corridors_squeeze_without_shaking,
-    l3_bends_and_corner_doors_stay_open,
-    l3_it_turns_round_in_a_tunnel,
-    l3_an_oblique_corridor_is_passed,
-    l3_l6_a_diagonal_mouth_or_wall_end_costs_no_speed,
-    m11_a_shallow_corner_does_not_shake,
-    l4_ramps_are_not_walls,
-    l4_stairs_are_not_walls,
-    l5_limbs_never_cause_or_stop_a_fall,
-    l6_other_overlaps_ease_out,
+    a_punch_pushes_back_once,
+    an_oblique_wall_holds_and_pushes_along_its_normal,
+    walking_into_a_wall_does_not_bob,
+    walking_along_a_wall_loses_no_speed,
+    corridors_squeeze_without_shaking,
+    bends_and_corner_doors_stay_open,
+    it_turns_round_in_a_tunnel,
+    an_oblique_corridor_is_passed,
+    a_diagonal_mouth_or_wall_end_costs_no_speed,
+    a_shallow_corner_does_not_shake,
+    ramps_are_not_walls,
+    stairs_are_not_walls,
+    limbs_never_cause_or_stop_a_fall,
+    other_overlaps_ease_out,
 );
 
-fn l1_a_punch_pushes_back_once(subject: &Subject, kind: Kind, hz: f64) {
+fn a_punch_pushes_back_once(subject: &Subject, kind: Kind, hz: f64) {
     let site = Site::floor(kind).with([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0]);
     for toward in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
         let toward3 = DVec3::new(toward.x, 0.0, toward.y);
@@ -114,7 +114,7 @@ fn walls(kind: Kind) -> [Site; 3] {
     [wall(3.0), wall(0.5), uneven]
 }
 
-fn l2_walking_into_a_wall_does_not_bob(subject: &Subject, kind: Kind, hz: f64) {
+fn walking_into_a_wall_does_not_bob(subject: &Subject, kind: Kind, hz: f64) {
     for site in walls(kind) {
         for speed in [WALK, JOG] {
             let mut sim = subject.on(&site, hz, [-8.0, 0.0, 0.0]);
@@ -132,7 +132,7 @@ fn l2_walking_into_a_wall_does_not_bob(subject: &Subject, kind: Kind, hz: f64) {
     }
 }
 
-fn l2_walking_along_a_wall_loses_no_speed(subject: &Subject, kind: Kind, hz: f64) {
+fn walking_along_a_wall_loses_no_speed(subject: &Subject, kind: Kind, hz: f64) {
     for site in walls(kind) {
         for (sideways, speed) in [(0.0, WALK), (0.0, JOG), (WALK, WALK), (1.0, JOG)] {
             let mut sim = subject.on(&site, hz, [0.7, 0.0, -25.0]);
@@ -154,7 +154,7 @@ fn bend(kind: Kind) -> Site {
     outer.with([0.75, 0.0, 0.0], [5.0, 3.0, 5.0])
 }
 
-fn l3_corridors_squeeze_without_shaking(subject: &Subject, kind: Kind, hz: f64) {
+fn corridors_squeeze_without_shaking(subject: &Subject, kind: Kind, hz: f64) {
     for speed in [WALK, JOG] {
         let mut sim = subject.on(&bend(kind), hz, [0.375, 0.0, -6.0]);
         sim.wish([0.0, speed]).until(10.0, |sim| {
@@ -171,7 +171,7 @@ fn l3_corridors_squeeze_without_shaking(subject: &Subject, kind: Kind, hz: f64) 
     assert_eq!(sim.count(EventKind::Squeezed), 1);
 }
 
-fn l3_bends_and_corner_doors_stay_open(subject: &Subject, kind: Kind, hz: f64) {
+fn bends_and_corner_doors_stay_open(subject: &Subject, kind: Kind, hz: f64) {
     let open_room = Site::floor(kind)
         .with([-5.0, 0.0, 5.75], [5.0, 3.0, 7.0])
         .with([0.75, 0.0, 0.0], [1.0, 3.0, 5.0]);
@@ -187,7 +187,7 @@ fn l3_bends_and_corner_doors_stay_open(subject: &Subject, kind: Kind, hz: f64) {
     }
 }
 
-fn l3_it_turns_round_in_a_tunnel(subject: &Subject, kind: Kind, hz: f64) {
+fn it_turns_round_in_a_tunnel(subject: &Subject, kind: Kind, hz: f64) {
     let site = bend(kind).with([0.0, 1.25, 0.0], [0.75, 3.0, 5.0]);
     let mut sim = subject.on(&site, hz, [0.375, 0.0, -2.0]);
     sim.hero_mut().set_crouch(true);
@@ -200,7 +200,7 @@ fn l3_it_turns_round_in_a_tunnel(subject: &Subject, kind: Kind, hz: f64) {
     assert!(sideways.iter().sum::<f64>() < 0.1 && sim.count(EventKind::Squeezed) >= 1);
 }
 
-fn l4_stairs_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
+fn stairs_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
     let stairs = Site::floor(kind).cell([0.5, 0.25, 0.125]).stairs(2.0, 12, 0.25, 0.125);
     let roofed = (0..12).map(f64::from).fold(stairs.clone(), |site, step| {
         site.with([-2.0, 3.5 + step * 0.25, 1.0], [2.0, 7.0, 2.125 + step * 0.125])
@@ -218,7 +218,7 @@ fn l4_stairs_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
     }
 }
 
-fn l5_limbs_never_cause_or_stop_a_fall(subject: &Subject, kind: Kind, hz: f64) {
+fn limbs_never_cause_or_stop_a_fall(subject: &Subject, kind: Kind, hz: f64) {
     let ledge = Site::floor(kind)
         .with([-5.0, 0.0, 0.0], [5.0, 8.0, 1.0])
         .with([-5.0, 0.0, -0.5], [5.0, 3.0, 0.0]);
@@ -242,7 +242,7 @@ fn l5_limbs_never_cause_or_stop_a_fall(subject: &Subject, kind: Kind, hz: f64) {
     });
 }
 
-fn l6_other_overlaps_ease_out(subject: &Subject, kind: Kind, hz: f64) {
+fn other_overlaps_ease_out(subject: &Subject, kind: Kind, hz: f64) {
     // Once the overlap is nearly gone, a swinging limb may finish it at the limb's own speed.
     let assert_eased = |sim: &Sim, push: DVec3, was_deep: &mut bool, depth: f64| {
         assert!(!*was_deep || push.length() <= 1.0 / hz + 1e-9, "{push} at {}", sim.at());
@@ -277,7 +277,7 @@ fn l6_other_overlaps_ease_out(subject: &Subject, kind: Kind, hz: f64) {
     assert!(sim.at().xz().distance(stood.xz()) > 0.01 && sim.hero().pose_box().min.z > 4.0);
 }
 
-fn l1_l2_an_oblique_wall_holds_and_pushes_along_its_normal(subject: &Subject, kind: Kind, hz: f64) {
+fn an_oblique_wall_holds_and_pushes_along_its_normal(subject: &Subject, kind: Kind, hz: f64) {
     for degrees in [17.0f64, 45.0].into_iter().filter(|_| kind != Kind::Blocks) {
         let yaw = DQuat::from_rotation_y(degrees.to_radians());
         let (toward, along) = (yaw * DVec3::X, yaw * DVec3::Z);
@@ -307,7 +307,7 @@ fn l1_l2_an_oblique_wall_holds_and_pushes_along_its_normal(subject: &Subject, ki
     }
 }
 
-fn l3_an_oblique_corridor_is_passed(subject: &Subject, kind: Kind, hz: f64) {
+fn an_oblique_corridor_is_passed(subject: &Subject, kind: Kind, hz: f64) {
     // A square core is wider on the slant: 0.62 at this angle.
     let yaw = DQuat::from_rotation_y(17f64.to_radians());
     for speed in [WALK, JOG].into_iter().filter(|_| kind != Kind::Blocks) {
@@ -322,7 +322,7 @@ fn l3_an_oblique_corridor_is_passed(subject: &Subject, kind: Kind, hz: f64) {
     }
 }
 
-fn l4_ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
+fn ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
     for degrees in [20.0, 44.0].into_iter().filter(|_| kind != Kind::Blocks) {
         let mut with = subject.on(&Site::ramp(kind, degrees, [1.0, 4.0]), hz, [0.0; 3]);
         let mut without = with.clone().tuned(|body| body.limb_push = false);
@@ -333,7 +333,7 @@ fn l4_ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {
     }
 }
 
-fn l3_l6_a_diagonal_mouth_or_wall_end_costs_no_speed(subject: &Subject, kind: Kind, hz: f64) {
+fn a_diagonal_mouth_or_wall_end_costs_no_speed(subject: &Subject, kind: Kind, hz: f64) {
     let cases =
         [11.5f64, 41.0, 67.0].into_iter().flat_map(|degrees| [(degrees, 0.03), (degrees, 0.1)]);
     for (degrees, clearance) in cases.filter(|_| kind != Kind::Blocks) {
@@ -352,7 +352,7 @@ fn l3_l6_a_diagonal_mouth_or_wall_end_costs_no_speed(subject: &Subject, kind: Ki
     }
 }
 
-fn m11_a_shallow_corner_does_not_shake(subject: &Subject, kind: Kind, hz: f64) {
+fn a_shallow_corner_does_not_shake(subject: &Subject, kind: Kind, hz: f64) {
     for (degrees, yaw) in
         [(135.0, 0.0), (165.0, 20.0), (172.0, 4.0)].into_iter().filter(|_| kind != Kind::Blocks)
     {

@@ -14,6 +14,7 @@ mod gltf;
 mod hand_written;
 mod hanging;
 mod hits;
+mod internals;
 mod jumping;
 mod layers;
 mod limb_push;
@@ -42,3 +43,6 @@ mod transitions;
 mod triggers;
 #[cfg(feature = "vox")]
 mod vox;
+
+// The files that `internals` compiles look for these here.
+use surefoot::{CharacterDef, Result, Snapshot, World};

@@ -33,7 +33,7 @@ fn hear(controller: &mut AnimationController, seconds: f64, ticks: u32) -> Strin
 }
 
 #[test]
-fn a8_markers_come_once_each_and_in_order_at_any_step_and_either_way() {
+fn markers_come_once_each_and_in_order_at_any_step_and_either_way() {
     let markers = [("a", 0.0), ("b", 0.5)];
     for ticks in [1, 2, 13, 195, 1170] {
         assert_eq!(hear(&mut marked(&markers, Play::looped), 3.25, ticks), "ab|ab|ab|a");
@@ -55,7 +55,7 @@ fn a8_markers_come_once_each_and_in_order_at_any_step_and_either_way() {
 }
 
 #[test]
-fn a8_a_pause_or_a_turn_on_a_marker_does_not_repeat_it() {
+fn a_pause_or_a_turn_on_a_marker_does_not_repeat_it() {
     for speed in [1.0, -1.0] {
         let mut controller = marked(&[("a", 0.25), ("b", 0.5), ("c", 0.75)], Play::looped);
         assert_eq!(hear(&mut controller, 0.5, 30), "ab");

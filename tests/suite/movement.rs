@@ -14,7 +14,7 @@ pub fn wall_at_x(kind: Kind) -> Site {
 }
 
 #[test]
-fn m1_m21_sliding_keeps_the_speed_along_a_wall() {
+fn sliding_keeps_the_speed_along_a_wall() {
     on_all(Kind::ALL, |kind, hz| {
         for origin in FAR {
             for degrees in [5.0f64, 30.0, 60.0, 85.0] {
@@ -41,7 +41,7 @@ fn m1_m21_sliding_keeps_the_speed_along_a_wall() {
 }
 
 #[test]
-fn m2_pressing_into_a_wall_does_not_slow_a_fall() {
+fn pressing_into_a_wall_does_not_slow_a_fall() {
     on_all(Kind::ALL, |kind, hz| {
         let mut sim = Sim::new(&wall_at_x(kind), hz, [0.6, 5.0, 0.0]);
         let seconds = sim.dt + sim.wish([4.0, 0.3]).until(2.0, Sim::grounded);
@@ -51,7 +51,7 @@ fn m2_pressing_into_a_wall_does_not_slow_a_fall() {
 }
 
 #[test]
-fn m3_m21_seams_cost_no_distance() {
+fn seams_cost_no_distance() {
     on_all(Kind::ALL, |kind, hz| {
         for origin in FAR {
             let cubes =
@@ -76,7 +76,7 @@ fn m3_m21_seams_cost_no_distance() {
 }
 
 #[test]
-fn m5_m21_heavy_gravity_causes_no_jitter() {
+fn heavy_gravity_causes_no_jitter() {
     on_all(Kind::ALL, |kind, hz| {
         for origin in FAR {
             let mut sim = Sim::new(&Site::floor(kind).moved(origin), hz, origin)
@@ -100,7 +100,7 @@ fn riser(kind: Kind, height: f64) -> Site {
 }
 
 #[test]
-fn m6_risers_up_to_the_step_height_are_climbed_at_the_same_speed() {
+fn risers_up_to_the_step_height_are_climbed_at_the_same_speed() {
     on_all(Kind::ALL, |kind, hz| {
         for height in [0.05, 0.29, 0.31] {
             let start = Sim::new(&riser(kind, height), hz, [0.0, 0.0, 0.68]);
@@ -127,7 +127,7 @@ fn m6_risers_up_to_the_step_height_are_climbed_at_the_same_speed() {
 }
 
 #[test]
-fn m6_a_step_needs_headroom_for_itself_and_no_more() {
+fn a_step_needs_headroom_for_itself_and_no_more() {
     on_all(Kind::ALL, |kind, hz| {
         for (step, roof, passes) in [(0.25, 2.0, false), (0.25, 2.06, true), (0.05, 1.86, true)] {
             for roof_start in [-3.0, 1.0] {
@@ -145,7 +145,7 @@ fn m6_a_step_needs_headroom_for_itself_and_no_more() {
 }
 
 #[test]
-fn m6_m9_stairs_are_walked_up_and_down_without_leaving_them() {
+fn stairs_are_walked_up_and_down_without_leaving_them() {
     on_all(Kind::ALL, |kind, hz| {
         // The wall is there to press into on the way.
         let site = Site::floor(kind)
@@ -201,7 +201,7 @@ pub fn assert_still_in_corner(site: &Site, hz: f64, wish: DVec2) {
 }
 
 #[test]
-fn m11_a_square_corner_and_a_narrow_gap_hold_the_body_still() {
+fn a_square_corner_and_a_narrow_gap_hold_the_body_still() {
     on_all(Kind::ALL, |kind, hz| {
         let corner = wall_at_x(kind).with([-30.0, 0.0, 2.0], [1.0, 3.0, 3.0]);
         assert_still_in_corner(&corner, hz, DVec2::new(1.0, 3.0));
@@ -214,7 +214,7 @@ fn m11_a_square_corner_and_a_narrow_gap_hold_the_body_still() {
 }
 
 #[test]
-fn m12_a_body_spawned_in_a_block_comes_free_by_the_shortest_way() {
+fn a_body_spawned_in_a_block_depenetrates_by_the_shortest_way() {
     on_all(Kind::ALL, |kind, hz| {
         for (at, free) in
             [([0.0, -0.1, 0.0], 0.0), ([0.8, 0.0, 0.0], 0.7 - SKIN), ([0.8, -0.1, 0.0], 0.7 - SKIN)]
@@ -229,7 +229,7 @@ fn m12_a_body_spawned_in_a_block_comes_free_by_the_shortest_way() {
 }
 
 #[test]
-fn m12_a_body_inside_rock_is_reported_once_and_freed_by_digging() {
+fn a_body_inside_rock_is_reported_once_and_freed_by_digging() {
     let mut sim = Sim::new(
         &Site::floor(Kind::Blocks).with([-5.0, 0.0, -5.0], [5.0, 5.0, 5.0]),
         60.0,

@@ -55,7 +55,7 @@ fn floor() -> Site {
 }
 
 #[test]
-fn m13_a_rider_keeps_its_gap_on_a_lift() {
+fn a_rider_keeps_its_gap_on_a_lift() {
     on_all(FORMS, |form, hz| {
         let mut sim = Part::platform(form).sim(&void(), hz, [1.0, 0.0, 1.0]);
         for tick in 1..=64 * hz as u32 {
@@ -72,7 +72,7 @@ fn m13_a_rider_keeps_its_gap_on_a_lift() {
 }
 
 #[test]
-fn m14_a_turntable_carries_a_rider_round_and_turns_it() {
+fn a_turntable_carries_a_rider_round_and_turns_it() {
     on_all(FORMS, |form, hz| {
         // In the second, it is flush with a floor that lies under it too.
         for site in [void(), floor()] {
@@ -118,7 +118,7 @@ fn a_rider_stays_on_a_tilting_platform_until_it_is_too_steep() {
 }
 
 #[test]
-fn m15_a_wall_pushes_at_any_speed() {
+fn a_wall_pushes_at_any_speed() {
     on_all(FORMS, |form, hz| {
         for (speed, wish) in
             [0.001, 2.0, 30.0].into_iter().flat_map(|speed| [(speed, 0.0), (speed, -5.0)])
@@ -140,7 +140,7 @@ fn m15_a_wall_pushes_at_any_speed() {
 }
 
 #[test]
-fn m15_a_tilted_or_upside_down_door_pushes_like_an_upright_one() {
+fn a_tilted_or_upside_down_door_pushes_like_an_upright_one() {
     on_all(FORMS, |form, hz| {
         for (lean, roll) in [(0.0, 0.0), (0.0, PI), (0.5, 0.0), (-0.5, PI), (1.0, 0.3), (-0.7, 2.0)]
         {
@@ -168,7 +168,7 @@ fn m15_a_tilted_or_upside_down_door_pushes_like_an_upright_one() {
 }
 
 #[test]
-fn m15_a_swinging_door_keeps_a_body_on_its_leading_side() {
+fn a_swinging_door_keeps_a_body_on_its_leading_side() {
     on_all(FORMS, |form, hz| {
         for (spin, roll, wish) in
             [(0.01, 0.0, 0.0), (1.0, 0.0, 0.0), (1.0, PI, 2.0), (15.0, 0.0, 0.0), (15.0, PI, 2.0)]
@@ -194,7 +194,7 @@ fn m15_a_swinging_door_keeps_a_body_on_its_leading_side() {
 }
 
 #[test]
-fn m16_a_mover_at_rest_is_walked_like_the_level() {
+fn a_mover_at_rest_is_walked_like_the_level() {
     for hz in RATES {
         let path = |kind| {
             let site =
@@ -212,7 +212,7 @@ fn m16_a_mover_at_rest_is_walked_like_the_level() {
 }
 
 #[test]
-fn m17_a_platforms_velocity_is_inherited_once() {
+fn a_platforms_velocity_is_inherited_once() {
     on_all(FORMS, |form, hz| {
         let raft = Part::new(form, [-1.0, -0.2, -1.0], [1.0, 0.0, 1.0], [0.0, 2.0, 0.0]);
         let mut sim = raft.moving([3.0, 0.0, 0.0], STILL).sim(&floor(), hz, [0.0, 2.0, 0.0]);
@@ -237,7 +237,7 @@ fn m17_a_platforms_velocity_is_inherited_once() {
 }
 
 #[test]
-fn m17_a_jump_on_a_platform_comes_down_where_it_began() {
+fn a_jump_on_a_platform_comes_down_where_it_began() {
     on_all(FORMS, |form, hz| {
         for rise in [0.0, 3.0, 8.0, -6.0] {
             let mut sim =
@@ -257,7 +257,7 @@ fn m17_a_jump_on_a_platform_comes_down_where_it_began() {
 }
 
 #[test]
-fn m17_a_platform_does_not_shove_a_body_that_walks_off_its_front() {
+fn a_platform_does_not_push_a_body_that_walks_off_its_front() {
     on_all(FORMS, |form, hz| {
         let mut sim =
             Part::platform(form).moving([0.0, 0.0, 8.0], STILL).sim(&void(), hz, [0.0, 0.0, 3.0]);
@@ -273,7 +273,7 @@ fn ceiling(form: Kind, speed: f64) -> Part {
 }
 
 #[test]
-fn m18_a_ceiling_stops_on_a_body_until_it_has_left() {
+fn a_ceiling_stops_on_a_body_until_it_has_left() {
     on_all(FORMS, |form, hz| {
         for (kind, speed) in Kind::ALL.iter().zip([0.001, 1.0, 30.0, 2.0]) {
             let mut sim = ceiling(form, speed).sim(&Site::floor(*kind), hz, STILL);
@@ -289,7 +289,7 @@ fn m18_a_ceiling_stops_on_a_body_until_it_has_left() {
 }
 
 #[test]
-fn m18_a_crusher_reverses_or_goes_on_by_its_setting() {
+fn a_crusher_reverses_or_goes_on_by_its_setting() {
     on_all(FORMS, |form, hz| {
         let mut sim = ceiling(form, 2.0).on_crush(OnCrush::Reverse).sim(&floor(), hz, STILL);
         sim.run(1.5);
@@ -313,7 +313,7 @@ fn m18_a_crusher_reverses_or_goes_on_by_its_setting() {
 }
 
 #[test]
-fn m18_a_door_that_sweeps_a_body_into_a_wall_stops() {
+fn a_door_that_sweeps_a_body_into_a_wall_stops() {
     on_all(FORMS, |form, hz| {
         for (&kind, spin) in Kind::ALL.iter().zip([1.0, 8.0, 0.5, 2.0]) {
             let site = Site::floor(kind).with([-5.0, 0.0, 0.0], [5.0, 3.0, 0.25]);
@@ -327,7 +327,7 @@ fn m18_a_door_that_sweeps_a_body_into_a_wall_stops() {
 }
 
 #[test]
-fn m18_a_lift_stops_under_a_roof_and_an_open_wedge_slides_a_body_out() {
+fn a_lift_stops_under_a_roof_and_an_open_wedge_slides_a_body_out() {
     on_all(FORMS, |form, hz| {
         let roof = void().with([-1.0, 3.0, -1.0], [1.0, 3.25, 1.0]);
         let mut sim = Part::platform(form).moving([0.0, 9.0, 0.0], STILL).sim(&roof, hz, STILL);

@@ -8,6 +8,7 @@ use surefoot::glam::{DVec2, DVec3};
 use surefoot::{CharacterDef, EventKind};
 
 use crate::random_rooms::between;
+use crate::support::rounds;
 use crate::support::{self, Kind, Sim, Site, spread};
 
 fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
@@ -72,7 +73,7 @@ fn cut(corners: &[DVec2], out: DVec2, distance: f64) -> Vec<DVec2> {
 }
 
 fn assert_settles_in_pockets(def: &CharacterDef) {
-    for seed in 0..150 {
+    for seed in 0..rounds(15, 150) {
         println!("seed {seed}");
         let rng = &mut Rng::with_seed(seed);
         let corners = pocket(rng, def.body_settings().stand.width);
@@ -82,13 +83,13 @@ fn assert_settles_in_pockets(def: &CharacterDef) {
 }
 
 #[test]
-fn l3_m11_the_mannequin_settles_in_any_corner_of_a_pocket() {
+fn the_mannequin_settles_in_any_corner_of_a_pocket() {
     assert_settles_in_pockets(&CharacterDef::mannequin());
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn l3_m11_wider_rigs_settle_and_find_the_ways_out_too() {
+fn wider_rigs_settle_and_find_the_ways_out_too() {
     for model in [support::QUATERNIUS, "rigs/KayKit_Knight.glb"] {
         let def = CharacterDef::load(support::corpus(model)).unwrap();
         assert_settles_in_pockets(&def);
@@ -97,7 +98,7 @@ fn l3_m11_wider_rigs_settle_and_find_the_ways_out_too() {
 }
 
 #[test]
-fn l3_a_squeeze_lasts_while_the_far_wall_is_out_of_sight() {
+fn a_squeeze_lasts_while_the_far_wall_is_out_of_sight() {
     let corners = [
         [-0.771, -0.862],
         [0.079, -0.678],
@@ -128,7 +129,7 @@ fn way_out(half: f64, angle: Option<f64>) -> (Vec<DVec2>, DVec2) {
 }
 
 fn assert_finds_ways_out(def: &CharacterDef) {
-    for seed in 0..100 {
+    for seed in 0..rounds(30, 100) {
         println!("seed {seed}");
         let rng = &mut Rng::with_seed(seed);
         let yaw = DVec2::from_angle(between(rng, 0.0, TAU));
@@ -143,6 +144,6 @@ fn assert_finds_ways_out(def: &CharacterDef) {
 }
 
 #[test]
-fn l3_limbs_close_no_funnel_or_corner_door() {
+fn limbs_close_no_funnel_or_corner_door() {
     assert_finds_ways_out(&CharacterDef::mannequin());
 }

@@ -10,6 +10,7 @@ use surefoot::animation::{
 use surefoot::glam::Vec3;
 
 use crate::random_rooms::between;
+use crate::support::rounds;
 
 struct Owner {
     rng: Rng,
@@ -120,8 +121,8 @@ impl Owner {
 }
 
 #[test]
-fn the_pose_is_continuous_memory_is_bounded_and_each_one_shot_gets_one_notice() {
-    for seed in 0..40 {
+fn the_pose_is_continuous_memory_is_bounded_and_each_one_shot_gets_one_end_event() {
+    for seed in 0..rounds(10, 40) {
         println!("seed {seed}");
         let (mut owner, mut controller) = Owner::new(seed);
         assert!(

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use surefoot::glam::{DVec2, DVec3};
 use surefoot::{Character, CharacterDef, EventKind};
 
+use crate::support::rounds;
 use crate::support::{Kind, RATES, Sim, Site};
 
 /// Metres from the middle of the room to a wall.
@@ -65,7 +66,7 @@ pub fn play_randomly(hero: &mut Character, rng: &mut Rng) {
 #[test]
 fn the_core_never_overlaps_or_leaves_a_room() {
     let def = CharacterDef::mannequin();
-    for (seed, &kind) in (0..150).zip(Kind::ALL.iter().cycle()) {
+    for (seed, &kind) in (0..rounds(20, 150)).zip(Kind::ALL.iter().cycle()) {
         println!("seed {seed} on {kind:?}");
         let rng = &mut Rng::with_seed(seed);
         let site = room(kind, rng);

@@ -10,6 +10,7 @@ use surefoot::{CharacterDef, EventKind, World};
 
 use crate::crowds::assert_apart;
 use crate::random_rooms::{between, play_randomly};
+use crate::support::rounds;
 use crate::support::{RATES, mesh_of, oracle};
 
 /// Metres from the middle of the room to a wall.
@@ -151,8 +152,11 @@ fn play(seed: u64, def: &CharacterDef) -> (f64, usize) {
 #[test]
 fn the_core_overlaps_nothing_and_leaves_through_nothing() {
     let def = CharacterDef::mannequin();
-    let runs: Vec<_> = seeds(100).map(|seed| play(seed, &def)).collect();
-    assert!(runs.iter().all(|run| run.0 > 1.0) && runs.iter().filter(|run| run.1 > 0).count() > 10);
+    let runs: Vec<_> = seeds(rounds(10, 100)).map(|seed| play(seed, &def)).collect();
+    assert!(
+        runs.iter().all(|run| run.0 > 1.0)
+            && runs.iter().filter(|run| run.1 > 0).count() > runs.len() / 10
+    );
 }
 
 #[test]
@@ -160,7 +164,7 @@ fn rough_ground_within_the_slope_limit_never_slows_or_drops_a_body() {
     let mut settings = CharacterSettings::default();
     settings.acceleration = Some(f64::INFINITY);
     let def = CharacterDef::with_settings(surefoot::mannequin(), &settings).unwrap();
-    for seed in seeds(60) {
+    for seed in seeds(rounds(15, 60)) {
         let rng = &mut Rng::with_seed(seed);
         let (tile, hz) = (rng.choice([0.2, 0.5, 1.0, 3.0]).unwrap(), rng.choice(RATES).unwrap());
         // No triangle is steeper than 44°.

@@ -50,7 +50,7 @@ fn assert_with_body(sim: &Sim) {
 }
 
 #[test]
-fn a12_a19_a_loop_travels_as_far_at_any_tick_and_saves_nothing_up() {
+fn a_loop_travels_as_far_at_any_tick_and_saves_nothing_up() {
     each_rig(|def| {
         for hz in [60.0, 0.4] {
             let mut sim = Sim::with_def(
@@ -74,7 +74,7 @@ fn a12_a19_a_loop_travels_as_far_at_any_tick_and_saves_nothing_up() {
 }
 
 #[test]
-fn a13_a_fade_from_a_turn_into_a_straight_clip_does_not_drift() {
+fn a_fade_from_a_turn_into_a_straight_clip_does_not_drift() {
     each_rig(|def| {
         for hz in RATES {
             let mut sim = Sim::with_def(def, &Site::floor(Kind::Blocks), hz, [0.0; 3]);
@@ -93,7 +93,7 @@ fn a13_a_fade_from_a_turn_into_a_straight_clip_does_not_drift() {
 }
 
 #[test]
-fn a14_a_seek_is_not_travel_and_there_is_none_after_the_end() {
+fn a_seek_is_not_travel_and_there_is_none_after_the_end() {
     each_rig(|def| {
         for (hz, fade) in RATES.into_iter().zip([0.0, 0.2, 0.45, 2.0]) {
             let mut sim = Sim::with_def(def, &Site::floor(Kind::Blocks), hz, [0.0; 3]);
@@ -109,7 +109,7 @@ fn a14_a_seek_is_not_travel_and_there_is_none_after_the_end() {
 }
 
 #[test]
-fn a19_a_scaled_and_turned_parent_leaves_sizes_and_feet_in_metres() {
+fn a_scaled_and_turned_parent_leaves_sizes_and_feet_in_metres() {
     let defs = [Walker::new(), Walker::under(Quat::from_rotation_x(FRAC_PI_2), 0.01)];
     let [plain, turned] = defs.map(|walker| {
         Sim::with_def(&def(walker, false, None), &Site::floor(Kind::Blocks), 60.0, [0.0; 3])

@@ -15,7 +15,7 @@ fn resting(ground: f64, degrees: f64) -> f64 {
 }
 
 #[test]
-fn m1_m21_sliding_keeps_the_speed_along_a_yawed_wall() {
+fn sliding_keeps_the_speed_along_a_yawed_wall() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         let yaw = DQuat::from_rotation_y(17f64.to_radians());
         for origin in FAR {
@@ -43,7 +43,7 @@ fn m1_m21_sliding_keeps_the_speed_along_a_yawed_wall() {
 }
 
 #[test]
-fn m4_node_borders_do_not_show_in_the_path() {
+fn node_borders_do_not_show_in_the_path() {
     for (hz, degrees) in RATES.into_iter().flat_map(|hz| [(hz, 0.0f64), (hz, 10.0)]) {
         let height = |x: f64, z: f64| (0.6 * x + 0.8 * z) * degrees.to_radians().tan();
         let row = |z: i32| (-24..=24).map(|x| height(x.into(), z.into())).collect::<Vec<_>>();
@@ -79,7 +79,7 @@ fn m4_node_borders_do_not_show_in_the_path() {
 }
 
 #[test]
-fn m7_only_ramps_within_the_limit_are_climbed() {
+fn only_ramps_within_the_limit_are_climbed() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         for degrees in [44.0, 45.05, 46.0, 70.0] {
             let site = Site::ramp(kind, degrees, [1.0, 5.0]);
@@ -113,7 +113,7 @@ fn m7_only_ramps_within_the_limit_are_climbed() {
 }
 
 #[test]
-fn m7_a_body_slides_down_what_is_too_steep() {
+fn a_body_slides_down_what_is_too_steep() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         for (degrees, wish) in [(46.0, 0.0), (46.0, 4.0), (70.0, 0.0), (70.0, 4.0)] {
             let site = Site::ramp(kind, degrees, [1.0, 5.0]);
@@ -128,7 +128,7 @@ fn m7_a_body_slides_down_what_is_too_steep() {
 }
 
 #[test]
-fn m8_an_idle_body_does_not_creep_down_a_slope() {
+fn an_idle_body_does_not_creep_down_a_slope() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         let site = Site::ramp(kind, 30.0, [0.0, 8.0]);
         // Mid-face; with its middle, and then its leading corner, on an edge and on a vertex.
@@ -144,7 +144,7 @@ fn m8_an_idle_body_does_not_creep_down_a_slope() {
 }
 
 #[test]
-fn m9_a_run_down_a_slope_or_up_one_into_a_wall_keeps_to_the_ground() {
+fn a_run_down_a_slope_or_up_one_into_a_wall_keeps_to_the_ground() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         let ramp = Site::ramp(kind, 30.0, [0.0, 8.0]);
         let mut down = Sim::new(&ramp, hz, [0.0, ramp.ground(9.0), 10.0]);
@@ -172,7 +172,7 @@ pub fn wedge(kind: Kind, degrees: f64, gap: f64) -> Site {
 }
 
 #[test]
-fn m11_corners_of_any_angle_and_a_funnel_hold_the_body_still() {
+fn corners_of_any_angle_and_a_funnel_hold_the_body_still() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         for (degrees, gap) in [(30.0, 0.0), (90.0, 0.0), (135.0, 0.0), (20.0, 0.59)] {
             for yaw in [0.0, 11.0] {
@@ -187,7 +187,7 @@ fn m11_corners_of_any_angle_and_a_funnel_hold_the_body_still() {
 }
 
 #[test]
-fn m12_a_body_spawned_in_a_steep_funnel_comes_free_and_can_jump() {
+fn a_body_spawned_in_a_steep_funnel_depenetrates_and_can_jump() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         let site = (0..3).fold(Site::empty(kind), |site, side| {
             let turn = DQuat::from_rotation_y(f64::from(side) * 120f64.to_radians() + 0.2);
@@ -310,7 +310,7 @@ fn the_seams_of_a_steep_slope_and_an_oblique_wall_are_no_ledges() {
 }
 
 #[test]
-fn m3_the_hidden_faces_of_a_yawed_wall_of_cubes_cost_no_distance() {
+fn the_hidden_faces_of_a_yawed_wall_of_cubes_cost_no_distance() {
     on_all(Kind::OBLIQUE, |kind, hz| {
         for degrees in [3.0f64, 17.0, 45.0] {
             let cubes = (-1..25).map(f64::from).fold(Site::floor(kind), |site, z| {

@@ -18,7 +18,7 @@ fn crouched(mut sim: Sim) -> Sim {
 }
 
 #[test]
-fn m19_it_keeps_moving_in_a_tunnel_and_stands_when_the_whole_core_is_clear() {
+fn it_keeps_moving_in_a_tunnel_and_stands_when_the_whole_core_is_clear() {
     on_all(Kind::ALL, |kind, hz| {
         let mut sim = crouched(Sim::new(&tunnel(kind, 1.2), hz, [0.0; 3]));
         sim.wish([0.0, 2.0]).run(2.0);

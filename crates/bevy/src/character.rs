@@ -1,11 +1,13 @@
 //! Characters: their components, their events and the tick.
 
 use bevy::prelude::*;
+use surefoot::character::TickInput;
 use surefoot::collision::Owner;
 use surefoot::glam::Vec3Swizzles;
 
 use crate::assets::reloaded;
 use crate::joints::Joints;
+use crate::placed::Placed;
 use crate::{CharacterAsset, Simulation, convert, report};
 
 /// An animated, colliding character. It starts at the entity's `Transform` once its asset and all
@@ -30,53 +32,40 @@ pub struct CharacterInput {
     /// A point to turn its head toward.
     pub look: Option<Vec3>,
     /// Kept for the next tick, however many frames come first.
-    orders: Vec<Order>,
-}
-
-#[derive(Clone, Debug)]
-enum Order {
-    Jump,
-    ReleaseJump,
-    Play(String),
+    queued: Vec<TickInput>,
 }
 
 impl CharacterInput {
     /// Presses jump.
     pub fn jump(&mut self) {
-        self.orders.push(Order::Jump);
+        self.push(TickInput::default().jump(true));
     }
 
     /// Releases jump, which cuts a rising jump short.
     pub fn release_jump(&mut self) {
-        self.orders.push(Order::ReleaseJump);
+        self.push(TickInput::default().jump(false));
     }
 
     /// Plays the clip of that name once.
     pub fn play(&mut self, clip: impl Into<String>) {
-        self.orders.push(Order::Play(clip.into()));
+        self.push(TickInput::default().play(clip));
     }
 
-    fn apply(&mut self, character: &mut surefoot::Character) -> surefoot::Result<()> {
-        let orders = std::mem::take(&mut self.orders);
-        character.set_crouch(self.crouch);
-        character.set_hang(self.hang);
-        character.set_wished_velocity(convert::wide(self.velocity).xz())?;
-        character.set_wished_facing(self.facing.map(f64::from))?;
-        character.set_look_target(self.look.map(convert::wide))?;
-        for order in orders {
-            match order {
-                Order::Jump => character.jump(),
-                Order::ReleaseJump => character.release_jump(),
-                Order::Play(name) => {
-                    match character.play(character.def().rig().find_clip(&name)?) {
-                        // That is no mistake, and has an event of its own.
-                        Err(error) if error.kind() == surefoot::ErrorKind::NoHeadroom => {}
-                        result => _ = result?,
-                    }
-                }
-            }
-        }
-        Ok(())
+    /// Queues any other input for the next tick. It is given after the fields, which replace what it
+    /// sets of them when they next change.
+    pub fn push(&mut self, input: TickInput) {
+        self.queued.push(input);
+    }
+
+    /// The fields, and then what is queued.
+    fn take(&mut self) -> impl Iterator<Item = TickInput> {
+        let held = TickInput::default()
+            .moving(convert::wide(self.velocity).xz())
+            .crouch(self.crouch)
+            .hang(self.hang)
+            .face(self.facing.map(f64::from))
+            .look(self.look.map(convert::wide));
+        std::iter::once(held).chain(self.queued.drain(..))
     }
 }
 
@@ -91,10 +80,6 @@ pub struct CharacterEvent {
     /// The name of the clip that it is about, if any.
     pub clip: Option<String>,
 }
-
-/// The transform as the plugin last left it. Any other is the game's doing.
-#[derive(Component)]
-pub struct Placed(Transform);
 
 pub fn spawn(
     mut commands: Commands,
@@ -153,7 +138,9 @@ pub fn steer(
         follow(entity, character, transform, &mut placed);
         // Input that is left alone does not undo what the game has told the character itself.
         if input.is_changed() {
-            report(entity, input.bypass_change_detection().apply(character));
+            for input in input.bypass_change_detection().take() {
+                report(entity, character.apply(&input));
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use bevy::world_serialization::WorldInstanceReady;
 use surefoot::Pose;
 use surefoot::animation::{Joint, Skeleton};
 
-use crate::character::Placed;
+use crate::placed::Placed;
 use crate::{Simulation, convert};
 
 /// The entity of each joint, if it has one.

@@ -6,6 +6,7 @@ mod convert;
 mod joints;
 mod level;
 mod mover;
+mod placed;
 mod simulation;
 
 use std::path::{Path, PathBuf};

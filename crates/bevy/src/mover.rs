@@ -34,7 +34,7 @@ impl Mover {
         Self { drive: Drive::Path(path), ..default() }
     }
 
-    /// The same mover, with what it does when it would pinch a character.
+    /// The same mover, with what it does when it would crush a character.
     #[must_use]
     pub fn on_crush(self, on_crush: OnCrush) -> Self {
         Self { on_crush, ..self }

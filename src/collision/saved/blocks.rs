@@ -1,84 +1,54 @@
 //! Blocks, with their columns and surfaces in runs.
 
-use glam::{DVec3, IVec3};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use crate::Result;
-use crate::collision::chunk::{CELLS, CellRange, Chunk, SIDE, Surfaces};
-use crate::collision::{Blocks, SurfaceId};
-use crate::saving::{ensure, refusal};
+use crate::collision::Blocks;
+use crate::collision::level::blocks::chunk::{CELLS, CellRange, Chunk, SIDE, Surfaces};
+use crate::snapshot::{ensure, v2};
 
-#[derive(Serialize, Deserialize)]
-struct SavedBlocks {
-    cell_size: DVec3,
-    extent: CellRange,
-    chunks: Vec<(IVec3, SavedChunk)>,
+fn runs_of<T: Copy + PartialEq>(values: &[T]) -> v2::Runs<T> {
+    v2::Runs(values.chunk_by(T::eq).map(|run| (run[0], run.len() as u16)).collect())
 }
 
-#[derive(Serialize, Deserialize)]
-pub(in crate::collision) struct SavedChunk {
-    columns: Runs<u64>,
-    surfaces: SavedSurfaces,
-}
-
-#[derive(Serialize, Deserialize)]
-enum SavedSurfaces {
-    Uniform(SurfaceId),
-    PerCell(Runs<SurfaceId>),
-}
-
-/// Values, each with how often it comes in a row.
-#[derive(Serialize, Deserialize)]
-struct Runs<T>(Vec<(T, u16)>);
-
-impl<T: Copy + PartialEq> Runs<T> {
-    fn of(values: &[T]) -> Self {
-        Self(values.chunk_by(T::eq).map(|run| (run[0], run.len() as u16)).collect())
-    }
-
-    fn open(self, count: usize, field: &str) -> Result<Vec<T>> {
-        ensure(self.0.iter().map(|run| u64::from(run.1)).sum::<u64>() == count as u64, field)?;
-        let repeat = |(value, times): (T, u16)| std::iter::repeat_n(value, times.into());
-        Ok(self.0.into_iter().flat_map(repeat).collect())
-    }
+fn expand<T: Copy>(v2::Runs(runs): v2::Runs<T>, count: usize, field: &str) -> Result<Vec<T>> {
+    ensure(runs.iter().map(|run| u64::from(run.1)).sum::<u64>() == count as u64, field)?;
+    let repeat = |(value, times): (T, u16)| std::iter::repeat_n(value, times.into());
+    Ok(runs.into_iter().flat_map(repeat).collect())
 }
 
 impl Chunk {
-    pub(in crate::collision) fn saved(&self) -> SavedChunk {
+    pub(in crate::collision) fn save(&self) -> v2::Chunk {
         let surfaces = match &self.surfaces {
-            Surfaces::Uniform(surface) => SavedSurfaces::Uniform(*surface),
-            Surfaces::PerCell(surfaces) => SavedSurfaces::PerCell(Runs::of(surfaces)),
+            Surfaces::Uniform(surface) => v2::Surfaces::Uniform(*surface),
+            Surfaces::PerCell(surfaces) => v2::Surfaces::PerCell(runs_of(surfaces)),
         };
-        SavedChunk { columns: Runs::of(self.columns.as_flattened()), surfaces }
+        v2::Chunk { columns: runs_of(self.columns.as_flattened()), surfaces }
     }
-}
 
-impl SavedChunk {
-    fn open(self) -> Result<Chunk> {
+    fn load(saved: v2::Chunk) -> Result<Self> {
         let mut columns = [[0; SIDE]; SIDE];
-        columns.as_flattened_mut().copy_from_slice(&self.columns.open(SIDE * SIDE, "columns")?);
-        let surfaces = match self.surfaces {
-            SavedSurfaces::Uniform(surface) => Surfaces::Uniform(surface),
-            SavedSurfaces::PerCell(runs) => Surfaces::PerCell(runs.open(CELLS, "surfaces")?.into()),
+        columns.as_flattened_mut().copy_from_slice(&expand(saved.columns, SIDE * SIDE, "columns")?);
+        let surfaces = match saved.surfaces {
+            v2::Surfaces::Uniform(surface) => Surfaces::Uniform(surface),
+            v2::Surfaces::PerCell(runs) => {
+                Surfaces::PerCell(expand(runs, CELLS, "surfaces")?.into())
+            }
         };
-        Ok(Chunk { columns, surfaces })
+        Ok(Self { columns, surfaces })
     }
 }
 
-impl Serialize for Blocks {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+impl Blocks {
+    pub(super) fn save(&self) -> v2::Blocks {
         let mut chunks: Vec<_> =
-            self.chunks.iter().map(|(&key, chunk)| (key, chunk.saved())).collect();
+            self.chunks.iter().map(|(&key, chunk)| (key, chunk.save())).collect();
         chunks.sort_unstable_by_key(|entry| entry.0.to_array());
-        SavedBlocks { cell_size: self.cell_size(), extent: self.extent, chunks }.serialize(to)
+        let CellRange { min, max } = self.extent;
+        v2::Blocks { cell_size: self.cell_size(), extent: v2::CellRange { min, max }, chunks }
     }
-}
 
-impl<'de> Deserialize<'de> for Blocks {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let SavedBlocks { cell_size, extent, chunks } = SavedBlocks::deserialize(from)?;
-        let chunks = chunks.into_iter().map(|(key, chunk)| Ok((key, chunk.open()?)));
-        let blocks = Self::with_cell_size(cell_size);
-        blocks.and_then(|blocks| blocks.with_chunks(extent, chunks)).map_err(refusal)
+    pub(super) fn from_saved(saved: v2::Blocks) -> Result<Self> {
+        let v2::CellRange { min, max } = saved.extent;
+        let chunks = saved.chunks.into_iter().map(|(key, chunk)| Ok((key, Chunk::load(chunk)?)));
+        Self::with_cell_size(saved.cell_size)?.with_chunks(CellRange { min, max }, chunks)
     }
 }

@@ -1,36 +1,48 @@
-//! The built-in level.
+//! The built-in level, and the `serde` forms of it and its parts.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::objects::{Meshes, SavedObject};
-use crate::collision::{Blocks, Level, Object, ObjectId, Terrain};
-use crate::saving::{Shared, refusal};
-use crate::slots::SavedSlots;
+use super::objects::MeshTable;
+use crate::Result;
+use crate::collision::{Blocks, Level, Mesh, Object, Terrain};
+use crate::slots::Slots;
+use crate::snapshot::{Shared, refusal, v2};
 
-#[derive(Serialize, Deserialize)]
-struct SavedLevel {
-    blocks: Blocks,
-    terrain: Terrain,
-    meshes: Meshes,
-    objects: SavedSlots<ObjectId, SavedObject>,
-}
+impl Level {
+    fn save(&self) -> v2::Level {
+        v2::Level {
+            blocks: self.blocks.save(),
+            terrain: self.terrain.save(),
+            meshes: MeshTable::of(self.objects.all.values()).save(),
+            objects: self.objects.all.save(Object::save),
+        }
+    }
 
-impl Serialize for Level {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let saved = SavedLevel {
-            blocks: self.blocks.clone(),
-            terrain: self.terrain.clone(),
-            meshes: Meshes::of(self.objects.all.values()),
-            objects: self.objects.all.saved(Object::saved),
-        };
-        saved.serialize(to)
+    fn from_saved(saved: v2::Level) -> Result<Self> {
+        let meshes = MeshTable::load(saved.meshes)?;
+        let objects = Slots::load(saved.objects, "object", |object| Object::load(object, &meshes))?;
+        Ok(Self {
+            blocks: Blocks::from_saved(saved.blocks)?,
+            terrain: Terrain::from_saved(saved.terrain)?,
+            objects: Shared::new(objects.into()),
+        })
     }
 }
 
-impl<'de> Deserialize<'de> for Level {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let SavedLevel { blocks, terrain, meshes, objects } = SavedLevel::deserialize(from)?;
-        let objects = objects.open("object", |object| object.open(&meshes)).map_err(refusal)?;
-        Ok(Self { blocks, terrain, objects: Shared::new(objects.into()) })
-    }
+macro_rules! serde_as_saved {
+    ($($type:ident),*) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                self.save().serialize(to)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                Self::from_saved(v2::$type::deserialize(from)?).map_err(refusal)
+            }
+        }
+    )*};
 }
+
+serde_as_saved!(Level, Blocks, Terrain, Mesh);

@@ -1,10 +1,10 @@
-//! Geometry as snapshots hold it. What is read back is checked like any other input.
+//! Geometry to and from its snapshot format. What is read back is checked like any other input.
 
 mod blocks;
-mod fittings;
 mod level;
+mod movers;
 mod objects;
 mod terrain;
+mod triggers;
 
-pub(crate) use fittings::{SavedMover, SavedTrigger};
-pub(crate) use objects::Meshes;
+pub(crate) use objects::MeshTable;

@@ -1,63 +1,69 @@
 //! Objects, and the meshes that they share.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use glam::DVec3;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::collision::object::Form;
-use crate::collision::{Aabb, Geometry, Mesh, Object, Placement, SurfaceId};
-use crate::saving::{check_numbers, ensure, refusal};
+use crate::collision::level::object::Form;
+use crate::collision::{Geometry, Mesh, Object, Placement};
+use crate::snapshot::{check_numbers, ensure, v2};
 use crate::{Error, Result};
 
 /// Each mesh once, however many objects have it, by its hash.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Meshes(BTreeMap<u64, Mesh>);
+#[derive(Default)]
+pub(crate) struct MeshTable(BTreeMap<u64, Mesh>);
 
-impl Meshes {
+impl MeshTable {
     pub fn of<'a>(objects: impl Iterator<Item = &'a Object>) -> Self {
-        let entry = |object: &Object| match &object.form {
-            Form::Mesh(mesh) => Some((mesh.state_hash(), mesh.clone())),
-            Form::Cuboid(_) => None,
-        };
-        Self(objects.filter_map(entry).collect())
+        let mut table = Self::default();
+        for object in objects {
+            if let Form::Mesh(mesh) = &object.form {
+                table.0.insert(mesh.state_hash(), mesh.clone());
+            }
+        }
+        table
+    }
+
+    pub fn save(&self) -> v2::Meshes {
+        let mut saved = BTreeMap::new();
+        saved.extend(self.0.iter().map(|(&key, mesh)| (key, mesh.save())));
+        v2::Meshes(saved)
+    }
+
+    pub fn load(saved: v2::Meshes) -> Result<Self> {
+        let mut table = Self::default();
+        for (key, mesh) in saved.0 {
+            table.0.insert(key, Mesh::from_saved(mesh)?);
+        }
+        Ok(table)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(in crate::collision) struct SavedObject {
-    form: SavedForm,
-    surface: SurfaceId,
-    placement: Placement,
-}
+impl Mesh {
+    pub(super) fn save(&self) -> v2::Mesh {
+        v2::Mesh { triangles: self.corners().into() }
+    }
 
-#[derive(Serialize, Deserialize)]
-enum SavedForm {
-    Cuboid(Aabb),
-    /// A key of the [`Meshes`].
-    Mesh(u64),
+    pub(super) fn from_saved(saved: v2::Mesh) -> Result<Self> {
+        Self::of_corners(saved.triangles.as_flattened())
+    }
 }
 
 impl Object {
-    pub(in crate::collision) fn saved(&self) -> SavedObject {
+    pub(in crate::collision) fn save(&self) -> v2::Object {
         let form = match &self.form {
-            Form::Cuboid(bounds) => SavedForm::Cuboid(*bounds),
-            Form::Mesh(mesh) => SavedForm::Mesh(mesh.state_hash()),
+            Form::Cuboid(bounds) => v2::Form::Cuboid(*bounds),
+            Form::Mesh(mesh) => v2::Form::Mesh(mesh.state_hash()),
         };
-        SavedObject { form, surface: self.surface, placement: self.placement() }
+        v2::Object { form, surface: self.surface, placement: self.placement() }
     }
-}
 
-impl SavedObject {
-    pub fn open(self, meshes: &Meshes) -> Result<Object> {
+    pub(super) fn load(saved: v2::Object, meshes: &MeshTable) -> Result<Self> {
         let missing = || Error::invalid("its mesh is missing", "use another copy");
-        let mut object = match self.form {
-            SavedForm::Cuboid(bounds) => Object::cuboid(bounds.min, bounds.max)?,
-            SavedForm::Mesh(key) => meshes.0.get(&key).ok_or_else(missing)?.clone().into(),
+        let mut object = match saved.form {
+            v2::Form::Cuboid(bounds) => Self::cuboid(bounds.min, bounds.max)?,
+            v2::Form::Mesh(key) => meshes.0.get(&key).ok_or_else(missing)?.clone().into(),
         };
-        object.set_placement(check_placement(self.placement)?);
-        Ok(object.with_surface(self.surface))
+        object.set_placement(check_placement(saved.placement)?);
+        Ok(object.with_surface(saved.surface))
     }
 }
 
@@ -65,21 +71,4 @@ impl SavedObject {
 pub(super) fn check_placement(placement: Placement) -> Result<Placement> {
     check_numbers(&placement)?;
     ensure(placement.rotation.is_normalized(), "rotation").map(|()| placement)
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedMesh<'a> {
-    triangles: Cow<'a, [[DVec3; 3]]>,
-}
-
-impl Serialize for Mesh {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        SavedMesh { triangles: self.corners().into() }.serialize(to)
-    }
-}
-
-impl<'de> Deserialize<'de> for Mesh {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Self::of_corners(SavedMesh::deserialize(from)?.triangles.as_flattened()).map_err(refusal)
-    }
 }

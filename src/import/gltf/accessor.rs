@@ -1,10 +1,11 @@
 //! Typed arrays of any component type, strided or sparse.
 
-use gltf::json::accessor::{Accessor, ComponentType, sparse::Sparse};
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{Accessor, ComponentType};
 use gltf::json::{Index, buffer};
 
 use super::document::{Document, skip};
-use super::{item, malformed, valid};
+use super::errors::{item, malformed, valid};
 use crate::{Error, ErrorKind, Result};
 
 /// The indices of the largest mesh that collides.

@@ -4,7 +4,7 @@ use gltf::json::animation::{self as json, Property};
 use gltf::json::validation::Checked;
 
 use super::document::Document;
-use super::{item, valid};
+use super::errors::{item, valid};
 use crate::animation::{Channel, Clip, Interpolation, JointId, Rig, Skeleton, Track};
 use crate::{Error, Result};
 

@@ -1,14 +1,10 @@
 //! From a file's bytes to its JSON, and to the binary chunk of a `.glb`.
 
-use gltf::json::Root;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::malformed;
+use super::errors::malformed;
+use super::root::Root;
 use crate::{Error, ErrorKind, Result};
-
-/// Parts of a file that nothing here reads, and that the schema can trip on.
-const UNUSED: [&str; 5] = ["images", "textures", "samplers", "cameras", "extensions"];
 
 /// The JSON text, and the binary chunk.
 pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
@@ -42,20 +38,26 @@ pub(super) fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 pub(super) fn parse(text: &[u8], warnings: &mut Vec<String>) -> Result<Root> {
-    let root = Root::from_slice(text).or_else(|strict| {
+    let root = serde_json::from_slice::<Root>(text).or_else(|strict| {
         let mut value: Value = serde_json::from_str(&String::from_utf8_lossy(text))
             .map_err(|error| not_gltf(text, &error))?;
         if let Some(version) = value["asset"]["version"].as_str() {
             check_version(version)?;
         }
         loosen(&mut value, warnings);
-        // The first error has a line; keep it if it is about the same thing.
-        Root::deserialize(&value).map_err(|error| {
-            let is_same = strict.to_string().starts_with(&error.to_string());
-            malformed(format!("this is not valid glTF: {}", if is_same { strict } else { error }))
+        serde_json::from_slice(value.to_string().as_bytes()).map_err(|error| {
+            // Only the first error has a line of the file; keep it if it is about the same thing.
+            let cause = without_line(&error);
+            let cause = if without_line(&strict) == cause { strict.to_string() } else { cause };
+            malformed(format!("this is not valid glTF: {cause}"))
         })
     })?;
     check_version(&root.asset.version).map(|()| root)
+}
+
+fn without_line(error: &serde_json::Error) -> String {
+    let line = format!(" at line {} column {}", error.line(), error.column());
+    error.to_string().replace(&line, "")
 }
 
 fn check_version(version: &str) -> Result<()> {
@@ -79,13 +81,6 @@ fn not_gltf(text: &[u8], error: &serde_json::Error) -> Error {
 /// Rewrites what the specification allows, or exporters do, and the `gltf` crate's schema refuses.
 fn loosen(root: &mut Value, warnings: &mut Vec<String>) {
     tidy(root);
-    if let Some(root) = root.as_object_mut() {
-        root.retain(|key, _| !UNUSED.contains(&key.as_str()));
-    }
-    for material in items(root, "materials") {
-        let color = material["pbrMetallicRoughness"].get("baseColorFactor").cloned();
-        *material = json!({ "pbrMetallicRoughness": { "baseColorFactor": color.unwrap_or(json!([1, 1, 1, 1])) } });
-    }
     for scene in items(root, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(json!([]));
     }

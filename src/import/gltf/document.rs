@@ -7,9 +7,11 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::{self, Index};
 use percent_encoding::percent_decode_str;
 
+use super::container;
+use super::errors::{item, malformed};
 use super::meshopt::Packing;
-use super::{container, item, malformed};
-use crate::import::Folder;
+use super::root::Root;
+use crate::import::files::Folder;
 use crate::{Error, ErrorKind, Result};
 
 /// Of buffers, keys and vertices together. Accessors can be shared, and can stand for any number of
@@ -19,7 +21,7 @@ const MAX_BYTES: u64 = 1 << 30;
 const MAX_WARNINGS: usize = 32;
 
 pub(super) struct Document<'a> {
-    pub json: json::Root,
+    pub json: Root,
     folder: Option<Folder<'a>>,
     binary: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,

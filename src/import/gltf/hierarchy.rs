@@ -1,9 +1,10 @@
 //! The node tree, checked for cycles and shared children.
 
 use glam::{Mat4, Quat, Vec3};
-use gltf::json::{Node, Root};
+use gltf::json::Node;
 
-use super::{item, malformed};
+use super::errors::{item, malformed};
+use super::root::Root;
 use crate::Result;
 use crate::animation::Transform;
 

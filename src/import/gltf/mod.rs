@@ -7,22 +7,21 @@ mod accessor;
 mod clips;
 mod container;
 mod document;
+mod errors;
 mod hierarchy;
 mod meshopt;
 mod primitive;
+mod root;
 mod scene;
 mod skeleton;
 mod skin;
 
-use gltf::json::Index;
-use gltf::json::validation::Checked;
-
 use self::document::Document;
 use self::hierarchy::Hierarchy;
-use super::Folder;
+use super::files::Folder;
+use crate::Result;
 use crate::animation::Rig;
 use crate::collision::Mesh;
-use crate::{Error, ErrorKind, Result};
 
 const OTHER_EXTENSIONS: [&str; 2] = ["KHR_mesh_quantization", "KHR_animation_pointer"];
 
@@ -46,24 +45,4 @@ pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
 pub(super) fn read_mesh(bytes: &[u8], folder: Option<Folder>) -> Result<Mesh> {
     let document = Document::parse(bytes, folder)?;
     scene::read(&document, &Hierarchy::new(&document.json)?)
-}
-
-fn malformed(cause: impl Into<String>) -> Error {
-    let cure = "export the model again as glTF 2.0; the Khronos glTF validator lists its faults";
-    Error::new(ErrorKind::Malformed, cause, cure)
-}
-
-fn item<'a, T>(items: &'a [T], index: Index<T>, array: &str) -> Result<&'a T> {
-    let missing =
-        || malformed(format!("{array}[{index}] does not exist; there are {}", items.len()));
-    items.get(index.value()).ok_or_else(missing)
-}
-
-fn valid<T: Copy>(value: &Checked<T>, field: &str) -> Result<T> {
-    match value {
-        Checked::Valid(value) => Ok(*value),
-        Checked::Invalid => {
-            Err(malformed(format!("`{field}` has a value that glTF does not define")))
-        }
-    }
 }

@@ -7,7 +7,7 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 
 use super::document::Document;
-use super::{item, malformed, valid};
+use super::errors::{item, malformed, valid};
 use crate::Result;
 
 pub(super) struct Triangles {

@@ -4,8 +4,9 @@ use glam::{DMat4, Quat};
 use gltf::json::{Index, Node};
 
 use super::document::Document;
+use super::errors::item;
 use super::hierarchy::{self, Hierarchy};
-use super::{item, primitive};
+use super::primitive;
 use crate::animation::Transform;
 use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};

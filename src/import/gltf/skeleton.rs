@@ -1,9 +1,8 @@
 //! Chooses the nodes that become joints.
 
-use gltf::json::Root;
-
+use super::errors::item;
 use super::hierarchy::{self, Hierarchy};
-use super::item;
+use super::root::Root;
 use crate::Result;
 use crate::animation::{JointId, Skeleton};
 

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use glam::{DMat4, Mat4, Vec3};
 use gltf::json::mesh::{Primitive, Semantic};
-use gltf::json::{Node, Skin};
+use gltf::json::{Index, Node, Skin};
 
 use super::document::Document;
+use super::errors::{item, malformed};
 use super::hierarchy::{self, Hierarchy};
 use super::primitive::{self, attribute};
-use super::{item, malformed};
 use crate::animation::{Binding, JointId, MeshPart, SkinnedMesh, Vertex};
 use crate::{Error, ErrorKind, Result};
 
@@ -127,11 +127,12 @@ fn read_part(document: &Document, source: &Primitive, driver: &Driver) -> Result
     }
     let color = match source.material {
         Some(material) => {
-            let material = item(&document.json.materials, material, "materials")?;
-            material.pbr_metallic_roughness.base_color_factor.0
+            item(&document.json.materials, Index::new(material.value() as u32), "materials")?
+                .color()
         }
-        None => [1.0; 4],
+        None => None,
     };
+    let color = color.unwrap_or([1.0; 4]);
     let is_prop = matches!(driver, Driver::Rigid(_)) && !document.json.skins.is_empty();
     Ok(Some(MeshPart { vertices, triangles: triangles.indices, color, is_prop }))
 }

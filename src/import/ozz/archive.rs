@@ -3,8 +3,9 @@
 
 use std::io::Cursor;
 
-use super::runtime::{Animation, Archive, OzzError, Skeleton, Track};
-use super::{Motion, malformed};
+use super::malformed;
+use super::motion::Motion;
+use crate::animation::{Skeleton, Track};
 use crate::{Error, ErrorKind, Result};
 
 /// The most that ozz builds.

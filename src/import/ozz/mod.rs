@@ -19,13 +19,15 @@ mod motion;
 use std::path::Path;
 
 use glam::Quat;
-pub use ozz_animation_rs as runtime;
 
-pub use self::archive::{read_animation, read_motion, read_skeleton};
-pub use self::motion::Motion;
 use super::{LoadOptions, has_extension, stem};
 use crate::animation::{Clip, JointId, Rig, Skeleton, Transform};
 use crate::{Error, ErrorKind, Result};
+
+pub use ozz_animation_rs as runtime;
+
+pub use archive::{read_animation, read_motion, read_skeleton};
+pub use motion::Motion;
 
 /// Converts a skeleton. Its joints keep their order.
 ///

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::Numbers;
+use super::numbers::Numbers;
 use crate::animation::Transition;
-use crate::character::{CharacterDef, CharacterSettings, Model};
-use crate::scenario::actor::FADE;
-use crate::scenario::builder::{DEFAULT_NAME, check_name};
+use crate::character::{CharacterDef, CharacterSettings, FADE, Model, TickInput};
+use crate::scenario::actor::{DEFAULT_NAME, check_actor_name};
 use crate::scenario::{Actor, Input};
 use crate::toml_file::Table;
 use crate::{LoadOptions, Result};
@@ -69,7 +68,7 @@ fn read_actor(table: &Table, def: &CharacterDef, before: &[Actor]) -> Result<Act
         .at(table.get("at")?.unwrap_or(Numbers([0.0; 3])))
         .facing(table.get("facing")?.map_or(0.0, f64::to_radians));
     (actor.spawn, actor.despawn) = (table.get("spawn")?.unwrap_or(0.0), table.get("despawn")?);
-    check_name(&actor, before)?;
+    check_actor_name(&actor, before)?;
     actor.check()?;
     for table in table.tables("input")? {
         let input = read_input(&table)?;
@@ -102,8 +101,8 @@ fn read_input(table: &Table) -> Result<Input> {
         "teleport",
         "launch",
     ])?;
-    Ok(Input {
-        time: table.get("time")?.unwrap_or(0.0),
+    let time = table.get("time")?.unwrap_or(0.0);
+    let input = TickInput {
         velocity: table.get::<Numbers<2>>("move")?.map(Into::into),
         crouch: table.get("crouch")?,
         hang: table.get("hang")?,
@@ -121,7 +120,8 @@ fn read_input(table: &Table) -> Result<Input> {
         facing: table.get("facing")?.map(f64::to_radians),
         teleport: table.get::<Numbers<3>>("teleport")?.map(Into::into),
         launch: table.get::<Numbers<3>>("launch")?.map(Into::into),
-    })
+    };
+    Ok(Input::new(time, input))
 }
 
 fn read_transition(table: &Table) -> Result<Option<Transition>> {

@@ -1,8 +1,9 @@
 //! The `[[expect]]` tables.
 
-use super::{Numbers, shapes};
+use super::numbers::Numbers;
+use super::shapes;
 use crate::collision::Aabb;
-use crate::scenario::expect::{Outcome, Quantity, Span, When};
+use crate::scenario::checks::expect::{Outcome, Quantity, Span, When};
 use crate::scenario::{Expect, Probe};
 use crate::toml_file::Table;
 use crate::{Error, Result, check};

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use glam::DVec3;
 
+use super::dynamic;
+use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, surface, vector};
-use super::{Numbers, fittings};
 use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, Terrain};
 use crate::scenario::Scenario;
-use crate::scenario::builder::check_unique;
 use crate::scenario::edit::Edit;
+use crate::scenario::names::check_unique;
 use crate::toml_file::Table;
-use crate::{Error, Result, check};
+use crate::{Error, Result, check, sort};
 
 /// Metres across a side view that does not say.
 const SIDE_WIDTH: f64 = 4.0;
@@ -39,12 +40,12 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
     let mut scenario = Scenario::new(level);
     scenario.edits = read_timed_edits(&table, scenario.level.blocks().clone())?;
     for (index, table) in table.tables("mover")?.iter().enumerate() {
-        let machine = table.read(|| fittings::read_mover(table, index))?;
-        table.read(|| check_unique("mover", machine.mover.name(), scenario.mover_names()))?;
-        scenario.machines.push(machine);
+        let scripted = table.read(|| dynamic::read_mover(table, index))?;
+        table.read(|| check_unique("mover", scripted.mover.name(), scenario.mover_names()))?;
+        scenario.movers.push(scripted);
     }
     for (index, table) in table.tables("trigger")?.iter().enumerate() {
-        let trigger = table.read(|| fittings::read_trigger(table, index))?;
+        let trigger = table.read(|| dynamic::read_trigger(table, index))?;
         table.read(|| check_unique("trigger", trigger.name(), scenario.trigger_names()))?;
         scenario.triggers.push(trigger);
     }
@@ -143,7 +144,7 @@ fn read_timed_edits(level: &Table, mut blocks: Blocks) -> Result<Vec<(f64, Edit)
         let time = table.read(|| check::seconds("time", table.require("time")?))?;
         edits.push((time, read_edit(&table)?, table));
     }
-    edits.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort::by_number(&mut edits, |edit| edit.0);
     let tried = |(time, edit, table): (f64, Edit, Table)| {
         table.read(|| edit.apply(&mut blocks)).map(|()| (time, edit))
     };

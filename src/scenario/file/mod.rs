@@ -1,14 +1,13 @@
 //! Scenario files.
 
 mod actors;
+mod dynamic;
 mod expectations;
-mod fittings;
 mod level;
+mod numbers;
 mod shapes;
 
 use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
 
 use super::Scenario;
 use crate::character::Model;
@@ -87,28 +86,12 @@ impl Loader {
     }
 }
 
-/// Exactly `N` numbers. TOML's own arrays let extra ones pass in silence.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<T>", bound = "T: Deserialize<'de>")]
-struct Numbers<const N: usize, T = f64>([T; N]);
-
-impl<const N: usize, T> TryFrom<Vec<T>> for Numbers<N, T> {
-    type Error = String;
-
-    fn try_from(numbers: Vec<T>) -> Result<Self, String> {
-        let wrong = |numbers: Vec<T>| format!("array of {} numbers, expected {N}", numbers.len());
-        numbers.try_into().map(Self).map_err(wrong)
-    }
-}
-
-impl From<Numbers<2>> for glam::DVec2 {
-    fn from(numbers: Numbers<2>) -> Self {
-        numbers.0.into()
-    }
-}
-
-impl From<Numbers<3>> for glam::DVec3 {
-    fn from(numbers: Numbers<3>) -> Self {
-        numbers.0.into()
+impl Scenario {
+    /// Reads a scenario file. A [`Loader`] can change its model, or read text.
+    ///
+    /// # Errors
+    /// If a file cannot be read or has a mistake in it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Loader::default().load(path)
     }
 }

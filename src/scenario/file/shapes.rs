@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Numbers;
+use super::numbers::Numbers;
 use crate::collision::{Mesh, Object, Placement, SurfaceId};
 use crate::toml_file::Table;
 use crate::{Error, Result, check};

@@ -2,18 +2,19 @@
 //! breaks them too: add to these tests, and change none.
 
 mod program;
+mod visible;
 
 use std::path::Path;
 
 use approx::assert_abs_diff_eq;
-use rmpv::Value;
+use serde_json::Value;
+use surefoot::body::{Body, BodyInput};
+use surefoot::collision::Level;
 use surefoot::glam::DVec3;
 use surefoot::scenario::{Loader, Scenario};
 use surefoot::{Character, CharacterDef, LoadOptions, MANNEQUIN_GLB, Snapshot, Stance, World};
 
-use crate::snapshots::damage::unpack;
-
-fn read(name: impl AsRef<Path>) -> std::io::Result<Vec<u8>> {
+pub fn read(name: impl AsRef<Path>) -> std::io::Result<Vec<u8>> {
     match name.as_ref().extension().is_some_and(|extension| extension == "glb") {
         true => Ok(MANNEQUIN_GLB.into()),
         false => std::fs::read(Path::new("tests/files/v1").join(name)),
@@ -28,25 +29,30 @@ fn scenario() -> Scenario {
     Loader::default().options(options()).load("scenario.toml").unwrap()
 }
 
-fn defs() -> Vec<CharacterDef> {
+pub fn defs() -> Vec<CharacterDef> {
     scenario().start().unwrap().world().characters().map(|entry| entry.1.def().clone()).collect()
 }
 
-/// A later release may write more fields, but must have kept all of these.
+/// Compares with what the first release saw, in a `.json` file. Numbers may differ by their rounding.
 #[track_caller]
-fn assert_kept(old: &Value, new: &Value) {
-    match (old, new) {
-        (Value::Map(old), Value::Map(new)) => {
-            for (key, value) in old {
-                let kept = new.iter().find(|entry| entry.0 == *key);
-                assert_kept(value, &kept.unwrap_or_else(|| panic!("{key} was lost")).1);
+fn assert_as_seen(file: &str, now: &Value) {
+    fn compare(then: &Value, now: &Value, place: &str) {
+        match then {
+            Value::Object(all) => all
+                .iter()
+                .for_each(|(key, then)| compare(then, &now[key], &format!("{place}/{key}"))),
+            Value::Array(all) if now.as_array().map(Vec::len) == Some(all.len()) => {
+                (0..all.len()).for_each(|at| compare(&all[at], &now[at], &format!("{place}/{at}")))
             }
+            _ => match (then.as_f64(), now.as_f64()) {
+                (Some(then), Some(now)) => {
+                    assert!((then - now).abs() < 2e-6, "{place}: {now}, was {then}")
+                }
+                _ => assert_eq!(then, now, "{place}"),
+            },
         }
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new));
-        }
-        _ => assert_eq!(old, new),
     }
+    compare(&serde_json::from_slice(&read(file).unwrap()).unwrap(), now, file);
 }
 
 #[test]
@@ -69,7 +75,7 @@ fn a_scenario_of_version_1_passes() {
 fn a_world_snapshot_of_version_1_opens_whole_and_goes_on() {
     let (bytes, mut world) = (read("world.snapshot").unwrap(), <World>::default());
     world.restore(&Snapshot::from_bytes(&bytes, &defs()).unwrap());
-    assert_kept(&unpack(&bytes), &unpack(&world.snapshot().to_bytes().unwrap()));
+    assert_as_seen("world.json", &visible::world(&world));
 
     (0..50).for_each(|_| world.tick(1.0 / 50.0).unwrap());
     let due = [
@@ -88,7 +94,65 @@ fn a_world_snapshot_of_version_1_opens_whole_and_goes_on() {
 fn a_character_snapshot_of_version_1_opens_whole() {
     let bytes = read("character.snapshot").unwrap();
     let fighter = Character::from_bytes(&bytes, &defs()).unwrap();
-    assert_kept(&unpack(&bytes), &unpack(&fighter.to_bytes()));
+    assert_as_seen("character.json", &visible::character(&fighter));
     assert_eq!(fighter.action(), fighter.def().rig().find_clip("Boot").ok());
     assert!(fighter.controller().is_in_transition());
+}
+
+#[test]
+fn snapshots_from_half_way_through_each_shipped_scenario_open_whole_and_play_on() {
+    let files =
+        std::fs::read_dir("tests/files/v1/halfway").unwrap().map(|entry| entry.unwrap().path());
+    let snapshots: Vec<_> = files.filter(|path| path.extension().unwrap() == "snapshot").collect();
+    assert_eq!(snapshots.len(), 18);
+    for path in snapshots {
+        let name = path.file_stem().unwrap().display();
+        let mut run =
+            Scenario::load(format!("assets/scenarios/{name}.toml")).unwrap().start().unwrap();
+        while run.tick() < run.ticks() / 2 {
+            run.step().unwrap();
+        }
+        let defs = || run.world().characters().map(|entry| entry.1.def());
+        let (mut world, mut resaved) = (<World>::default(), <World>::default());
+        world.restore(&Snapshot::from_bytes(&std::fs::read(&path).unwrap(), defs()).unwrap());
+        assert_as_seen(&format!("halfway/{name}.json"), &visible::world(&world));
+        assert_eq!(world.state_hash(), run.world().state_hash(), "{name}");
+
+        resaved
+            .restore(&Snapshot::from_bytes(&world.snapshot().to_bytes().unwrap(), defs()).unwrap());
+        for _ in 0..60 {
+            for world in [&mut world, &mut resaved] {
+                world.tick(1.0 / run.hz()).unwrap();
+            }
+            assert!(world.characters().all(|entry| !entry.1.body().is_stuck()), "{name}");
+        }
+        assert_eq!(visible::world(&resaved), visible::world(&world), "{name}");
+    }
+}
+
+#[test]
+fn a_body_and_a_level_in_their_first_serde_forms_open_whole() {
+    let json = read("serde_forms.json").unwrap();
+    let forms: [(Body, Level); 3] = [
+        serde_json::from_slice(&json).unwrap(),
+        // With its keys sorted, and with no keys.
+        serde_json::from_value(serde_json::from_slice(&json).unwrap()).unwrap(),
+        rmp_serde::from_slice(&read("serde_forms.msgpack").unwrap()).unwrap(),
+    ];
+    let world: Value = serde_json::from_slice(&read("world.json").unwrap()).unwrap();
+    for (mut body, level) in forms {
+        assert_as_seen("body.json", &visible::body(&body));
+        assert_eq!(visible::level(&level)["blocks"], world["level"]["blocks"]);
+        assert_eq!(level.objects().len(), world["level"]["objects"].as_array().unwrap().len());
+        assert_eq!(
+            rmp_serde::from_slice::<Body>(&rmp_serde::to_vec(&body).unwrap()).unwrap(),
+            body
+        );
+
+        // It was saved as it rose from a jump, which a release can still cut short.
+        let (speed, mut input) = (body.velocity().y, BodyInput::default());
+        input.release_jump = true;
+        body.step(&level, &input, 0.0).unwrap();
+        assert_eq!(body.velocity().y, speed / 2.0);
+    }
 }

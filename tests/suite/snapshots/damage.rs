@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 
 use rmpv::Value;
+use serde::{Deserialize, Serialize};
 use surefoot::body::{Body, BodySettings};
 use surefoot::collision::{Blocks, Level};
 use surefoot::{Character, CharacterDef, ErrorKind, Pose, Snapshot, World};
 
 use super::show::{self, defs};
+use crate::compatibility;
 use crate::support::assert_error;
+use crate::support::rounds;
 
 /// The bytes before the MessagePack, and after it.
 const HEADER: usize = 11;
 const CHECKSUM: usize = 8;
 
-pub fn unpack(bytes: &[u8]) -> Value {
+fn unpack(bytes: &[u8]) -> Value {
     rmpv::decode::read_value(&mut &bytes[HEADER..bytes.len() - CHECKSUM]).unwrap()
 }
 
@@ -62,9 +65,9 @@ fn any_changed_byte_and_any_cut_is_refused() {
 fn a_newer_version_or_another_kind_of_snapshot_is_refused() {
     let bytes = alone(&defs()[0]);
     assert!(open(&pack(&bytes, &unpack(&bytes))).is_ok());
-    let newer = open(&pack(b"SUREFOOT\x02\x00W", &Value::Nil));
+    let newer = open(&pack(b"SUREFOOT\x03\x00W", &Value::Nil));
     assert_eq!(newer.as_ref().unwrap_err().kind(), ErrorKind::Unsupported);
-    assert_error(newer, &["version 2", "newer Surefoot"]);
+    assert_error(newer, &["version 3", "newer Surefoot"]);
     assert_error(Character::from_bytes(&bytes, defs()), &["not of a character"]);
     assert_error(Snapshot::<Blocks>::from_bytes(&bytes, defs()), &["another type of level"]);
 
@@ -121,24 +124,28 @@ fn forgeries(value: &Value) -> Vec<Value> {
 #[test]
 fn a_forged_value_in_any_field_is_refused_or_harmless() {
     let (mut tried, mut outcomes) = (BTreeMap::new(), [0; 2]);
-    for tick in [215, 106, 135, 300, 465] {
-        let bytes = show::before_tick(tick).snapshot().to_bytes().unwrap();
+    let (mut random, in_eight) = (fastrand::Rng::with_seed(1), rounds(1, 8) as usize);
+    let new = [215, 106, 135, 300, 465]
+        .map(|tick| show::before_tick(tick).snapshot().to_bytes().unwrap());
+    let old = (compatibility::read("world.snapshot").unwrap(), &compatibility::defs()[..]);
+    for (bytes, defs) in new.into_iter().map(|bytes| (bytes, &defs()[..])).chain([old]) {
         let (mut value, mut found) = (unpack(&bytes), BTreeMap::new());
         fields(&value, "", &mut Vec::new(), &mut found);
         for (name, way) in found.iter().filter(|field| tried.insert(field.0.clone(), ()).is_none())
         {
             let original = follow(&mut value, way).clone();
-            for forgery in forgeries(&original) {
+            for forgery in forgeries(&original).into_iter().filter(|_| random.usize(..8) < in_eight)
+            {
                 println!("{name} = {:.40}", forgery.to_string());
                 *follow(&mut value, way) = forgery;
-                let opened = open(&pack(&bytes, &value));
+                let opened = Snapshot::from_bytes(&pack(&bytes, &value), defs);
                 outcomes[usize::from(opened.is_ok())] += 1;
                 opened.iter().for_each(use_up);
             }
             *follow(&mut value, way) = original;
         }
     }
-    assert!(outcomes.iter().all(|&count| count > 500), "{outcomes:?}");
+    assert!(outcomes.iter().all(|&count| count > 500 * in_eight / 8), "{outcomes:?}");
 }
 
 fn use_up(snapshot: &Snapshot) {
@@ -165,4 +172,48 @@ fn a_bare_body_and_a_level_go_through_any_serde_format() {
     json[0]["settings"]["stand"]["width"] = 0.into();
     let refusal = serde_json::from_value::<(Body, Level)>(json).unwrap_err();
     assert!(refusal.to_string().contains("`width` is 0"));
+}
+
+#[test]
+fn a_level_of_the_games_own_may_use_anything_that_serde_has() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Unit;
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    enum Tile {
+        Empty,
+        Block(u8),
+        Ramp(i16, f32),
+        Door { locked: bool },
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Tag {
+        Number(f64),
+        Text(String),
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Map {
+        tiles: Vec<Tile>,
+        odd: (Unit, (), char, i128, u64, Option<i8>, std::ffi::CString, BTreeMap<u32, Tag>),
+        #[serde(flatten)]
+        rest: BTreeMap<String, Tag>,
+    }
+    let tiles =
+        || vec![Tile::Empty, Tile::Block(200), Tile::Ramp(-300, 0.1), Tile::Door { locked: true }];
+    let map = || Map {
+        tiles: tiles(),
+        odd: (
+            Unit,
+            (),
+            'é',
+            i128::MIN,
+            u64::MAX,
+            Some(-1),
+            c"x".into(),
+            [(7, Tag::Number(0.5))].into(),
+        ),
+        rest: [("name".into(), Tag::Text("cave".into()))].into(),
+    };
+    let bytes = Snapshot::<()>::default().with_level(map()).to_bytes().unwrap();
+    assert_eq!(Snapshot::<Map>::from_bytes(&bytes, []).unwrap().to_bytes().unwrap(), bytes);
 }

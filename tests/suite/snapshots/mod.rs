@@ -50,7 +50,7 @@ fn assert_repeats(history: &[(Snapshot, u64)], from: u32, seen: &[u64]) {
 }
 
 #[test]
-fn m22_a_world_restored_at_any_tick_repeats_to_the_bit() {
+fn a_world_restored_at_any_tick_repeats_to_the_bit() {
     let (history, mut used) = (record(), World::default());
     for (from, (snapshot, _)) in (0..TICKS).zip(&history) {
         assert_repeats(&history, from, &replay(&mut World::default(), snapshot, from));
@@ -61,7 +61,7 @@ fn m22_a_world_restored_at_any_tick_repeats_to_the_bit() {
 }
 
 #[test]
-fn m22_so_does_one_that_goes_through_bytes_to_another_process() {
+fn a_world_that_goes_through_bytes_to_another_process_repeats_to_the_bit() {
     const FOLDER: &str = "SUREFOOT_TEST_SNAPSHOTS";
     if let Some(folder) = std::env::var_os(FOLDER).map(std::path::PathBuf::from) {
         let replay = |from: u32| {
@@ -78,7 +78,8 @@ fn m22_so_does_one_that_goes_through_bytes_to_another_process() {
         std::fs::write(folder.path().join(tick.to_string()), snapshot.to_bytes().unwrap()).unwrap();
     }
     let mut child = Command::new(std::env::current_exe().unwrap());
-    let output = child.arg("m22_so_does_one").env(FOLDER, folder.path()).output().unwrap();
+    let output =
+        child.arg("a_world_that_goes_through_bytes").env(FOLDER, folder.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     let seen: Vec<Vec<u64>> =
         serde_json::from_slice(&std::fs::read(folder.path().join("seen")).unwrap()).unwrap();

@@ -66,7 +66,7 @@ fn a_newcomer_enters_a_trigger_that_has_the_id_of_one_it_was_in() {
 }
 
 #[test]
-fn a_rider_takes_what_bears_it_in_the_new_world_whatever_had_its_id() {
+fn a_rider_takes_its_base_in_the_new_world_whatever_had_its_id() {
     // A deck to stand on, and a roof to hang from.
     for (low, high, hangs) in [(0.0, 0.2, false), (2.3, 2.5, true)] {
         let slab = |x: f64| Object::cuboid([x - 2.0, low, -2.0], [x + 2.0, high, 2.0]).unwrap();

@@ -28,6 +28,11 @@ pub fn on_all(kinds: &[Kind], case: impl Fn(Kind, f64)) {
     }
 }
 
+/// How many rounds a random search takes: few, unless `SUREFOOT_WIDE` is set, as it is in CI.
+pub fn rounds(few: u64, wide: u64) -> u64 {
+    if std::env::var_os("SUREFOOT_WIDE").is_some() { wide } else { few }
+}
+
 pub fn corpus(file: &str) -> PathBuf {
     let folder = std::env::var_os("SUREFOOT_CORPUS").expect("set SUREFOOT_CORPUS to the corpus");
     let path = PathBuf::from(folder).join(file);

@@ -5,7 +5,7 @@ use surefoot::glam::{DMat3, DVec3, Vec3};
 use surefoot::scenario::Run;
 use surefoot::{Character, Result};
 
-use super::{HEIGHT, WIDTH};
+use super::canvas::{HEIGHT, WIDTH};
 
 /// Radians off a true side view: enough to show depth, and little enough to judge clearances.
 const YAW: f64 = 0.3;

@@ -2,11 +2,13 @@
 
 use surefoot::glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{HEIGHT, WIDTH};
-
 use crate::colors::Color;
 
 pub const SKY: Color = Vec3::new(0.11, 0.13, 0.17);
+
+/// Pixels.
+pub const WIDTH: usize = 640;
+pub const HEIGHT: usize = 360;
 
 /// Samples along each side of a pixel, for smooth edges.
 const SAMPLES: usize = 2;

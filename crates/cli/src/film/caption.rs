@@ -11,7 +11,7 @@ use surefoot::glam::Vec3;
 use surefoot::scenario::Run;
 
 use super::canvas::Picture;
-use super::{HEIGHT, WIDTH};
+use super::canvas::{HEIGHT, WIDTH};
 use crate::colors::{CORE, Color, POSE_BOX};
 use crate::names::printable;
 use crate::timeline::describe;

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use surefoot::glam::Vec3;
 
+use super::canvas::{HEIGHT, WIDTH};
 use super::canvas::{Picture, SKY};
-use super::{HEIGHT, WIDTH, caption};
+use super::caption;
 use crate::colors::{self, Color};
 
 /// The palette index of a pixel that is as it was in the frame before.

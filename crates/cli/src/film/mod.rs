@@ -21,10 +21,6 @@ use self::markers::Markers;
 use crate::error::CliError;
 use crate::output::OutputFile;
 
-/// Pixels.
-const WIDTH: usize = 640;
-const HEIGHT: usize = 360;
-
 const FRAMES_PER_SECOND: f64 = 20.0;
 /// A longer run is sped up to fit.
 const MAX_FRAMES: f64 = 1200.0;

@@ -101,13 +101,13 @@ impl ModelFacts {
     }
 
     fn new(rig: &Rig, def: Option<&CharacterDef>) -> Self {
-        let flesh: Vec<_> = def.iter().flat_map(|def| def.flesh().joints()).collect();
+        let body_joints: Vec<_> = def.iter().flat_map(|def| def.flesh().joints()).collect();
         let joints = rig.skeleton().joints().iter().map(|joint| JointFacts {
             name: joint.name().to_owned(),
             parent: joint.parent().map(|parent| parent.index()),
             node: joint.node(),
             bone: joint.is_bone(),
-            body: flesh.binary_search(&joint.id()).is_ok(),
+            body: body_joints.binary_search(&joint.id()).is_ok(),
         });
         let clip = |clip: ClipId| ClipFacts {
             name: clip_key(rig, clip),

@@ -3,7 +3,7 @@
 use surefoot::glam::{DVec2, DVec3, Mat4};
 use surefoot::{Pose, World};
 
-use super::view::Triangles;
+use super::triangles::Triangles;
 use crate::colors;
 
 #[derive(Default)]

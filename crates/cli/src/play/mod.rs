@@ -8,29 +8,20 @@ mod panel;
 mod recording;
 mod scenery;
 mod session;
+mod triangles;
 mod view;
 mod watch;
 mod window;
-
-use std::path::PathBuf;
 
 use macroquad::prelude::{KeyCode, get_frame_time, is_key_pressed, next_frame};
 use surefoot::LoadOptions;
 
 use self::controls::{Controls, Switches};
+pub use self::session::Arguments;
 use self::session::Session;
 use self::view::View;
 use crate::Outcome;
 use crate::error::CliError;
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// A scenario file, whose first character you drive [default: the built-in playground]
-    scenario: Option<PathBuf>,
-    /// A model or character file for every character
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
-}
 
 pub fn play(arguments: Arguments, options: &LoadOptions) -> Result<Outcome, CliError> {
     let session = Session::open(arguments, options)?;

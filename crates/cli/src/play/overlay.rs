@@ -6,7 +6,7 @@ use surefoot::glam::DVec3;
 use surefoot::{Character, Pose, World};
 
 use super::controls::Switches;
-use super::view::{narrow, paint};
+use super::triangles::{narrow, paint};
 use crate::colors::{CORE, Color, POSE_BOX, PROBE, TRIGGER};
 use crate::skin;
 

@@ -4,7 +4,7 @@ use surefoot::World;
 use surefoot::collision::{Aabb, Geometry, Level, Owner, Solid};
 use surefoot::glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use super::view::Triangles;
+use super::triangles::Triangles;
 use crate::colors::{Color, GRASS, MOVER, STONE};
 
 /// Heights of the character, to the edge of what is drawn.

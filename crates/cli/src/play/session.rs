@@ -8,7 +8,6 @@ use surefoot::glam::DVec3;
 use surefoot::scenario::{Loader, PLAYGROUND, Run};
 use surefoot::{Character, CharacterId, FixedStep, LoadOptions};
 
-use super::Arguments;
 use super::recording::{Order, Recording};
 use super::watch::Watch;
 use crate::error::CliError;
@@ -29,6 +28,15 @@ pub struct Session {
     /// What came of the last save or reload.
     pub notice: String,
     out: Terminal,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scenario file, whose first character you drive [default: the built-in playground]
+    scenario: Option<PathBuf>,
+    /// A model or character file for every character
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
 }
 
 /// One run, from its start.

@@ -1,9 +1,10 @@
 //! Draws a frame: the characters' shadow from the sun, then all that the camera sees.
 
+use super::triangles::{narrow, paint};
 use macroquad::prelude::{
-    self as mq, Camera as _, Camera3D, Material, RenderTarget, UniformDesc, UniformType, Vertex,
+    self as mq, Camera as _, Camera3D, Material, RenderTarget, UniformDesc, UniformType,
 };
-use surefoot::glam::{DVec2, DVec3};
+use surefoot::glam::DVec3;
 
 use super::camera::{Camera, Shot};
 use super::controls::Switches;
@@ -11,7 +12,6 @@ use super::figure::Figures;
 use super::overlay::Overlay;
 use super::scenery::Scenery;
 use super::session::Session;
-use super::window::BATCH;
 use crate::colors::Color;
 use crate::error::CliError;
 
@@ -20,51 +20,6 @@ const SKY: Color = Color::new(0.62, 0.74, 0.88);
 const SUN: DVec3 = DVec3::new(0.36, 0.9, -0.25);
 /// Pixels across the shadow map.
 const SHADOW_SIZE: u32 = 512;
-
-/// Triangles, three vertices each. Positions count from a nearby origin, as `f32` is too coarse far
-/// from the world's.
-pub struct Triangles {
-    pub origin: DVec3,
-    batches: Vec<mq::Mesh>,
-}
-
-impl Triangles {
-    pub fn around(origin: DVec3) -> Self {
-        Self { origin, batches: Vec::new() }
-    }
-
-    /// `squares` are the corner's coordinates in a chequer, if it has one.
-    pub fn push(&mut self, position: DVec3, normal: DVec3, squares: DVec2, color: Color) {
-        if self.batches.last().is_none_or(|batch| batch.vertices.len() == BATCH) {
-            self.batches.push(mq::Mesh {
-                vertices: Vec::new(),
-                indices: Vec::new(),
-                texture: None,
-            });
-        }
-        let Some(batch) = self.batches.last_mut() else { return };
-        batch.indices.push(batch.vertices.len() as u16);
-        batch.vertices.push(Vertex {
-            position: narrow(position - self.origin),
-            uv: squares.as_vec2().to_array().into(),
-            color: paint(color).into(),
-            normal: narrow(normal).extend(0.0),
-        });
-    }
-
-    fn draw(&self) {
-        self.batches.iter().for_each(mq::draw_mesh);
-    }
-}
-
-/// The window library has a glam of its own.
-pub fn narrow(vector: DVec3) -> mq::Vec3 {
-    vector.as_vec3().to_array().into()
-}
-
-pub fn paint(color: Color) -> mq::Color {
-    mq::Color::new(color.x, color.y, color.z, 1.0)
-}
 
 pub struct View {
     pub camera: Camera,

@@ -1,0 +1,228 @@
+//! Blend spaces: clips mixed by where a position lies among them.
+
+use arrayvec::ArrayVec;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::animation::{ClipId, MAX_FEET, Rig};
+use crate::snapshot::Digest;
+use crate::{Error, Result, check, sort};
+
+const MAX_POINTS: usize = 64;
+/// Clips that show at once.
+const MAX_MIXED: usize = 4;
+/// Cycles after which clips of 1, 2, 3, 4 or 6 strides are all back at their starts.
+pub(super) const LAPS: u8 = 12;
+/// How many times its own pace a gait is hurried before its feet are let skate.
+const MAX_HURRY: f64 = 2.5;
+
+/// A [`BlendSpace`] of one [`Rig`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct BlendSpaceId(pub(crate) u32);
+
+/// Looping clips at points of a line or a plane. [Add it](Rig::add_blend_space) to a rig to play it.
+///
+/// Its [gaits](Rig::gait) share one cycle, in which each plants the same foot at the same time.
+/// Its other clips, such as an idle, run at their own pace. With no gait, all share the cycle.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BlendSpace {
+    pub(crate) points: Vec<Point>,
+    is_line: bool,
+    pub(super) smoothing: f64,
+    /// The position is a velocity, and the cycle runs as fast as covers the ground at that.
+    is_paced: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Point {
+    pub clip: ClipId,
+    at: Vec2,
+    /// How it follows the shared cycle, if it does.
+    pub stride: Option<Stride>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stride {
+    /// Cycles in the clip.
+    pub count: f64,
+    /// The share of the clip at which the first foot is in the middle of a plant.
+    pub offset: f64,
+    /// Of one cycle.
+    seconds: f64,
+    velocity: Vec2,
+    /// The share of the cycle at which each foot comes down.
+    pub footfalls: [Option<f32>; MAX_FEET],
+}
+
+/// Indices of points, each with its weight. The first is the heaviest.
+pub(super) type Weights = ArrayVec<(u8, f32), MAX_MIXED>;
+
+impl BlendSpace {
+    /// Clips along a line. A position between two mixes them; beyond the ends it is held there.
+    pub fn line(clips: impl IntoIterator<Item = (ClipId, f32)>) -> Self {
+        let mut space = Self::plane(clips.into_iter().map(|(clip, x)| (clip, [x, 0.0])));
+        sort::by_number(&mut space.points, |point| point.at.x.into());
+        Self { is_line: true, ..space }
+    }
+
+    /// Clips anywhere on a plane. A position mixes up to four of those around it.
+    pub fn plane<P: Into<Vec2>>(clips: impl IntoIterator<Item = (ClipId, P)>) -> Self {
+        let point = |(clip, at): (ClipId, P)| Point { clip, at: at.into(), stride: None };
+        let points = clips.into_iter().map(point).collect();
+        Self { points, is_line: false, smoothing: 0.15, is_paced: false }
+    }
+
+    /// Seconds in which a change of position is mostly made. Default: 0.15.
+    pub fn smoothing(self, seconds: f64) -> Self {
+        Self { smoothing: seconds, ..self }
+    }
+
+    /// Makes the position a velocity. `velocity_of` gives that of each clip that is a gait.
+    /// A line is run backward at a negative position.
+    pub(crate) fn paced(mut self, velocity_of: impl Fn(ClipId) -> Option<Vec2>) -> Self {
+        for point in &mut self.points {
+            point.stride =
+                velocity_of(point.clip).map(|velocity| Stride { velocity, ..Stride::default() });
+        }
+        Self { is_paced: true, ..self }
+    }
+
+    pub(crate) fn tuning_hash(&self) -> u64 {
+        let points: Vec<_> = self.points.iter().map(|point| (point.clip, point.at)).collect();
+        Digest::of(&(points, self.is_line, self.smoothing))
+    }
+
+    /// Checks it, and lines its clips up.
+    pub(crate) fn prepare(&mut self, rig: &Rig) -> Result<()> {
+        check::seconds("smoothing", self.smoothing)?;
+        if !(1..=MAX_POINTS).contains(&self.points.len()) {
+            let cause = format!("the blend space has {} clips", self.points.len());
+            return Err(Error::invalid(cause, format!("give it from 1 to {MAX_POINTS}")));
+        }
+        for (index, point) in self.points.iter().enumerate() {
+            let name = check_position(point.at).and(rig.clip(point.clip))?.name();
+            if self.points[..index].iter().any(|other| other.at.distance(point.at) < 1e-6) {
+                let cause = format!("clip {name:?} is at the same position as another");
+                return Err(Error::invalid(cause, "give each a position of its own"));
+            }
+        }
+        let has_gait = self.points.iter().any(|point| rig.gait(point.clip).is_some());
+        for point in &mut self.points {
+            let follows = match self.is_paced {
+                true => point.stride.is_some(),
+                false => rig.gait(point.clip).is_some() || !has_gait,
+            };
+            let velocity = point.stride.as_ref().map_or(Vec2::ZERO, |stride| stride.velocity);
+            point.stride = follows.then(|| Stride { velocity, ..Stride::of(rig, point.clip) });
+        }
+        Ok(())
+    }
+
+    pub(super) fn weights(&self, position: Vec2) -> Weights {
+        let mut weights =
+            if self.is_line { self.line_weights(position.x) } else { self.plane_weights(position) };
+        weights.retain(|entry| entry.1 > 0.0);
+        weights.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        weights
+    }
+
+    fn line_weights(&self, x: f32) -> Weights {
+        let x = if self.is_paced { x.abs() } else { x };
+        let next = self.points.partition_point(|point| point.at.x <= x);
+        let (before, after) = (next.saturating_sub(1), next.min(self.points.len() - 1));
+        let (from, to) = (&self.points[before], &self.points[after]);
+        let share =
+            if from.clip == to.clip { 0.0 } else { (x - from.at.x) / (to.at.x - from.at.x) };
+        [(before as u8, 1.0 - share), (after as u8, share)].into_iter().collect()
+    }
+
+    /// Gradient bands: a point's weight falls to nothing at each other point.
+    fn plane_weights(&self, position: Vec2) -> Weights {
+        let band = |(index, point): (usize, &Point)| {
+            let toward = self
+                .points
+                .iter()
+                .map(|other| other.at - point.at)
+                .filter(|way| *way != Vec2::ZERO);
+            let shares =
+                toward.map(|way| 1.0 - (position - point.at).dot(way) / way.length_squared());
+            (index as u8, shares.fold(1.0, f32::min).max(0.0))
+        };
+        let mut all: ArrayVec<_, MAX_POINTS> = self.points.iter().enumerate().map(band).collect();
+        all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        // Less the first that is left out, so that a clip joins or leaves at no weight.
+        let cut = all.get(MAX_MIXED).map_or(0.0, |entry| entry.1.min(0.999 * all[0].1));
+        all.truncate(MAX_MIXED);
+        let total: f32 = all.iter().map(|entry| (entry.1 - cut).max(0.0)).sum();
+        all.iter().map(|&(index, weight)| (index, (weight - cut) / total)).collect()
+    }
+
+    /// The share of the pose that goes to other clips between two mixes.
+    pub(super) fn change(&self, from: &Weights, to: &Weights) -> f32 {
+        let clip = |index: u8| self.points[usize::from(index)].clip;
+        let kept = |&(index, weight): &(u8, f32)| {
+            to.iter()
+                .filter(|other| clip(other.0) == clip(index))
+                .map(|other| other.1)
+                .sum::<f32>()
+                .min(weight)
+        };
+        1.0 - from.iter().map(kept).sum::<f32>()
+    }
+
+    pub(crate) fn strides<'a>(
+        &'a self,
+        weights: &'a Weights,
+    ) -> impl Iterator<Item = (&'a Stride, f32)> {
+        weights.iter().filter_map(|&(index, weight)| {
+            Some((self.points[usize::from(index)].stride.as_ref()?, weight))
+        })
+    }
+
+    /// Metres along X and Z that the mix covers in a cycle, if it is paced.
+    pub(crate) fn stride(&self, weights: &Weights) -> Vec2 {
+        let each = self.strides(weights);
+        each.map(|(stride, weight)| stride.velocity * (stride.seconds as f32 * weight)).sum()
+    }
+
+    /// Cycles a second.
+    pub(super) fn pace(&self, position: Vec2, weights: &Weights) -> f64 {
+        let (seconds, total) = self.strides(weights).fold((0.0, 0.0), |sum, (stride, weight)| {
+            (sum.0 + stride.seconds * f64::from(weight), sum.1 + f64::from(weight))
+        });
+        let own = if seconds > 0.0 { total / seconds } else { 0.0 };
+        if !self.is_paced {
+            return own;
+        }
+        let speed = if self.is_line { position.x } else { position.length() };
+        let pace = f64::from(speed / self.stride(weights).length().max(1e-12));
+        pace.clamp(-MAX_HURRY * own, MAX_HURRY * own)
+    }
+}
+
+impl Stride {
+    /// The middle of a plant is where a walk and a run agree: the foot is under the hips in both,
+    /// though it came down at quite different times.
+    fn of(rig: &Rig, clip: ClipId) -> Self {
+        let duration = rig[clip].duration();
+        let plants = rig.gait(clip).map_or(&[][..], |gait| gait.plants());
+        let Some(first) = plants.first() else {
+            return Self { count: 1.0, seconds: duration, ..Self::default() };
+        };
+        let count = plants.iter().filter(|plant| plant.foot == first.foot).count();
+        let count = if usize::from(LAPS) % count == 0 { count as f64 } else { 1.0 };
+        let offset = (first.start + first.length / 2.0) / duration;
+        let footfalls = std::array::from_fn(|foot| {
+            let ankle = rig.anatomy().feet.get(foot)?.ankle;
+            let plant = plants.iter().find(|plant| plant.foot == ankle)?;
+            Some(((plant.start / duration - offset) * count).rem_euclid(1.0) as f32)
+        });
+        Self { count, offset, seconds: duration / count, velocity: Vec2::ZERO, footfalls }
+    }
+}
+
+pub(crate) fn check_position(position: Vec2) -> Result<Vec2> {
+    let check = |value: f32| check::in_range("blend position", value.into(), -1e6..=1e6);
+    check(position.x).and(check(position.y)).map(|_| position)
+}

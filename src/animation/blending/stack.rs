@@ -1,0 +1,138 @@
+//! All that decides a controller's pose: the base layer, and those over it.
+
+use super::layer::LayerId;
+use super::mixer::Mixer;
+use crate::animation::playback::instance::Playback;
+use crate::animation::playback::play::Source;
+use crate::animation::{ClipId, LocalPose, Pose, Rig};
+use crate::snapshot::{clone_in_place, ensure, v2};
+use crate::{Result, check};
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Stack {
+    base: Mixer,
+    /// Up to the last that was used.
+    layers: Vec<Upper>,
+}
+
+/// A layer over the base.
+#[derive(Debug, PartialEq)]
+struct Upper {
+    mixer: Mixer,
+    weight: f64,
+}
+
+clone_in_place!(Stack: base, layers);
+clone_in_place!(Upper: mixer, weight);
+
+impl Stack {
+    pub fn save(&self) -> v2::Stack {
+        let layers = self.layers.iter().map(|layer| (layer.mixer.save(), layer.weight));
+        v2::Stack { base: self.base.save(), layers: layers.collect() }
+    }
+
+    /// Refuses one that is not of this rig, or that no play could have left.
+    pub fn load(rig: &Rig, saved: &v2::Stack) -> Result<Self> {
+        ensure(saved.layers.len() <= rig.layers().len(), "layers")?;
+        let mut layers = Vec::new();
+        for (mixer, weight) in &saved.layers {
+            let weight = check::in_range("weight", *weight, 0.0..=1.0)?;
+            layers.push(Upper { mixer: Mixer::load(rig, mixer)?, weight });
+        }
+        Ok(Self { base: Mixer::load(rig, &saved.base)?, layers })
+    }
+
+    /// Fits one from a snapshot to blend spaces that have been tuned since.
+    pub fn retune(&mut self, rig: &Rig) {
+        self.for_each_mixer(|mixer| mixer.retune(rig));
+    }
+
+    pub(crate) fn base(&self) -> &Mixer {
+        &self.base
+    }
+
+    pub(crate) fn mixer(&self, layer: LayerId) -> Option<&Mixer> {
+        match layer.index().checked_sub(1) {
+            None => Some(&self.base),
+            Some(index) => self.layers.get(index).map(|layer| &layer.mixer),
+        }
+    }
+
+    pub(crate) fn mixer_mut(&mut self, layer: LayerId) -> &mut Mixer {
+        if layer == LayerId::BASE { &mut self.base } else { &mut self.upper(layer).mixer }
+    }
+
+    pub(crate) fn set_weight(&mut self, layer: LayerId, weight: f64) {
+        self.upper(layer).weight = weight;
+    }
+
+    fn upper(&mut self, layer: LayerId) -> &mut Upper {
+        if self.layers.len() < layer.index() {
+            self.layers
+                .resize_with(layer.index(), || Upper { mixer: Mixer::default(), weight: 1.0 });
+        }
+        &mut self.layers[layer.index() - 1]
+    }
+
+    /// The one playback that shows, if there is only one.
+    #[inline]
+    pub(crate) fn lone_playback(&self) -> Option<&Playback> {
+        let is_hidden = |Upper { mixer, weight }: &Upper| {
+            *weight == 0.0
+                || mixer.newest().is_none()
+                || mixer.lone_playback().is_some_and(|playback| playback.source == Source::Nothing)
+        };
+        self.base.lone_playback().filter(|_| self.layers.iter().all(is_hidden))
+    }
+
+    /// The layers that have been used, from the base up.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = LayerId> + use<> {
+        (0..self.layers.len() as u8 + 1).map(LayerId)
+    }
+
+    pub(crate) fn for_each_mixer(&mut self, mut visit: impl FnMut(&mut Mixer)) {
+        visit(&mut self.base);
+        self.layers.iter_mut().for_each(|layer| visit(&mut layer.mixer));
+    }
+
+    /// Each clip's share of the base layer. A clip may come more than once.
+    pub fn for_each_share(&self, rig: &Rig, visit: impl FnMut(ClipId, f64)) {
+        self.base.for_each_share(rig, visit);
+    }
+
+    fn sample(
+        &self,
+        rig: &Rig,
+        pose: &mut LocalPose,
+        own: &mut LocalPose,
+        scratch: &mut [LocalPose; 2],
+    ) {
+        let cover = self.base.sample(rig, pose, scratch);
+        if cover < 1.0 {
+            pose.blend(rig.skeleton().rest_pose(), (1.0 - cover) as f32);
+        }
+        for (Upper { mixer, weight }, layer) in
+            self.layers.iter().zip(rig.layers()).filter(|entry| entry.0.weight > 0.0)
+        {
+            let cover = mixer.sample(rig, own, scratch);
+            if cover > 0.0 {
+                layer.apply(rig.skeleton(), own, (cover * weight) as f32, pose);
+            }
+        }
+    }
+
+    pub fn evaluate(&self, rig: &Rig, pose: &mut Pose) {
+        pose.make_room(rig.skeleton());
+        self.sample(rig, &mut pose.local, &mut pose.layer, &mut pose.scratch);
+        pose.update(rig.skeleton());
+    }
+
+    /// The pose a fraction `alpha` of the way from this state to a `later` one.
+    pub fn evaluate_toward(&self, later: &Self, alpha: f32, rig: &Rig, pose: &mut Pose) {
+        pose.make_room(rig.skeleton());
+        self.sample(rig, &mut pose.local, &mut pose.layer, &mut pose.scratch);
+        later.sample(rig, &mut pose.later, &mut pose.layer, &mut pose.scratch);
+        pose.local.blend(&pose.later, alpha);
+        pose.update(rig.skeleton());
+    }
+}

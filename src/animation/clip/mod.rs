@@ -1,0 +1,184 @@
+//! An animation clip, ready to sample.
+
+mod compression;
+mod constant;
+mod frames;
+pub(crate) mod gait;
+mod measure_gait;
+pub(crate) mod root_motion;
+pub(crate) mod track;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use self::constant::Constant;
+use self::frames::Frames;
+use self::track::Track;
+use super::pose::layout::LANES;
+use super::{JointId, LocalPose, Skeleton};
+use crate::snapshot::Digest;
+use crate::{Error, ErrorKind, Result, sort};
+
+/// A clip of one [`Rig`](crate::animation::Rig).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ClipId(u32);
+
+impl ClipId {
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// Its place in [`Rig::clips`](crate::animation::Rig::clips), which is its index in a glTF file.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The motion of a skeleton over time. Sampling keeps no state, so any number of characters share
+/// one clip.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub(crate) name: String,
+    /// Of the keys that it was first made from.
+    pub(super) keys_hash: u64,
+    start: f64,
+    end: f64,
+    joints: usize,
+    /// The rest pose, with the tracks that never change applied.
+    constant: Constant,
+    frames: Option<Frames>,
+    /// Step and cubic tracks and the like, which are evaluated one by one.
+    irregular: Vec<Track>,
+    /// The joints whose transforms change, in order.
+    moving: Vec<JointId>,
+}
+
+impl Clip {
+    /// A clip that runs from its earliest key to its latest. A channel with no track stays at
+    /// rest; of two tracks for one channel, the later counts.
+    ///
+    /// # Errors
+    /// If a track has no keys, falling times, the wrong number of values or one that is not finite.
+    pub fn new(
+        name: impl Into<String>,
+        skeleton: &Skeleton,
+        tracks: impl IntoIterator<Item = Track>,
+    ) -> Result<Self> {
+        let name = name.into();
+        let (mut by_channel, mut keys) = (BTreeMap::new(), Digest::default());
+        for mut track in tracks {
+            keys = track.add_to(keys);
+            let Some(joint) = skeleton.joints().get(track.joint.index()) else {
+                let cause = format!("clip {name:?} moves a joint that the skeleton lacks");
+                return Err(Error::new(ErrorKind::UnknownName, cause, "use this skeleton's ids"));
+            };
+            let place = || format!("clip {name:?}, joint {:?}", joint.name());
+            track.prepare().map_err(|error| error.within(place()))?;
+            by_channel.insert((track.joint, track.channel), track);
+        }
+        let times = || by_channel.values().flat_map(|track| &track.times).copied();
+        let start = f64::from(times().reduce(f32::min).unwrap_or(0.0));
+        let end = f64::from(times().reduce(f32::max).unwrap_or(0.0));
+
+        let mut constant = skeleton.rest_pose().clone();
+        let (mut linear, mut irregular) = (Vec::new(), Vec::new());
+        for track in by_channel.into_values() {
+            if track.is_constant() {
+                constant.set_channel(track.joint, track.channel, track.sample(track.times[0]));
+            } else if track.suits_frames() {
+                linear.push(track);
+            } else {
+                irregular.push(track);
+            }
+        }
+        let mut moving: Vec<JointId> =
+            linear.iter().chain(&irregular).map(|track| track.joint).collect();
+        sort::by_number(&mut moving, |joint| joint.index() as f64);
+        moving.dedup();
+        let mut frames = Frames::new(&linear, &constant);
+        if let Some(smaller) =
+            frames.as_ref().and_then(|exact| compression::compressed(exact, &constant, skeleton))
+        {
+            (frames, constant) = (Some(smaller.0), smaller.1);
+        }
+        let constant =
+            Constant::new(&constant, frames.as_ref().map_or(&[], Frames::groups), skeleton);
+        if frames.is_none() {
+            irregular.append(&mut linear);
+        }
+        Ok(Self {
+            name,
+            keys_hash: keys.finish(),
+            start,
+            end,
+            joints: skeleton.joints().len(),
+            constant,
+            frames,
+            irregular,
+            moving,
+        })
+    }
+
+    /// Its name, which may be empty or shared.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Seconds from its first key to its last.
+    pub fn duration(&self) -> f64 {
+        self.end - self.start
+    }
+
+    /// The time of its first key in the file, in seconds. Every other time counts from there.
+    pub fn first_key_time(&self) -> f64 {
+        self.start
+    }
+
+    /// The bytes that it takes.
+    pub fn memory_size(&self) -> usize {
+        let irregular: usize = self.irregular.iter().map(Track::memory_size).sum();
+        let frames = self.frames.as_ref().map_or(0, Frames::memory_size);
+        let own = size_of::<Self>() + self.name.len() + size_of_val(&*self.moving);
+        own + self.constant.memory_size() + frames + irregular
+    }
+
+    /// Seconds after its first key, at which linear keys would follow it closely.
+    pub(super) fn linear_times(&self) -> Vec<f64> {
+        let frames = self.frames.iter().flat_map(Frames::times).copied();
+        let keys = frames.chain(self.irregular.iter().flat_map(Track::linear_times));
+        let mut times: Vec<f64> = keys.map(|time| f64::from(time) - self.start).collect();
+        times.extend([0.0, self.duration()]);
+        sort::by_number(&mut times, |&time| time);
+        times.dedup_by_key(|time| *time as f32);
+        times
+    }
+
+    pub(super) fn moves(&self, joint: JointId) -> bool {
+        self.moving.binary_search(&joint).is_ok()
+    }
+
+    pub(super) fn joint_count(&self) -> usize {
+        self.joints
+    }
+
+    /// Writes the pose at `time` seconds after the first key, clamped at the ends.
+    #[inline]
+    pub fn sample(&self, time: f64, pose: &mut LocalPose) {
+        self.sample_first(self.joints, time, pose);
+    }
+
+    /// The same for at least so many `joints`. The others are left as they are.
+    pub(super) fn sample_first(&self, joints: usize, time: f64, pose: &mut LocalPose) {
+        let time = (self.start + time).max(self.start).min(self.end) as f32;
+        pose.groups.resize(self.joints.div_ceil(LANES), Default::default());
+        let groups = &mut pose.groups[..joints.div_ceil(LANES)];
+        self.constant.write(groups);
+        if let Some(frames) = &self.frames {
+            frames.sample(time, groups);
+        }
+        for track in &self.irregular {
+            pose.set_channel(track.joint, track.channel, track.sample(time));
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The animation controller: what its owner can ask of it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::{DVec2, Vec2};
+
+use super::event::AnimationEvent;
+use super::instance::Playback;
+use super::play::{Play, PlayId, Source, check_speed};
+use super::queue::LayerQueue;
+use super::transition::Transition;
+use crate::animation::blending::blend_space::check_position;
+use crate::animation::{ClipId, LayerId, Pose, Rig, Stack, Travel};
+use crate::snapshot::clone_in_place;
+use crate::{Error, Result, check};
+
+/// Plays the clips of one rig, with transitions, and calls its owner back when a one-shot ends.
+///
+/// ```
+/// use surefoot::animation::{AnimationController, AnimationEvent, Play, Transition};
+///
+/// let rig = surefoot::mannequin();
+/// let (punch, idle) = (rig.find_clip("Punch")?, rig.find_clip("Idle")?);
+/// let mut controller = AnimationController::new(rig);
+/// controller.play(punch, Transition::CUT)?;
+///
+/// controller.update(2.0, &mut |controller: &mut AnimationController, event| {
+///     if let AnimationEvent::Finished { .. } = event {
+///         controller.play(Play::looped(idle), Transition::blend(0.2)).unwrap();
+///     }
+/// })?;
+/// assert_eq!(controller.clip(), Some(idle));
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct AnimationController {
+    pub(super) rig: Arc<Rig>,
+    pub(crate) state: ControllerState,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct ControllerState {
+    pub(super) stack: Stack,
+    pub(super) base: LayerQueue,
+    /// For the layers over the base, up to the last that was played on.
+    pub(super) queues: Vec<LayerQueue>,
+    pub(super) events: VecDeque<AnimationEvent>,
+    pub(super) plays: u64,
+    /// Since the last update began.
+    pub(super) travel: Travel,
+    /// Some play has had root motion to use. Until then none is looked for.
+    pub(super) may_travel: bool,
+}
+
+clone_in_place!(AnimationController: rig, state);
+clone_in_place!(ControllerState: stack, base, queues, events, plays, travel, may_travel);
+
+impl AnimationController {
+    /// A controller that shows the rest pose until something is played.
+    pub fn new(rig: impl Into<Arc<Rig>>) -> Self {
+        // Room up front, so that an ordinary update never allocates.
+        let state =
+            ControllerState { events: VecDeque::with_capacity(4), ..ControllerState::default() };
+        Self { rig: rig.into(), state }
+    }
+
+    /// The rig that it plays.
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
+    }
+
+    /// Starts a clip, even if it is the one that is playing. A one-shot that it replaces is
+    /// reported as interrupted in the next update, or in this one if called from a callback.
+    ///
+    /// # Errors
+    /// If an id is not this rig's, or a number is NaN or out of range.
+    pub fn play(&mut self, play: impl Into<Play>, transition: Transition) -> Result<PlayId> {
+        let play = play.into();
+        self.check(play, transition)?;
+        Ok(self.play_checked(play, transition))
+    }
+
+    /// Fades a layer out. Under the base layer is the rest pose.
+    ///
+    /// # Errors
+    /// If the layer is not this rig's, or the time is NaN or out of range.
+    pub fn stop_layer(&mut self, layer: LayerId, transition: Transition) -> Result<()> {
+        self.rig.check_layer(layer).and(transition.check())?;
+        self.stop_checked(layer, transition);
+        Ok(())
+    }
+
+    pub(crate) fn stop_checked(&mut self, layer: LayerId, transition: Transition) {
+        self.play_checked(Play::of(Source::Nothing, true).on(layer), transition);
+    }
+
+    pub(crate) fn check(&self, play: Play, transition: Transition) -> Result<()> {
+        self.rig.check_play(&play).and(play.check()).and(transition.check())
+    }
+
+    /// Plays the base layer's clip at a multiple of its own speed; 0 pauses it. Fades keep their
+    /// own time.
+    ///
+    /// # Errors
+    /// If the speed is NaN or out of range.
+    pub fn set_speed(&mut self, speed: f64) -> Result<()> {
+        self.set_layer_speed(LayerId::BASE, speed)
+    }
+
+    /// [`set_speed`](Self::set_speed), for any layer.
+    ///
+    /// # Errors
+    /// If the layer is not this rig's, or the speed is NaN or out of range.
+    pub fn set_layer_speed(&mut self, layer: LayerId, speed: f64) -> Result<()> {
+        let speed = self.rig.check_layer(layer).and(check_speed(speed))?;
+        // A one-shot that has ended holds its frame.
+        if self.is_running_on(layer) {
+            self.newest_mut(layer).into_iter().for_each(|playback| playback.speed = speed);
+        }
+        Ok(())
+    }
+
+    /// Sends the blend space that is playing on a layer toward a position.
+    ///
+    /// # Errors
+    /// If the layer is not this rig's, or the position is NaN or out of range.
+    pub fn set_blend_position(&mut self, layer: LayerId, position: impl Into<Vec2>) -> Result<()> {
+        let position = self.rig.check_layer(layer).and(check_position(position.into()))?;
+        self.set_blend_position_checked(layer, position);
+        Ok(())
+    }
+
+    pub(crate) fn set_blend_position_checked(&mut self, layer: LayerId, position: Vec2) {
+        self.newest_mut(layer).into_iter().for_each(|playback| playback.blend.target = position);
+    }
+
+    /// Sets how much of a layer shows, from 0 to 1, at once. It starts at 1.
+    ///
+    /// # Errors
+    /// If the layer is the base or not this rig's, or the weight is out of range.
+    pub fn set_layer_weight(&mut self, layer: LayerId, weight: f64) -> Result<()> {
+        let weight =
+            self.rig.check_layer(layer).and(check::in_range("weight", weight, 0.0..=1.0))?;
+        if layer == LayerId::BASE {
+            return Err(Error::invalid("the base layer has no weight", "name another layer"));
+        }
+        self.state.stack.set_weight(layer, weight);
+        Ok(())
+    }
+
+    /// Writes the current pose.
+    pub fn evaluate(&self, pose: &mut Pose) {
+        self.state.stack.evaluate(&self.rig, pose);
+    }
+
+    /// The root motion that the base layer [used](crate::animation::RootMotion::Use) in the last update.
+    pub fn travel(&self) -> Travel {
+        self.state.travel
+    }
+
+    /// The clip that started last on the base layer; of a blend space, its heaviest.
+    pub fn clip(&self) -> Option<ClipId> {
+        self.clip_on(LayerId::BASE)
+    }
+
+    /// [`clip`](Self::clip), for any layer.
+    pub fn clip_on(&self, layer: LayerId) -> Option<ClipId> {
+        Some(self.newest(layer)?.heaviest(&self.rig)?.clip)
+    }
+
+    /// How far the base layer's clip is, in seconds after its first key.
+    pub fn time(&self) -> f64 {
+        self.newest(LayerId::BASE)
+            .and_then(|playback| playback.heaviest(&self.rig))
+            .map_or(0.0, |part| part.time)
+    }
+
+    /// Whether the base layer's clip is a loop, or a one-shot that has not ended.
+    pub fn is_running(&self) -> bool {
+        self.is_running_on(LayerId::BASE)
+    }
+
+    /// [`is_running`](Self::is_running), for any layer.
+    pub fn is_running_on(&self, layer: LayerId) -> bool {
+        self.state.queue(layer).is_some_and(|queue| queue.owes_end_event)
+            || self
+                .newest(layer)
+                .is_some_and(|playback| playback.looping && playback.source != Source::Nothing)
+    }
+
+    /// Whether a transition is under way on the base layer, or waiting to begin.
+    pub fn is_in_transition(&self) -> bool {
+        self.state.stack.base().is_fading() || self.state.base.queued.is_some()
+    }
+
+    /// A clip's share of the base layer, from 0 to 1.
+    pub fn weight(&self, clip: ClipId) -> f64 {
+        let mut weight = 0.0;
+        self.stack().for_each_share(&self.rig, |other, share| {
+            weight += if other == clip { share } else { 0.0 }
+        });
+        weight
+    }
+
+    pub(crate) fn stack(&self) -> &Stack {
+        &self.state.stack
+    }
+
+    /// A clip and its time, if the whole pose is that clip as the rig is set to play it.
+    #[inline]
+    pub(crate) fn lone_clip(&self) -> Option<(ClipId, f64)> {
+        let part = self.stack().lone_playback()?.lone_part(&self.rig)?;
+        Some((part.clip, part.time))
+    }
+
+    /// The newest play of a layer, unless that is fading out.
+    pub(crate) fn play_on(&self, layer: LayerId) -> Option<PlayId> {
+        self.newest(layer)
+            .filter(|playback| playback.source != Source::Nothing)
+            .map(|playback| playback.id)
+    }
+
+    /// The share of the base layer that has root motion to use.
+    pub(crate) fn travel_share(&self) -> f64 {
+        if self.state.may_travel { self.state.stack.base().travel(&self.rig, 0.0).1 } else { 0.0 }
+    }
+
+    /// Seconds in which the base layer's loop repeats.
+    pub(crate) fn cycle(&self) -> Option<f64> {
+        let playback = self.newest(LayerId::BASE).filter(|playback| playback.looping)?;
+        let part = playback.heaviest(&self.rig)?;
+        Some(self.rig[part.clip].duration() / (part.rate * playback.speed).abs().max(0.3))
+    }
+
+    /// Where the feet of the base layer's blend space lead, in model space; zero if nowhere.
+    pub(crate) fn stride(&self) -> Vec2 {
+        match self.newest(LayerId::BASE) {
+            Some(Playback { source: Source::Space(space), blend, .. }) => {
+                self.rig.space(*space).stride(&blend.weights)
+            }
+            _ => Vec2::ZERO,
+        }
+    }
+
+    /// If the base layer mixes two gaits: the velocity that their feet go at, in model space, and
+    /// the weight of the lesser.
+    pub(crate) fn gait_mix(&self) -> Option<(DVec2, f32)> {
+        let playback =
+            self.newest(LayerId::BASE).filter(|playback| playback.blend.weights.len() > 1)?;
+        let Source::Space(space) = playback.source else { return None };
+        let (_, lesser) = self.rig.space(space).strides(&playback.blend.weights).nth(1)?;
+        Some((self.stride().as_dvec2() * playback.rate(), lesser))
+            .filter(|mix| mix.0 != DVec2::ZERO)
+    }
+
+    pub(super) fn newest(&self, layer: LayerId) -> Option<&Playback> {
+        self.state.stack.mixer(layer)?.newest()
+    }
+
+    pub(super) fn newest_mut(&mut self, layer: LayerId) -> Option<&mut Playback> {
+        self.state.stack.mixer_mut(layer).newest_mut()
+    }
+}

@@ -1,0 +1,141 @@
+//! A controller in a snapshot.
+
+use std::sync::Arc;
+
+use super::controller::{AnimationController, ControllerState};
+use super::event::AnimationEvent;
+use super::instance::Playback;
+use super::play::{Source, check_speed};
+use super::queue::LayerQueue;
+use crate::animation::blending::blend::Blend;
+use crate::animation::{Rig, Stack};
+use crate::snapshot::{ensure, v2};
+use crate::{Result, check};
+
+impl AnimationController {
+    pub(crate) fn save(&self) -> v2::Controller {
+        let ControllerState { stack, base, queues, events, plays, travel, may_travel: _ } =
+            &self.state;
+        v2::Controller {
+            stack: stack.save(),
+            base: base.save(),
+            queues: queues.iter().map(LayerQueue::save).collect(),
+            events: events.iter().copied().collect(),
+            plays: *plays,
+            travel: *travel,
+        }
+    }
+
+    /// Refuses one that is not of this rig, or that no update could have left.
+    pub(crate) fn load(rig: &Arc<Rig>, saved: &v2::Controller) -> Result<Self> {
+        ensure(saved.queues.len() <= rig.layers().len(), "queues")?;
+        ensure(saved.plays <= u64::MAX / 2, "plays")?;
+        saved.events.iter().try_for_each(|event| event.check(rig))?;
+        let mut controller = Self::new(rig.clone());
+        let state = &mut controller.state;
+        state.stack = Stack::load(rig, &saved.stack)?;
+        state.base = LayerQueue::load(rig, 0, &saved.base)?;
+        for (layer, queue) in (1..).zip(&saved.queues) {
+            state.queues.push(LayerQueue::load(rig, layer, queue)?);
+        }
+        state.events.extend(&saved.events);
+        state.plays = saved.plays;
+        state.travel = saved.travel;
+        state.may_travel = state.stack.base().may_travel(rig);
+        Ok(controller)
+    }
+
+    /// Fits one from a snapshot to blend spaces that have been tuned since.
+    pub(crate) fn retune(&mut self) {
+        self.state.stack.retune(&self.rig);
+    }
+}
+
+impl LayerQueue {
+    fn save(&self) -> v2::LayerQueue {
+        let queued = self.queued.as_deref().copied();
+        v2::LayerQueue { owes_notice: self.owes_end_event, fade_out: self.fade_out, queued }
+    }
+
+    fn load(rig: &Rig, layer: usize, saved: &v2::LayerQueue) -> Result<Self> {
+        check::seconds("fade_out", saved.fade_out.unwrap_or(0.0))?;
+        if let Some((_, play, transition)) = &saved.queued {
+            ensure(play.layer.index() == layer, "queued")?;
+            rig.check_play(play).and(play.check()).and(transition.check())?;
+        }
+        let queued = saved.queued.map(Box::new);
+        Ok(Self { owes_end_event: saved.owes_notice, fade_out: saved.fade_out, queued })
+    }
+}
+
+impl AnimationEvent {
+    /// Its ids must be this rig's, since a game indexes by them.
+    pub(crate) fn check(&self, rig: &Rig) -> Result<()> {
+        rig.clip(self.clip())?;
+        match *self {
+            Self::Footstep { foot, .. } => rig.skeleton().joint(foot).map(drop),
+            Self::Marker { marker, layer, .. } => {
+                ensure(rig.marker_name(marker).is_some(), "marker").and(rig.check_layer(layer))
+            }
+            Self::Finished { layer, .. }
+            | Self::Interrupted { layer, .. }
+            | Self::Looped { layer, .. } => rig.check_layer(layer),
+        }
+    }
+}
+
+impl Playback {
+    pub fn save(&self) -> v2::Playback {
+        v2::Playback {
+            id: self.id,
+            source: match self.source {
+                Source::Clip(clip) => v2::Source::Clip(clip),
+                Source::Space(space) => v2::Source::Space(space, self.blend.save()),
+                Source::Nothing => v2::Source::Nothing,
+            },
+            looping: self.looping,
+            root_motion: self.root_motion,
+            time: self.time,
+            speed: self.speed,
+            fade_seconds: self.fade_seconds,
+            fade_left: self.fade_left,
+            easing: self.easing,
+            waits_for_fade: self.waits_for_fade,
+            frozen: self.frozen,
+            is_fresh: self.is_fresh,
+            has_rested: self.has_rested,
+        }
+    }
+
+    pub fn load(rig: &Rig, saved: &v2::Playback) -> Result<Self> {
+        let (source, duration, blend) = match &saved.source {
+            &v2::Source::Clip(clip) => {
+                (Source::Clip(clip), rig.clip(clip)?.duration(), Blend::of_clip())
+            }
+            v2::Source::Space(space, blend) => {
+                ensure(rig.has_space(*space), "source")?;
+                (Source::Space(*space), 1.0, Blend::load(rig.space(*space), blend)?)
+            }
+            v2::Source::Nothing => (Source::Nothing, 1.0, Blend::of_clip()),
+        };
+        ensure((0.0..=duration).contains(&saved.time), "time")?;
+        let fade_seconds = check::seconds("fade_seconds", saved.fade_seconds)?;
+        Ok(Self {
+            id: saved.id,
+            source,
+            looping: saved.looping,
+            root_motion: saved.root_motion,
+            time: saved.time,
+            speed: check_speed(saved.speed)?,
+            duration,
+            blend,
+            fade_seconds,
+            fade_left: check::in_range("fade_left", saved.fade_left, 0.0..=fade_seconds)?,
+            easing: saved.easing,
+            waits_for_fade: saved.waits_for_fade,
+            frozen: saved.frozen,
+            is_fresh: saved.is_fresh,
+            has_rested: saved.has_rested,
+        })
+    }
+}

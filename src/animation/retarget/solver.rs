@@ -1,0 +1,185 @@
+//! Poses one humanoid like another, whatever their joints' axes, rest poses and proportions.
+//!
+//! Each part turns from its rest, in model space, as far as its partner has. Limbs are first swung
+//! to lie as the source's do at rest, so that a T takes the clips of an A. The hips and ankles then
+//! go where the source's are, scaled by the length of the legs, which keeps planted feet still.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use super::humanoid::{Humanoid, Leg};
+use crate::animation::pose::rotation::{in_frame_of, product};
+use crate::animation::{JointId, Limb, Pose};
+use crate::math::{rotation_by, turn_between, twist_of, yaw_of, yaw_rotation};
+
+pub(super) struct Retarget<'a> {
+    from: Humanoid<'a>,
+    to: Humanoid<'a>,
+    /// From the source's model space to the target's.
+    facing: DQuat,
+    /// By the target's joint: its partner, and the turn that lays it like that partner at rest.
+    links: Vec<Option<(JointId, DQuat)>>,
+    /// The target's legs over the source's.
+    ratio: f64,
+}
+
+impl<'a> Retarget<'a> {
+    pub fn new(from: Humanoid<'a>, to: Humanoid<'a>) -> Self {
+        let yaw = |body: &Humanoid| yaw_of(glam::DVec2::new(body.front.x, body.front.z));
+        let ratio = Some(leg_length(&to) / leg_length(&from)).filter(|ratio| ratio.is_normal());
+        let mut retarget = Self {
+            facing: yaw_rotation(yaw(&to) - yaw(&from)),
+            links: vec![None; to.rest.len()],
+            ratio: ratio.unwrap_or(1.0),
+            from,
+            to,
+        };
+        for (joint, partner, lay) in retarget.pairs() {
+            retarget.links[joint.index()] = Some((partner, lay));
+        }
+        retarget
+    }
+
+    fn pairs(&self) -> Vec<(JointId, JointId, DQuat)> {
+        let (from, to) = (&self.from, &self.to);
+        let mut plain = vec![(to.base, from.pelvis), (to.pelvis, from.pelvis)];
+        for (own, other) in [(&to.trunk, &from.trunk), (&to.neck, &from.neck)] {
+            // The last of a chain follows the last, and the rest spread evenly.
+            let partner = |index: usize| {
+                other.get(((index + 1) * other.len()).div_ceil(own.len()).checked_sub(1)?)
+            };
+            plain.extend(
+                own.iter()
+                    .enumerate()
+                    .filter_map(|(index, &joint)| Some((joint, *partner(index)?))),
+            );
+        }
+        let mut pairs = Vec::new();
+        for (own, other) in to.arms.iter().zip(&from.arms) {
+            plain.extend(own.collar.zip(other.collar));
+            pairs.extend(self.limb_pairs(own.limb, other.limb));
+        }
+        for (own, other) in to.legs.iter().zip(&from.legs) {
+            // A foot is flat on the floor in any rest pose, however the shin leans.
+            let [thigh, shin, (ankle, partner, _)] = self.limb_pairs(own.limb, other.limb);
+            pairs.extend([thigh, shin]);
+            plain.extend([(ankle, partner)].into_iter().chain(own.toe.zip(other.toe)));
+        }
+        pairs.extend(plain.into_iter().map(|(joint, partner)| (joint, partner, DQuat::IDENTITY)));
+        pairs
+    }
+
+    fn limb_pairs(&self, own: Limb, other: Limb) -> [(JointId, JointId, DQuat); 3] {
+        let (own, other) = (own.joints(), other.joints());
+        let lay = |bone: usize, so_far: DQuat| {
+            let way =
+                |body: &Humanoid, limb: [JointId; 3]| body.at(limb[bone + 1]) - body.at(limb[bone]);
+            rotation_by(turn_between(
+                so_far * way(&self.to, own),
+                self.facing * way(&self.from, other),
+            )) * so_far
+        };
+        let upper = lay(0, DQuat::IDENTITY);
+        let lower = lay(1, upper);
+        [(own[0], other[0], upper), (own[1], other[1], lower), (own[2], other[2], lower)]
+    }
+
+    /// `from` has its local pose, and `to` starts as the target's rest pose.
+    pub fn apply(&self, from: &mut Pose, to: &mut Pose) {
+        from.update(self.from.skeleton);
+        self.turn_joints(from, to);
+        to.update(self.to.skeleton);
+        self.place_hips(from, to);
+        to.update(self.to.skeleton);
+        self.place_ankles(from, to);
+    }
+
+    /// How far a joint of the source has turned from its rest, in the target's model space.
+    fn turn_of(&self, from: &Pose, joint: JointId) -> DQuat {
+        let axes = |matrices: &[glam::Mat4]| DMat3::from_mat4(matrices[joint.index()].as_dmat4());
+        let change = axes(from.matrices()) * axes(&self.from.rest).inverse();
+        let [x, y, z] = [0, 1, 2].map(|axis| change.col(axis).normalize());
+        let turn =
+            self.facing * DQuat::from_rotation_axes(x, y, z).normalize() * self.facing.conjugate();
+        if turn.is_finite() { turn } else { DQuat::IDENTITY }
+    }
+
+    fn turn_joints(&self, from: &Pose, to: &mut Pose) {
+        let skeleton = self.to.skeleton;
+        let mut turns: Vec<DQuat> = Vec::with_capacity(self.links.len());
+        for (joint, link) in skeleton.joints().iter().zip(&self.links) {
+            let carried = joint.parent().map_or(DQuat::IDENTITY, |parent| turns[parent.index()]);
+            let turn = link.map_or(carried, |(partner, lay)| self.turn_of(from, partner) * lay);
+            turns.push(turn);
+            if let (Some(_), Some(mut local)) = (link, to.local.get(joint.id())) {
+                let frame =
+                    joint.parent().map_or(skeleton.frame(), |parent| self.to.rest[parent.index()]);
+                let own = in_frame_of(&frame, (carried.conjugate() * turn).as_quat());
+                local.rotation = product(own, local.rotation);
+                to.local.set(joint.id(), local);
+            }
+        }
+    }
+
+    /// A point of the source's, for the target.
+    fn scaled(&self, point: DVec3) -> DVec3 {
+        self.facing * (point - footing(&self.from)) * self.ratio + footing(&self.to)
+    }
+
+    fn place_hips(&self, from: &Pose, to: &mut Pose) {
+        let wanted = self.scaled(between_legs(&self.from, 0, |joint| from.point(joint)));
+        let shift = wanted - between_legs(&self.to, 0, |joint| to.point(joint));
+        let frame = to.frame_of(self.to.skeleton, self.to.base).as_dmat4();
+        if let Some(mut local) = to.local.get(self.to.base) {
+            local.translation += frame.inverse().transform_vector3(shift).as_vec3();
+            to.local.set(self.to.base, local);
+        }
+    }
+
+    fn place_ankles(&self, from: &Pose, to: &mut Pose) {
+        let heading = yaw_rotation(twist_of(self.turn_of(from, self.from.pelvis)));
+        for (own, other) in self.to.legs.iter().zip(&self.from.legs) {
+            let ([hip, knee, _], [other_hip, _, other_ankle]) =
+                (own.limb.joints(), other.limb.joints());
+            // Wider hips keep the feet further apart.
+            let wider = (self.to.at(hip) - self.scaled(self.from.at(other_hip))).with_y(0.0);
+            let wanted = self.scaled(from.point(other_ankle))
+                + heading * wider
+                + self.tiptoe(from, own, other).unwrap_or_default();
+            let bend = self.links[knee.index()]
+                .map_or(heading, |(partner, _)| self.turn_of(from, partner));
+            to.bend(self.to.skeleton, own.limb, wanted, bend * self.to.front, DQuat::IDENTITY);
+        }
+    }
+
+    /// With the heel up it is the toe that is planted, so a foot that is longer for its leg than
+    /// the source's lifts the ankle further.
+    fn tiptoe(&self, from: &Pose, own: &Leg, other: &Leg) -> Option<DVec3> {
+        let foot =
+            |body: &Humanoid, leg: &Leg| Some(body.at(leg.toe?) - body.at(leg.limb.joints()[2]));
+        let scaled = self.facing * foot(&self.from, other)? * self.ratio;
+        let (shorter, turn) =
+            (scaled - foot(&self.to, own)?, self.turn_of(from, other.limb.joints()[2]));
+        let dip = (scaled - turn * scaled).y / scaled.length();
+        let shift = turn * shorter - yaw_rotation(twist_of(turn)) * shorter;
+        let toe = other.toe?;
+        let off_floor =
+            (from.point(toe) - self.from.at(toe)).y.abs() * self.ratio / scaled.length();
+        (dip > 0.0).then(|| shift * (10.0 * dip).min(1.0) * (1.0 - 2.0 * off_floor).max(0.0))
+    }
+}
+
+/// Halfway between one joint of each leg: 0 for the hips, 2 for the ankles.
+fn between_legs(body: &Humanoid, joint: usize, at: impl Fn(JointId) -> DVec3) -> DVec3 {
+    body.legs.iter().map(|leg| at(leg.limb.joints()[joint])).sum::<DVec3>() / 2.0
+}
+
+/// Under the hips at rest, as high as the ankles.
+fn footing(body: &Humanoid) -> DVec3 {
+    let [hips, ankles] = [0, 2].map(|joint| between_legs(body, joint, |joint| body.at(joint)));
+    hips.with_y(ankles.y)
+}
+
+fn leg_length(body: &Humanoid) -> f64 {
+    let [hip, knee, ankle] = body.legs[0].limb.joints().map(|joint| body.at(joint));
+    hip.distance(knee) + knee.distance(ankle)
+}

@@ -1,0 +1,117 @@
+//! How far a body's limbs reach, seen from above.
+
+use glam::{DVec2, Vec2};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::snapshot::{ensure, refusal};
+use crate::{Result, check};
+
+/// Metres. More than this is a broken pose, and would make the wall probes slow.
+pub(super) const MAX_REACH: f32 = 1000.0;
+
+/// Sines of 0°, 22.5°, 45°, 67.5° and 90°.
+const SINES: [f64; 5] =
+    [0.0, 0.382_683_432_365_089_8, std::f64::consts::FRAC_1_SQRT_2, 0.923_879_532_511_286_7, 1.0];
+
+/// X/Z directions 22.5° apart, from +X through +Z. The other eight are their opposites.
+pub(crate) const DIRECTIONS: [Vec2; 8] = {
+    let mut directions = [Vec2::ZERO; 8];
+    let mut index = 0;
+    while index < 4 {
+        let (sin, cos) = (SINES[index] as f32, SINES[4 - index] as f32);
+        directions[index] = Vec2::new(cos, sin);
+        directions[index + 4] = Vec2::new(-sin, cos);
+        index += 1;
+    }
+    directions
+};
+
+/// The limbs seen from above: their reach from the body's position in sixteen directions.
+///
+/// Along X and Z it is the pose box. Between them it follows the limbs, where the corner of a box
+/// would keep the body too far from an oblique wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Outline([f32; 16]);
+
+impl<'de> Deserialize<'de> for Outline {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let reaches = <[f32; 16]>::deserialize(from)?;
+        let is_possible = reaches.iter().all(|reach| (0.0..=MAX_REACH).contains(reach));
+        ensure(is_possible, "outline").map(|()| Self(reaches)).map_err(refusal)
+    }
+}
+
+impl Outline {
+    /// The outline of a box, from its X/Z corners in metres from the body's position.
+    ///
+    /// # Errors
+    /// If a corner is NaN, or more than 1,000 m out.
+    pub fn of_box(min: impl Into<DVec2>, max: impl Into<DVec2>) -> Result<Self> {
+        let (min, max) = (min.into(), max.into());
+        Self::of_points([min, max, min.with_x(max.x), max.with_x(min.x)])
+    }
+
+    /// The outline around X/Z points, in metres from the body's position.
+    ///
+    /// # Errors
+    /// If a point is NaN, or more than 1,000 m out.
+    pub fn of_points(points: impl IntoIterator<Item = DVec2>) -> Result<Self> {
+        let mut outline = Self::default();
+        for point in points {
+            check::in_range("reach", point.length(), 0.0..=MAX_REACH.into())?;
+            let along = DIRECTIONS.map(|direction| direction.dot(point.as_vec2()));
+            outline = outline.union(&Self::from_reaches([along, along.map(|reach| -reach)]));
+        }
+        Ok(outline)
+    }
+
+    /// From reaches along [`DIRECTIONS`], then against them.
+    #[inline]
+    pub(crate) fn from_reaches(reaches: [[f32; 8]; 2]) -> Self {
+        let sane = |reach: f32| if reach > 0.0 { reach.min(MAX_REACH) } else { 0.0 };
+        Self(std::array::from_fn(|index| sane(reaches[index / 8][index % 8])))
+    }
+
+    /// The reach along a unit X/Z direction, in metres. It is exact in the sixteen directions and
+    /// errs on the long side between them.
+    pub fn reach(&self, direction: DVec2) -> f64 {
+        let DVec2 { x, y: z } = direction.abs();
+        let sector = (1..4).filter(|&edge| z * SINES[4 - edge] > x * SINES[edge]).count();
+        let sample = |index: usize| {
+            let index = if direction.x < 0.0 { 8 - index } else { index };
+            f64::from(self.0[if direction.y < 0.0 { (16 - index) % 16 } else { index }])
+        };
+        let of_first = x * SINES[sector + 1] - z * SINES[3 - sector];
+        let of_second = z * SINES[4 - sector] - x * SINES[sector];
+        sample(sector) * (of_first / SINES[1]) + sample(sector + 1) * (of_second / SINES[1])
+    }
+
+    /// The X/Z corners of the box around it, in metres from the body's position.
+    pub fn span(&self) -> (DVec2, DVec2) {
+        let corner = |x: usize, z: usize| Vec2::new(self.0[x], self.0[z]).as_dvec2();
+        (-corner(8, 12), corner(0, 4))
+    }
+
+    /// Its greatest reach, in any direction.
+    #[inline]
+    pub(crate) fn radius(&self) -> f64 {
+        // Between two of the directions it can be a fiftieth more.
+        f64::from(self.0.into_iter().fold(0.0f32, |a, b| if a > b { a } else { b })) * 1.02
+    }
+
+    #[inline]
+    pub(super) fn union(&self, other: &Self) -> Self {
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
+        Self(std::array::from_fn(|index| larger(self.0[index], other.0[index])))
+    }
+
+    /// The most by which it sticks out of a square core, in any direction.
+    pub(super) fn overhang(&self, core_width: f64) -> f64 {
+        let half = core_width as f32 / 2.0;
+        let beyond = |index: usize| {
+            self.0[index].max(self.0[index + 8]) - half * DIRECTIONS[index].abs().element_sum()
+        };
+        (0..8).map(beyond).fold(0.0, f32::max).into()
+    }
+}

@@ -1,0 +1,43 @@
+//! The velocity that a body takes from what it stands on or hangs from.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::velocity::Base;
+use crate::body::Motor;
+use crate::check::MAX_SPEED;
+use crate::collision::Scene;
+
+impl Motor {
+    pub fn base_velocity(&self) -> DVec3 {
+        self.base.map_or(DVec3::ZERO, |base| base.velocity)
+    }
+
+    /// Takes this tick's velocity of its base.
+    pub fn sample_base(&mut self, scene: &Scene) {
+        self.base = self.find_base(scene).or(self.base);
+    }
+
+    /// Keeps its velocity through the world as it leaves one base or meets another. That comes
+    /// last in a step, since a mover that it leaves has carried it through all of that.
+    pub fn change_base(&mut self, scene: &Scene) {
+        let new = self.find_base(scene);
+        match (std::mem::replace(&mut self.base, new), new) {
+            (Some(old), None) => {
+                self.velocity.external += old.velocity.xz();
+                self.velocity.vertical += old.velocity.y;
+            }
+            (Some(old), Some(new)) if old.owner != new.owner => {
+                self.velocity.input += (old.velocity - new.velocity).xz();
+            }
+            (None, Some(new)) => self.velocity.input -= new.velocity.xz(),
+            _ => {}
+        }
+    }
+
+    fn find_base(&self, scene: &Scene) -> Option<Base> {
+        let owner = self.support()?;
+        // A mover that is sent somewhere within a tiny tick has a speed without bound.
+        let velocity = scene.velocity_at(owner, self.position()).clamp_length_max(MAX_SPEED);
+        Some(Base { owner, velocity })
+    }
+}

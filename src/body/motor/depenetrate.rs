@@ -1,0 +1,126 @@
+//! Depenetration: gets a core out of what it overlaps after a spawn, an edit or a wider stance.
+
+use glam::{DVec3, IVec3};
+
+use super::velocity::Velocity;
+use crate::body::{BodyEvent, BodyEvents, Motor};
+use crate::collision::{Aabb, Geometry, Owner, SKIN, Scene};
+
+/// Solids passed in one direction before it is given up.
+const MAX_HOPS: usize = 256;
+const MAX_RELAXATIONS: usize = 8;
+
+impl Motor {
+    /// Leaves what it overlaps, and looks for a floor if it has just been placed.
+    pub fn depenetrate(&mut self, scenery: &Scene, events: &mut BodyEvents) {
+        let core = self.core();
+        let was_stuck = std::mem::take(&mut self.stuck);
+        if scenery.overlaps(&core) {
+            // Any further and it would be a teleport, through the rock that it is buried in.
+            match way_out(scenery, &core, core.size()) {
+                Some(offset) => {
+                    self.place.position += offset;
+                    self.may_overlap_others = true;
+                }
+                None => self.stuck = true,
+            }
+        }
+        if self.stuck {
+            self.velocity =
+                Velocity { root_motion: self.velocity.root_motion, ..Velocity::default() };
+            if !was_stuck {
+                events.push(BodyEvent::Stuck);
+            }
+        } else if std::mem::take(&mut self.just_placed) && self.velocity.vertical <= 0.0 {
+            self.sweeper(scenery).keep_to_floor(&mut self.place, 2.0 * SKIN);
+            if self.is_grounded() {
+                self.velocity.land();
+            }
+        }
+    }
+}
+
+/// The shortest move, of at most `limit` along each axis, that leaves `core` clear.
+///
+/// If the core's middle is in the open, the move never takes it through a surface.
+/// Terrain is the exception: its underside is no place to be, so the way out of it is never down.
+pub(super) fn way_out(geometry: &dyn Geometry, core: &Aabb, limit: DVec3) -> Option<DVec3> {
+    let within_limit = |offset: &DVec3| offset.abs().cmple(limit).all();
+    let relaxed = relax(geometry, core).filter(within_limit);
+    if relaxed
+        .is_some_and(|offset| offset.length() < 2.0 * SKIN && offset.x == 0.0 && offset.z == 0.0)
+    {
+        return relaxed;
+    }
+
+    let middle = Aabb::around(core.center(), DVec3::ZERO);
+    let buried = geometry.overlaps(&middle);
+    let mut in_terrain = false;
+    geometry.solids(&core.grown(SKIN), &mut |solid| {
+        in_terrain |= solid.owner() == Owner::Terrain && solid.overlaps(core);
+    });
+    let is_allowed = |&offset: &DVec3| match geometry.sweep(&middle, offset) {
+        _ if in_terrain && offset.y < 0.0 => false,
+        crossed => {
+            buried || crossed.is_none_or(|hit| hit.owner == Owner::Terrain && hit.normal.y < 0.0)
+        }
+    };
+    let directions = (0..27).map(|index| IVec3::new(index % 3, index / 9, index / 3 % 3) - 1);
+    let straight = (directions.filter(|&direction| direction != IVec3::ZERO))
+        .filter_map(|direction| first_gap(geometry, core, direction.as_dvec3(), within_limit));
+    // Straight up counts half, so that a body placed on a slope keeps its X and Z.
+    let cost = |offset: &DVec3| {
+        offset.length()
+            * if offset.x == 0.0 && offset.z == 0.0 && offset.y > 0.0 { 0.5 } else { 1.0 }
+    };
+    (relaxed.into_iter().chain(straight))
+        .filter(is_allowed)
+        .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+}
+
+/// Leaves the deepest solid by the shortest way, again and again. Exact in corners, but it can
+/// go round in circles between solids that touch.
+fn relax(geometry: &dyn Geometry, core: &Aabb) -> Option<DVec3> {
+    let mut offset = DVec3::ZERO;
+    for _ in 0..MAX_RELAXATIONS {
+        let shape = core.translated(offset);
+        let mut deepest = DVec3::ZERO;
+        geometry.solids(&shape.grown(SKIN), &mut |solid| {
+            if solid.overlaps(&shape) {
+                let direction = solid.nearest_way_out(&shape);
+                let out = direction * solid.exit_distance(&shape, direction);
+                deepest =
+                    if out.length_squared() > deepest.length_squared() { out } else { deepest };
+            }
+        });
+        if deepest == DVec3::ZERO {
+            return Some(offset);
+        }
+        offset += deepest;
+    }
+    None
+}
+
+/// The first clear place along `direction`.
+fn first_gap(
+    geometry: &dyn Geometry,
+    core: &Aabb,
+    direction: DVec3,
+    within_limit: impl Fn(&DVec3) -> bool,
+) -> Option<DVec3> {
+    let mut offset = DVec3::ZERO;
+    for _ in 0..MAX_HOPS {
+        let shape = core.translated(offset);
+        let mut hop = 0.0f64;
+        geometry.solids(&shape.grown(SKIN), &mut |solid| {
+            if solid.overlaps(&shape) {
+                hop = hop.max(solid.exit_distance(&shape, direction));
+            }
+        });
+        if hop == 0.0 {
+            return Some(offset);
+        }
+        offset = Some(offset + direction * hop).filter(&within_limit)?;
+    }
+    None
+}

@@ -1,0 +1,210 @@
+//! The motor: the only code that writes a body's position, and always by a sweep. So no mode or
+//! ability can put the core inside anything.
+
+mod base;
+mod depenetrate;
+mod overhead;
+pub(crate) mod push;
+mod saved;
+pub(crate) mod slide;
+mod stance;
+pub(crate) mod sweeper;
+pub(crate) mod velocity;
+mod vertical;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use self::sweeper::{Place, SlopeLimit, Sweeper};
+use self::velocity::{Base, Velocity};
+use super::{BodySettings, Contact, Stance};
+use crate::collision::{Aabb, Owner, Scene};
+use crate::math::flat;
+
+/// A core, where it is, and what it touches.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Motor {
+    settings: BodySettings,
+    slope: SlopeLimit,
+    place: Place,
+    stance: Stance,
+    /// What it hangs from.
+    grip: Option<Contact>,
+    /// What it stood on or hung from in the last step.
+    base: Option<Base>,
+    pub velocity: Velocity,
+    /// How far movers have pushed it through the air in this tick. Zero between ticks.
+    pushed: DVec3,
+    pub wall: Option<Contact>,
+    pub ceiling: Option<Contact>,
+    stance_blocked: bool,
+    stuck: bool,
+    /// It was put here, and has not probed for the ground yet.
+    just_placed: bool,
+    /// It was moved or resized without a sweep, and may be inside another character.
+    pub may_overlap_others: bool,
+}
+
+impl Motor {
+    pub fn new(settings: BodySettings, position: DVec3, stance: Stance) -> Self {
+        Self {
+            settings,
+            slope: SlopeLimit::new(settings.max_slope),
+            place: Place { position, ground: None },
+            stance,
+            grip: None,
+            base: None,
+            velocity: Velocity::default(),
+            pushed: DVec3::ZERO,
+            wall: None,
+            ceiling: None,
+            stance_blocked: false,
+            stuck: false,
+            just_placed: true,
+            may_overlap_others: true,
+        }
+    }
+
+    #[inline]
+    pub fn settings(&self) -> &BodySettings {
+        &self.settings
+    }
+
+    pub fn set_settings(&mut self, settings: BodySettings) {
+        self.may_overlap_others |= settings.core(self.stance) != self.settings.core(self.stance);
+        self.slope = SlopeLimit::new(settings.max_slope);
+        self.settings = settings;
+    }
+
+    #[inline]
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    #[inline]
+    pub fn position(&self) -> DVec3 {
+        self.place.position
+    }
+
+    #[inline]
+    pub fn stance(&self) -> Stance {
+        self.stance
+    }
+
+    #[inline]
+    pub fn core(&self) -> Aabb {
+        self.settings.core(self.stance).at(self.place.position)
+    }
+
+    #[inline]
+    pub fn ground(&self) -> Option<Contact> {
+        self.place.ground
+    }
+
+    #[inline]
+    pub fn is_grounded(&self) -> bool {
+        self.place.ground.is_some()
+    }
+
+    pub fn grip(&self) -> Option<Contact> {
+        self.grip
+    }
+
+    /// What it stands on or hangs from.
+    #[inline]
+    pub fn support(&self) -> Option<Owner> {
+        self.place.ground.or(self.grip).map(|contact| contact.owner)
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.stuck
+    }
+
+    /// Whether it could stand on a surface with this normal.
+    pub fn is_walkable(&self, normal: DVec3) -> bool {
+        self.slope.allows(normal)
+    }
+
+    pub fn sweeper<'a>(&self, scene: &'a Scene<'a>) -> Sweeper<'a> {
+        Sweeper::new(scene, self.settings.core(self.stance), &self.settings, self.slope)
+    }
+
+    /// Forgets the contacts and root motion of the last step.
+    pub fn begin_step(&mut self) {
+        self.wall = None;
+        self.ceiling = None;
+        self.velocity.root_motion = DVec2::ZERO;
+    }
+
+    pub fn end_step(&mut self) {
+        self.pushed = DVec3::ZERO;
+    }
+
+    /// Movers go first, so one can push a body to where it was going anyway: say, off the front of
+    /// a fast platform. This is what is left of that travel.
+    pub fn travel_less_push(&self, travel: DVec2) -> DVec2 {
+        less_push(flat(travel), flat(self.pushed.xz())).xz()
+    }
+
+    /// The same for a rise, or a fall if it is negative.
+    pub fn rise_less_push(&self, height: f64) -> f64 {
+        less_push(DVec3::Y * height, DVec3::Y * self.pushed.y).y
+    }
+
+    /// Collide-and-slide along X and Z, over steps and slopes. A wall clips the velocity.
+    pub fn slide(&mut self, scene: &Scene, travel: DVec2) {
+        if let Some(slide) = self.sweeper(scene).walk(&mut self.place, travel) {
+            self.velocity.clip(|velocity| slide.clip(velocity));
+            self.wall = Some(slide.obstacle.contact);
+        }
+    }
+
+    /// Goes in a straight line along X and Z, up to the first wall. The velocity stays as it is.
+    pub fn nudge(&mut self, scene: &Scene, offset: DVec2) {
+        self.sweeper(scene).walk_straight(&mut self.place, offset);
+    }
+
+    /// Moves up by `height`, or down if it is negative. Returns the ceiling that it meets, or the
+    /// floor that it now stands on.
+    pub fn rise_or_fall(&mut self, scene: &Scene, height: f64) -> Option<Contact> {
+        let contact = self.sweeper(scene).rise_or_fall(&mut self.place.position, height)?;
+        if height > 0.0 {
+            self.velocity.vertical = self.velocity.vertical.min(0.0);
+            self.ceiling = Some(contact);
+        } else {
+            self.place.ground = Some(contact);
+            self.velocity.land();
+        }
+        Some(contact)
+    }
+
+    /// Leaves the ground at an upward speed, in m/s.
+    pub fn take_off(&mut self, speed: f64) {
+        self.place.ground = None;
+        self.velocity.vertical = speed;
+    }
+
+    /// Leaves whatever supports it, with this velocity through the world and no other.
+    pub fn launch(&mut self, velocity: DVec3) {
+        self.take_off(velocity.y);
+        self.velocity.input = DVec2::ZERO;
+        self.velocity.external = velocity.xz();
+        self.grip = None;
+        self.base = None;
+    }
+
+    /// If it is grounded, follows the floor down by up to a step, or finds that there is none.
+    fn snap_to_ground(&mut self, scene: &Scene) {
+        if self.is_grounded() {
+            let sweeper = self.sweeper(scene);
+            sweeper.keep_to_floor(&mut self.place, sweeper.snap);
+        }
+    }
+}
+
+fn less_push(travel: DVec3, push: DVec3) -> DVec3 {
+    if push == DVec3::ZERO {
+        return travel;
+    }
+    let (way, length) = push.normalize_and_length();
+    travel - way * travel.dot(way).clamp(0.0, length)
+}

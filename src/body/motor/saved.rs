@@ -1,0 +1,59 @@
+//! The motor in a snapshot.
+
+use super::sweeper::Place;
+use super::velocity::{Base, Velocity};
+use crate::Result;
+use crate::body::{BodySettings, Contact, Motor};
+use crate::snapshot::{ensure, v2};
+
+/// The Y of the normal of a slope just steeper than any that a body may stand on.
+const STEEPEST: f64 = 0.015;
+
+impl Motor {
+    pub fn save(&self) -> v2::Motor {
+        v2::Motor {
+            position: self.place.position,
+            stance: self.stance,
+            ground: self.place.ground,
+            grip: self.grip,
+            wall: self.wall,
+            ceiling: self.ceiling,
+            base: self.base.map(|base| (base.owner, base.velocity)),
+            input_velocity: self.velocity.input,
+            external_velocity: self.velocity.external,
+            root_motion_velocity: self.velocity.root_motion,
+            vertical_speed: self.velocity.vertical,
+            stance_blocked: self.stance_blocked,
+            stuck: self.stuck,
+            just_placed: self.just_placed,
+            may_overlap_others: self.may_overlap_others,
+        }
+    }
+
+    pub fn load(settings: BodySettings, saved: &v2::Motor) -> Result<Self> {
+        settings.check()?;
+        let supports = |contact: Option<Contact>, up: f64| {
+            contact.is_none_or(|at| at.normal.is_normalized() && at.normal.y * up > STEEPEST)
+        };
+        ensure(supports(saved.ground, 1.0), "ground")?;
+        ensure(supports(saved.grip, -1.0), "grip")?;
+        Ok(Self {
+            place: Place { position: saved.position, ground: saved.ground },
+            grip: saved.grip,
+            wall: saved.wall,
+            ceiling: saved.ceiling,
+            base: saved.base.map(|(owner, velocity)| Base { owner, velocity }),
+            velocity: Velocity {
+                input: saved.input_velocity,
+                external: saved.external_velocity,
+                root_motion: saved.root_motion_velocity,
+                vertical: saved.vertical_speed,
+            },
+            stance_blocked: saved.stance_blocked,
+            stuck: saved.stuck,
+            just_placed: saved.just_placed,
+            may_overlap_others: saved.may_overlap_others,
+            ..Self::new(settings, saved.position, saved.stance)
+        })
+    }
+}

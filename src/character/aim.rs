@@ -1,0 +1,83 @@
+//! What is done to the pose after its clips: a twist at the waist, and a look.
+
+use glam::{DVec3, Vec3};
+
+use crate::animation::{Pose, Rig};
+use crate::math::{catch_up, rotation_by, turn_between, yaw_rotation};
+
+/// Seconds in which a twist or a look goes two thirds of the way.
+const LAG: f64 = 0.1;
+/// Radians: the most that it turns its head, and the angle past which it gives up looking.
+const LOOK_LIMITS: [f64; 2] = [1.4, 2.5];
+/// Joints that share a look, from the head down; and that undo a twist, from the waist up.
+const SHARED_BY: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Aim {
+    /// Radians by which the legs are turned from the way that it faces.
+    pub twist: f32,
+    /// The turn of the head, as a rotation vector in model space.
+    pub look: Vec3,
+}
+
+impl Aim {
+    pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
+        Self {
+            twist: self.twist + (other.twist - self.twist) * alpha,
+            look: self.look.lerp(other.look, alpha),
+        }
+    }
+
+    /// Moves toward a `twist` and a `target` in model space, and puts the result in the pose.
+    pub fn advance(
+        &mut self,
+        rig: &Rig,
+        twist: f32,
+        target: Option<DVec3>,
+        pose: &mut Pose,
+        dt: f64,
+    ) {
+        let share = catch_up(LAG, dt) as f32;
+        let gap = twist - self.twist;
+        self.twist += gap * if gap.abs() < 1e-4 { 1.0 } else { share };
+        self.apply_twist(rig, pose);
+
+        let turn_to = |(target, &head): (DVec3, _)| {
+            turn_between(pose.front_of(rig.skeleton(), head), target - pose.point(head))
+        };
+        let look = target.zip(rig.anatomy().spine.last()).map(turn_to);
+        let look = look.filter(|turn| turn.length() < LOOK_LIMITS[1]).unwrap_or_default();
+        let gap = look.clamp_length_max(LOOK_LIMITS[0]).as_vec3() - self.look;
+        self.look += gap * if gap.length() < 1e-4 { 1.0 } else { share };
+        self.apply_look(rig, pose);
+    }
+
+    pub fn apply(&self, rig: &Rig, pose: &mut Pose) {
+        self.apply_twist(rig, pose);
+        self.apply_look(rig, pose);
+    }
+
+    fn apply_twist(&self, rig: &Rig, pose: &mut Pose) {
+        let Some(hips) = rig.anatomy().hips.filter(|_| self.twist != 0.0) else { return };
+        let spine = &rig.anatomy().spine;
+        let back = &spine[..spine.len().saturating_sub(2).clamp(1, SHARED_BY).min(spine.len())];
+        pose.swing(rig.skeleton(), hips, self.twist.into());
+        for &joint in back {
+            pose.turn(
+                rig.skeleton(),
+                joint,
+                yaw_rotation(f64::from(-self.twist) / back.len() as f64),
+            );
+        }
+        pose.update(rig.skeleton());
+    }
+
+    fn apply_look(&self, rig: &Rig, pose: &mut Pose) {
+        if self.look != Vec3::ZERO {
+            let neck = rig.anatomy().spine.iter().rev().take(SHARED_BY);
+            let share = rotation_by(self.look.as_dvec3() / neck.len() as f64);
+            neck.for_each(|&joint| pose.turn(rig.skeleton(), joint, share));
+            pose.update(rig.skeleton());
+        }
+    }
+}

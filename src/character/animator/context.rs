@@ -1,0 +1,24 @@
+//! What the animator reads and writes beside its own state.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use crate::body::Body;
+use crate::character::EventQueue;
+use crate::character::def::Definition;
+use crate::character::held_input::HeldInput;
+use crate::math::{flat, yaw_rotation};
+
+pub(crate) struct AnimatorContext<'a> {
+    pub def: &'a Definition,
+    pub input: &'a HeldInput,
+    pub facing: f64,
+    pub body: &'a mut Body,
+    pub events: &'a mut EventQueue,
+}
+
+impl AnimatorContext<'_> {
+    /// A velocity in the world, with Z ahead of the character.
+    pub(super) fn seen_from_model(&self, velocity: DVec2) -> DVec2 {
+        (yaw_rotation(-self.facing) * flat(velocity)).xz()
+    }
+}

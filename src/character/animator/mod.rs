@@ -1,0 +1,163 @@
+//! Chooses what a character plays: locomotion, the game's actions, and its state machine.
+
+pub(super) mod action;
+pub(super) mod context;
+pub(super) mod locomotion;
+pub(super) mod machine;
+mod play;
+mod saved;
+
+use glam::{DVec2, Vec3Swizzles};
+
+use self::action::RunningAction;
+use self::context::AnimatorContext;
+use self::locomotion::Locomotion;
+use self::machine::state::Machine;
+use super::Event;
+use super::def::Definition;
+use super::held_input::HeldInput;
+use crate::animation::{AnimationController, AnimationEvent, Update};
+use crate::body::{Body, BodyEvent, BodyInput, Outline, Stance};
+use crate::check::MAX_COORDINATE;
+use crate::collision::Scene;
+use crate::math::{flat, yaw_rotation};
+use crate::snapshot::clone_in_place;
+
+#[derive(Debug)]
+pub(crate) struct Animator {
+    pub controller: AnimationController,
+    locomotion: Locomotion,
+    action: Option<RunningAction>,
+    machine: Machine,
+    /// Seconds in one cycle of the loop that it played last.
+    gait_cycle: f64,
+    /// Metres from the position to a roof that matters; `None` when upright or in the open.
+    headroom: Option<f64>,
+}
+
+clone_in_place!(Animator: controller, locomotion, action, machine, gait_cycle, headroom);
+
+impl Animator {
+    pub fn new(def: &Definition) -> Self {
+        Self {
+            controller: AnimationController::new(def.rig.clone()),
+            locomotion: Locomotion::default(),
+            action: None,
+            machine: Machine::new(&def.chart),
+            gait_cycle: 0.0,
+            headroom: None,
+        }
+    }
+
+    /// Chooses what to play in a tick. It `may_duck` if it wishes to, and has the room.
+    pub fn begin(&mut self, context: &mut AnimatorContext, may_duck: bool, dt: f64) -> Update {
+        self.locomotion.time_duck(context.def, may_duck, dt);
+        let is_too_tall = |action: &RunningAction| {
+            action.clip.is_some_and(|clip| !action.forced && !self.has_headroom(context.def, clip))
+        };
+        if self.action.as_ref().is_some_and(is_too_tall) {
+            self.stop_action();
+        }
+        self.take_open_transitions(context);
+        self.resume(context);
+        self.controller.begin_update(dt)
+    }
+
+    /// Keeps its states and locomotion playing, unless the game has played something else.
+    pub fn resume(&mut self, context: &mut AnimatorContext) {
+        self.resume_states(context);
+        if self.action.is_some() {
+            return self.locomotion.give_way();
+        }
+        let wish = self.wished_velocity(context.input);
+        // One that turns toward its travel soon faces it, and should not strafe until then.
+        let strafes = context.input.facing.is_some() || context.def.turn_speed == 0.0;
+        let wish = if strafes { context.seen_from_model(wish) } else { DVec2::Y * wish.length() };
+        self.locomotion.steer(context.def, context.body, wish, &mut self.controller);
+    }
+
+    /// Advances to the next event, or to the end of the tick.
+    pub fn next_event(
+        &mut self,
+        context: &mut AnimatorContext,
+        update: &mut Update,
+    ) -> Option<AnimationEvent> {
+        let Some(event) = self.controller.next_event(update) else {
+            self.gait_cycle = self.controller.cycle().unwrap_or(self.gait_cycle);
+            return None;
+        };
+        context.events.push(Event::Animation(event));
+        if let AnimationEvent::Finished { play, .. } = event {
+            self.action.take_if(|action| action.id == play && !action.holds);
+            self.locomotion.on_finished(play);
+        }
+        if let AnimationEvent::Finished { play, .. } | AnimationEvent::Interrupted { play, .. } =
+            event
+        {
+            self.on_play_ended(context, play);
+        }
+        Some(event)
+    }
+
+    /// This tick's root motion, in the world's axes.
+    pub fn root_motion(&self, facing: f64) -> DVec2 {
+        match self.controller.travel().translation {
+            DVec2::ZERO => DVec2::ZERO,
+            travel => (yaw_rotation(facing) * flat(travel)).xz().clamp_length_max(MAX_COORDINATE),
+        }
+    }
+
+    /// What the body is asked to do in this tick.
+    #[inline]
+    pub fn body_input(&self, input: &HeldInput, root_motion: DVec2, outline: Outline) -> BodyInput {
+        BodyInput {
+            velocity: self.steering_velocity(input),
+            travel: root_motion,
+            stance: input.stance(),
+            jump: input.jump && !self.is_movement_locked(),
+            release_jump: input.release_jump,
+            limbs: Some(outline),
+            gait_cycle: self.gait_cycle,
+            defer_stance: input.stance() == Stance::Crouch && !self.locomotion.has_ducked(),
+        }
+    }
+
+    /// Takes in what the body did.
+    pub fn after_step(
+        &mut self,
+        def: &Definition,
+        body: &Body,
+        events: &[BodyEvent],
+        scenery: &Scene,
+        dt: f64,
+    ) {
+        self.locomotion.after_step(def, body, events, dt);
+        self.machine.after_step(&def.chart, events, dt);
+        self.headroom = (body.stance() == Stance::Crouch)
+            .then(|| body.headroom(scenery, def.tallest))
+            .filter(|&headroom| headroom < def.tallest);
+    }
+
+    /// Radians that the legs should turn from the facing.
+    pub fn twist(&self) -> f64 {
+        self.locomotion.twist
+    }
+
+    #[inline]
+    pub fn is_movement_locked(&self) -> bool {
+        self.action.is_some_and(|action| action.locks_movement)
+    }
+
+    #[inline]
+    fn wished_velocity(&self, input: &HeldInput) -> DVec2 {
+        if self.is_movement_locked() { DVec2::ZERO } else { input.velocity() }
+    }
+
+    /// The part of the wish that gaits with root motion leave to the body.
+    #[inline]
+    pub fn steering_velocity(&self, input: &HeldInput) -> DVec2 {
+        let is_own_gait = self.action.is_none_or(|action| action.is_gait);
+        let share = if is_own_gait { 1.0 - self.controller.travel_share() } else { 1.0 };
+        self.wished_velocity(input) * share
+    }
+}

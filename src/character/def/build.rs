@@ -1,0 +1,179 @@
+//! Builds a definition from a rig and its settings.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::clip_facts::ClipFacts;
+use super::measure::Ruler;
+use super::roles::{Role, RoleClips};
+use super::silhouette::Silhouette;
+use super::{Definition, gaits, hints, identity, rigging};
+use crate::animation::{BoneBoundsOptions, ClipId, Flesh, JointId, Rig};
+use crate::body::{Stance, scale_for};
+use crate::character::animator::machine::chart::Chart;
+use crate::character::{CharacterDef, CharacterSettings, ClipSettings, FeetPolicy};
+use crate::check::{self, MAX_SPEED};
+use crate::{Error, Result};
+
+/// Metres: a foot this near its lowest is planted, on a 1.8 m person.
+const PLANT_TOLERANCE: f64 = 0.03;
+
+impl CharacterDef {
+    /// The built-in [mannequin](crate::mannequin).
+    pub fn mannequin() -> Self {
+        Self::new(crate::mannequin()).expect("the tests measure the built-in mannequin")
+    }
+
+    /// Finds a rig's locomotion clips from their names, and its sizes from their poses.
+    ///
+    /// # Errors
+    /// If the rig has no height to measure.
+    pub fn new(rig: impl Into<Arc<Rig>>) -> Result<Self> {
+        Self::with_settings(rig, &CharacterSettings::default())
+    }
+
+    /// [`new`](Self::new), with overrides.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or names a clip or joint that the rig lacks.
+    pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
+        let mut rig = settings.orient(Arc::unwrap_or_clone(rig.into()))?;
+        rigging::apply(&mut rig, settings)?;
+        let bone_bounds = Flesh::with_options(&rig, &bone_bounds_options(&rig, settings)?);
+        let role_clips = RoleClips::new(&rig, &settings.roles)?;
+        let ruler = Ruler::new(&rig, &bone_bounds);
+        let mut clips = clip_facts(&rig, &role_clips, &ruler, settings)?;
+
+        let height_in = |roles: [Role; 2]| {
+            let performers = roles.into_iter().filter_map(|role| role_clips.performer(role));
+            let heights = performers.map(|(_, clip)| clips[clip.index()].height);
+            // Whole millimetres, so that a stated size is one that a person can type.
+            (heights.reduce(f64::max).unwrap_or_else(|| ruler.rest_height()) * 1e3).ceil() / 1e3
+        };
+        let stand = height_in([Role::Idle, Role::Walk]);
+        if settings.height.is_none() && !(0.01..=1000.0).contains(&stand) {
+            let cure = "use a model that stands on y = 0, and set `scale` if it is not in metres";
+            return Err(Error::invalid(format!("the model measures {stand} m tall"), cure));
+        }
+        let crouch =
+            Some(height_in([Role::CrouchIdle, Role::CrouchWalk])).filter(|&height| height >= 0.01);
+        let hang = height_in([Role::Hang, Role::HangMove]).min(2.0 * stand);
+        let body = settings.body(stand, crouch.unwrap_or(f64::INFINITY), hang);
+        body.check()?;
+
+        let scale = scale_for(body.stand.height);
+        measure_gaits(&rig, &role_clips, &ruler, scale, &mut clips);
+        let loops =
+            [Role::Idle, Role::Walk, Role::Run, Role::Sprint, Role::CrouchIdle, Role::CrouchWalk];
+        for clip in loops.into_iter().filter_map(|role| role_clips.clip(role)) {
+            clips[clip.index()].silhouette =
+                Silhouette::new(&rig, &bone_bounds, clip, scale as f32);
+        }
+        let hang_top =
+            role_clips.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
+        let gaits = gaits::build(&mut rig, &role_clips, &clips, settings)?;
+        let notes =
+            [rig.warnings(), &hints::about(&rig, &body, settings), &role_clips.gaps(&rig)].concat();
+        let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
+        let turn_speed = settings.turn_speed.unwrap_or(720.0);
+        let chart = Chart::new(&rig, settings, blend_time)?;
+        Ok(Self(Arc::new(Definition {
+            turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
+                .to_radians(),
+            blend_time,
+            tallest: clips.iter().map(|clip| clip.height).fold(0.0, f64::max),
+            filter: settings.filter(),
+            hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
+            identity: identity::of(&rig, &chart, settings),
+            chart,
+            plants_feet: settings.foot_ik.unwrap_or(true)
+                && rig.legs().count() == rig.anatomy().feet.len().max(2),
+            gaits,
+            rig: Arc::new(rig),
+            bone_bounds,
+            role_clips,
+            clips,
+            body,
+            scale,
+            notes,
+        })))
+    }
+}
+
+fn bone_bounds_options(rig: &Rig, settings: &CharacterSettings) -> Result<BoneBoundsOptions> {
+    let joints = |key: &str, names: &Option<Vec<String>>| -> Result<Vec<JointId>> {
+        let find =
+            |name: &String| rig.skeleton().find_joint(name).map_err(|error| error.for_key(key));
+        names.iter().flatten().map(find).collect()
+    };
+    let padding = settings.padding.map(|padding| check::in_range("padding", padding, 0.0..=100.0));
+    Ok(BoneBoundsOptions {
+        include: joints("include_joints", &settings.include_joints)?,
+        exclude: joints("exclude_joints", &settings.exclude_joints)?,
+        padding: padding.transpose()?.map(|padding| padding as f32),
+    })
+}
+
+fn clip_facts(
+    rig: &Rig,
+    role_clips: &RoleClips,
+    ruler: &Ruler,
+    settings: &CharacterSettings,
+) -> Result<Vec<ClipFacts>> {
+    let mut by_id = BTreeMap::new();
+    for (name, clip) in &settings.clips {
+        by_id.insert(rig.find_clip(name)?, clip.clone());
+        let speed = clip.travel_speed.unwrap_or(1.0);
+        check::in_range("travel_speed", speed, 1e-3..=MAX_SPEED)
+            .map_err(|error| error.for_key(name).for_key("clips"))?;
+    }
+    let facts = |id: ClipId| {
+        let clip = &rig[id];
+        let ClipSettings { feet, locks_movement, travel_speed, root_motion, .. } =
+            by_id.get(&id).cloned().unwrap_or_default();
+        let is_run = role_clips.clip(Role::Run) == Some(id);
+        let feet = feet.unwrap_or(if is_run {
+            FeetPolicy::Lift
+        } else {
+            FeetPolicy::for_name(clip.name())
+        });
+        let steps = rig.gait(id).map(|gait| gait.velocity());
+        let measured = steps.or(rig.travel(id).map(|travel| travel.translation / clip.duration()));
+        let measured = measured.filter(|velocity| velocity.length().is_normal());
+        let given = travel_speed.map(|speed| measured.map_or(DVec2::Y, DVec2::normalize) * speed);
+        ClipFacts {
+            feet,
+            locks_movement,
+            root_motion,
+            height: ruler.clip_height(clip, feet),
+            velocity: given.or(measured),
+            silhouette: None,
+        }
+    };
+    Ok(rig.clip_ids().map(facts).collect())
+}
+
+fn measure_gaits(
+    rig: &Rig,
+    role_clips: &RoleClips,
+    ruler: &Ruler,
+    scale: f64,
+    clips: &mut [ClipFacts],
+) {
+    for gait in [Role::Walk, Role::Run, Role::Sprint, Role::CrouchWalk, Role::HangMove] {
+        let (Some(clip), Some(usual)) = (role_clips.clip(gait), gait.usual_speed()) else {
+            continue;
+        };
+        if clips[clip.index()].velocity.is_some() {
+            continue;
+        }
+        // It has no feet that are known as such, so its lowest bones stand in for them.
+        let tolerance = (PLANT_TOLERANCE * scale) as f32;
+        let measured = ruler.travel_speed(&rig[clip], gait == Role::HangMove, tolerance);
+        // Feet that hardly slide belong to a clip that is not in place, or has no real steps.
+        let speed = measured.filter(|&speed| speed > 0.2 * usual * scale).unwrap_or(usual * scale);
+        clips[clip.index()].velocity = Some(DVec2::Y * speed);
+    }
+}

@@ -1,0 +1,78 @@
+//! Character files.
+
+pub(crate) mod layers;
+mod lists;
+pub(crate) mod machine;
+pub(crate) mod settings;
+mod sources;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::settings::CharacterSettings;
+use crate::animation::Rig;
+use crate::character::CharacterDef;
+use crate::toml_file::TomlFile;
+use crate::{LoadOptions, Result};
+
+/// A rig, and the settings that came with it.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    rig: Arc<Rig>,
+    settings: CharacterSettings,
+    path: Option<PathBuf>,
+}
+
+impl Model {
+    pub fn mannequin() -> Self {
+        Self { rig: crate::mannequin(), settings: CharacterSettings::default(), path: None }
+    }
+
+    /// Reads a character file if the name ends in `.toml`, or else a model.
+    pub fn load(path: &Path, options: &LoadOptions) -> Result<Self> {
+        if !crate::import::has_extension(path, "toml") {
+            let (rig, settings) =
+                (Rig::load_with(path, options)?.into(), CharacterSettings::default());
+            return Ok(Self { rig, settings, path: Some(path.to_owned()) });
+        }
+        let file = TomlFile::read(path, options)?;
+        let table = file.root()?;
+        table.allow(&[&["version"], sources::KEYS, CharacterSettings::KEYS].concat())?;
+        let mut settings = table.pick(CharacterSettings::KEYS)?;
+        let rig = Arc::new(sources::read(&table, &mut settings)?);
+        // Tried now, while a mistake can still be pointed at its own line.
+        table.read(|| CharacterDef::with_settings(rig.clone(), &settings))?;
+        Ok(Self { rig, settings, path: Some(path.to_owned()) })
+    }
+
+    /// Whether a character file may have this key.
+    pub fn knows(key: &str) -> bool {
+        sources::KEYS.contains(&key) || CharacterSettings::KEYS.contains(&key)
+    }
+
+    pub fn define(&self, overrides: &CharacterSettings) -> Result<CharacterDef> {
+        let settings = self.settings.clone().overridden_by(overrides);
+        CharacterDef::with_settings(self.rig.clone(), &settings).map_err(|error| match &self.path {
+            Some(path) => error.about(path),
+            None => error,
+        })
+    }
+}
+
+impl CharacterDef {
+    /// Reads a model as [`Rig::load`] does, or a `.toml` character file that names one.
+    ///
+    /// # Errors
+    /// If a file cannot be read or has a mistake in it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &LoadOptions::default())
+    }
+
+    /// [`load`](Self::load), with options.
+    ///
+    /// # Errors
+    /// As for `load`.
+    pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+        Model::load(path.as_ref(), options)?.define(&CharacterSettings::default())
+    }
+}

@@ -1,0 +1,212 @@
+//! The overrides that a character file holds.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::layers::{BlendSpaceSettings, LayerSettings};
+use super::lists::OneOrMore;
+use super::machine::{ParameterSettings, StateSettings, TransitionSettings};
+use crate::Result;
+use crate::animation::{Forward, Rig, RootMotion};
+use crate::body::BodySettings;
+use crate::character::{FeetPolicy, Role};
+use crate::collision::{CollisionFilter, Layers};
+
+/// Declares the settings once, for the struct, its list of keys and its merge.
+macro_rules! character_settings {
+    ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
+        /// Overrides of what is found from a rig. This is a character file, less the files that it
+        /// names, so angles are in degrees. What is `None` is measured, or scaled from the height.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct CharacterSettings {
+            $($(#[$doc])* pub $name: Option<$type>,)*
+            /// The name of the clip for a role; an empty name leaves the role unfilled.
+            pub roles: BTreeMap<Role, String>,
+            /// Settings for single clips, by name.
+            pub clips: BTreeMap<String, ClipSettings>,
+        }
+
+        impl CharacterSettings {
+            pub(crate) const KEYS: &[&str] = &[$(stringify!($name),)* "roles", "clips"];
+
+            fn take_values_from(&mut self, other: &Self) {
+                $(self.$name = other.$name.clone().or(self.$name.take());)*
+            }
+        }
+    };
+}
+
+character_settings! {
+    /// Metres in one of the model's units, such as 0.01 for centimetres. Default: 1.
+    scale: f64,
+    /// The way that the model faces in its file. Default: +Z.
+    forward: Forward,
+    /// Of the standing core, in metres.
+    height: f64,
+    /// Of the crouching core, in metres.
+    crouch_height: f64,
+    /// Of the core in every stance, in metres.
+    width: f64,
+    /// Of the crouching core alone, in metres.
+    crouch_width: f64,
+    /// See [`BodySettings::hang_height`].
+    hang_height: f64,
+    /// See [`BodySettings::grab_reach`].
+    grab_reach: f64,
+    /// See [`BodySettings::step_height`].
+    step_height: f64,
+    /// The steepest slope that it stands on, in degrees.
+    max_slope: f64,
+    /// See [`BodySettings::slopes_slow`].
+    slopes_slow: bool,
+    /// See [`BodySettings::slopes_slide`].
+    slopes_slide: bool,
+    /// See [`BodySettings::gravity`].
+    gravity: f64,
+    /// See [`BodySettings::jump_speed`].
+    jump_speed: f64,
+    /// See [`BodySettings::jump_release`].
+    jump_release: f64,
+    /// See [`BodySettings::coyote_time`].
+    coyote_time: f64,
+    /// See [`BodySettings::jump_buffer`].
+    jump_buffer: f64,
+    /// Toward the wished velocity, on the ground and in the air, in m/s².
+    acceleration: f64,
+    /// The same in the air alone.
+    air_acceleration: f64,
+    /// See [`BodySettings::limb_push`].
+    limb_push: bool,
+    /// See [`BodySettings::limb_push_in_air`].
+    limb_push_in_air: bool,
+    /// See [`BodySettings::ease_speed`].
+    ease_speed: f64,
+    /// See [`CollisionFilter::layers`].
+    collision_layers: Layers,
+    /// See [`CollisionFilter::mask`].
+    collision_mask: Layers,
+    /// Degrees a second at which it turns toward its travel; 0 leaves facing to the game.
+    /// Default: 720.
+    turn_speed: f64,
+    /// Seconds of blend between the clips of locomotion. Default: 0.2.
+    blend_time: f64,
+    /// Seconds in which locomotion mostly follows a change of wished velocity. Default: 0.15.
+    smoothing: f64,
+    /// More upright gaits, such as a strafe or a backward walk. Each is used near its own velocity.
+    gaits: Vec<String>,
+    /// The same for the crouch.
+    crouch_gaits: Vec<String>,
+    /// Whether its legs bend to plant its feet on uneven ground. Default: yes, if it has legs.
+    foot_ik: bool,
+    /// Layers, each over those before. A rig with a spine has `upper_body` under them all.
+    layers: Vec<LayerSettings>,
+    /// Blend spaces, by name.
+    blend_spaces: BTreeMap<String, BlendSpaceSettings>,
+    /// The parameters of its state machine.
+    parameters: BTreeMap<String, ParameterSettings>,
+    /// Its states, beside the built-in `locomotion`.
+    states: BTreeMap<String, StateSettings>,
+    /// The ways between them.
+    transitions: Vec<TransitionSettings>,
+    /// The state that it starts in. Default: `locomotion`.
+    start: String,
+    /// Metres of hitbox around a joint that moves no skin.
+    padding: f64,
+    /// Joints that count toward the pose box and the feet, though they move no skin.
+    include_joints: Vec<String>,
+    /// Joints that do not count, such as those of a cape.
+    exclude_joints: Vec<String>,
+}
+
+/// Overrides for one clip.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ClipSettings {
+    /// How its feet meet the floor.
+    pub feet: Option<FeetPolicy>,
+    /// Whether the character stays put while it plays as an action.
+    /// Default: only if it has root motion.
+    pub locks_movement: Option<bool>,
+    /// The speed that it travels at as a gait, in m/s. Default: measured from its feet.
+    pub travel_speed: Option<f64>,
+    /// What becomes of its travel. Default: used in a one-shot action, and otherwise stripped.
+    pub root_motion: Option<RootMotion>,
+    /// Names, each with its times in seconds.
+    #[serde(deserialize_with = "OneOrMore::read_each")]
+    pub markers: BTreeMap<String, Vec<f64>>,
+}
+
+impl CharacterSettings {
+    /// These settings, with all that `other` sets in their place.
+    pub(crate) fn overridden_by(mut self, other: &Self) -> Self {
+        // A general setting covers the special one that it overrides.
+        self.crouch_width.take_if(|_| other.width.is_some());
+        self.air_acceleration.take_if(|_| other.acceleration.is_some());
+        self.take_values_from(other);
+        self.roles.extend(other.roles.clone());
+        self.clips.extend(other.clips.clone());
+        self
+    }
+
+    /// With neither `scale` nor `forward`, the rig stays as it is.
+    pub(crate) fn orient(&self, rig: Rig) -> Result<Rig> {
+        match (self.scale, self.forward) {
+            (None, None) => Ok(rig),
+            (scale, forward) => rig.oriented(scale.unwrap_or(1.0), forward.unwrap_or_default()),
+        }
+    }
+
+    pub(crate) fn filter(&self) -> CollisionFilter {
+        let CollisionFilter { layers, mask } = CollisionFilter::default();
+        CollisionFilter::new(
+            self.collision_layers.unwrap_or(layers),
+            self.collision_mask.unwrap_or(mask),
+        )
+    }
+
+    /// The body's settings, given the measured heights of the stances.
+    pub(crate) fn body(
+        &self,
+        stand_height: f64,
+        crouch_height: f64,
+        hang_height: f64,
+    ) -> BodySettings {
+        let mut body = BodySettings::for_height(self.height.unwrap_or(stand_height));
+        body.crouch.height = crouch_height.min(body.stand.height);
+        body.hang_height = hang_height;
+        let numbers = [
+            (&mut body.hang_height, self.hang_height),
+            (&mut body.grab_reach, self.grab_reach),
+            (&mut body.crouch.height, self.crouch_height),
+            (&mut body.stand.width, self.width),
+            (&mut body.crouch.width, self.crouch_width.or(self.width)),
+            (&mut body.step_height, self.step_height),
+            (&mut body.max_slope, self.max_slope.map(f64::to_radians)),
+            (&mut body.gravity, self.gravity),
+            (&mut body.jump_speed, self.jump_speed),
+            (&mut body.jump_release, self.jump_release),
+            (&mut body.coyote_time, self.coyote_time),
+            (&mut body.jump_buffer, self.jump_buffer),
+            (&mut body.acceleration, self.acceleration),
+            (&mut body.air_acceleration, self.air_acceleration.or(self.acceleration)),
+            (&mut body.ease_speed, self.ease_speed),
+        ];
+        for (setting, value) in numbers {
+            *setting = value.unwrap_or(*setting);
+        }
+        let switches = [
+            (&mut body.limb_push, self.limb_push),
+            (&mut body.limb_push_in_air, self.limb_push_in_air),
+            (&mut body.slopes_slow, self.slopes_slow),
+            (&mut body.slopes_slide, self.slopes_slide),
+        ];
+        for (setting, value) in switches {
+            *setting = value.unwrap_or(*setting);
+        }
+        body
+    }
+}

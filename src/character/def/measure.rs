@@ -1,0 +1,112 @@
+//! Measures clips once, at load: how tall they are, and how fast they travel.
+
+use glam::{Mat4, Vec3Swizzles};
+
+use crate::animation::{Clip, Flesh, LocalPose, Rig, Vertex};
+use crate::character::FeetPolicy;
+use crate::sort;
+
+/// Intervals that a clip is measured at.
+const SAMPLES: u32 = 48;
+
+pub(super) struct Ruler<'a> {
+    rig: &'a Rig,
+    bone_bounds: &'a Flesh,
+    /// The skin's vertices, by the joint that moves them most.
+    skin: Vec<Vec<&'a Vertex>>,
+}
+
+impl<'a> Ruler<'a> {
+    pub fn new(rig: &'a Rig, bone_bounds: &'a Flesh) -> Self {
+        let mut skin = vec![Vec::new(); rig.skeleton().joints().len()];
+        for vertex in rig.mesh().skin() {
+            skin[rig.mesh().bindings()[usize::from(vertex.bindings[0])].joint.index()].push(vertex);
+        }
+        Self { rig, bone_bounds, skin }
+    }
+
+    fn for_each_pose(&self, clip: &Clip, mut visit: impl FnMut(&[Mat4])) {
+        let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+        for sample in 0..=SAMPLES {
+            clip.sample(clip.duration() * f64::from(sample) / f64::from(SAMPLES), &mut pose);
+            self.rig.skeleton().local_to_model(&pose, &mut matrices);
+            visit(&matrices);
+        }
+    }
+
+    /// The greatest height of the skin above the floor, in metres.
+    pub fn clip_height(&self, clip: &Clip, feet: FeetPolicy) -> f64 {
+        let (mut height, mut skinning) = (0.0, Vec::new());
+        self.for_each_pose(clip, |matrices| {
+            height = self.taller(height, matrices, feet, &mut skinning)
+        });
+        height
+    }
+
+    /// The height of the highest bone in a clip's first frame.
+    pub fn top_at_start(&self, clip: &Clip) -> f64 {
+        let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+        clip.sample(0.0, &mut pose);
+        self.rig.skeleton().local_to_model(&pose, &mut matrices);
+        self.bone_bounds.highest_bone(&matrices).map_or(0.0, |bone| bone.height.into())
+    }
+
+    pub fn rest_height(&self) -> f64 {
+        self.taller(0.0, &self.rig.skeleton().rest_matrices(), FeetPolicy::Snap, &mut Vec::new())
+    }
+
+    /// The pose's height, if that is more than `height`. The corner of a tilted box stands
+    /// centimetres above the skin in it, so boxes only pick the vertices to look at.
+    fn taller(
+        &self,
+        height: f64,
+        matrices: &[Mat4],
+        feet: FeetPolicy,
+        skinning: &mut Vec<Mat4>,
+    ) -> f64 {
+        let lift = self
+            .bone_bounds
+            .lowest_bone(matrices)
+            .map_or(0.0, |bone| feet.offset(bone.height.into()));
+        self.rig.mesh().skinning_matrices(matrices, skinning);
+        let mut top = (height - lift) as f32;
+        // The highest first, which rules most of the others out.
+        let highest = self.bone_bounds.highest_bone(matrices).map(|top| top.bone);
+        for is_highest in [true, false] {
+            for (bone, matrix) in self.bone_bounds.posed(matrices) {
+                if (Some(bone.joint) == highest) == is_highest && bone.top(matrix) > top {
+                    let vertices = self.skin[bone.joint.index()].iter();
+                    let skin_top =
+                        vertices.map(|vertex| vertex.skinned_height(skinning)).reduce(f32::max);
+                    top = top.max(skin_top.unwrap_or(bone.top(matrix)));
+                }
+            }
+        }
+        height.max(f64::from(top) + lift)
+    }
+
+    /// The median speed at which a planted foot slides under the model, in m/s.
+    /// A foot is planted when it is within `tolerance` metres of the clip's lowest. In a clip that
+    /// `hangs`, the highest hand stands for the lowest foot.
+    pub fn travel_speed(&self, clip: &Clip, hangs: bool, tolerance: f32) -> Option<f64> {
+        let support = |matrices: &[Mat4]| match hangs {
+            true => self.bone_bounds.highest_bone(matrices).map(|top| (top.bone, -top.height)),
+            false => self.bone_bounds.lowest_bone(matrices).map(|low| (low.bone, low.height)),
+        };
+        let mut steps = Vec::new();
+        let mut previous: Vec<Mat4> = Vec::new();
+        self.for_each_pose(clip, |matrices| {
+            if let (Some((_, before)), Some((joint, now))) = (support(&previous), support(matrices))
+            {
+                let moved = matrices[joint.index()].w_axis - previous[joint.index()].w_axis;
+                steps.push((before.max(now), moved.truncate().xz().length()));
+            }
+            matrices.clone_into(&mut previous);
+        });
+        let floor = steps.iter().map(|step| step.0).reduce(f32::min)?;
+        steps.retain(|step| step.0 <= floor + tolerance);
+        sort::by_number(&mut steps, |step| step.1.into());
+        let speed = f64::from(steps.get(steps.len() / 2)?.1) * f64::from(SAMPLES) / clip.duration();
+        speed.is_finite().then_some(speed)
+    }
+}

@@ -1,0 +1,150 @@
+//! Rests the lowest bone on the floor, or pins the highest to a bar. This moves what is drawn,
+//! never the body.
+
+mod clearance;
+pub(super) mod context;
+pub(super) mod fit;
+mod foothold;
+mod ground;
+pub(super) mod policy;
+mod saved;
+
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+
+use self::clearance::FootClearance;
+use self::context::{FeetContext, Footing};
+use self::fit::FootFit;
+use self::foothold::Foothold;
+use super::Measured;
+use crate::animation::{MAX_FEET, Pose};
+use crate::body::{Body, Stance};
+use crate::collision::SKIN;
+use crate::math::yaw_rotation;
+
+/// How fast the drawn model eases to a new height, in m/s for a 1.8 m person.
+const EASE_SPEED: f64 = 1.0;
+/// Bones this near the lowest, in metres for a 1.8 m person, may be the first to meet a slope.
+const FOOT_BAND: f32 = 0.9;
+/// A floor whose normal has less Y than this is a slope.
+const LEVEL: f64 = 1.0 - 1e-9;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Feet {
+    /// Metres from the body's position up to the model's origin.
+    offset: f64,
+    fits: [FootFit; MAX_FEET],
+    foothold: Foothold,
+    clearance: FootClearance,
+    on_floor: bool,
+    /// Seconds since it took hold, up to the length of a blend. `None` unless it hangs.
+    hung_for: Option<f64>,
+}
+
+impl Feet {
+    /// Where the model's origin is drawn.
+    #[inline]
+    pub fn origin(&self, body: &Body) -> DVec3 {
+        body.position() + DVec3::Y * self.offset
+    }
+
+    pub fn fits(&self) -> &[FootFit; MAX_FEET] {
+        &self.fits
+    }
+
+    /// After a teleport: the feet take the next ground at once, with no easing.
+    pub fn leave_floor(&mut self) {
+        self.on_floor = false;
+    }
+
+    pub fn snap(&mut self, context: &FeetContext, measured: Measured, pose: &mut Pose) {
+        let FeetContext { def, body, moved, dt, .. } = *context;
+        let ease = EASE_SPEED * def.scale * dt;
+        let was_on_floor = std::mem::replace(&mut self.on_floor, body.is_grounded());
+        if !self.on_floor {
+            self.foothold.release(&mut self.fits, ease, dt);
+        }
+        if body.stance() == Stance::Hang {
+            context.complete(measured, pose);
+            return self.pin_highest_bone(context, pose);
+        }
+        self.hung_for = None;
+        // Crouched, it keeps its pose in the air, and must keep under the core's top as well.
+        if !self.on_floor && body.stance() == Stance::Stand {
+            self.offset -= self.offset.clamp(-ease, ease);
+            return;
+        }
+
+        let is_level = self.on_floor && context.ground().is_level(context.figure.outline.radius());
+        let is_settled = is_level && self.has_settled(moved);
+        if let Measured::Lowest(lowest) = measured
+            && is_settled
+            && self.clearance == FootClearance::default()
+        {
+            self.offset = context.raise(lowest.into()) - SKIN;
+            self.fits = Default::default();
+            return;
+        }
+
+        context.complete(measured, pose);
+        let lowest = def.bone_bounds.lowest_bone(pose.matrices()).map(|bone| bone.height);
+        let lowest = lowest.filter(|height| height.is_finite()).unwrap_or(0.0);
+        let footing = Footing { pose, raise: context.raise(lowest.into()), is_level };
+        if self.on_floor && def.plants_feet {
+            if is_settled {
+                self.fits = Default::default();
+            } else {
+                self.foothold.plant(&mut self.fits, context, &footing, was_on_floor);
+            }
+            self.clearance.lift(&mut self.fits, context, &footing);
+        } else if self.on_floor {
+            let due = slope_offset(context, pose, lowest).unwrap_or(0.0);
+            // A swinging foot passes over a slope at up to twice the body's speed, and may meet it.
+            let most =
+                if was_on_floor { 2.0 * (ease + moved.xz().length()) } else { f64::INFINITY };
+            self.foothold.base += (due - self.foothold.base).clamp(-most, most);
+        }
+        self.offset = self.foothold.base + footing.raise - SKIN;
+    }
+
+    /// Whether nothing is left of any step or slope that it has been on.
+    fn has_settled(&self, moved: DVec3) -> bool {
+        moved.y.abs() < 1e-9
+            && self.foothold == Foothold::default()
+            && self.fits.iter().all(|fit| fit.tilt == Vec2::ZERO)
+    }
+
+    fn pin_highest_bone(&mut self, context: &FeetContext, pose: &Pose) {
+        let FeetContext { def, body, previous, dt, .. } = *context;
+        let core = body.core();
+        let highest =
+            def.bone_bounds.highest_bone(pose.matrices()).map(|bone| f64::from(bone.height));
+        let pinned = core.size().y + SKIN - highest.filter(|top| top.is_finite()).unwrap_or(0.0);
+        let drawn_before = previous.transform.translation.y - core.min.y;
+        let hung_for = self.hung_for.map_or(0.0, |seconds| seconds + dt);
+        // The arms take a blend to go up. To pin the head until then would jerk the model up.
+        let share = dt / (def.blend_time + dt - hung_for);
+        let offset = if (0.0..1.0).contains(&share) {
+            let rest = def.hang_offset.min(pinned);
+            (drawn_before + (rest - drawn_before) * share).min(pinned)
+        } else {
+            pinned
+        };
+        let hung_for = Some(hung_for.min(def.blend_time));
+        *self = Self { offset, hung_for, fits: self.fits, ..Self::default() };
+    }
+}
+
+/// With no legs to bend, the whole model goes up or down on a slope: by as much as leaves its
+/// feet as near to that as they would be to a level floor.
+fn slope_offset(context: &FeetContext, pose: &Pose, lowest: f32) -> Option<f64> {
+    let FeetContext { def, body, figure, .. } = *context;
+    let ground = context.ground();
+    let is_on_slope = body.ground()?.normal.y < LEVEL || ground.under(DVec2::ZERO)?.1.y < LEVEL;
+    let facing = is_on_slope.then(|| yaw_rotation(figure.facing))?;
+    let band = lowest + FOOT_BAND * def.scale as f32;
+    let feet = def.bone_bounds.soles(pose.matrices()).filter(|sole| sole.y < band);
+    let rises = feet.filter_map(|sole| {
+        Some(ground.under((facing * sole.as_dvec3()).xz())?.0 - f64::from(sole.y - lowest))
+    });
+    rises.reduce(f64::max)
+}

@@ -1,0 +1,5 @@
+//! The broad phase: finds what is near a region.
+
+pub(crate) mod bvh;
+pub(crate) mod catalog;
+pub(crate) mod grid;

@@ -1,0 +1,183 @@
+//! Block levels drawn as text.
+
+use glam::{DVec3, IVec3};
+
+use crate::collision::{Blocks, SurfaceId};
+use crate::{Error, ErrorKind, Result, check};
+
+const MAX_MARKS: usize = 1 << 24;
+const MAX_CELLS: usize = 1 << 26;
+
+/// Blocks drawn with one character to a cell: `#` is solid, `1` to `9` are solid with that
+/// [`SurfaceId`], and `.` or a space is empty. `@` is an empty cell that marks the origin: the
+/// point `[0, 0, 0]` is at its least corner.
+///
+/// Common indentation and blank lines around the drawing are ignored, and short lines end in
+/// empty cells.
+///
+/// ```
+/// use surefoot::collision::{AsciiMap, Blocks};
+///
+/// let mut blocks = Blocks::new(0.625)?;
+/// blocks.draw(&AsciiMap::side(
+///     "
+///     ....####....
+///     ............
+///     .@..........
+///     ############
+///     ",
+///     4.0,
+/// ))?;
+/// assert!(blocks.get(blocks.cell_at([0.0, 1.3, 2.0])).is_some());
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct AsciiMap {
+    view: View,
+    origin: DVec3,
+}
+
+#[derive(Clone, Debug)]
+enum View {
+    Side { text: String, width: f64 },
+    Layers(Vec<String>),
+}
+
+/// A character other than an empty cell, and where it is in its drawing.
+struct Mark {
+    cell: IVec3,
+    symbol: char,
+}
+
+impl AsciiMap {
+    /// A view from the side, for tunnels and stairs: right is +Z and up is +Y. It is `width` metres
+    /// wide in X, half to each side. With no `@`, the first column starts at z = 0, and the top of
+    /// the last row is y = 0.
+    pub fn side(text: impl Into<String>, width: f64) -> Self {
+        Self { view: View::Side { text: text.into(), width }, origin: DVec3::ZERO }
+    }
+
+    /// Views from above, for rooms, one for each layer of cells from the bottom up: right is +X
+    /// and down the page is +Z. With no `@`, the first character starts at x = 0 and z = 0, and
+    /// the top of the first layer is y = 0.
+    pub fn layers(layers: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            view: View::Layers(layers.into_iter().map(Into::into).collect()),
+            origin: DVec3::ZERO,
+        }
+    }
+
+    /// Moves the map's origin to a point in metres, rounded to whole cells.
+    pub fn at(self, origin: impl Into<DVec3>) -> Self {
+        Self { origin: origin.into(), ..self }
+    }
+
+    fn marks(&self) -> Result<Vec<Mark>> {
+        let mut marks = Vec::new();
+        match &self.view {
+            View::Side { text, .. } => {
+                let rows = rows(text).len() as i32;
+                let place = |column, row| IVec3::new(0, rows - 2 - row, column);
+                read_marks(text, place, &mut marks).map_err(|error| error.for_key("side"))?;
+            }
+            View::Layers(layers) => {
+                for (layer, text) in (0..).zip(layers) {
+                    let place = |column, row| IVec3::new(column, layer - 1, row);
+                    read_marks(text, place, &mut marks).map_err(|error| {
+                        let error = error.within(format!("layer {}", layer + 1));
+                        error.for_key(&layer.to_string()).for_key("layers")
+                    })?;
+                }
+            }
+        }
+        Ok(marks)
+    }
+}
+
+impl Blocks {
+    /// Adds the solid cells of a map. Its empty cells change nothing.
+    ///
+    /// # Errors
+    /// If the map has an unknown character or two `@`, or the level would be too large.
+    pub fn draw(&mut self, map: &AsciiMap) -> Result<()> {
+        let (origins, solids): (Vec<_>, Vec<_>) =
+            map.marks()?.into_iter().partition(|mark| mark.symbol == '@');
+        if origins.len() > 1 {
+            let cause = format!("the map has {} origins", origins.len());
+            return Err(Error::new(ErrorKind::Malformed, cause, "keep one `@`"));
+        }
+        let size = self.cell_size();
+        let shift = (check::point("at", map.origin)? / size).round()
+            - origins.first().map_or(DVec3::ZERO, |mark| mark.cell.as_dvec3());
+        let half_width = match map.view {
+            View::Side { width, .. } => Some(check::in_range("width", width, size.x..=1e6)? / 2.0),
+            View::Layers(_) => None,
+        };
+
+        if half_width
+            .is_some_and(|half| 2.0 * half / size.x * solids.len() as f64 > MAX_CELLS as f64)
+        {
+            return Err(too_large());
+        }
+
+        let mut drawn = self.clone();
+        for mark in solids {
+            let mut min = (mark.cell.as_dvec3() + shift) * size;
+            let mut max = min + size;
+            if let Some(half) = half_width {
+                (min.x, max.x) = (min.x - half, min.x + half);
+            }
+            drawn.fill_with(min, max, SurfaceId(mark.symbol.to_digit(10).unwrap_or(0) as u16))?;
+        }
+        *self = drawn;
+        Ok(())
+    }
+}
+
+/// Each line of the drawing, with its number in the text.
+fn rows(text: &str) -> Vec<(usize, &str)> {
+    let lines = text.trim_end().lines().map(str::trim_end).enumerate();
+    lines.skip_while(|line| line.1.is_empty()).collect()
+}
+
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+fn read_marks(text: &str, place: impl Fn(i32, i32) -> IVec3, marks: &mut Vec<Mark>) -> Result<()> {
+    let rows = rows(text);
+    let drawn = rows.iter().map(|row| row.1).filter(|line| !line.is_empty());
+    let indent = drawn.map(indent_of).min_by_key(|indent| indent.len()).unwrap_or("");
+    for (row, &(line, text)) in (0..).zip(&rows).filter(|row| !row.1.1.is_empty()) {
+        let fault = |cause: String, cure: &str| {
+            Err(Error::new(ErrorKind::Malformed, format!("row {}{cause}", row + 1), cure)
+                .on_row(line))
+        };
+        let Some(text) = text.strip_prefix(indent) else {
+            return fault(" of the map mixes tabs and spaces".into(), "indent all rows alike");
+        };
+        for (column, symbol) in (0..).zip(text.chars()) {
+            match symbol {
+                '.' | ' ' => {}
+                '#' | '@' | '1'..='9' if marks.len() < MAX_MARKS => {
+                    marks.push(Mark { cell: place(column, row), symbol })
+                }
+                '#' | '@' | '1'..='9' => return Err(too_large()),
+                _ => {
+                    let cure = "use `#` or 1 to 9 for solid, `.` for empty and `@` for the origin";
+                    return fault(
+                        format!(", column {} of the map is {symbol:?}", column + 1),
+                        cure,
+                    );
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn too_large() -> Error {
+    let cause = format!("the map has over {MAX_MARKS} marks, or over {MAX_CELLS} solid cells");
+    Error::new(ErrorKind::TooLarge, cause, "use larger cells, or `blocks` for large solids")
+}

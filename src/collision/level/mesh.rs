@@ -1,0 +1,120 @@
+//! Triangle meshes.
+
+use glam::DVec3;
+
+use crate::check::MAX_COORDINATE;
+use crate::collision::broad::bvh::Bvh;
+use crate::collision::{Aabb, Geometry, Solid};
+use crate::snapshot::{Digest, Shared};
+use crate::{Error, ErrorKind, Result};
+
+/// A triangle that is thinner than this share of its length is a line, and is dropped.
+const THINNEST: f64 = 1e-6;
+
+/// Triangles, solid from either side. They need not be closed, joined or wound one way.
+///
+/// It never changes, and clones share one copy. Read one with [`Mesh::load`].
+#[derive(Clone, Debug)]
+pub struct Mesh(Shared<Triangles>);
+
+#[derive(Debug)]
+struct Triangles {
+    corners: Vec<[DVec3; 3]>,
+    bounds: Aabb,
+    tree: Bvh,
+}
+
+impl Mesh {
+    pub(crate) const MAX_TRIANGLES: usize = 1 << 23;
+
+    /// From vertices in metres, and three indices for each triangle. Triangles with no area are
+    /// dropped.
+    ///
+    /// # Errors
+    /// If a vertex is not finite, an index is past the vertices, or there are too many triangles.
+    pub fn new<V: Into<DVec3> + Copy>(vertices: &[V], triangles: &[[u32; 3]]) -> Result<Self> {
+        Self::check_size(triangles.len())?;
+        for (index, &vertex) in vertices.iter().enumerate() {
+            let vertex: DVec3 = vertex.into();
+            if !vertex.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
+                let cure = format!("give numbers from -{MAX_COORDINATE} to {MAX_COORDINATE}");
+                let cause = format!("vertex {index} is {vertex}");
+                return Err(Error::invalid(cause, cure).for_key("vertices"));
+            }
+        }
+        let mut corners = Vec::with_capacity(triangles.len());
+        for (index, triangle) in triangles.iter().enumerate() {
+            let count = vertices.len();
+            if let Some(corner) = triangle.iter().find(|&&corner| corner as usize >= count) {
+                let cause =
+                    format!("triangle {index} has index {corner}, past the {count} vertices");
+                return Err(Error::invalid(cause, "count vertices from 0").for_key("triangles"));
+            }
+            corners.push(triangle.map(|corner| vertices[corner as usize].into()));
+        }
+        corners.retain(has_area);
+
+        let boxes = || corners.iter().map(|&corners| Solid::triangle(corners).bounds());
+        let bounds = boxes().reduce(|a, b| a.union(&b)).unwrap_or_default();
+        let tree = Bvh::new(bounds.center(), boxes());
+        Ok(Self(Shared::new(Triangles { corners, bounds, tree })))
+    }
+
+    pub(crate) fn check_size(triangles: usize) -> Result<()> {
+        if triangles <= Self::MAX_TRIANGLES {
+            return Ok(());
+        }
+        let cause = format!("the mesh has more than {} triangles", Self::MAX_TRIANGLES);
+        Err(Error::new(ErrorKind::TooLarge, cause, "use a simpler mesh to collide with"))
+    }
+
+    /// The same triangles, scaled from the origin.
+    ///
+    /// # Errors
+    /// If the factor is not from 0.000001 to 1,000,000, or takes a vertex out of range.
+    pub fn scaled(&self, factor: f64) -> Result<Self> {
+        crate::check::in_range("scale", factor, 1e-6..=1e6)?;
+        let vertices: Vec<DVec3> = self.triangles().flatten().map(|v| v * factor).collect();
+        Self::of_corners(&vertices)
+    }
+
+    /// From three vertices for each triangle.
+    pub(crate) fn of_corners(vertices: &[DVec3]) -> Result<Self> {
+        let indices: Vec<u32> = (0..vertices.len() as u32).collect();
+        Self::new(vertices, indices.as_chunks().0)
+    }
+
+    pub(crate) fn corners(&self) -> &[[DVec3; 3]] {
+        &self.0.corners
+    }
+
+    /// The corners of each triangle.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> {
+        self.corners().iter().copied()
+    }
+
+    /// The box around it.
+    pub fn bounds(&self) -> Aabb {
+        self.0.bounds
+    }
+
+    #[inline]
+    pub(super) fn triangles_in(&self, region: &Aabb, mut visit: impl FnMut(Solid)) {
+        self.0.tree.search(region, |index| visit(Solid::triangle(self.0.corners[index])));
+    }
+}
+
+fn has_area(&[a, b, c]: &[DVec3; 3]) -> bool {
+    let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+    (b - a).cross(c - a).length() > THINNEST * longest
+}
+
+impl Geometry for Mesh {
+    fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        self.triangles_in(region, |solid| visit(&solid));
+    }
+
+    fn state_hash(&self) -> u64 {
+        self.0.hash_with(|triangles| Digest::of(&triangles.corners))
+    }
+}

@@ -1,0 +1,127 @@
+//! The built-in geometry.
+
+pub(crate) mod blocks;
+pub(crate) mod mesh;
+pub(crate) mod object;
+pub(crate) mod terrain;
+
+use glam::DVec3;
+
+use self::blocks::Blocks;
+use self::mesh::Mesh;
+use self::object::Object;
+use self::terrain::Terrain;
+use self::terrain::node::NodeId;
+use super::{Aabb, Catalog, Frustum, Geometry, ObjectId, Owner, Solid};
+use crate::snapshot::{Digest, Shared};
+
+/// The fixed geometry of a level: blocks, terrain and placed objects, in any mix.
+///
+/// A clone shares all that it has not changed.
+#[derive(Clone, Debug, Default)]
+pub struct Level {
+    pub(super) blocks: Blocks,
+    pub(super) terrain: Terrain,
+    pub(super) objects: Shared<Catalog<ObjectId, Object>>,
+}
+
+impl Level {
+    /// Its blocks.
+    pub fn blocks(&self) -> &Blocks {
+        &self.blocks
+    }
+
+    /// Its blocks, to edit or replace.
+    pub fn blocks_mut(&mut self) -> &mut Blocks {
+        &mut self.blocks
+    }
+
+    /// Its terrain, which has no nodes unless it is given some.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// Its terrain, to edit or replace.
+    pub fn terrain_mut(&mut self) -> &mut Terrain {
+        &mut self.terrain
+    }
+
+    /// Adds a mesh, or any other object.
+    pub fn add_object(&mut self, object: impl Into<Object>) -> ObjectId {
+        self.objects.edit().add(object.into())
+    }
+
+    /// Takes an object out.
+    pub fn remove_object(&mut self, id: ObjectId) -> Option<Object> {
+        self.objects.edit().remove(id)
+    }
+
+    /// An object, if it is still there.
+    pub fn object(&self, id: ObjectId) -> Option<&Object> {
+        self.objects.all.get(id)
+    }
+
+    /// Every object, in the order of ids.
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = (ObjectId, &Object)> {
+        self.objects.all.iter()
+    }
+
+    /// The objects whose boxes lie over or under a node of its terrain, in whole or in part.
+    pub fn objects_in_node(&self, node: NodeId) -> Vec<ObjectId> {
+        self.terrain.node(node).map_or(Vec::new(), |node| self.objects.ids_in(&node.column()))
+    }
+
+    /// The objects that a camera may see.
+    pub fn objects_in_frustum(&self, frustum: &Frustum) -> Vec<ObjectId> {
+        let seen = self.objects().filter(|(_, object)| frustum.may_see(&object.bounds()));
+        seen.map(|(id, _)| id).collect()
+    }
+
+    /// The objects whose boxes come within `radius` metres of a point.
+    pub fn objects_in_sphere(&self, center: impl Into<DVec3>, radius: f64) -> Vec<ObjectId> {
+        let center = center.into();
+        let mut ids = self.objects.ids_in(&Aabb::around(center, DVec3::splat(radius)));
+        ids.retain(|&id| self.objects.all[id].bounds().is_within(radius, center));
+        ids
+    }
+
+    /// A box that holds all of it, or `None` if it is empty.
+    pub fn bounds(&self) -> Option<Aabb> {
+        let parts = self.blocks.bounds().into_iter().chain(self.terrain.bounds());
+        parts.chain(self.objects.all.values().map(Object::bounds)).reduce(|a, b| a.union(&b))
+    }
+}
+
+impl From<Blocks> for Level {
+    fn from(blocks: Blocks) -> Self {
+        Self { blocks, ..Self::default() }
+    }
+}
+
+impl From<Terrain> for Level {
+    fn from(terrain: Terrain) -> Self {
+        Self { terrain, ..Self::default() }
+    }
+}
+
+impl From<Mesh> for Level {
+    fn from(mesh: Mesh) -> Self {
+        let mut level = Self::default();
+        level.add_object(mesh);
+        level
+    }
+}
+
+impl Geometry for Level {
+    fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        self.blocks.solids(region, visit);
+        self.terrain.solids(region, visit);
+        self.objects
+            .search(region, |id, object| object.solids_of(Owner::Object(id), region, visit));
+    }
+
+    fn state_hash(&self) -> u64 {
+        let objects = self.objects.hash_with(|objects| objects.all.hash_with(Object::state_hash));
+        Digest::of(&[self.blocks.state_hash(), self.terrain.state_hash(), objects])
+    }
+}

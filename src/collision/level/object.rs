@@ -1,0 +1,140 @@
+//! A box or a mesh, with a place.
+
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+
+use super::mesh::Mesh;
+use crate::collision::broad::catalog::Bounded;
+use crate::collision::{Aabb, Geometry, Owner, Placement, Solid, SurfaceId};
+use crate::snapshot::Digest;
+use crate::{Error, Result, check};
+
+/// A box or a mesh, placed at any angle: a part of a [`Level`](crate::collision::Level), or the shape of a
+/// [`Mover`](crate::collision::Mover). A [`Mesh`] converts to one at the origin.
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub(crate) form: Form,
+    pub(crate) surface: SurfaceId,
+    placement: Placement,
+    /// The placement, in the form that queries use.
+    to_world: DAffine3,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Form {
+    Cuboid(Aabb),
+    Mesh(Mesh),
+}
+
+impl Object {
+    fn of(form: Form) -> Self {
+        let (surface, placement) = Default::default();
+        Self { form, surface, placement, to_world: DAffine3::IDENTITY }
+    }
+
+    /// A box from `min` to `max`, in metres in the object's own frame.
+    ///
+    /// # Errors
+    /// If the box is not finite or is inside out.
+    pub fn cuboid(min: impl Into<DVec3>, max: impl Into<DVec3>) -> Result<Self> {
+        let bounds = Aabb::new(min, max);
+        bounds.check().map(|()| Self::of(Form::Cuboid(bounds)))
+    }
+
+    /// A square bar between two points, `thickness` metres through, to hang from or to walk on.
+    ///
+    /// # Errors
+    /// If a number is out of range, or the points are the same.
+    pub fn bar(from: impl Into<DVec3>, to: impl Into<DVec3>, thickness: f64) -> Result<Self> {
+        let (from, to) = (check::point("from", from.into())?, check::point("to", to.into())?);
+        let half = check::in_range("thickness", thickness, 0.0..=1000.0)? / 2.0;
+        let Some(along) = (to - from).try_normalize() else {
+            return Err(Error::invalid("the bar has no length", "move `from` or `to`"));
+        };
+        let side = DVec3::Y.cross(along).normalize_or(DVec3::X);
+        let rotation = DQuat::from_mat3(&DMat3::from_cols(side, along.cross(side), along));
+        Self::cuboid([-half, -half, 0.0], [half, half, from.distance(to)])?
+            .placed(Placement::new(from, rotation))
+    }
+
+    /// The same object, with its origin there.
+    ///
+    /// # Errors
+    /// If the placement is NaN or out of range.
+    pub fn placed(mut self, placement: impl Into<Placement>) -> Result<Self> {
+        self.set_placement(placement.into().checked()?);
+        Ok(self)
+    }
+
+    /// The same object, with a surface that contacts report.
+    #[must_use]
+    pub fn with_surface(self, surface: SurfaceId) -> Self {
+        Self { surface, ..self }
+    }
+
+    /// Where it is.
+    pub fn placement(&self) -> Placement {
+        self.placement
+    }
+
+    /// A box that holds it.
+    pub fn bounds(&self) -> Aabb {
+        Solid::cuboid(self.own_bounds()).transformed(&self.to_world).bounds()
+    }
+
+    pub(crate) fn set_placement(&mut self, placement: Placement) {
+        (self.placement, self.to_world) = (placement, placement.affine());
+    }
+
+    /// Metres from its origin to its furthest point, at most.
+    pub(crate) fn radius(&self) -> f64 {
+        let bounds = self.own_bounds();
+        bounds.min.abs().max(bounds.max.abs()).length()
+    }
+
+    fn own_bounds(&self) -> Aabb {
+        match &self.form {
+            Form::Cuboid(bounds) => *bounds,
+            Form::Mesh(mesh) => mesh.bounds(),
+        }
+    }
+
+    /// The search is made in its own frame, and what is found is brought out of it exactly.
+    #[inline]
+    pub(crate) fn solids_of(&self, owner: Owner, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        let mut visit = |solid: Solid| visit(&solid.with_surface(self.surface).owned_by(owner));
+        match &self.form {
+            Form::Cuboid(bounds) => visit(Solid::cuboid(*bounds).transformed(&self.to_world)),
+            Form::Mesh(mesh) if self.to_world == DAffine3::IDENTITY => {
+                mesh.triangles_in(region, visit);
+            }
+            Form::Mesh(mesh) => {
+                let to_own = self.to_world.matrix3.transpose();
+                let center = to_own * (region.center() - self.to_world.translation);
+                let own_region = Aabb::around(center, to_own.abs() * region.size() / 2.0);
+                mesh.triangles_in(&own_region, |solid| visit(solid.transformed(&self.to_world)));
+            }
+        }
+    }
+}
+
+impl From<Mesh> for Object {
+    fn from(mesh: Mesh) -> Self {
+        Self::of(Form::Mesh(mesh))
+    }
+}
+
+impl Geometry for Object {
+    fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        self.solids_of(Owner::Level, region, visit);
+    }
+
+    fn state_hash(&self) -> u64 {
+        Digest::of(&self.save())
+    }
+}
+
+impl Bounded for Object {
+    fn bounds(&self) -> Aabb {
+        self.bounds()
+    }
+}

@@ -1,0 +1,6 @@
+//! Sweeps, ray casts and overlap tests against many solids.
+
+pub(crate) mod cache;
+pub(crate) mod geometry;
+pub(crate) mod layers;
+pub(crate) mod scene;

@@ -1,0 +1,159 @@
+//! All that one body can meet: the level, movers and other characters.
+
+use glam::{DVec3, Vec3Swizzles};
+use slotmap::Key;
+
+use super::cache::{CachedLevel, SolidCache};
+use super::geometry::Geometry;
+use crate::collision::{Aabb, Crowd, Hit, Member, MoverId, Movers, Owner, SKIN, Solid};
+
+/// Movers that may be going on through one body at a time.
+pub(crate) const MAX_PASSING: usize = 4;
+
+/// Metres: two surfaces that a sweep meets this near together are flush.
+const FLUSH: f64 = 1e-7;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a, L = CachedLevel<'a>> {
+    level: L,
+    movers: Option<&'a Movers>,
+    /// Movers that are not solid here.
+    skipped: [MoverId; MAX_PASSING + 1],
+    /// The others, and the one whose scene this is.
+    crowd: Option<(&'a Crowd, &'a Member)>,
+    /// The movers and characters of a region.
+    cache: Option<&'a SolidCache>,
+}
+
+impl<'a, L: Geometry> Scene<'a, L> {
+    pub fn of(level: L) -> Self {
+        Self {
+            level,
+            movers: None,
+            skipped: [MoverId::null(); MAX_PASSING + 1],
+            crowd: None,
+            cache: None,
+        }
+    }
+
+    pub fn with_movers(mut self, movers: &'a Movers, but: impl Iterator<Item = MoverId>) -> Self {
+        self.skipped[1..].iter_mut().zip(but).for_each(|(slot, id)| *slot = id);
+        Self { movers: (!movers.is_empty()).then_some(movers), ..self }
+    }
+
+    pub fn with_crowd(self, crowd: &'a Crowd, member: &'a Member) -> Self {
+        Self { crowd: Some((crowd, member)), ..self }
+    }
+
+    /// Looks up the movers and characters of a region once, for the queries that stay in it.
+    /// Only [`scenery`](Self::scenery) may narrow it after this.
+    pub fn cached(self, region: &Aabb, cache: &'a mut SolidCache) -> Self {
+        if self.movers.is_none() && self.crowd.is_none() {
+            return self;
+        }
+        cache.fill(region, |visit| self.moving_solids(region, visit));
+        Self { cache: Some(cache), ..self }
+    }
+
+    pub fn without_mover(mut self, id: MoverId) -> Self {
+        self.skipped[0] = id;
+        self
+    }
+
+    /// The level and its movers, without the characters.
+    pub fn scenery(self) -> Self {
+        Self { crowd: None, ..self }
+    }
+
+    pub fn has_movers(&self) -> bool {
+        self.movers.is_some()
+    }
+
+    /// How fast something moved at a point in the last tick.
+    pub fn velocity_at(&self, owner: Owner, point: DVec3) -> DVec3 {
+        match (owner, self.movers) {
+            (Owner::Mover(id), Some(movers)) => {
+                movers.get(id).map_or(DVec3::ZERO, |mover| mover.velocity_at(point))
+            }
+            _ => DVec3::ZERO,
+        }
+    }
+
+    #[inline(always)]
+    fn moving_solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        if self.movers.is_none() && self.crowd.is_none() {
+            return;
+        }
+        if let Some(solids) = self.cache.and_then(|cache| cache.within(region)) {
+            let counts =
+                |solid: &&Solid| self.crowd.is_some() || matches!(solid.owner(), Owner::Mover(_));
+            return solids.filter(counts).for_each(visit);
+        }
+        if let Some(movers) = self.movers {
+            movers.solids(region, &self.skipped, visit);
+        }
+        if let Some((crowd, member)) = self.crowd {
+            crowd.solids_for(member, region, visit);
+        }
+    }
+}
+
+/// Each query asks the level first, which may have a faster way of its own.
+impl<L: Geometry> Geometry for Scene<'_, L> {
+    fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        self.level.solids(region, visit);
+        self.moving_solids(region, visit);
+    }
+
+    #[inline]
+    fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
+        let fixed = self.level.sweep(shape, motion);
+        let is_quiet = || {
+            let region = shape.swept(motion).grown(2.0 * SKIN);
+            self.cache
+                .and_then(|cache| cache.within(&region))
+                .is_some_and(|mut solids| solids.next().is_none())
+        };
+        if self.movers.is_none() && self.crowd.is_none() || is_quiet() {
+            return fixed;
+        }
+        let length = motion.length();
+        let free = fixed.map_or(1.0, |hit| hit.fraction);
+        let mut first: Option<(f64, Hit)> = None;
+        self.moving_solids(&shape.swept(motion * free).grown(2.0 * SKIN), &mut |solid| {
+            let Some(hit) = solid.sweep(shape, motion, length) else { return };
+            // Where a platform is flush with a floor, the one under the box's middle supports it.
+            let is_central =
+                solid.bounds().nearest_point(shape.center()).xz() == shape.center().xz();
+            let rank = hit.fraction * length + if is_central { -FLUSH } else { FLUSH };
+            if first.is_none_or(|(best, _)| rank < best) {
+                first = Some((rank, hit));
+            }
+        });
+        match first.filter(|&(rank, _)| fixed.is_none() || rank < free * length) {
+            Some((_, hit)) => Some(Hit { fraction: hit.fraction.min(free), ..hit }.settled()),
+            None => fixed,
+        }
+    }
+
+    fn cast_ray(&self, origin: DVec3, motion: DVec3) -> Option<Hit> {
+        let mut first = self.level.cast_ray(origin, motion);
+        let free = first.map_or(1.0, |hit| hit.fraction);
+        let region = Aabb::new(origin, origin).swept(motion * free).grown(SKIN);
+        self.moving_solids(&region, &mut |solid| {
+            let hit = solid.cast_ray(origin, motion);
+            first =
+                hit.filter(|hit| first.is_none_or(|best| hit.fraction < best.fraction)).or(first);
+        });
+        first
+    }
+
+    #[inline]
+    fn overlaps(&self, shape: &Aabb) -> bool {
+        let mut found = self.level.overlaps(shape);
+        if !found {
+            self.moving_solids(&shape.grown(SKIN), &mut |solid| found |= solid.overlaps(shape));
+        }
+        found
+    }
+}

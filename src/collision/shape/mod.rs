@@ -1,0 +1,10 @@
+//! Boxes and convex solids, and the exact tests between them.
+
+pub(crate) mod aabb;
+mod axes;
+pub(crate) mod frustum;
+pub(crate) mod hit;
+pub(crate) mod placement;
+mod ray;
+pub(crate) mod separation;
+pub(crate) mod solid;

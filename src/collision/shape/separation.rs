@@ -1,0 +1,321 @@
+//! A box against one solid, exactly, by separating axes.
+//!
+//! A solid has two shells. A moving box stops on the outer one, [`SKIN`] from the surface, and is
+//! never let inside the inner one. Between them it may pass by, which is why it does not catch on
+//! the seam between two pieces of one wall or floor.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+use super::aabb::Aabb;
+use super::axes::{ALIGNED, Face, Plane, edges_clear, gaps};
+use super::hit::Hit;
+use super::solid::{Shape, Solid};
+
+/// The gap, in metres, that a swept box keeps from a surface, along the surface's normal.
+pub const SKIN: f64 = 1e-3;
+
+const INNER_SHELL: f64 = SKIN / 2.0;
+
+/// Motion that closes on a plane by less than this share of its length runs along it.
+const GRAZING: f64 = 1e-3;
+
+/// The outer shell at the edges of an oblique solid. Its corners reach √3 times as far, so this is
+/// the most that keeps an edge from showing through the shell of a surface that it is flush with.
+const EDGE_SKIN: f64 = SKIN * 0.57;
+
+/// Metres by which a face is widened, to close the cracks that `f32` vertices leave.
+const CRACK: f64 = 1e-5;
+
+/// The share of a motion at which a box stops, and the normal there.
+pub(crate) type Stop = (f64, DVec3);
+
+/// A moving box against the planes of one solid.
+#[derive(Clone, Copy)]
+struct Approach {
+    motion: DVec3,
+    /// Metres of closing under which it runs along a plane.
+    grazing: f64,
+    skin: f64,
+    /// The last plane whose outer shell it reaches, and the share of the motion at which it does.
+    entry: Option<Plane>,
+    enter: f64,
+    leave: f64,
+    nearest: Plane,
+}
+
+impl Approach {
+    #[inline]
+    fn new(motion: DVec3, length: f64, skin: f64) -> Self {
+        let (grazing, enter) = (GRAZING * length, f64::NEG_INFINITY);
+        Self { motion, grazing, skin, entry: None, enter, leave: 1.0, nearest: Plane::NONE }
+    }
+
+    /// Breaks if the box keeps clear of the plane.
+    #[inline]
+    fn meet(&mut self, plane: Plane) -> ControlFlow<()> {
+        let closing = -self.motion.dot(plane.normal);
+        let (start, end) = (plane.distance, plane.distance - closing);
+        if start > INNER_SHELL {
+            if end > self.skin || end > INNER_SHELL && closing <= self.grazing {
+                return Break(());
+            }
+            let fraction = (start - self.skin) / closing;
+            if fraction > self.enter {
+                (self.enter, self.entry) = (fraction, Some(plane));
+            }
+        } else if end > INNER_SHELL {
+            self.leave = self.leave.min((INNER_SHELL - start) / -closing);
+        }
+        if start > self.nearest.distance {
+            self.nearest = plane;
+        }
+        Continue(())
+    }
+
+    /// The fraction and normal of the hit, once it has met every plane.
+    #[inline]
+    fn stop(&self) -> Option<Stop> {
+        match self.entry {
+            Some(plane) => {
+                (self.enter.max(0.0) <= self.leave).then_some((self.enter, plane.normal))
+            }
+            None => (self.motion.dot(self.nearest.normal) < -1e-12)
+                .then_some((0.0, self.nearest.normal)),
+        }
+    }
+}
+
+/// `None` unless the triangle's face settles where the box stops, or that it does not by `limit`.
+fn sweep_face(
+    corners: &[DVec3; 3],
+    shape: &Aabb,
+    mut approach: Approach,
+    limit: f64,
+) -> Option<Option<Stop>> {
+    let face = Face::new(corners, shape).filter(|face| face.distance > INNER_SHELL)?;
+    let plane = Plane { normal: face.normal, distance: face.distance, is_face: true };
+    // No edge is met before the face's own shell is.
+    if approach.meet(plane).is_break() || approach.enter > limit {
+        return Some(None);
+    }
+    face.is_met_inside(approach.motion * approach.enter.max(0.0))
+        .then_some(Some((approach.enter, face.normal)))
+}
+
+/// A quick test, which may miss that it is.
+fn is_triangle_clear(corners: &[DVec3; 3], shape: &Aabb) -> bool {
+    Face::new(corners, shape).is_some_and(|face| face.distance > INNER_SHELL)
+        || edges_clear(corners, shape, DVec3::ZERO, INNER_SHELL)
+}
+
+/// What an [`Approach`] finds for the planes of an aligned box, with no products.
+#[inline(always)]
+fn sweep_cuboid(gaps: &[f64; 6], motion: DVec3, grazing: f64) -> Option<Stop> {
+    let closings = [-motion.y, motion.y, -motion.x, motion.x, -motion.z, motion.z];
+    let (mut entry, mut enter, mut leave) = (None, f64::NEG_INFINITY, 1.0);
+    for side in 0..6 {
+        let (start, closing) = (gaps[side], closings[side]);
+        let end = start - closing;
+        if start > INNER_SHELL {
+            if end > SKIN || end > INNER_SHELL && closing <= grazing {
+                return None;
+            }
+            let fraction = (start - SKIN) / closing;
+            if fraction > enter {
+                (enter, entry) = (fraction, Some(side));
+            }
+        } else if end > INNER_SHELL {
+            leave = f64::min(leave, (INNER_SHELL - start) / -closing);
+        }
+    }
+    match entry {
+        Some(side) => (enter <= leave && leave >= 0.0).then(|| (enter, ALIGNED[side])),
+        None => {
+            let nearest =
+                (1..6).fold(0, |best, side| if gaps[side] > gaps[best] { side } else { best });
+            (closings[nearest] > 1e-12).then(|| (0.0, ALIGNED[nearest]))
+        }
+    }
+}
+
+/// How a solid that has moved pushes a box.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Push {
+    /// A unit vector out of the side that met the box.
+    pub normal: DVec3,
+    /// Metres along it to the skin.
+    pub depth: f64,
+    /// The share of the move at which they met.
+    met: f64,
+}
+
+impl Push {
+    /// The first to meet the box is the real surface; those after it may be seams.
+    pub fn comes_before(&self, other: &Self) -> bool {
+        self.met < other.met || self.met == other.met && self.depth > other.depth
+    }
+}
+
+impl Solid {
+    /// Whether `shape` overlaps it, or is nearer than a sweep would ever leave it.
+    #[inline(always)]
+    pub(crate) fn overlaps(&self, shape: &Aabb) -> bool {
+        match &self.shape {
+            Shape::Cuboid(bounds) => gaps(bounds, shape).iter().all(|&gap| gap <= INNER_SHELL),
+            Shape::Triangle(corners) if is_triangle_clear(corners, shape) => false,
+            _ => self.overlaps_oblique(shape),
+        }
+    }
+
+    fn overlaps_oblique(&self, shape: &Aabb) -> bool {
+        let clears =
+            |plane: Plane| if plane.distance > INNER_SHELL { Break(()) } else { Continue(()) };
+        self.planes(shape, clears).is_continue()
+    }
+
+    /// Where `shape` stops if it moves by `motion`, whose length is `length`. The fraction is
+    /// negative if the box starts within the skin. A box that starts inside may move out.
+    #[inline(always)]
+    pub(crate) fn sweep(&self, shape: &Aabb, motion: DVec3, length: f64) -> Option<Hit> {
+        let stop = self.sweep_plainly(shape, motion, length, 1.0);
+        let (fraction, normal) =
+            stop.unwrap_or_else(|| self.sweep_edges(shape, motion, length, 1.0))?;
+        Some(self.hit(fraction, normal))
+    }
+
+    /// The same, if an aligned box's sides or a triangle's face settle it. A stop that comes after
+    /// `limit` may be left out.
+    #[inline(always)]
+    pub(crate) fn sweep_plainly(
+        &self,
+        shape: &Aabb,
+        motion: DVec3,
+        length: f64,
+        limit: f64,
+    ) -> Option<Option<Stop>> {
+        match &self.shape {
+            Shape::Cuboid(bounds) => {
+                Some(sweep_cuboid(&gaps(bounds, shape), motion, GRAZING * length))
+            }
+            Shape::Triangle(corners) => {
+                sweep_face(corners, shape, Approach::new(motion, length, SKIN), limit)
+            }
+            Shape::Turned(_) => None,
+        }
+    }
+
+    /// The same, where they do not.
+    pub(crate) fn sweep_edges(
+        &self,
+        shape: &Aabb,
+        motion: DVec3,
+        length: f64,
+        limit: f64,
+    ) -> Option<Stop> {
+        match &self.shape {
+            Shape::Triangle(corners)
+                if edges_clear(corners, shape, motion * limit.max(0.0), SKIN) =>
+            {
+                None
+            }
+            _ => self.sweep_oblique(shape, &Approach::new(motion, length, SKIN)),
+        }
+    }
+
+    fn sweep_oblique(&self, shape: &Aabb, approach: &Approach) -> Option<Stop> {
+        let (mut planes, mut faces) = (ArrayVec::<Plane, 30>::new(), *approach);
+        let motion = approach.motion;
+        let flow = self.planes(shape, |plane| {
+            planes.push(plane);
+            match plane.is_face {
+                true => faces.meet(plane),
+                false if plane.distance + motion.dot(plane.normal).min(0.0) > SKIN => Break(()),
+                false => Continue(()),
+            }
+        });
+        flow.continue_value()?;
+        if let Some(Plane { normal, distance, .. }) = faces.entry {
+            // The box is over the face if it would touch the solid by going straight there.
+            let stop = motion * faces.enter.max(0.0);
+            let touching = stop - normal * (distance + stop.dot(normal));
+            if planes.iter().all(|plane| plane.distance + touching.dot(plane.normal) < CRACK) {
+                return Some((faces.enter, normal));
+            }
+        }
+        let mut edges = Approach { skin: EDGE_SKIN, ..*approach };
+        planes.into_iter().try_for_each(|plane| edges.meet(plane)).continue_value()?;
+        edges.stop()
+    }
+
+    /// How it pushes `shape` after a move. `carry` leads from `shape` to where that would be had
+    /// it moved along, and so tells which side is the leading one.
+    pub(crate) fn push_on(&self, shape: &Aabb, carry: DVec3) -> Option<Push> {
+        let grazing = GRAZING * carry.length();
+        let mut entry: Option<Push> = None;
+        let mut nearest = (f64::NEG_INFINITY, None);
+        let flow = self.planes(shape, |Plane { normal, distance: end, .. }| {
+            let closing = carry.dot(normal);
+            if end > SKIN - 1e-9 || end > INNER_SHELL && closing <= grazing {
+                return Break(());
+            }
+            let (start, depth) = (end + closing, SKIN - end);
+            let push = Push { normal, depth, met: 1.0 - depth / closing };
+            if start > INNER_SHELL && entry.is_none_or(|entry| push.met > entry.met) {
+                entry = Some(push);
+            }
+            if start > nearest.0 {
+                nearest = (start, Some(Push { met: f64::NEG_INFINITY, ..push }));
+            }
+            Continue(())
+        });
+        // A box does not turn, so even one that is carried can be met by a solid that does.
+        entry.or(nearest.1).filter(|_| flow.is_continue())
+    }
+
+    /// When `shape`, moving by `motion`, first shares some volume with it. There is no skin, and
+    /// the fraction is 0 if it does so from the start.
+    pub(crate) fn first_overlap(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
+        let (mut enter, mut leave) = (0.0, 1.0f64);
+        let mut normal = -motion.normalize_or(DVec3::NEG_Y);
+        let flow = self.planes(shape, |plane| {
+            let closing = -motion.dot(plane.normal);
+            if plane.distance >= closing.max(0.0) {
+                return Break(());
+            }
+            let fraction = plane.distance / closing;
+            if closing > 0.0 && fraction > enter {
+                (enter, normal) = (fraction, plane.normal);
+            } else if closing < 0.0 {
+                leave = leave.min(fraction);
+            }
+            Continue(())
+        });
+        (flow.is_continue() && enter <= leave).then(|| self.hit(enter, normal))
+    }
+
+    /// The shortest way for `shape` to leave it, as a unit vector.
+    pub(crate) fn nearest_way_out(&self, shape: &Aabb) -> DVec3 {
+        let mut nearest = Plane::NONE;
+        let _ = self.planes(shape, |plane| {
+            nearest = if plane.distance > nearest.distance { plane } else { nearest };
+            Continue(())
+        });
+        nearest.normal
+    }
+
+    /// How many times `direction` takes an overlapping `shape` out to the skin.
+    pub(crate) fn exit_distance(&self, shape: &Aabb, direction: DVec3) -> f64 {
+        let mut exit = f64::INFINITY;
+        let _ = self.planes(shape, |plane| {
+            let rate = direction.dot(plane.normal);
+            if rate > 0.0 {
+                exit = exit.min((SKIN - plane.distance) / rate);
+            }
+            Continue(())
+        });
+        exit
+    }
+}

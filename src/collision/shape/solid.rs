@@ -1,0 +1,149 @@
+//! The convex pieces that all geometry is made of.
+
+use glam::{DAffine3, DMat3, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::aabb::Aabb;
+use crate::collision::{MoverId, ObjectId};
+use crate::ids::CharacterId;
+
+/// A game's own number for a kind of surface, such as grass or metal. The default is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SurfaceId(pub u16);
+
+/// What a solid is part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Owner {
+    /// Blocks, a bare mesh, or a game's own geometry.
+    #[default]
+    Level,
+    /// Terrain.
+    Terrain,
+    /// An object that is placed in the level.
+    Object(ObjectId),
+    /// A mover.
+    Mover(MoverId),
+    /// A character.
+    Character(CharacterId),
+}
+
+/// A convex piece of a [`Geometry`](crate::collision::Geometry).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Solid {
+    pub(crate) shape: Shape,
+    surface: SurfaceId,
+    owner: Owner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Cuboid(Aabb),
+    /// A box at any angle, as the transform of the cube from -1 to 1.
+    Turned(DAffine3),
+    Triangle([DVec3; 3]),
+}
+
+impl Solid {
+    pub(crate) fn of(shape: Shape) -> Self {
+        Self { shape, surface: SurfaceId::default(), owner: Owner::Level }
+    }
+
+    /// An axis-aligned box.
+    #[inline]
+    pub fn cuboid(bounds: Aabb) -> Self {
+        Self::of(Shape::Cuboid(bounds))
+    }
+
+    /// A triangle. Both of its faces are solid.
+    pub fn triangle(corners: [DVec3; 3]) -> Self {
+        Self::of(Shape::Triangle(corners))
+    }
+
+    /// The same solid, with a surface that contacts report.
+    #[must_use]
+    #[inline]
+    pub fn with_surface(self, surface: SurfaceId) -> Self {
+        Self { surface, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn owned_by(self, owner: Owner) -> Self {
+        Self { owner, ..self }
+    }
+
+    /// The same solid, turned, scaled and moved.
+    #[must_use]
+    pub fn transformed(&self, by: &DAffine3) -> Self {
+        let shape = match self.shape {
+            Shape::Cuboid(bounds) if by.matrix3 == DMat3::IDENTITY => {
+                Shape::Cuboid(bounds.translated(by.translation))
+            }
+            Shape::Cuboid(bounds) => Shape::Turned(*by * frame_of(&bounds)),
+            Shape::Turned(frame) => Shape::Turned(*by * frame),
+            Shape::Triangle(corners) => {
+                Shape::Triangle(corners.map(|corner| by.transform_point3(corner)))
+            }
+        };
+        Self { shape, ..*self }
+    }
+
+    /// Its surface.
+    pub fn surface(&self) -> SurfaceId {
+        self.surface
+    }
+
+    /// What it is part of.
+    pub fn owner(&self) -> Owner {
+        self.owner
+    }
+
+    /// The box around it.
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        match self.shape {
+            Shape::Cuboid(bounds) => bounds,
+            Shape::Turned(frame) => {
+                Aabb::around(frame.translation, frame.matrix3.abs() * DVec3::ONE)
+            }
+            Shape::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
+        }
+    }
+
+    /// Whether it fills its [`bounds`](Self::bounds).
+    #[inline]
+    pub fn is_cuboid(&self) -> bool {
+        matches!(self.shape, Shape::Cuboid(_))
+    }
+
+    /// Visits the corners of each flat face, to draw it. A box's faces wind anticlockwise.
+    pub fn faces(&self, mut visit: impl FnMut(&[DVec3])) {
+        let (low, edges) = match self.shape {
+            Shape::Triangle(corners) => return visit(&corners),
+            Shape::Cuboid(bounds) => (bounds.min, DMat3::from_diagonal(bounds.size())),
+            Shape::Turned(frame) => (frame.transform_point3(DVec3::NEG_ONE), frame.matrix3 * 2.0),
+        };
+        for axis in 0..3 {
+            let [across, u, v] = [0, 1, 2].map(|next| edges.col((axis + next) % 3));
+            let high = low + across;
+            visit(&[low, low + v, low + u + v, low + u]);
+            visit(&[high, high + u, high + u + v, high + v]);
+        }
+    }
+
+    /// The point of a box that is nearest to `point`. For a triangle, that of its bounds.
+    pub(crate) fn nearest_point(&self, point: DVec3) -> DVec3 {
+        let Shape::Turned(frame) = self.shape else { return self.bounds().nearest_point(point) };
+        let offset = point - frame.translation;
+        let along = |axis: DVec3| {
+            axis * (offset.dot(axis) / axis.length_squared().max(1e-30)).clamp(-1.0, 1.0)
+        };
+        frame.translation + (0..3).map(|axis| along(frame.matrix3.col(axis))).sum::<DVec3>()
+    }
+}
+
+/// A flat box gets a trace of thickness, so that each of its faces still has a direction.
+fn frame_of(bounds: &Aabb) -> DAffine3 {
+    let half = (bounds.size() / 2.0).max(DVec3::splat(1e-12));
+    DAffine3::from_mat3_translation(DMat3::from_diagonal(half), bounds.center())
+}

@@ -1,0 +1,296 @@
+//! What should come of a scenario.
+
+use std::fmt;
+use std::ops::{Bound, RangeBounds};
+use std::panic::Location;
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::probe::Probe;
+use crate::body::Stance;
+use crate::character::EventKind;
+use crate::scenario::Actor;
+use crate::{Error, Result};
+
+/// Something that should be so at a time or throughout one, or events that should come in it.
+///
+/// It applies to every character, unless it [names one](Self::character).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Expect {
+    /// `file:line`, for its failure.
+    pub(crate) origin: String,
+    pub(crate) when: When,
+    pub(crate) character: Option<String>,
+    pub(crate) ranges: Vec<(Quantity, Span)>,
+    pub(crate) stance: Option<Stance>,
+    pub(crate) grounded: Option<bool>,
+    pub(crate) clip: Option<String>,
+    pub(crate) event: Option<EventKind>,
+    pub(crate) count: Option<Span>,
+    pub(crate) layer: Option<String>,
+    pub(crate) state: Option<String>,
+    pub(crate) marker: Option<String>,
+    pub(crate) mover: Option<String>,
+    pub(crate) trigger: Option<String>,
+    pub(crate) probe: Option<(Probe, Outcome)>,
+    pub(crate) invariants: bool,
+}
+
+/// What a probe should hit of a character.
+#[derive(Clone, Debug)]
+pub(crate) enum Outcome {
+    Nothing,
+    AnyBone,
+    Bone(String),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum When {
+    /// From one time to another, in seconds.
+    During(f64, f64),
+    Always,
+    AtEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Quantity {
+    X,
+    Y,
+    Z,
+    Speed,
+}
+
+impl Quantity {
+    pub const ALL: [Self; 4] = [Self::X, Self::Y, Self::Z, Self::Speed];
+
+    pub fn key(self) -> &'static str {
+        ["x", "y", "z", "speed"][self as usize]
+    }
+
+    pub fn of(self, position: DVec3, velocity: DVec3) -> f64 {
+        match self {
+            Self::X | Self::Y | Self::Z => position[self as usize],
+            Self::Speed => velocity.xz().length(),
+        }
+    }
+}
+
+/// Numbers from `min` to `max`, both included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Span {
+    fn of(range: impl RangeBounds<f64>) -> Self {
+        let end = |bound: Bound<&f64>, open: f64| match bound {
+            Bound::Included(&value) | Bound::Excluded(&value) => value,
+            Bound::Unbounded => open,
+        };
+        Self {
+            min: end(range.start_bound(), f64::NEG_INFINITY),
+            max: end(range.end_bound(), f64::INFINITY),
+        }
+    }
+
+    pub fn around(value: f64, within: f64) -> Self {
+        Self { min: value - within, max: value + within }
+    }
+
+    pub fn contains(&self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
+
+    pub fn check(&self, key: &str) -> Result<()> {
+        if self.min <= self.max && (self.min.is_finite() || self.max.is_finite()) {
+            return Ok(());
+        }
+        let cause = format!("`{key}` is expected from {} to {}", self.min, self.max);
+        Err(Error::invalid(cause, "give a finite `min`, a larger `max`, or both").for_key(key))
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Hides the rounding of a value plus or minus a tolerance.
+        let [min, max] = [self.min, self.max].map(|end| (end * 1e9).round() / 1e9);
+        match (min.is_finite(), max.is_finite()) {
+            _ if min == max => write!(f, "{min}"),
+            (true, false) => write!(f, "at least {min}"),
+            (false, true) => write!(f, "at most {max}"),
+            _ => write!(f, "from {min} to {max}"),
+        }
+    }
+}
+
+impl Expect {
+    #[track_caller]
+    pub(crate) fn new(when: When) -> Self {
+        let caller = Location::caller();
+        Self {
+            origin: format!("{}:{}", caller.file(), caller.line()),
+            when,
+            character: None,
+            ranges: Vec::new(),
+            stance: None,
+            grounded: None,
+            clip: None,
+            event: None,
+            count: None,
+            layer: None,
+            state: None,
+            marker: None,
+            mover: None,
+            trigger: None,
+            probe: None,
+            invariants: false,
+        }
+    }
+
+    /// After the tick that ends nearest to a time, in seconds.
+    #[track_caller]
+    pub fn at(time: f64) -> Self {
+        Self::new(When::During(time, time))
+    }
+
+    /// After the last tick.
+    #[track_caller]
+    pub fn at_end() -> Self {
+        Self::new(When::AtEnd)
+    }
+
+    /// After every tick, or every tick [`during`](Self::during) a time.
+    #[track_caller]
+    pub fn always() -> Self {
+        Self::new(When::Always)
+    }
+
+    /// An event of this kind comes at least once. A stance, or any name such as that of a
+    /// [`clip`](Self::clip), then says which events count.
+    #[track_caller]
+    pub fn event(kind: EventKind) -> Self {
+        Self { event: Some(kind), ..Self::always() }
+    }
+
+    /// After every tick: the core overlaps nothing that is solid to it, no number is NaN, and each
+    /// one-shot gets exactly one end event.
+    #[track_caller]
+    pub fn invariants() -> Self {
+        Self { invariants: true, ..Self::always() }
+    }
+
+    /// Only from one time to another, in seconds.
+    pub fn during(self, from: f64, to: f64) -> Self {
+        Self { when: When::During(from, to), ..self }
+    }
+
+    /// Only for the character of this name.
+    pub fn character(self, name: impl Into<String>) -> Self {
+        Self { character: Some(name.into()), ..self }
+    }
+
+    /// The event comes exactly this often.
+    pub fn count(self, count: u32) -> Self {
+        Self { count: Some(Span::around(count.into(), 0.0)), ..self }
+    }
+
+    pub(super) fn range(mut self, quantity: Quantity, span: Span) -> Self {
+        self.ranges.push((quantity, span));
+        self
+    }
+
+    /// The position's X, in metres, is in a range, ends included.
+    pub fn x(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::X, Span::of(range))
+    }
+
+    /// The position's Y, in metres, is in a range, ends included.
+    pub fn y(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Y, Span::of(range))
+    }
+
+    /// The position's Z, in metres, is in a range, ends included.
+    pub fn z(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Z, Span::of(range))
+    }
+
+    /// The position is `within` so many metres of a point, along each axis.
+    pub fn position(self, point: impl Into<DVec3>, within: f64) -> Self {
+        let axes = Quantity::ALL.into_iter().zip(point.into().to_array());
+        axes.fold(self, |expect, (axis, value)| expect.range(axis, Span::around(value, within)))
+    }
+
+    /// The horizontal speed, in m/s, is in a range, ends included.
+    pub fn speed(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Speed, Span::of(range))
+    }
+
+    /// This stance is in force.
+    pub fn stance(self, stance: Stance) -> Self {
+        Self { stance: Some(stance), ..self }
+    }
+
+    /// It stands on something, or does not.
+    pub fn grounded(self, grounded: bool) -> Self {
+        Self { grounded: Some(grounded), ..self }
+    }
+
+    /// The clip of this name is the one that started last.
+    pub fn clip(self, name: impl Into<String>) -> Self {
+        Self { clip: Some(name.into()), ..self }
+    }
+
+    /// The [`clip`](Self::clip) is that of this layer, and not of the base.
+    pub fn layer(self, name: impl Into<String>) -> Self {
+        Self { layer: Some(name.into()), ..self }
+    }
+
+    /// The character's scripted is in the state of this name.
+    pub fn state(self, name: impl Into<String>) -> Self {
+        Self { state: Some(name.into()), ..self }
+    }
+
+    /// Only events about the marker of this name.
+    pub fn marker(self, name: impl Into<String>) -> Self {
+        Self { marker: Some(name.into()), ..self }
+    }
+
+    /// Only events about the mover of this name. With no event, position and speed are its own.
+    pub fn mover(self, name: impl Into<String>) -> Self {
+        Self { mover: Some(name.into()), ..self }
+    }
+
+    /// Only events about the trigger of this name. With no event, the character is in it.
+    pub fn trigger(self, name: impl Into<String>) -> Self {
+        Self { trigger: Some(name.into()), ..self }
+    }
+
+    /// A probe hits the character's bone of this name.
+    pub fn hits(self, probe: Probe, bone: impl Into<String>) -> Self {
+        Self { probe: Some((probe, Outcome::Bone(bone.into()))), ..self }
+    }
+
+    /// A probe hits none of the character's bones.
+    pub fn misses(self, probe: Probe) -> Self {
+        Self { probe: Some((probe, Outcome::Nothing)), ..self }
+    }
+
+    /// The names that an event must have, as [`World::names_in`](crate::World::names_in) gives them.
+    pub(super) fn names(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let Self { clip, state, marker, mover, trigger, .. } = self;
+        let all = [
+            ("clip", clip),
+            ("state", state),
+            ("marker", marker),
+            ("mover", mover),
+            ("trigger", trigger),
+        ];
+        all.into_iter().filter_map(|(what, name)| Some((what, name.as_deref()?)))
+    }
+
+    pub(super) fn applies_to(&self, actor: &Actor) -> bool {
+        self.character.as_ref().is_none_or(|name| *name == actor.name)
+    }
+}

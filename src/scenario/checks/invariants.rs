@@ -1,0 +1,119 @@
+//! What must hold of every character after every tick, whatever its input.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+
+use super::report::Mismatch;
+use crate::animation::{AnimationEvent, PlayId, Pose};
+use crate::character::{Character, Event};
+use crate::collision::{Geometry, Owner};
+use crate::ids::CharacterId;
+use crate::scenario::script::{News, Script};
+use crate::world::World;
+
+/// End events that are remembered, to find one that comes twice.
+const REMEMBERED: usize = 32;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Invariants {
+    /// The one-shots that its input has played, each with the tick by which it must end.
+    owed: Vec<(PlayId, u64)>,
+    ended: VecDeque<PlayId>,
+    was_stuck: bool,
+    pose: Pose,
+}
+
+fn broken(expected: &str, actual: String) -> Mismatch {
+    (expected.to_owned(), actual)
+}
+
+impl Invariants {
+    /// It must see every tick of the actor's.
+    pub fn after_tick(
+        &mut self,
+        script: &Script,
+        actor: usize,
+        id: CharacterId,
+    ) -> Option<Mismatch> {
+        let (tick, character, mut may_be_stuck) =
+            (script.progress.tick, &script.world[id], self.was_stuck);
+        for (_, news) in script.news.iter().filter(|news| news.0 == actor) {
+            match *news {
+                News::MayBeBuried => may_be_stuck = true,
+                News::OneShot(play, seconds) => {
+                    self.owed.push((play, tick + (seconds * script.hz) as u64 + 1))
+                }
+            }
+        }
+        self.was_stuck = character.body().is_stuck();
+        let ends = self.check_end_events(character, tick);
+        ends.or_else(|| self.check_numbers(character)).or_else(|| match self.was_stuck {
+            true if may_be_stuck => None,
+            true => Some(broken("no overlap", "stuck, where nothing had put it".into())),
+            false => check_scenery(&script.world, character).or_else(|| check_crowd(script, id)),
+        })
+    }
+
+    fn check_end_events(&mut self, character: &Character, tick: u64) -> Option<Mismatch> {
+        let expected = "one end notice for each one-shot";
+        for event in character.events() {
+            let Event::Animation(
+                AnimationEvent::Finished { play, .. } | AnimationEvent::Interrupted { play, .. },
+            ) = *event
+            else {
+                continue;
+            };
+            if self.ended.contains(&play) {
+                return Some(broken(expected, format!("two for {play:?}")));
+            }
+            self.owed.retain(|owed| owed.0 != play);
+            self.ended.truncate(REMEMBERED - 1);
+            self.ended.push_front(play);
+        }
+        let late = self.owed.iter().find(|owed| owed.1 <= tick)?;
+        Some(broken(expected, format!("none for {:?}", late.0)))
+    }
+
+    fn check_numbers(&mut self, character: &Character) -> Option<Mismatch> {
+        if let Err(error) = Character::load(character.def(), &character.save()) {
+            return Some(broken("a state that a snapshot can hold", error.problem().into()));
+        }
+        character.pose(&mut self.pose);
+        let joint = self.pose.matrices().iter().position(|matrix| !matrix.is_finite())?;
+        Some(broken("a finite pose", format!("NaN or infinity in joint {joint}")))
+    }
+}
+
+fn check_scenery(world: &World, character: &Character) -> Option<Mismatch> {
+    let (core, mut overlapped) = (character.body().core(), None);
+    world.scenery().solids(&core, &mut |solid| {
+        let is_passing = character.crushes.passing().any(|id| solid.owner() == Owner::Mover(id));
+        if !is_passing && solid.first_overlap(&core, DVec3::ZERO).is_some() {
+            overlapped = Some(solid.owner());
+        }
+    });
+    let what = match overlapped? {
+        Owner::Mover(id) => format!("mover {:?}", world.mover(id)?.name()),
+        Owner::Terrain => "the terrain".into(),
+        Owner::Object(_) => "a mesh, box or bar".into(),
+        _ => "blocks".into(),
+    };
+    Some(broken("no overlap", format!("its core is in {what}")))
+}
+
+/// One that was put in another may have had no room to step aside yet.
+fn check_crowd(script: &Script, id: CharacterId) -> Option<Mismatch> {
+    let me = &script.world[id];
+    let is_settled = |character: &Character| {
+        !character.body.motor.may_overlap_others && !character.body().is_stuck()
+    };
+    let (other, _) = script.present().filter(|other| other.1 != id).find(|other| {
+        let other = &script.world[other.1];
+        other.body().core().overlaps(&me.body().core())
+            && other.collision_filter().meets(&me.collision_filter())
+            && is_settled(me)
+            && is_settled(other)
+    })?;
+    Some(broken("no overlap", format!("its core is in {:?}", other.name)))
+}

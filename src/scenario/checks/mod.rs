@@ -1,0 +1,9 @@
+//! Expectations, and how a run is held to them.
+
+pub(crate) mod expect;
+pub(crate) mod invariants;
+pub(crate) mod judge;
+pub(crate) mod probe;
+pub(crate) mod report;
+pub(crate) mod side_view;
+mod validate;

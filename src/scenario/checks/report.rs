@@ -1,0 +1,74 @@
+//! How a run's expectations came out.
+
+use std::fmt;
+
+use crate::error::Printable;
+
+/// An expectation that was not met. It shows as its line, the tick, what was expected and what was
+/// found, and a side view.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub(crate) origin: String,
+    pub(crate) character: String,
+    pub(crate) tick: u64,
+    pub(crate) time: f64,
+    pub(crate) expected: String,
+    pub(crate) actual: String,
+    pub(crate) view: String,
+}
+
+impl Failure {
+    /// The tick after which it first failed.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The name of the character that failed it; for a rollback, `the world`.
+    pub fn character(&self) -> &str {
+        &self.character
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (origin, name) = (Printable(&self.origin), Printable(&self.character));
+        writeln!(f, "{origin}: {name} failed at tick {} ({:.3} s)", self.tick, self.time)?;
+        writeln!(f, "  expected: {}", self.expected)?;
+        writeln!(f, "  actual:   {}", self.actual)?;
+        self.view.lines().try_for_each(|line| writeln!(f, "    {line}"))
+    }
+}
+
+/// How a run's expectations came out. It shows as its failures and a count.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Report {
+    /// One for each expectation and each character that it applies to.
+    pub(crate) checks: usize,
+    pub(crate) failures: Vec<Failure>,
+}
+
+impl Report {
+    /// Whether every expectation was met.
+    pub fn passed(&self) -> bool {
+        self.failures.is_empty()
+    }
+
+    /// The expectations that were not, in the order that they failed.
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.failures.iter().try_for_each(|failure| writeln!(f, "{failure}"))?;
+        match self.checks {
+            0 => write!(f, "no expectations"),
+            checks => write!(f, "{} of {checks} expectations met", checks - self.failures.len()),
+        }
+    }
+}
+
+/// What was expected, and what was found.
+pub(crate) type Mismatch = (String, String);

@@ -1,0 +1,67 @@
+//! Refuses expectations that could never be tested.
+
+use super::expect::{Expect, Outcome, When};
+use crate::scenario::names::check_known;
+use crate::scenario::{Actor, Scenario};
+use crate::{Error, Result, check};
+
+impl Expect {
+    /// Refuses an expectation that could never be tested, since it would pass unseen.
+    pub(crate) fn check(&self, actors: &[Actor], scenario: &Scenario) -> Result<()> {
+        let seconds = scenario.seconds;
+        if let When::During(from, to) = self.when {
+            let key = if from == to { "at" } else { "during" };
+            check::in_range(key, to, check::in_range(key, from, 0.0..=seconds)?..=seconds)?;
+        }
+        if let Some(name) =
+            self.character.as_ref().filter(|_| !actors.iter().any(|actor| self.applies_to(actor)))
+        {
+            let names = actors.iter().map(|actor| actor.name.as_str());
+            return Err(Error::unknown("character", name, names).for_key("character"));
+        }
+        check_known("mover", self.mover.as_deref(), scenario.mover_names())?;
+        check_known("trigger", self.trigger.as_deref(), scenario.trigger_names())?;
+        for def in actors.iter().filter(|actor| self.applies_to(actor)).map(|actor| &actor.def) {
+            let rig = def.rig();
+            check::name("clip", &self.clip, |name| rig.find_clip(name))?;
+            check::name("layer", &self.layer, |name| rig.find_layer(name))?;
+            check::name("marker", &self.marker, |name| rig.find_marker(name))?;
+            check::name("state", &self.state, |name| def.find_state(name))?;
+            if let Some((_, Outcome::Bone(name))) = &self.probe {
+                rig.skeleton().find_joint(name).map_err(|error| error.for_key("hits"))?;
+            }
+        }
+        self.probe.as_ref().map_or(Ok(()), |probe| probe.0.check())?;
+        self.ranges.iter().try_for_each(|(quantity, span)| span.check(quantity.key()))?;
+        self.count.map_or(Ok(()), |count| count.check("count"))?;
+
+        let tests_motion = !self.ranges.is_empty()
+            || self.grounded.is_some()
+            || self.probe.is_some()
+            || self.invariants;
+        let tests_names = self.stance.is_some()
+            || self.clip.is_some()
+            || self.trigger.is_some()
+            || self.state.is_some();
+        let (cause, cure) = match self.event {
+            Some(_) if tests_motion => {
+                ("one expectation tests both an event and a state", "split it in two")
+            }
+            None if self.count.is_some() => ("`count` has no `event` to count", "name the event"),
+            None if self.marker.is_some() => {
+                ("`marker` has no `event`", "add `event = \"marker\"`")
+            }
+            _ if self.layer.is_some() && (self.clip.is_none() || self.event.is_some()) => {
+                ("`layer` goes only with the `clip` that is playing", "remove it, or test a `clip`")
+            }
+            None if self.mover.is_some() && self.ranges.is_empty() => {
+                ("nothing is tested of the `mover`", "add a position or an `event`")
+            }
+            None if !tests_motion && !tests_names => {
+                ("the expectation tests nothing", "add a position, `stance`, `grounded` or `event`")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(cause, cure))
+    }
+}

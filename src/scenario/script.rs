@@ -1,0 +1,193 @@
+//! A scenario's world, and the timed cues that stand in for a game.
+
+use super::edit::Edit;
+use super::mover::Order;
+use super::rollback::Game;
+use super::{Actor, Input, Scenario};
+use crate::animation::PlayId;
+use crate::character::{Character, CharacterDef, TickInput};
+use crate::collision::MoverId;
+use crate::ids::CharacterId;
+use crate::world::World;
+use crate::{Result, sort};
+
+#[derive(Clone, Debug)]
+pub(super) struct Script {
+    pub world: World,
+    pub hz: f64,
+    pub progress: Progress,
+    bookmark: Progress,
+    /// Their input is in the cues.
+    pub actors: Vec<Actor>,
+    /// What the last tick's cues did to each actor.
+    pub news: Vec<(usize, News)>,
+    /// Each after the number of ticks that come before it, earliest first.
+    cues: Vec<(u64, Cue)>,
+}
+
+/// What a rollback restores beside the world.
+#[derive(Clone, Debug)]
+pub(super) struct Progress {
+    pub tick: u64,
+    /// For each actor, while it is in the world.
+    pub ids: Vec<Option<CharacterId>>,
+    cues_given: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Cue {
+    Edit(Edit),
+    Order(MoverId, Order),
+    Spawn(usize),
+    Input(usize, Box<TickInput>),
+    Despawn(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum News {
+    /// It was put somewhere, or blocks were, with no regard for what was there.
+    MayBeBuried,
+    /// A one-shot began, which ends within so many seconds.
+    OneShot(PlayId, f64),
+}
+
+/// The ticks before the first that starts at or after a time.
+pub(super) fn ticks_before(time: f64, hz: f64) -> u64 {
+    // A time such as 0.1 is not exact, and must not slip to the tick after.
+    (time * hz - 1e-6).ceil() as u64
+}
+
+impl Script {
+    pub fn new(scenario: &Scenario, mut actors: Vec<Actor>) -> Result<Self> {
+        let mut world = World::new(scenario.level.clone());
+        let mut cues: Vec<_> =
+            scenario.edits.iter().map(|&(time, edit)| (time, Cue::Edit(edit))).collect();
+        for scripted in &scenario.movers {
+            let id = world.add_mover(scripted.mover.clone());
+            cues.extend(scripted.orders.iter().map(|&(time, order)| (time, Cue::Order(id, order))));
+        }
+        for trigger in &scenario.triggers {
+            world.add_trigger(trigger.clone());
+        }
+        for (index, actor) in actors.iter_mut().enumerate() {
+            cues.push((actor.spawn, Cue::Spawn(index)));
+            sort::by_number(&mut actor.inputs, |input| input.time);
+            let cue =
+                |input: Input| (input.time.max(actor.spawn), Cue::Input(index, input.input.into()));
+            cues.extend(actor.inputs.drain(..).map(cue));
+            cues.extend(actor.despawn.map(|time| (time, Cue::Despawn(index))));
+        }
+        sort::by_number(&mut cues, |cue| cue.0);
+
+        let hz = scenario.hz;
+        let cues = cues.into_iter().map(|(time, cue)| (ticks_before(time, hz), cue)).collect();
+        let progress = Progress { tick: 0, ids: vec![None; actors.len()], cues_given: 0 };
+        let mut script = Self {
+            world,
+            hz,
+            bookmark: progress.clone(),
+            progress,
+            actors,
+            news: Vec::new(),
+            cues,
+        };
+        // These can be seen before the first tick.
+        for index in 0..script.actors.len() {
+            if ticks_before(script.actors[index].spawn, hz) == 0 {
+                script.spawn(index)?;
+            }
+        }
+        Ok(script)
+    }
+
+    pub fn add_input(&mut self, actor: usize, input: Input) {
+        let time = input.time.max(self.actors[actor].spawn);
+        let tick = ticks_before(time, self.hz).max(self.progress.tick);
+        let place = self.cues.partition_point(|cue| cue.0 <= tick);
+        self.cues.insert(place, (tick, Cue::Input(actor, input.input.into())));
+    }
+
+    fn give(&mut self, cue: usize) -> Result<()> {
+        match self.cues[cue].1 {
+            Cue::Edit(edit) => {
+                edit.apply(self.world.level_mut().blocks_mut())?;
+                self.news.extend((0..self.actors.len()).map(|index| (index, News::MayBeBuried)));
+            }
+            Cue::Order(id, order) => {
+                self.world.mover_mut(id).map_or(Ok(()), |mover| order.apply(mover))?;
+            }
+            Cue::Spawn(index) => {
+                self.spawn(index)?;
+                self.news.push((index, News::MayBeBuried));
+            }
+            Cue::Input(index, ref input) => {
+                let Some(id) = self.progress.ids[index] else { return Ok(()) };
+                let character = &mut self.world[id];
+                let play = character.apply(input)?.filter(|_| !input.looping);
+                let one_shot = play.map(|play| News::OneShot(play, seconds_of(input, character)));
+                let news = one_shot.into_iter().chain(input.teleport.map(|_| News::MayBeBuried));
+                self.news.extend(news.map(|news| (index, news)));
+            }
+            Cue::Despawn(index) => {
+                self.progress.ids[index].take().map(|id| self.world.despawn(id));
+            }
+        }
+        Ok(())
+    }
+
+    /// Unless it is there already.
+    fn spawn(&mut self, index: usize) -> Result<()> {
+        if self.progress.ids[index].is_none() {
+            let actor = &self.actors[index];
+            let id = self.world.spawn(&actor.def, actor.position)?;
+            self.world[id].set_facing(actor.facing)?;
+            self.progress.ids[index] = Some(id);
+        }
+        Ok(())
+    }
+
+    /// The actors that are in the world.
+    pub fn present(&self) -> impl Iterator<Item = (&Actor, CharacterId)> {
+        self.actors.iter().zip(&self.progress.ids).filter_map(|(actor, id)| Some((actor, (*id)?)))
+    }
+}
+
+/// The longest that an input's one-shot can last.
+fn seconds_of(input: &TickInput, character: &Character) -> f64 {
+    let rig = character.def().rig();
+    let clip = input.clip.as_ref().and_then(|name| rig.find_clip(name).ok());
+    clip.map_or(0.0, |clip| rig[clip].duration()) + input.transition.map_or(0.0, |way| way.seconds)
+}
+
+impl Game for Script {
+    fn world(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    fn defs(&self) -> Vec<&CharacterDef> {
+        self.actors.iter().map(|actor| &actor.def).collect()
+    }
+
+    fn set_bookmark(&mut self) {
+        self.bookmark.clone_from(&self.progress);
+    }
+
+    fn return_to_bookmark(&mut self) {
+        self.progress.clone_from(&self.bookmark);
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.news.clear();
+        while self.cues.get(self.progress.cues_given).is_some_and(|cue| cue.0 <= self.progress.tick)
+        {
+            self.give(self.progress.cues_given)?;
+            self.progress.cues_given += 1;
+        }
+        #[cfg(feature = "rayon")]
+        self.world.par_tick(1.0 / self.hz)?;
+        #[cfg(not(feature = "rayon"))]
+        self.world.tick(1.0 / self.hz)?;
+        self.progress.tick += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! The bytes of a snapshot: a header, MessagePack with named fields, and a checksum.
+//!
+//! The header and the checksum are the same in every version. A world's level is of the game's own
+//! type, so it is read and written apart from the rest, whose code is then compiled only once.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Digest, damaged, reader, v1, v2};
+use crate::{Error, ErrorKind, Result};
+
+const MAGIC: &[u8] = b"SUREFOOT";
+const NEWEST: u16 = 2;
+/// MessagePack's mark for a map of two entries.
+const MAP_OF_TWO: u8 = 0x82;
+
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u8)]
+enum Content {
+    World = b'W',
+    Character = b'C',
+}
+
+#[derive(Clone, Copy)]
+enum Version {
+    One,
+    Two,
+}
+
+/// A world of any version has this key.
+#[derive(Deserialize)]
+struct WithLevel<G> {
+    level: G,
+}
+
+#[derive(Deserialize)]
+struct WithContents {
+    contents: v2::World,
+}
+
+pub(crate) fn write_character(character: &v2::Character) -> Vec<u8> {
+    let mut bytes = header(Content::Character);
+    append(&mut bytes, character).expect("only a game's own level can fail");
+    seal(bytes)
+}
+
+pub(crate) fn read_character(bytes: &[u8]) -> Result<v2::Character> {
+    match open(Content::Character, bytes)? {
+        (Version::One, body) => reader::read::<v1::Character>(body).map_err(damaged)?.migrate(),
+        (Version::Two, body) => reader::read(body).map_err(damaged),
+    }
+}
+
+pub(crate) fn write_world(level: &impl Serialize, contents: &v2::World) -> Result<Vec<u8>> {
+    let mut bytes = header(Content::World);
+    bytes.push(MAP_OF_TWO);
+    append(&mut bytes, "level")?;
+    append(&mut bytes, level)?;
+    append_contents(bytes, contents)
+}
+
+fn append_contents(mut bytes: Vec<u8>, contents: &v2::World) -> Result<Vec<u8>> {
+    append(&mut bytes, "contents")?;
+    append(&mut bytes, contents)?;
+    Ok(seal(bytes))
+}
+
+pub(crate) fn read_world<G: DeserializeOwned>(bytes: &[u8]) -> Result<(G, v2::World)> {
+    let (version, body) = open(Content::World, bytes)?;
+    let WithLevel { level } = reader::read(body).map_err(|error| {
+        let cause = format!("the snapshot is damaged, or has another type of level: {error}");
+        let cure = "read it with the type of level that it was saved with, or use another copy";
+        Error::new(ErrorKind::Malformed, cause, cure)
+    })?;
+    Ok((level, read_contents(version, body)?))
+}
+
+fn read_contents(version: Version, body: &[u8]) -> Result<v2::World> {
+    match version {
+        Version::One => reader::read::<v1::World>(body).map_err(damaged)?.migrate(),
+        Version::Two => Ok(reader::read::<WithContents>(body).map_err(damaged)?.contents),
+    }
+}
+
+fn header(content: Content) -> Vec<u8> {
+    [MAGIC, &NEWEST.to_le_bytes(), &[content as u8]].concat()
+}
+
+fn append(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) -> Result<()> {
+    rmp_serde::encode::write_named(bytes, value).map_err(|error| {
+        let cure = "correct the level's `Serialize`, or leave it out with `with_level(())`";
+        Error::invalid(format!("cannot write the snapshot: {error}"), cure)
+    })
+}
+
+fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(checksum(&bytes));
+    bytes
+}
+
+/// Checks the envelope, and returns the MessagePack in it.
+fn open(content: Content, bytes: &[u8]) -> Result<(Version, &[u8])> {
+    if !bytes.starts_with(MAGIC) {
+        let cure = "give all that `to_bytes` returned, and nothing else";
+        return Err(Error::new(ErrorKind::Malformed, "the bytes are not a snapshot", cure));
+    }
+    let sealed = bytes.split_last_chunk().filter(|(sealed, sum)| checksum(sealed) == **sum);
+    let Some([low, high, kind, body @ ..]) = sealed.and_then(|sealed| sealed.0.get(MAGIC.len()..))
+    else {
+        return Err(damaged("it has been changed or cut short"));
+    };
+    let version = match u16::from_le_bytes([*low, *high]) {
+        1 => Version::One,
+        NEWEST => Version::Two,
+        other => {
+            let cause =
+                format!("the snapshot is of version {other}; this Surefoot reads up to {NEWEST}");
+            return Err(Error::new(ErrorKind::Unsupported, cause, "use a newer Surefoot"));
+        }
+    };
+    if *kind == content as u8 {
+        return Ok((version, body));
+    }
+    let (cause, cure) = match content {
+        Content::World => ("the snapshot is not of a world", "try `Character::from_bytes`"),
+        Content::Character => ("the snapshot is not of a character", "try `Snapshot::from_bytes`"),
+    };
+    Err(Error::new(ErrorKind::Malformed, cause, cure))
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    Digest::default().bytes(bytes).finish().to_le_bytes()
+}

@@ -1,0 +1,135 @@
+//! From version 1 to version 2.
+
+use super::animation::{Blend, Controller, Mixer, Source, Stack, Voice};
+use super::character::{Body, Character, Jump, Limbs, Wish};
+use super::world::World;
+use crate::Result;
+use crate::snapshot::{damaged, v2};
+
+impl World {
+    pub fn migrate(self) -> Result<v2::World> {
+        let Self { characters, meshes, movers, triggers } = self;
+        let entries = characters.entries.into_iter().map(|(id, old)| Ok((id, old.migrate()?)));
+        let characters =
+            v2::Slots { entries: entries.collect::<Result<_>>()?, free: characters.free };
+        Ok(v2::World { characters, meshes, movers, triggers })
+    }
+}
+
+impl Character {
+    pub fn migrate(self) -> Result<v2::Character> {
+        let Self { kind, controller, state } = self;
+        let Some((events, pending_events)) = state.events.split_at_checked(state.reported) else {
+            return Err(damaged("`reported` is out of range"));
+        };
+        let Wish { velocity, facing, look, crouch, hang, jump, release_jump, .. } = state.wish;
+        Ok(v2::Character {
+            kind,
+            input: v2::Input { velocity, facing, look, crouch, hang, jump, release_jump },
+            animator: v2::Animator {
+                controller: controller.migrate(),
+                locomotion: state.locomotion,
+                action: state.action,
+                machine: state.machine,
+                gait_cycle: state.cycle,
+                headroom: state.headroom,
+            },
+            facing: state.facing,
+            outline: state.outline,
+            posture: state.posture,
+            body: state.body.migrate(),
+            feet: state.feet,
+            filter: state.filter,
+            crushes: state.pinches,
+            triggers: state.triggers,
+            events: events.into(),
+            pending_events: pending_events.into(),
+            previous: v2::PreviousTick {
+                transform: state.previous.transform,
+                stack: state.previous.stack.migrate(),
+                posture: state.previous.posture,
+            },
+        })
+    }
+}
+
+impl Body {
+    pub fn migrate(self) -> v2::Body {
+        let motor = v2::Motor {
+            position: self.place.position,
+            stance: self.stance,
+            ground: self.place.ground,
+            grip: self.grip,
+            wall: self.wall,
+            ceiling: self.ceiling,
+            base: self.bearer,
+            input_velocity: self.steered,
+            external_velocity: self.drift,
+            root_motion_velocity: self.driven,
+            vertical_speed: self.vertical_speed,
+            stance_blocked: self.stance_blocked,
+            stuck: self.stuck,
+            just_placed: self.just_placed,
+            may_overlap_others: self.may_intrude,
+        };
+        let Limbs { last, spans, span_used, squeezed, kept_off, squeezed_at, .. } = self.limbs;
+        let limbs = v2::Limbs { last, spans, span_used, squeezed, kept_off, squeezed_at };
+        let Jump { pressed, off_floor, released, rising } = self.jump;
+        let jump = [pressed, off_floor, released.then_some(1.0), rising.then_some(1.0)];
+        let state = v2::BodyState { motor, limbs, memories: vec![("jump".into(), jump)] };
+        v2::Body { settings: self.settings, state }
+    }
+}
+
+impl Controller {
+    fn migrate(self) -> v2::Controller {
+        v2::Controller {
+            stack: self.stack.migrate(),
+            base: self.base,
+            queues: self.lanes,
+            events: self.notices,
+            plays: self.plays,
+            travel: self.travel,
+        }
+    }
+}
+
+impl Stack {
+    fn migrate(self) -> v2::Stack {
+        let layers = self.layers.into_iter().map(|layer| (layer.mixer.migrate(), layer.weight));
+        v2::Stack { base: self.base.migrate(), layers: layers.collect() }
+    }
+}
+
+impl Mixer {
+    fn migrate(self) -> v2::Mixer {
+        let playbacks = self.voices.older.into_iter().chain(self.voices.newest).map(Voice::migrate);
+        v2::Mixer { baked: self.baked, inertia: self.inertia, playbacks: playbacks.collect() }
+    }
+}
+
+impl Voice {
+    fn migrate(self) -> v2::Playback {
+        let Blend { target, position, velocity, clock, lap, footfalls, .. } = self.blend;
+        let blend = v2::Blend { target, position, velocity, clock, lap, footfalls };
+        v2::Playback {
+            id: self.id,
+            source: match self.source {
+                Source::Clip(clip) => v2::Source::Clip(clip),
+                Source::Space(space) => v2::Source::Space(space, blend),
+                Source::Nothing => v2::Source::Nothing,
+            },
+            looping: self.looping,
+            root_motion: self.root_motion,
+            time: self.time,
+            speed: self.speed,
+            fade_seconds: self.fade_seconds,
+            fade_left: self.fade_left,
+            easing: self.easing,
+            waits_for_fade: self.waits_for_fade,
+            frozen: self.frozen,
+            is_fresh: self.is_fresh,
+            has_rested: self.has_rested,
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Rays, spheres and boxes against the level and the bones of characters.
+
+use glam::DVec3;
+
+use super::{CharacterId, World};
+use crate::animation::{JointId, Pose};
+use crate::collision::{Aabb, Geometry, Hit, Layers, Owner, Scene, Solid, SurfaceId};
+use crate::{Result, check, sort};
+
+/// What a query looks at. The default is everything.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Targets {
+    scenery: bool,
+    layers: Layers,
+    ignored: Option<CharacterId>,
+}
+
+impl Default for Targets {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+impl Targets {
+    /// The level, movers and all characters.
+    pub const ALL: Self = Self { scenery: true, layers: Layers::ALL, ignored: None };
+    /// The level and movers, as a camera wants.
+    pub const SCENERY: Self = Self { layers: Layers::NONE, ..Self::ALL };
+    /// All characters, through walls.
+    pub const CHARACTERS: Self = Self { scenery: false, ..Self::ALL };
+
+    /// Of characters, only those on these layers.
+    pub fn on_layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Not this character, such as the one who shoots.
+    pub fn except(self, id: CharacterId) -> Self {
+        Self { ignored: Some(id), ..self }
+    }
+}
+
+/// What a cast met first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The share of the motion that is free, from 0 to 1.
+    pub fraction: f64,
+    /// Where the ray ended, or where the box's centre is.
+    pub point: DVec3,
+    /// A unit vector out of what was hit.
+    pub normal: DVec3,
+    /// Its surface.
+    pub surface: SurfaceId,
+    /// What was hit.
+    pub owner: Owner,
+    /// The bone, if that is a character.
+    pub bone: Option<JointId>,
+}
+
+/// A bone that a volume touches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BoneHit {
+    /// Whose it is.
+    pub character: CharacterId,
+    /// The bone.
+    pub bone: JointId,
+    /// The point of its box that is nearest the volume's centre.
+    pub point: DVec3,
+}
+
+impl<G: Geometry> World<G> {
+    /// The first thing on the line from `origin` to `origin + motion`. A character is hit in its
+    /// bones, so a ray can pass between its legs.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range.
+    pub fn cast_ray(
+        &self,
+        origin: impl Into<DVec3>,
+        motion: impl Into<DVec3>,
+        targets: Targets,
+    ) -> Result<Option<Impact>> {
+        let origin = check::point("origin", origin.into())?;
+        let motion = check::point("motion", motion.into())?;
+        let scenery = targets.scenery.then(|| self.scenery().cast_ray(origin, motion)).flatten();
+        let cast = |solid: &Solid| solid.cast_ray(origin, motion);
+        Ok(self.first_impact(origin, motion, scenery, targets, cast))
+    }
+
+    /// The first thing that a moving box meets. It stops [`SKIN`](crate::collision::SKIN) short of
+    /// scenery, and may leave scenery that it starts in.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range, or the box is inside out.
+    pub fn cast_box(
+        &self,
+        shape: &Aabb,
+        motion: impl Into<DVec3>,
+        targets: Targets,
+    ) -> Result<Option<Impact>> {
+        let motion = shape.check().and(check::point("motion", motion.into()))?;
+        let scenery = targets.scenery.then(|| self.scenery().sweep(shape, motion)).flatten();
+        let cast = |solid: &Solid| solid.first_overlap(shape, motion);
+        Ok(self.first_impact(shape.center(), motion, scenery, targets, cast))
+    }
+
+    /// The bones that a sphere of `radius` metres touches, nearest first.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range.
+    pub fn bones_in_sphere(
+        &self,
+        center: impl Into<DVec3>,
+        radius: f64,
+        targets: Targets,
+    ) -> Result<Vec<BoneHit>> {
+        let center = check::radius(radius).and(check::point("center", center.into()))?;
+        let touches = |solid: &Solid| solid.nearest_point(center).distance(center) <= radius;
+        Ok(self.bones_where(center, targets, touches))
+    }
+
+    /// The bones that a box overlaps, nearest to its centre first.
+    ///
+    /// # Errors
+    /// If the box is not finite or is inside out.
+    pub fn bones_in_box(&self, shape: &Aabb, targets: Targets) -> Result<Vec<BoneHit>> {
+        shape.check()?;
+        let touches = |solid: &Solid| solid.first_overlap(shape, DVec3::ZERO).is_some();
+        Ok(self.bones_where(shape.center(), targets, touches))
+    }
+
+    fn first_impact(
+        &self,
+        start: DVec3,
+        motion: DVec3,
+        scenery: Option<Hit>,
+        targets: Targets,
+        cast: impl Fn(&Solid) -> Option<Hit>,
+    ) -> Option<Impact> {
+        let mut first = scenery.map(|hit| (hit, None));
+        let free = scenery.map_or(1.0, |hit| hit.fraction);
+        let in_reach = |bounds: &Solid| cast(bounds).is_some_and(|hit| hit.fraction <= free);
+        self.visit_bones(targets, in_reach, |_, bone, solid| {
+            let hit =
+                cast(solid).filter(|hit| first.is_none_or(|best| hit.fraction < best.0.fraction));
+            first = hit.map(|hit| (hit, Some(bone))).or(first);
+        });
+        first.map(|(Hit { fraction, normal, surface, owner, .. }, bone)| Impact {
+            fraction,
+            point: start + motion * fraction,
+            normal,
+            surface,
+            owner,
+            bone,
+        })
+    }
+
+    fn bones_where(
+        &self,
+        center: DVec3,
+        targets: Targets,
+        touches: impl Fn(&Solid) -> bool,
+    ) -> Vec<BoneHit> {
+        let mut hits = Vec::new();
+        self.visit_bones(targets, &touches, |character, bone, solid| {
+            if touches(solid) {
+                hits.push(BoneHit { character, bone, point: solid.nearest_point(center) });
+            }
+        });
+        sort::by_number(&mut hits, |hit| hit.point.distance(center));
+        hits
+    }
+
+    /// Only the characters whose bounds are `in_reach` have their poses evaluated.
+    fn visit_bones(
+        &self,
+        targets: Targets,
+        in_reach: impl Fn(&Solid) -> bool,
+        mut visit: impl FnMut(CharacterId, JointId, &Solid),
+    ) {
+        let mut pose = Pose::default();
+        for (id, character) in self.characters().take_while(|_| targets.layers != Layers::NONE) {
+            let layers = character.collision_filter().layers;
+            if (targets.layers == Layers::ALL || layers.intersects(targets.layers))
+                && Some(id) != targets.ignored
+                && in_reach(&Solid::cuboid(character.hitbox_bounds()))
+            {
+                for (bone, solid) in character.bone_solids(&mut pose) {
+                    visit(id, bone, &solid.owned_by(Owner::Character(id)));
+                }
+            }
+        }
+    }
+
+    /// The level and its movers, as one geometry.
+    pub fn scenery(&self) -> impl Geometry {
+        Scene::of(&self.level).with_movers(&self.movers, std::iter::empty())
+    }
+}

@@ -1,0 +1,80 @@
+//! Keeps the broad phase of characters true, and parts those that were put in one place.
+
+use glam::DVec3;
+
+use crate::body::{BodyEvents, Motor};
+use crate::character::{Character, Crushes, EventQueue};
+use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, SKIN, Scene, Solid};
+use crate::world::CharacterId;
+
+/// The game may have changed any character. Once all are refiled, the broad phase owes nothing to
+/// the past, so a restored world goes on just as the saved one did.
+#[inline]
+pub(in crate::world) fn refile(
+    crowd: &mut Crowd,
+    movers: &Movers,
+    id: CharacterId,
+    character: &Character,
+) {
+    // Only movers look for one that collides with nobody.
+    if character.filter.is_ghost() && movers.is_empty() {
+        crowd.remove(id);
+    } else {
+        crowd.set(member(id, character));
+    }
+}
+
+/// A character where it is now, with no travel ahead of it.
+#[inline]
+pub(in crate::world) fn member(id: CharacterId, character: &Character) -> Member {
+    Member { id, core: character.body.core(), filter: character.filter, travel: DVec3::ZERO }
+}
+
+/// The level, and the movers that are solid to a character.
+pub(in crate::world) fn scenery<'a>(
+    level: &'a dyn Geometry,
+    movers: &'a Movers,
+    crushes: &Crushes,
+) -> Scene<'a> {
+    Scene::of(CachedLevel::uncached(level)).with_movers(movers, crushes.passing())
+}
+
+/// Takes a character out of what it overlaps, ahead of its own step.
+pub(in crate::world) fn depenetrate(motor: &mut Motor, scenery: &Scene, events: &mut EventQueue) {
+    let mut happened = BodyEvents::default();
+    motor.depenetrate(scenery, &mut happened);
+    events.push_all(&happened);
+}
+
+/// A newcomer steps out of whoever it was put in, who is not moved. It tries again on each tick
+/// until there is room.
+pub(in crate::world) fn make_room(
+    id: CharacterId,
+    character: &mut Character,
+    scenery: &Scene,
+    crowd: &Crowd,
+) {
+    depenetrate(&mut character.body.motor, scenery, &mut character.events);
+    let me = member(id, character);
+    let taken = |core: &Aabb| others_in(core, &me, crowd);
+    let motor = &mut character.body.motor;
+    if is_intruding(&me, crowd) && !motor.is_stuck() {
+        motor.step_aside(scenery, taken);
+    }
+    motor.may_overlap_others = taken(&motor.core()).is_some();
+}
+
+pub(in crate::world) fn is_intruding(me: &Member, crowd: &Crowd) -> bool {
+    others_in(&me.core, me, crowd).is_some()
+}
+
+/// The box around those that `me` would overlap with this core.
+fn others_in(core: &Aabb, me: &Member, crowd: &Crowd) -> Option<Aabb> {
+    let mut taken = None;
+    crowd.others(me, &core.grown(SKIN), |other| {
+        if Solid::cuboid(other.core).overlaps(core) {
+            taken = Some(taken.map_or(other.core, |taken| other.core.union(&taken)));
+        }
+    });
+    taken
+}

@@ -1,0 +1,104 @@
+//! Finds who has entered and left triggers.
+
+use glam::DVec3;
+
+use crate::body::Body;
+use crate::character::{EventQueue, TriggerOverlaps};
+use crate::collision::{Aabb, Catalog, Layers, Trigger};
+use crate::ids::TriggerId;
+use crate::slots::Slots;
+use crate::snapshot::{Digest, Shared};
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::world) struct Triggers(Shared<Catalog<TriggerId, Trigger>>);
+
+/// One character's changes, each after the share of its move at which it came. A buffer.
+#[derive(Clone, Debug)]
+pub(in crate::world) struct Changes(Vec<(f64, Change, TriggerId)>);
+
+impl Default for Changes {
+    fn default() -> Self {
+        // Room up front, so that an ordinary tick never allocates.
+        Self(Vec::with_capacity(4))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Left,
+    Crossed,
+    Entered,
+}
+
+impl Triggers {
+    pub fn new(all: Slots<TriggerId, Trigger>) -> Self {
+        Self(Shared::new(all.into()))
+    }
+
+    pub fn add(&mut self, trigger: Trigger) -> TriggerId {
+        self.0.edit().add(trigger)
+    }
+
+    pub fn remove(&mut self, id: TriggerId) -> Option<Trigger> {
+        self.0.edit().remove(id)
+    }
+
+    pub fn all(&self) -> &Slots<TriggerId, Trigger> {
+        &self.0.all
+    }
+
+    pub fn in_region(&self, region: &Aabb) -> Vec<TriggerId> {
+        self.0.ids_in(region)
+    }
+
+    pub fn state_hash(&self) -> u64 {
+        self.0.hash_with(|catalog| catalog.all.hash_with(|trigger| Digest::of(&trigger.save())))
+    }
+
+    /// Tells a character what it has entered and left, in the order of the straight line from
+    /// where it began the tick.
+    pub fn fire(
+        &self,
+        body: &Body,
+        layers: Layers,
+        overlaps: &mut TriggerOverlaps,
+        events: &mut EventQueue,
+        Changes(changes): &mut Changes,
+    ) {
+        if self.all().is_empty() && overlaps.ids().is_empty() {
+            return;
+        }
+        let core = body.core();
+        let motion = body.position() - overlaps.came_from;
+        let start = core.translated(-motion);
+        let detects = |trigger: &&Trigger| trigger.mask.intersects(layers);
+        for &id in overlaps.ids() {
+            let trigger = self.all().get(id).filter(detects);
+            if !trigger.is_some_and(|trigger| trigger.overlaps(&core)) {
+                let back = trigger.and_then(|trigger| trigger.crossing(&core, -motion));
+                changes.push((1.0 - back.unwrap_or(1.0), Change::Left, id));
+            }
+        }
+        self.0.search(&start.swept(motion), |id, trigger| {
+            if !detects(&trigger) || overlaps.ids().contains(&id) {
+                return;
+            }
+            let met = (motion != DVec3::ZERO).then(|| trigger.crossing(&start, motion)).flatten();
+            match (trigger.overlaps(&core), met) {
+                (true, _) => changes.push((met.unwrap_or(0.0), Change::Entered, id)),
+                (false, Some(share)) => changes.push((share, Change::Crossed, id)),
+                (false, None) => {}
+            }
+        });
+
+        changes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+        for (_, change, id) in changes.drain(..) {
+            if change != Change::Left {
+                overlaps.enter(id, events);
+            }
+            if change != Change::Entered {
+                overlaps.leave(id, events);
+            }
+        }
+    }
+}
