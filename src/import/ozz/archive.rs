@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use super::malformed;
 use super::motion::Motion;
-use crate::animation::{Skeleton, Track};
+use super::runtime::{Animation, Archive, OzzError, Skeleton, Track};
 use crate::{Error, ErrorKind, Result};
 
 /// The most that ozz builds.

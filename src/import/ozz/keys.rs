@@ -3,6 +3,8 @@
 use glam::Vec4;
 
 use super::malformed;
+use super::runtime::Animation;
+use super::runtime::animation::{Float3Key, KeyframesCtrl};
 use crate::Result;
 use crate::animation::{Channel, Interpolation, JointId, Track};
 

@@ -3,6 +3,8 @@
 use glam::{DQuat, Quat, Vec3};
 
 use super::malformed;
+use super::runtime::track::TrackValue;
+use super::runtime::{self, TrackSamplingJobRef};
 use crate::Result;
 use crate::animation::{Clip, Interpolation, LocalPose, Skeleton, Track};
 
