@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DQuat, DVec2, DVec3, IVec2};
+use glam::{DQuat, DVec2, DVec3, IVec2, IVec3};
 
 /// The same angle, within (-π, π].
 pub(crate) fn wrap_angle(radians: f64) -> f64 {
@@ -65,4 +65,11 @@ pub(crate) fn floor_xz(value: DVec2) -> IVec2 {
 /// The share of the way that something with this `lag` goes in `dt`.
 pub(crate) fn catch_up(lag: f64, dt: f64) -> f64 {
     dt / (lag + dt / 2.0).max(dt)
+}
+
+/// `f64::floor` is a library call on the default x86-64 target.
+#[inline]
+pub(crate) fn floor(value: DVec3) -> IVec3 {
+    let toward_zero = value.as_ivec3();
+    toward_zero.saturating_sub(IVec3::from(toward_zero.as_dvec3().cmpgt(value)))
 }

@@ -1,7 +1,7 @@
 //! What modes and abilities work with.
 
 use super::limbs::memory::Limbs;
-use super::{BodyEvents, BodyInput, Motor};
+use super::{BodyEvents, BodyInput, Contact, Motor};
 use crate::collision::Scene;
 
 /// One step of one body.
@@ -15,4 +15,5 @@ pub(super) struct StepContext<'a> {
     pub dt: f64,
     /// As the step began.
     pub was_grounded: bool,
+    pub last_wall: Option<Contact>,
 }

@@ -31,10 +31,10 @@ pub enum BodyEvent {
 
 /// The events of one step, in the order that they happened. It derefs to a slice.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct BodyEvents(ArrayVec<BodyEvent, 9>);
+pub struct BodyEvents(ArrayVec<BodyEvent, 10>);
 
 impl BodyEvents {
-    /// A step has two changes of stance at most, and one of any other event, so there is always room.
+    /// A step has two changes of stance or ceilings at most, and one of any other event, so there is always room.
     pub(super) fn push(&mut self, event: BodyEvent) {
         self.0.push(event);
     }

@@ -25,8 +25,10 @@ pub struct BodyInput {
     pub release_jump: bool,
     /// How far the limbs reach now. With none, only the core collides.
     pub limbs: Option<Outline>,
-    /// Seconds in one cycle of the gait. Travel keeps the limbs' largest reach in this time.
+    /// Seconds in one cycle of the gait. The body stops short of a wall by the limbs' largest reach in this time.
     pub gait_cycle: f64,
+    /// How far the limbs reach in a whole cycle of the gait, if that is known ahead.
+    pub(crate) cycle_reach: Option<Outline>,
     /// Test the room for `stance`, but keep the present one: a duck is still playing.
     pub(crate) defer_stance: bool,
 }

@@ -53,6 +53,11 @@ impl Core {
         Self { width, height }
     }
 
+    /// No larger than either.
+    pub(crate) fn within(self, other: Self) -> Self {
+        Self::new(self.width.min(other.width), self.height.min(other.height))
+    }
+
     /// The space that it takes at a position.
     #[inline]
     pub fn at(&self, position: DVec3) -> Aabb {
@@ -101,11 +106,13 @@ pub struct BodySettings {
     pub air_acceleration: f64,
     /// Whether limbs keep the body off walls. Default: on.
     pub limb_push: bool,
-    /// Whether they do so in the air too, where outstretched arms spoil jumps along a wall.
-    /// Default: off.
+    /// Whether they do so in the air too. Default: on.
     pub limb_push_in_air: bool,
-    /// How fast an overlap that no limb caused eases out, in m/s. Default: 1.
+    /// How fast an overlap that no limb caused eases out, and the body closes up to a wall, in m/s. Default: 1.
     pub ease_speed: f64,
+    /// The furthest that limbs keep the core from a wall, in metres. Default: no limit.
+    #[serde(default)]
+    pub max_limb_push: Option<f64>,
 }
 
 impl Default for BodySettings {
@@ -142,8 +149,9 @@ impl BodySettings {
             acceleration: 30.0 * scale,
             air_acceleration: 10.0 * scale,
             limb_push: true,
-            limb_push_in_air: false,
+            limb_push_in_air: true,
             ease_speed: scale,
+            max_limb_push: None,
         }
     }
 
@@ -175,6 +183,7 @@ impl BodySettings {
             ("acceleration", self.acceleration, unbounded.clone()),
             ("air_acceleration", self.air_acceleration, unbounded),
             ("ease_speed", self.ease_speed, 0.0..=MAX_SPEED),
+            ("max_limb_push", self.max_limb_push.unwrap_or(0.0), 0.0..=1000.0),
         ];
         for (key, value, range) in ranges {
             check::in_range(key, value, range)?;

@@ -40,7 +40,8 @@ impl Body {
         self.motor.settings()
     }
 
-    /// Replaces its settings.
+    /// Replaces its settings. A smaller core takes effect at once. A larger one does in the first step
+    /// that has room for it, and until then the stance is reported as blocked.
     ///
     /// # Errors
     /// If one is NaN or out of range.
@@ -148,7 +149,7 @@ impl Body {
 
     /// Metres from its position up to the ceiling over its core, or `limit` if that is less.
     pub fn headroom(&self, geometry: &(impl Geometry + ?Sized), limit: f64) -> f64 {
-        let height = self.settings().core(self.stance()).height;
+        let height = self.motor.height();
         let above = DVec3::Y * (limit.min(check::MAX_COORDINATE) - height);
         match (above.y > 0.0).then(|| geometry.sweep(&self.core(), above)).flatten() {
             Some(hit) => height + above.y * hit.fraction,

@@ -3,8 +3,10 @@
 use glam::{DVec2, DVec3};
 
 use super::context::StepContext;
+use super::limbs::push::{push, should_drop_lead};
 use super::{Body, BodyEvents, BodyInput, abilities, modes};
 use crate::collision::{Aabb, CachedLevel, Geometry, Scene, SolidCache};
+use crate::math::flat;
 use crate::{Result, check};
 
 impl Body {
@@ -39,7 +41,7 @@ impl Body {
     pub(crate) fn step_in(&mut self, scene: &Scene, input: &BodyInput, dt: f64) -> BodyEvents {
         let Self { motor, limbs, memories } = self;
         let mut events = BodyEvents::default();
-        motor.begin_step();
+        let last_wall = motor.begin_step();
         motor.depenetrate(&scene.scenery(), &mut events);
         if motor.is_stuck() {
             // Ducking may be the way out.
@@ -47,12 +49,26 @@ impl Body {
             motor.end_step();
             return events;
         }
-        motor.sample_base(scene);
+        motor.sample_base(scene, dt);
 
         let mode = modes::active(motor);
         let was_grounded = motor.is_grounded();
-        let step =
-            &mut StepContext { motor, limbs, scene, input, events: &mut events, dt, was_grounded };
+        let outline = input.limbs.filter(|_| mode.allows_limb_push(motor.settings()));
+        if outline.is_none() || should_drop_lead(motor, limbs, input) {
+            motor.drop_lead();
+        }
+        limbs.wish = input.velocity;
+        let start = motor.go_to_lead(scene);
+        let step = &mut StepContext {
+            motor,
+            limbs,
+            scene,
+            input,
+            events: &mut events,
+            dt,
+            was_grounded,
+            last_wall,
+        };
         mode.horizontal_pass(step);
         mode.stance_pass(step);
         if mode.allows_abilities() {
@@ -61,11 +77,16 @@ impl Body {
             }
         }
         mode.vertical_pass(step);
+        match outline {
+            Some(outline) => push(step, &start, &outline),
+            None => step.limbs.rest(input.limbs),
+        }
         if modes::ALL.into_iter().any(|other| other.id() != mode.id() && other.try_begin(step)) {
             *memories = Default::default();
+            motor.drop_lead();
         }
 
-        motor.change_base(scene);
+        motor.change_base(scene, dt);
         motor.end_step();
         events
     }
@@ -90,5 +111,6 @@ impl Body {
             core.min - DVec3::new(reach, step + radius + half, reach),
             core.max + DVec3::new(reach, step, reach),
         )
+        .translated(-flat(self.motor.lead_offset()))
     }
 }

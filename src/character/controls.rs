@@ -102,7 +102,7 @@ impl Character {
         Ok(())
     }
 
-    /// Replaces its body's settings.
+    /// Replaces its body's settings: see [`Body::set_settings`](crate::body::Body::set_settings).
     ///
     /// # Errors
     /// If one is NaN or out of range.

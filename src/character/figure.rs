@@ -1,15 +1,20 @@
 //! Which way a character faces, and how far its pose reaches.
 
-use glam::{DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::aim::Aim;
 use super::animator::Animator;
 use super::animator::locomotion::STILL;
 use super::def::Definition;
+use super::def::silhouette::Silhouette;
 use super::held_input::HeldInput;
-use crate::animation::Pose;
-use crate::body::{DIRECTIONS, Outline};
+use crate::animation::{ClipId, Pose};
+use crate::body::{Body, BodyInput, DIRECTIONS, Outline};
 use crate::math::{wrap_angle, yaw_rotation};
+
+/// Seconds for which earlier poses count toward the held reach, once the whole cycle of the present
+/// one is known.
+const FORGET: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Figure {
@@ -64,12 +69,7 @@ impl Figure {
     ) -> Measured {
         // Turning the directions into model space is cheaper than turning every joint out of it.
         let directions = directions_at(self.facing);
-        let twist = animator.twist();
-        let is_aiming = twist != 0.0 || look.is_some() || self.aim != Aim::default();
-        if !is_aiming
-            && let Some((clip, time)) = animator.controller.lone_clip()
-            && let Some(silhouette) = &def.clips[clip.index()].silhouette
-        {
+        if let Some((clip, time, silhouette)) = self.lone_clip(def, animator, look.is_some()) {
             self.outline = Outline::from_reaches(silhouette.at(time, &directions));
             let legs = def.rig.place_first(silhouette.low_joints, clip, time, pose);
             let lowest = def.bone_bounds.lowest_bone(legs).map(|bone| bone.height);
@@ -77,12 +77,53 @@ impl Figure {
             return lowest.map_or(Measured::Unposed, Measured::Lowest);
         }
         animator.controller.evaluate(pose);
-        if is_aiming {
+        if self.is_aiming(animator, look.is_some()) {
             let target = look.map(|look| yaw_rotation(-self.facing) * look);
-            self.aim.advance(&def.rig, twist as f32, target, pose, dt);
+            self.aim.advance(&def.rig, animator.twist() as f32, target, pose, dt);
         }
         self.outline = Outline::from_reaches(def.bone_bounds.reaches(pose.matrices(), &directions));
         Measured::Posed
+    }
+
+    /// What the body is asked to do in this tick.
+    #[inline]
+    pub fn body_input(
+        &self,
+        def: &Definition,
+        input: &HeldInput,
+        animator: &Animator,
+        body: &Body,
+    ) -> BodyInput {
+        let core_width = body.settings().core(body.stance()).width;
+        let cap = animator.limb_push_cap(def);
+        let mut request = animator.body_input(input);
+        request.limbs = Some(self.outline.capped(core_width, cap));
+        // It closes up to a wall only while it is steered.
+        if input.velocity() != DVec2::ZERO
+            && let Some((.., silhouette)) = self.lone_clip(def, animator, input.look.is_some())
+        {
+            let whole = Outline::from_reaches(silhouette.whole(self.facing));
+            request.cycle_reach = Some(whole.capped(core_width, cap));
+            request.gait_cycle = request.gait_cycle.min(FORGET);
+        }
+        request
+    }
+
+    fn is_aiming(&self, animator: &Animator, looks: bool) -> bool {
+        looks || animator.twist() != 0.0 || self.aim != Aim::default()
+    }
+
+    /// A clip with its time, if the pose is just that and its silhouette is known.
+    #[inline]
+    fn lone_clip<'a>(
+        &self,
+        def: &'a Definition,
+        animator: &Animator,
+        looks: bool,
+    ) -> Option<(ClipId, f64, &'a Silhouette)> {
+        let (clip, time) =
+            animator.controller.lone_clip().filter(|_| !self.is_aiming(animator, looks))?;
+        Some((clip, time, def.clips[clip.index()].silhouette.as_ref()?))
     }
 }
 

@@ -60,9 +60,10 @@ impl Rig {
 
 /// [`Rig::load_with`], but an ozz skeleton comes with no animations.
 pub(crate) fn load_alone(path: &Path, options: &LoadOptions) -> Result<Rig> {
-    match has_extension(path, "ozz") {
-        true => Rig::new(ozz::load_skeleton(path, options)?, Vec::new()),
-        false => Rig::load_with(path, options),
+    if has_extension(path, "ozz") {
+        Rig::new(ozz::load_skeleton(path, options)?, Vec::new())
+    } else {
+        Rig::load_with(path, options)
     }
 }
 

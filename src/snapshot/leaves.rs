@@ -31,6 +31,7 @@ struct Walker<'a> {
 type Name = &'static str;
 
 impl Walker<'_> {
+    #[inline(never)]
     fn give(&mut self, leaf: Leaf) -> fmt::Result {
         (self.visit)(self.field, leaf);
         Ok(())
@@ -41,6 +42,7 @@ impl Walker<'_> {
         self.give(Leaf::Whole(whole)).map(|()| self)
     }
 
+    #[inline(never)]
     fn in_field(&mut self, field: Name, value: &(impl Serialize + ?Sized)) -> fmt::Result {
         let outer = std::mem::replace(&mut self.field, field);
         value.serialize(&mut *self).map(|()| self.field = outer)

@@ -199,6 +199,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
 impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
     type Error = Error;
 
+    #[inline(never)]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
@@ -217,6 +218,7 @@ impl<'de> de::MapAccess<'de> for Items<'_, '_> {
         de::SeqAccess::next_element_seed(self, seed)
     }
 
+    #[inline(never)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
         seed.deserialize(&mut *self.reader)
     }

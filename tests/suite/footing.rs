@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use surefoot::character::CharacterSettings;
+use surefoot::collision::Placement;
 use surefoot::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use surefoot::{CharacterDef, Pose};
 
@@ -52,6 +53,8 @@ on_both_rigs!(
     planted_soles_meet_stairs_and_ramps,
     the_drawn_body_rises_smoothly_over_a_step,
     it_stands_on_a_tilting_mover,
+    it_stands_upright_with_a_foot_over_an_edge,
+    tall_steps_do_not_jerk_the_hips,
 );
 
 fn long_floor() -> Site {
@@ -195,10 +198,10 @@ fn planted_soles_meet_stairs_and_ramps(subject: &Subject) {
                 }
                 let within =
                     planted.iter().filter(|&&gap| gap < 0.03).count() as f64 / planted.len() as f64;
-                // On stairs a toe can meet a riser, and take a few ticks to get over it.
+                // On stairs a foot takes a few ticks to come down from a tread that it has left.
                 assert!(
-                    within > 0.95 && (index < 3 || within == 1.0 && lowest > -0.01),
-                    "{within} on {index} at {wish:?}"
+                    within > 0.95 && (index < 3 || within == 1.0) && lowest > -0.01,
+                    "{within} and {lowest} on {index} at {wish:?}"
                 );
             }
         }
@@ -211,6 +214,42 @@ fn the_drawn_body_rises_smoothly_over_a_step(subject: &Subject) {
     let heights = sim.wish([0.0, 1.4]).record(5.0, |sim| sim.hero().transform().translation.y);
     let steepest = heights.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
     assert!(steepest < 0.07 && heights[150] > 0.22, "{steepest}");
+}
+
+fn it_stands_upright_with_a_foot_over_an_edge(subject: &Subject) {
+    let hips = |site: &Site, at: [f64; 3]| {
+        let mut sim = Sim::with_def(&subject.def, site, 60.0, at);
+        sim.run(1.0);
+        sim.joint(subject.legs[0][0]).y - sim.at().y
+    };
+    for height in [0.35, 0.5, 0.7] {
+        let site = Site::floor(Kind::Mesh).with([-3.0, 0.0, -3.0], [3.0, height, 3.0]);
+        // It is as high as that under the lower foot too.
+        let slope = Placement::turned([0.0, height + 0.1, 0.0], [-0.26, 0.0, 0.0]);
+        let ramp = Site::floor(Kind::Mesh).with_placed([-3.0, -0.01, -3.0], [3.0, 0.0, 3.0], slope);
+        for (site, x) in
+            [&site, &ramp].into_iter().flat_map(|site| [2.98, 3.03, -2.95].map(|x| (site, x)))
+        {
+            let [edge, middle] = [x, 0.0].map(|x| hips(site, [x, height + 0.17, 0.0]));
+            assert!(edge > middle - 0.03, "{edge}, not {middle}, at {x} and {height} high");
+        }
+    }
+}
+
+fn tall_steps_do_not_jerk_the_hips(subject: &Subject) {
+    let site = Site::floor(Kind::Blocks).stairs(2.0, 8, 0.5, 0.5);
+    for (speed, up, down) in [(1.0, 0.06, 0.06), (1.5, 0.07, 0.07), (4.0, 0.13, 0.16)] {
+        let mut sim = Sim::with_def(&subject.def, &site, 60.0, [0.0; 3])
+            .tuned(|body| body.step_height = 0.55);
+        for (wish, most) in [(speed, up), (-speed, down)] {
+            let heights = sim
+                .wish([0.0, wish])
+                .record(8.0 / speed, |sim| sim.hero().transform().translation.y);
+            let steepest =
+                heights.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
+            assert!(steepest < most && support::spread(heights) > 3.9, "{steepest} at {wish} m/s");
+        }
+    }
 }
 
 fn it_stands_on_a_tilting_mover(subject: &Subject) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use approx::assert_abs_diff_eq;
 use surefoot::animation::ClipId;
-use surefoot::character::CharacterSettings;
+use surefoot::character::{CharacterSettings, ClipSettings, Role};
 use surefoot::collision::SKIN;
 use surefoot::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use surefoot::{CharacterDef, EventKind, Rig, Stance};
@@ -16,6 +16,8 @@ const WALK: f64 = 1.4;
 
 pub struct Subject {
     def: CharacterDef,
+    rig: Arc<Rig>,
+    settings: CharacterSettings,
     punch: ClipId,
     /// A move with a long reach.
     swing: ClipId,
@@ -26,7 +28,20 @@ impl Subject {
         let mut settings = CharacterSettings::default();
         (settings.width, settings.acceleration) = (Some(0.5), Some(f64::INFINITY));
         let [punch, swing] = [punch, swing].map(|name| rig.find_clip(name).unwrap());
-        Self { def: CharacterDef::with_settings(rig, &settings).unwrap(), punch, swing }
+        Self {
+            def: CharacterDef::with_settings(rig.clone(), &settings).unwrap(),
+            rig,
+            settings,
+            punch,
+            swing,
+        }
+    }
+
+    fn with(&self, change: impl FnOnce(&mut CharacterSettings)) -> Self {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        let def = CharacterDef::with_settings(self.rig.clone(), &settings).unwrap();
+        Self { def, settings, rig: self.rig.clone(), ..*self }
     }
 
     fn on(&self, site: &Site, hz: f64, at: impl Into<DVec3>) -> Sim {
@@ -71,6 +86,10 @@ on_both_rigs!(
     stairs_are_not_walls,
     limbs_never_cause_or_stop_a_fall,
     other_overlaps_ease_out,
+    at_a_wall_it_comes_to_an_idle_and_closes_up,
+    a_jump_at_a_wall_keeps_its_limbs_out_and_is_not_thrown_back,
+    a_jump_onto_a_ledge_or_along_a_wall_is_not_spoiled,
+    a_clip_or_a_character_can_cap_the_push,
 );
 
 fn a_punch_pushes_back_once(subject: &Subject, kind: Kind, hz: f64) {
@@ -115,6 +134,7 @@ fn walls(kind: Kind) -> [Site; 3] {
 }
 
 fn walking_into_a_wall_does_not_bob(subject: &Subject, kind: Kind, hz: f64) {
+    let subject = subject.with(|settings| settings.walk_on_the_spot = Some(true));
     for site in walls(kind) {
         for speed in [WALK, JOG] {
             let mut sim = subject.on(&site, hz, [-8.0, 0.0, 0.0]);
@@ -124,10 +144,7 @@ fn walking_into_a_wall_does_not_bob(subject: &Subject, kind: Kind, hz: f64) {
                 sim.at().x
             });
             assert!(spread(stops) < 0.02);
-            assert!(
-                sim.hero().controller().clip()
-                    != sim.hero().def().clip_for(surefoot::character::Role::Idle)
-            );
+            assert!(sim.hero().controller().clip() != sim.hero().def().clip_for(Role::Idle));
         }
     }
 }
@@ -164,10 +181,16 @@ fn corridors_squeeze_without_shaking(subject: &Subject, kind: Kind, hz: f64) {
         });
         assert!(sim.count(EventKind::Squeezed) <= 1);
     }
-    // Facing the wall, the stride is longer than the corridor is wide.
+    let mut sim = subject.on(&bend(kind), hz, [0.375, 0.0, 2.0]);
+    sim.wish([JOG, 0.0]).run(2.0);
+    sim.watch(3.0, |sim| assert!(sim.moved.length() < 1e-9));
+    assert!(sim.count(EventKind::Squeezed) <= 1);
+
+    // On the spot, the stride is longer than the corridor is wide.
+    let subject = subject.with(|settings| settings.walk_on_the_spot = Some(true));
     let mut sim = subject.on(&bend(kind), hz, [0.375, 0.0, 2.0]);
     sim.wish([JOG, 0.0]).run(1.0);
-    sim.watch(3.0, |sim| assert!(sim.moved.length() < 1e-9));
+    assert!(crate::limb_rooms::sway(&sim.record(3.0, Sim::at)) < 1e-3);
     assert_eq!(sim.count(EventKind::Squeezed), 1);
 }
 
@@ -359,10 +382,90 @@ fn a_shallow_corner_does_not_shake(subject: &Subject, kind: Kind, hz: f64) {
         let site = crate::slopes::wedge(kind, degrees, 0.0).yawed(yaw);
         for speed in [WALK, JOG] {
             let mut sim = subject.on(&site, hz, [0.05, 0.0, 0.0]);
-            sim.wish((DQuat::from_rotation_y(yaw.to_radians()) * DVec3::Z * speed).xz()).run(6.0);
+            sim.wish((DQuat::from_rotation_y(yaw.to_radians()) * DVec3::Z * speed).xz()).run(9.0);
             let path = sim.record(3.0, Sim::at);
             let length: f64 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-            assert!(length < 0.1 && path.iter().all(|at| at.distance(path[0]) < 0.02), "{length}");
+            assert!(length < 1e-3, "{length}");
         }
+    }
+}
+
+fn at_a_wall_it_comes_to_an_idle_and_closes_up(subject: &Subject, kind: Kind, hz: f64) {
+    let [site, ..] = walls(kind);
+    let mut sim = subject.on(&site, hz, [-4.0, 0.0, 0.0]);
+    sim.wish([JOG, 0.0])
+        .watch(3.0, |sim| assert!(sim.moved.x > -1e-6 && sim.hero().pose_box().max.x < 1.0));
+    assert_eq!(sim.hero().controller().clip(), subject.def.clip_for(Role::Idle));
+    let gaps = sim.record(3.0, |sim| {
+        assert!(sim.moved.length() < 1e-9);
+        1.0 - sim.hero().pose_box().max.x
+    });
+    assert!(gaps.iter().any(|&gap| gap < 0.01));
+    // Turning away has no lag.
+    sim.wish([-JOG, 0.0]).tick();
+    assert!(sim.moved.x < -JOG / hz + 1e-9);
+}
+
+fn a_jump_at_a_wall_keeps_its_limbs_out_and_is_not_thrown_back(
+    subject: &Subject,
+    kind: Kind,
+    hz: f64,
+) {
+    let [site, ..] = walls(kind);
+    let mut sim = subject.on(&site, hz, [-5.0, 0.0, 0.0]);
+    sim.wish([JOG, 0.0]).run(1.0);
+    sim.hero_mut().jump();
+    sim.watch(2.0, |sim| {
+        assert!(sim.hero().pose_box().max.x < 1.0);
+        assert!(sim.moved.x > -1e-6 || !sim.grounded(), "{} back", -sim.moved.x);
+    });
+    assert_eq!(sim.count(EventKind::Landed), 1);
+}
+
+fn a_jump_onto_a_ledge_or_along_a_wall_is_not_spoiled(subject: &Subject, kind: Kind, hz: f64) {
+    let ledge = Site::floor(kind).with([1.0, 0.0, -5.0], [9.0, 0.75, 5.0]);
+    let [wall, ..] = walls(kind);
+    for (site, wish) in [(&ledge, [WALK, 0.0]), (&ledge, [JOG, 0.0]), (&wall, [1.0, JOG])] {
+        let mut with = subject.on(site, hz, [0.0; 3]);
+        let mut without = with.clone().tuned(|body| body.limb_push = false);
+        let paths = [&mut with, &mut without].map(|sim| {
+            sim.wish(wish).run(0.6);
+            sim.hero_mut().jump();
+            sim.record(1.0, Sim::at)
+        });
+        for (own, bare) in paths[0].iter().zip(&paths[1]) {
+            assert_abs_diff_eq!(own.yz(), bare.yz(), epsilon = 1e-9);
+        }
+        let longest = paths[0].windows(2).map(|pair| pair[1].x - pair[0].x).fold(0.0, f64::max);
+        assert!(longest <= (1.5 * wish[0] + 1.0).max(1.0 + JOG / 2.0) / hz + 1e-3, "{longest}");
+    }
+}
+
+fn a_clip_or_a_character_can_cap_the_push(subject: &Subject, kind: Kind, hz: f64) {
+    let [site, ..] = walls(kind);
+    let for_punch = |change: fn(&mut ClipSettings)| {
+        let name = subject.rig[subject.punch].name().to_owned();
+        subject.with(|settings| change(settings.clips.entry(name).or_default()))
+    };
+    let gap_after_punch = |subject: Subject| {
+        let mut sim = subject.on(&site, hz, [0.55, 0.0, 0.0]);
+        sim.hero_mut().set_facing(std::f64::consts::FRAC_PI_2).unwrap();
+        sim.hero_mut().play(subject.punch).unwrap();
+        sim.run(1.5);
+        1.0 - SKIN - sim.hero().body().core().max.x
+    };
+    if kind == Kind::Blocks {
+        let capped = subject.with(|settings| settings.max_limb_push = Some(0.25));
+        assert_abs_diff_eq!(gap_after_punch(capped), 0.25, epsilon = 1e-6);
+        assert_abs_diff_eq!(
+            gap_after_punch(for_punch(|clip| clip.max_limb_push = Some(0.3))),
+            0.3,
+            epsilon = 1e-6
+        );
+        assert_abs_diff_eq!(
+            gap_after_punch(for_punch(|clip| clip.limb_push = Some(false))),
+            0.199,
+            epsilon = 1e-6
+        );
     }
 }

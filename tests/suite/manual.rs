@@ -61,12 +61,10 @@ fn each_toml_snippet_loads_and_each_scenario_passes() {
         let read =
             move |path: &Path| Ok(if path == name { own.clone().into() } else { stand_in(path) });
         let options = LoadOptions::default().read_with(read);
-        let result = match is_scenario {
-            true => Loader::default()
-                .options(options)
-                .load("snippet.toml")
-                .map(|run| run.assert_passes()),
-            false => CharacterDef::load_with("snippet.toml", &options).map(drop),
+        let result = if is_scenario {
+            Loader::default().options(options).load("snippet.toml").map(|run| run.assert_passes())
+        } else {
+            CharacterDef::load_with("snippet.toml", &options).map(drop)
         };
         match result {
             Ok(()) => loaded += 1,

@@ -87,9 +87,10 @@ fn add_mover(world: &mut World, rng: &mut Rng) -> Option<(MoverId, Form)> {
     let corner = around(rng, 1.0);
     let bounds = Aabb::new(corner, corner + around(rng, 1.7).powf(2.0) + 0.02);
     let mesh = soup(rng, 6, |rng| around(rng, 1.0));
-    let (object, form) = match rng.bool() {
-        true => (Object::cuboid(bounds.min, bounds.max).unwrap(), Form::Box(bounds)),
-        false => (mesh.clone().into(), Form::Mesh(mesh)),
+    let (object, form) = if rng.bool() {
+        (Object::cuboid(bounds.min, bounds.max).unwrap(), Form::Box(bounds))
+    } else {
+        (mesh.clone().into(), Form::Mesh(mesh))
     };
     let (pace, turn) = (rng.choice([0.2, 2.0, 5.0]).unwrap(), rng.choice([0.0, 1.0, 5.0]).unwrap());
     let start = Path::new(Repeat::PingPong).key(0.0, DVec3::NEG_Y * 12.0, [0.0; 3]);
@@ -152,7 +153,7 @@ fn play(seed: u64, def: &CharacterDef) -> (f64, usize) {
 #[test]
 fn the_core_overlaps_nothing_and_leaves_through_nothing() {
     let def = CharacterDef::mannequin();
-    let runs: Vec<_> = seeds(rounds(10, 100)).map(|seed| play(seed, &def)).collect();
+    let runs: Vec<_> = seeds(rounds(20, 100)).map(|seed| play(seed, &def)).collect();
     assert!(
         runs.iter().all(|run| run.0 > 1.0)
             && runs.iter().filter(|run| run.1 > 0).count() > runs.len() / 10

@@ -32,7 +32,7 @@ fn a_corridor_of_just_the_limbs_width_squeezes_once() {
     let site = Site::floor(Kind::Blocks).with([-2.0, 0.0, -5.0], [-0.5, 3.0, 5.0]);
     let world = site.with([0.5, 0.0, -5.0], [2.0, 3.0, 5.0]).build();
     let mut body = Body::new(BodySettings::default(), [0.0; 3]).unwrap();
-    let reaches = [0.5, 0.49].repeat(10).into_iter();
+    let reaches = [0.51, 0.5].repeat(10).into_iter();
     assert_eq!(reaches.map(|reach| step(&mut body, world.level(), 0.0, reach)).sum::<usize>(), 1);
     step(&mut body, world.level(), 0.0, 0.45);
     assert!(!body.is_squeezed());

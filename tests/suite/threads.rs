@@ -53,9 +53,10 @@ fn history(mut world: World, is_parallel: bool) -> Vec<String> {
                 let _ = character.play(punch);
             }
         };
-        match is_parallel {
-            true => world.par_tick_with(1.0 / 60.0, &mut callback).unwrap(),
-            false => world.tick_with(1.0 / 60.0, &mut callback).unwrap(),
+        if is_parallel {
+            world.par_tick_with(1.0 / 60.0, &mut callback).unwrap()
+        } else {
+            world.tick_with(1.0 / 60.0, &mut callback).unwrap()
         }
         assert!(heard.is_sorted());
         // They start in each other, and take a while to part.

@@ -63,9 +63,10 @@ impl Blend {
         let (pull, decay) = ((velocity + gap * rate) * dt, libm::exp(-rate * dt));
         let (gap, velocity) = ((gap + pull) * decay, (velocity - pull * rate) * decay);
         let has_arrived = gap.length() + velocity.length() / rate < 1e-4 || space.smoothing == 0.0;
-        let (position, velocity) = match has_arrived {
-            true => (self.target, Vec2::ZERO),
-            false => (self.target + gap.as_vec2(), velocity.as_vec2()),
+        let (position, velocity) = if has_arrived {
+            (self.target, Vec2::ZERO)
+        } else {
+            (self.target + gap.as_vec2(), velocity.as_vec2())
         };
         let most = (MAX_CHANGE * dt / space.smoothing) as f32;
         (self.position, self.velocity) = (self.no_further_than(space, position, most), velocity);

@@ -109,9 +109,10 @@ impl BlendSpace {
         }
         let has_gait = self.points.iter().any(|point| rig.gait(point.clip).is_some());
         for point in &mut self.points {
-            let follows = match self.is_paced {
-                true => point.stride.is_some(),
-                false => rig.gait(point.clip).is_some() || !has_gait,
+            let follows = if self.is_paced {
+                point.stride.is_some()
+            } else {
+                rig.gait(point.clip).is_some() || !has_gait
             };
             let velocity = point.stride.as_ref().map_or(Vec2::ZERO, |stride| stride.velocity);
             point.stride = follows.then(|| Stride { velocity, ..Stride::of(rig, point.clip) });

@@ -100,6 +100,18 @@ impl Stack {
         self.base.for_each_share(rig, visit);
     }
 
+    /// Each clip that has any weight, on any layer. A clip may come more than once.
+    pub fn for_each_shown_clip(&self, rig: &Rig, mut visit: impl FnMut(ClipId)) {
+        let upper = self.layers.iter().filter(|layer| layer.weight > 0.0).map(|layer| &layer.mixer);
+        for mixer in upper.chain([&self.base]) {
+            mixer.for_each_share(rig, |clip, share| {
+                if share > 0.0 {
+                    visit(clip);
+                }
+            });
+        }
+    }
+
     fn sample(
         &self,
         rig: &Rig,

@@ -92,9 +92,10 @@ impl Playback {
     }
 
     pub fn weight(&self) -> f64 {
-        match self.fade_left > 0.0 {
-            true => self.easing.at((1.0 - self.fade_left / self.fade_seconds).max(0.0)),
-            false => 1.0,
+        if self.fade_left > 0.0 {
+            self.easing.at((1.0 - self.fade_left / self.fade_seconds).max(0.0))
+        } else {
+            1.0
         }
     }
 

@@ -53,9 +53,10 @@ impl Flesh {
 
         let counts = |joint: &&Joint| {
             let index = joint.id().index();
-            let by_default = match has_skin {
-                true => !points[index].is_empty(),
-                false => is_body_bone(joint, rest[index].w_axis.truncate(), height),
+            let by_default = if has_skin {
+                !points[index].is_empty()
+            } else {
+                is_body_bone(joint, rest[index].w_axis.truncate(), height)
             };
             (by_default || options.include.contains(&joint.id()))
                 && !options.exclude.contains(&joint.id())

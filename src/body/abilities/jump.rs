@@ -23,13 +23,11 @@ impl Ability for Jump {
         "jump"
     }
 
-    /// It remembers the seconds since an unused press, the seconds since it walked off the ground,
-    /// whether jump has been released, and whether a release can still cut the rise short.
-    fn act(
-        &self,
-        [since_press, since_ground, released, rising]: &mut Memory,
-        step: &mut StepContext,
-    ) {
+    fn act(&self, memory: &mut Memory, step: &mut StepContext) {
+        // The seconds since an unused press, and since it walked off the ground; whether jump has
+        // been released, and whether that can still cut the rise short; and the upward speed of the
+        // ground that it left. A jump is as high above that as above level ground.
+        let [since_press, since_ground, released, rising, ground_speed, _] = memory;
         let BodySettings { jump_buffer, coyote_time, jump_speed, jump_release, .. } =
             *step.motor.settings();
         *since_press = age(*since_press, step.input.jump, jump_buffer, step.dt);
@@ -40,17 +38,26 @@ impl Ability for Jump {
             *released = None;
         }
 
+        // Until the step ends, its velocity is relative to any base that it is leaving.
+        let base_speed = step.motor.base_velocity().y;
+        if step.was_grounded {
+            *ground_speed = Some(base_speed);
+        }
         if since_press.is_some() && since_ground.is_some() {
+            let carried = ground_speed.unwrap_or(0.0) + step.motor.climb_rate(step.scene);
             *since_press = None;
             *since_ground = None;
             *rising = SET;
-            step.motor.take_off(jump_speed);
+            *ground_speed = Some(carried);
+            step.motor.take_off(jump_speed + (carried - base_speed));
             step.events.push(BodyEvent::Jumped);
         }
-        if step.motor.velocity.vertical <= 0.0 {
+        let carried = ground_speed.unwrap_or(0.0) - base_speed;
+        let own_speed = step.motor.velocity.vertical - carried;
+        if own_speed <= 0.0 || step.motor.is_grounded() {
             *rising = None;
         } else if released.is_some() && rising.take().is_some() {
-            step.motor.velocity.vertical *= jump_release;
+            step.motor.velocity.vertical = carried + own_speed * jump_release;
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Limb push: how the pose keeps a body off walls.
+//! Limb push. The bare core, the *lead*, decides where a body goes; limbs only add a bounded offset.
 
+mod face;
 pub(super) mod memory;
 pub(super) mod outline;
-mod probe;
-mod push;
-mod squeeze;
-pub(super) mod travel;
+mod planes;
+pub(super) mod push;
+mod walls;

@@ -7,7 +7,7 @@ use crate::snapshot::{ensure, refusal};
 use crate::{Result, check};
 
 /// Metres. More than this is a broken pose, and would make the wall probes slow.
-pub(super) const MAX_REACH: f32 = 1000.0;
+const MAX_REACH: f32 = 1000.0;
 
 /// Sines of 0°, 22.5°, 45°, 67.5° and 90°.
 const SINES: [f64; 5] =
@@ -100,18 +100,25 @@ impl Outline {
         f64::from(self.0.into_iter().fold(0.0f32, |a, b| if a > b { a } else { b })) * 1.02
     }
 
+    /// Cut back to at most `cap` metres beyond a square core.
+    #[inline]
+    pub(crate) fn capped(&self, core_width: f64, cap: Option<f64>) -> Self {
+        let Some(cap) = cap else { return *self };
+        let most = |index: usize| {
+            core_width as f32 / 2.0 * DIRECTIONS[index % 8].abs().element_sum() + cap as f32
+        };
+        Self(std::array::from_fn(|index| self.0[index].min(most(index))))
+    }
+
+    /// Only those of its reaches that are beyond another's, but by less than `margin` metres.
+    pub(super) fn close_to(&self, other: &Self, margin: f32) -> Self {
+        let is_close = |index: usize| (0.0..margin).contains(&(self.0[index] - other.0[index]));
+        Self(std::array::from_fn(|index| if is_close(index) { self.0[index] } else { 0.0 }))
+    }
+
     #[inline]
     pub(super) fn union(&self, other: &Self) -> Self {
         let larger = |a: f32, b: f32| if a > b { a } else { b };
         Self(std::array::from_fn(|index| larger(self.0[index], other.0[index])))
-    }
-
-    /// The most by which it sticks out of a square core, in any direction.
-    pub(super) fn overhang(&self, core_width: f64) -> f64 {
-        let half = core_width as f32 / 2.0;
-        let beyond = |index: usize| {
-            self.0[index].max(self.0[index + 8]) - half * DIRECTIONS[index].abs().element_sum()
-        };
-        (0..8).map(beyond).fold(0.0, f32::max).into()
     }
 }

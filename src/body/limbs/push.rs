@@ -1,173 +1,81 @@
-//! Limb push: how the pose keeps a body off walls.
+//! Chooses the offset from the lead at which the limbs clear the walls.
 
-use arrayvec::ArrayVec;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::memory::Limbs;
 use super::outline::Outline;
-use super::probe::{self, MAX_WALLS, Wall, WallKind, WallProbe, Walls, any_squeeze};
-use crate::body::Motor;
-use crate::body::motor::slide::along_wall;
-use crate::body::motor::sweeper::{NEGLIGIBLE, Place, Sweeper};
+use super::planes::{self, Limits};
+use super::walls;
+use crate::body::context::StepContext;
+use crate::body::input::TIME_SLACK;
+use crate::body::motor::lead::StepStart;
+use crate::body::{BodyEvent, BodyInput, Motor};
 
 /// Metres: reaches are `f32`, and an overlap this small is their rounding.
 const ROUNDING: f64 = 1e-6;
-/// One step's limb push, in two halves: [`hold`](Self::hold) before travel and
-/// [`push`](Self::push) after it.
-pub(super) struct LimbStep<'a> {
-    pub sweeper: &'a Sweeper<'a>,
-    pub probe: WallProbe<'a>,
-    /// The wished velocity.
-    pub wish: DVec2,
-    /// Metres that an overlap may ease out by in this step.
-    pub ease: f64,
+/// The share of the lead's travel by which the offset shrinks, so that the body follows it through a
+/// door.
+const CATCH_UP: f64 = 0.5;
+/// The shortfall, in core widths, at which a squeeze begins. It ends at none, so that a corridor of
+/// just the limbs' width does not do both in turn.
+const SQUEEZE: f64 = 0.01;
+
+/// Whether the lead should move to the body: it has stopped, or has just been steered that way. So
+/// a punch's push stays, turning away has no lag, and held input goes where the bare core would.
+pub(in crate::body) fn should_drop_lead(motor: &Motor, limbs: &Limbs, input: &BodyInput) -> bool {
+    let drive = input.velocity + input.travel;
+    if drive == DVec2::ZERO {
+        return motor.is_grounded()
+            && motor.velocity.input + motor.velocity.external == DVec2::ZERO;
+    }
+    let is_new = input.velocity != limbs.wish || input.travel != DVec2::ZERO;
+    is_new && drive.dot(motor.lead_offset()) > 0.0
 }
 
-impl LimbStep<'_> {
-    /// The walls around `place`, each with its kind.
-    pub fn walls(&self, memory: &mut Limbs, place: Place, travel: f64) -> Walls {
-        let width = self.sweeper.core.width;
-        memory.kept_off.retain(|(normal, distance)| {
-            place.position.xz().dot(*normal) < *distance + width / 4.0
-        });
+/// The motor is at the lead, which has made its move. Takes it from there to the body's place.
+pub(in crate::body) fn push(step: &mut StepContext, start: &StepStart, outline: &Outline) {
+    let StepContext { scene, input, dt, .. } = *step;
+    let StepContext { motor, limbs, events, .. } = step;
+    let core_width = motor.core().size().x;
+    let cap = motor.settings().max_limb_push;
+    let now = outline.capped(core_width, cap);
+    let last = limbs.last.replace(now);
+    // In the air nothing is forgotten, so that the gait finds its room again on landing.
+    let cycles = if motor.is_grounded() { dt / input.gait_cycle.max(TIME_SLACK) } else { 0.0 };
+    let known = input.cycle_reach.map_or(now, |reach| reach.capped(core_width, cap).union(&now));
+    let held = limbs.hold(&known, input.cycle_reach.is_some(), cycles);
 
-        let mut walls = self.probe.walls(place, travel);
-        let next_facet = |wall: &Wall| {
-            let along = self.wish.reject_from_normalized(wall.normal).try_normalize()?;
-            self.probe.next_facet(place, wall, along, travel)
-        };
-        let pressed =
-            walls.iter().find(|wall| is_near(wall, travel) && self.wish.dot(wall.normal) < 0.0);
-        if let Some(next) = pressed.and_then(next_facet) {
-            probe::add_new(&mut walls, next);
-        }
-        self.mark_squeezing(memory, place, &mut walls);
-        for wall in walls.iter_mut().filter(|wall| wall.kind == WallKind::Firm) {
-            let matters = is_near(wall, travel) || memory.was_kept_off(wall);
-            let is_bypassed = || self.probe.is_bypassed(place, wall, self.wish.normalize_or_zero());
-            let hides_a_way = |along| self.probe.hides_a_way(place, wall, along);
-            if matters && (is_bypassed() || self.along(wall).is_some_and(hides_a_way)) {
-                wall.kind = WallKind::Yielding;
-            }
-        }
-        self.open_funnels(place, &mut walls, travel);
-        walls
+    // Characters are no walls: one would push another by walking up to it.
+    let wish = input.velocity + motor.velocity.root_motion;
+    let walls = walls::find(&scene.scenery(), motor, &held, wish.normalize_or_zero());
+    let needs = |shrink| walls.iter().map(|wall| (wall.normal, wall.need(&held, shrink))).collect();
+    let shrink = planes::least_shrink(needs, held.radius());
+    let was_squeezed = limbs.squeezed;
+    limbs.squeezed = shrink > if was_squeezed { 0.0 } else { SQUEEZE * core_width };
+    if limbs.squeezed && !was_squeezed {
+        events.push(BodyEvent::Squeezed);
     }
 
-    /// Makes two walls yield if they corner the limbs, but the core would slide on between them.
-    fn open_funnels(&self, place: Place, walls: &mut Walls, travel: f64) {
-        let leads_into = |from: &Wall, to: &Wall| {
-            is_near(to, travel) && along_wall(self.wish, from.normal).dot(to.normal) < -ROUNDING
-        };
-        for indices in probe::pairs(walls) {
-            let pair @ [a, b] = indices.map(|index| &walls[index]);
-            let corners_it = leads_into(a, b) && leads_into(b, a);
-            let firm = indices.map(|index| (walls[index].kind == WallKind::Firm).then_some(index));
-            if corners_it
-                && firm != [None; 2]
-                && self.probe.is_funnel(place, pair, self.wish.normalize())
-            {
-                firm.into_iter().flatten().for_each(|index| walls[index].kind = WallKind::Yielding);
-            }
+    let offset = start.offset();
+    let travel = (motor.position() - start.lead.position).xz();
+    let ease = motor.settings().ease_speed * dt;
+    let mut limits = Limits::new();
+    for wall in &walls {
+        // At this much, the body comes no nearer to the wall, and is not thrown back from it.
+        let closing = (-travel.dot(wall.normal)).max(0.0);
+        let stay = offset.dot(wall.normal) + closing;
+        let limb_did_it = last.is_some_and(|last| wall.need(&last, shrink) < stay + ROUNDING);
+        let most = if limb_did_it { f64::INFINITY } else { stay + ease };
+        let held_need = wall.need(&held, shrink);
+        limits.push((wall.normal, held_need.min(stay).max(wall.need(&now, shrink).min(most))));
+        if held_need > (stay - closing).max(0.0) + ROUNDING && closing > ROUNDING {
+            motor.wall.get_or_insert(wall.contact);
         }
     }
-
-    /// The unit direction in which the wish runs along a wall, if it does.
-    fn along(&self, wall: &Wall) -> Option<DVec2> {
-        let along = self.wish.reject_from_normalized(wall.normal);
-        (along.length() > 0.05 * self.wish.length()).then(|| along.normalize())
+    let goal = planes::nearest(DVec2::ZERO, &limits).unwrap_or_default();
+    let eased = offset.move_towards(goal, ease + CATCH_UP * travel.length());
+    let due = planes::nearest(eased, &limits).unwrap_or(goal);
+    if due.length() > ROUNDING / 2.0 {
+        motor.leave_lead(scene, start, due);
     }
-
-    /// Shortens `travel` so that it stops at the held reach, and returns the walls that did so.
-    pub fn hold(
-        &self,
-        memory: &mut Limbs,
-        place: Place,
-        walls: &Walls,
-        travel: &mut DVec2,
-    ) -> Walls {
-        for wall in walls.iter().filter(|wall| wall.kind == WallKind::Yielding) {
-            // The limbs stopped the body short of an opening, and the wish no longer leads there.
-            if memory.was_kept_off(wall)
-                && self.wish.dot(wall.normal).abs() < 0.1 * self.wish.length()
-                && self.along(wall).is_some_and(|along| self.probe.is_blocked(place, along))
-            {
-                *travel -= wall.normal * self.ease;
-            }
-        }
-
-        let firm = || walls.iter().filter(|wall| wall.kind == WallKind::Firm);
-        let least = |wall: &Wall| (wall.held - wall.gap).min(0.0);
-        let allowed =
-            nearest_allowed(*travel, &firm().map(|wall| (wall.normal, least(wall))).collect());
-        let holds = |wall: &&Wall| {
-            allowed.dot(wall.normal) < least(wall) + NEGLIGIBLE
-                && along_wall(*travel, wall.normal) != *travel
-        };
-        let holding: Walls = firm().filter(holds).copied().collect();
-        for wall in &holding {
-            memory.note_kept_off(wall, place.position.xz() + allowed);
-        }
-        *travel = allowed;
-        holding
-    }
-
-    /// Moves the body out of the walls that `outline` overlaps.
-    pub fn push(&self, memory: &mut Limbs, motor: &mut Motor, walls: &Walls, outline: &Outline) {
-        memory.squeezed = any_squeeze(walls);
-        let need = |wall: &Wall| {
-            let overlap = self.probe.reach_toward(outline, wall.normal) - wall.gap;
-            let limb_did_it =
-                memory.last.is_some_and(|last| last.reach(-wall.normal) < wall.gap + ROUNDING);
-            (wall.normal, if limb_did_it { overlap } else { overlap.min(self.ease) })
-        };
-        let needs = walls.iter().filter(|wall| wall.kind == WallKind::Firm).map(need).collect();
-        let push = nearest_allowed(DVec2::ZERO, &needs);
-        if push.length() > ROUNDING / 2.0 {
-            motor.nudge(self.sweeper.scene, self.short_of_falling(motor.place(), push));
-        }
-    }
-
-    /// As much of `push` as leaves a good part of the core on its floor.
-    fn short_of_falling(&self, place: Place, push: DVec2) -> DVec2 {
-        let margin = push.normalize() * (self.sweeper.core.width / 4.0);
-        let stays_on = |share: f64| {
-            let mut trial = place;
-            self.sweeper.walk_straight(&mut trial, push * share + margin);
-            trial.ground.is_some()
-        };
-        if place.ground.is_none() || stays_on(1.0) {
-            return push;
-        }
-        let halve = |safe: f64, step: i32| {
-            let share = safe + 1.0 / f64::from(1 << step);
-            if stays_on(share) { share } else { safe }
-        };
-        push * (1..=8).fold(0.0, halve)
-    }
-}
-
-/// Whether the held reach could meet a wall within so many metres of travel.
-fn is_near(wall: &Wall, travel: f64) -> bool {
-    wall.gap < wall.held + travel + ROUNDING
-}
-
-/// The point nearest `target` that is at least each distance along each unit normal; zero if
-/// there is none.
-fn nearest_allowed(target: DVec2, limits: &ArrayVec<(DVec2, f64), MAX_WALLS>) -> DVec2 {
-    let allowed = |point: &DVec2| {
-        limits.iter().all(|&(normal, least)| point.dot(normal) > least - NEGLIGIBLE)
-    };
-    if allowed(&target) {
-        return target;
-    }
-    let on_edges =
-        limits.iter().map(|&(normal, least)| target + normal * (least - target.dot(normal)));
-    let corners = limits.iter().enumerate().flat_map(|(index, &(a, least_a))| {
-        let crossing = limits[..index].iter().filter(move |other| a.perp_dot(other.0).abs() > 1e-3);
-        crossing.map(move |&(b, least_b)| (a.perp() * least_b - b.perp() * least_a) / a.perp_dot(b))
-    });
-    (on_edges.chain(corners).filter(allowed))
-        .min_by(|a, b| a.distance_squared(target).total_cmp(&b.distance_squared(target)))
-        .unwrap_or(DVec2::ZERO)
 }

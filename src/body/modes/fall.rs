@@ -20,11 +20,14 @@ impl Mode for Fall {
         settings.air_acceleration
     }
 
+    fn allows_limb_push(&self, settings: &BodySettings) -> bool {
+        settings.limb_push && settings.limb_push_in_air
+    }
+
     fn horizontal_pass(&self, step: &mut StepContext) {
-        let BodySettings { air_acceleration, limb_push, limb_push_in_air, .. } =
-            *step.motor.settings();
-        step.motor.velocity.steer(step.input.velocity, air_acceleration, step.dt);
-        passes::travel(step, limb_push && limb_push_in_air);
+        let acceleration = self.acceleration(step.motor.settings());
+        step.motor.velocity.steer(step.input.velocity, acceleration, step.dt);
+        passes::travel(step);
     }
 
     fn vertical_pass(&self, step: &mut StepContext) {

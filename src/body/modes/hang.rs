@@ -27,7 +27,7 @@ impl Mode for Hang {
         }
         step.motor.velocity.external = DVec2::ZERO;
         step.motor.velocity.vertical = 0.0;
-        step.limbs.end_squeeze();
+        step.limbs.rest(step.input.limbs);
         step.events.push(BodyEvent::StanceChanged(Stance::Hang));
         true
     }

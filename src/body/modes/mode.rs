@@ -35,6 +35,10 @@ pub(in crate::body) trait Mode: Sync {
         true
     }
 
+    fn allows_limb_push(&self, _: &BodySettings) -> bool {
+        false
+    }
+
     fn horizontal_pass(&self, step: &mut StepContext);
 
     fn stance_pass(&self, step: &mut StepContext) {

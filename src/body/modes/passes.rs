@@ -1,29 +1,24 @@
 //! The passes that walking and falling share.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::body::context::StepContext;
-use crate::body::limbs::travel::travel_with_limbs;
 use crate::body::{BodyEvent, Contact};
 use crate::check::MAX_SPEED;
-use crate::collision::SKIN;
+use crate::collision::{Geometry, SKIN};
 
 /// Moves along X and Z by the velocity and the input's own travel.
-pub(super) fn travel(step: &mut StepContext, limb_push: bool) {
+pub(super) fn travel(step: &mut StepContext) {
     let StepContext { scene, input, dt, .. } = *step;
     let velocity = &mut step.motor.velocity;
     velocity.root_motion = if dt > 0.0 { input.travel / dt } else { DVec2::ZERO };
     let travel = (velocity.input + velocity.external) * dt + input.travel;
     let travel = step.motor.travel_less_push(travel);
-
-    let was_squeezed = step.limbs.squeezed;
-    match input.limbs.filter(|_| limb_push) {
-        Some(outline) => travel_with_limbs(step, &outline, travel),
-        None => step.motor.slide(scene, travel),
-    }
-    step.limbs.end_step(input.limbs);
-    if step.limbs.squeezed && !was_squeezed {
-        step.events.push(BodyEvent::Squeezed);
+    let wish = input.velocity + step.motor.velocity.root_motion;
+    step.motor.slide(scene, travel, wish);
+    let is_pressed = |wall: &Contact| wish.dot(wall.normal.xz()) < -1e-6;
+    if let Some(wall) = step.last_wall.filter(is_pressed).filter(|_| step.motor.wall.is_none()) {
+        step.motor.keep_contact(scene, wall);
     }
 }
 
@@ -34,6 +29,16 @@ pub(super) fn apply_gravity(step: &mut StepContext) {
     let gravity = motor.settings().gravity;
     let start = motor.position();
     let speed_of = |floor: Contact| scene.velocity_at(floor.owner, start).y;
+
+    // A ceiling can overtake a body that is not rising.
+    if motor.was_pushed_down()
+        && let Some(hit) = scene.sweep(&motor.core(), DVec3::Y * (2.0 * SKIN))
+        && motor.is_walkable(-hit.normal)
+        && speed_of(Contact::of(&hit)) < motor.velocity.vertical - 1e-6
+    {
+        motor.meet_ceiling(scene, Contact::of(&hit));
+        step.events.push(BodyEvent::HitCeiling);
+    }
 
     let before = motor.velocity.vertical;
     motor.velocity.vertical = (before - gravity * dt).max(-MAX_SPEED);

@@ -22,9 +22,13 @@ impl Mode for Walk {
         motor.is_grounded()
     }
 
+    fn allows_limb_push(&self, settings: &BodySettings) -> bool {
+        settings.limb_push
+    }
+
     fn horizontal_pass(&self, step: &mut StepContext) {
         let Some(ground) = step.motor.ground() else { return };
-        let BodySettings { slopes_slow, slopes_slide, gravity, acceleration, limb_push, .. } =
+        let BodySettings { slopes_slow, slopes_slide, gravity, acceleration, .. } =
             *step.motor.settings();
         let velocity = &mut step.motor.velocity;
         // Downhill, and as long as the sine of the slope.
@@ -38,7 +42,7 @@ impl Mode for Walk {
         } else {
             velocity.gain_traction();
         }
-        passes::travel(step, limb_push);
+        passes::travel(step);
     }
 
     /// It may have jumped, or walked off an edge.

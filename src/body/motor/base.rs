@@ -13,14 +13,14 @@ impl Motor {
     }
 
     /// Takes this tick's velocity of its base.
-    pub fn sample_base(&mut self, scene: &Scene) {
-        self.base = self.find_base(scene).or(self.base);
+    pub fn sample_base(&mut self, scene: &Scene, dt: f64) {
+        self.base = self.find_base(scene, dt).or(self.base);
     }
 
     /// Keeps its velocity through the world as it leaves one base or meets another. That comes
     /// last in a step, since a mover that it leaves has carried it through all of that.
-    pub fn change_base(&mut self, scene: &Scene) {
-        let new = self.find_base(scene);
+    pub fn change_base(&mut self, scene: &Scene, dt: f64) {
+        let new = self.find_base(scene, dt);
         match (std::mem::replace(&mut self.base, new), new) {
             (Some(old), None) => {
                 self.velocity.external += old.velocity.xz();
@@ -34,8 +34,12 @@ impl Motor {
         }
     }
 
-    fn find_base(&self, scene: &Scene) -> Option<Base> {
+    fn find_base(&self, scene: &Scene, dt: f64) -> Option<Base> {
         let owner = self.support()?;
+        // A tick of no time shows no velocity.
+        if dt == 0.0 && self.base.is_some_and(|base| base.owner == owner) {
+            return self.base;
+        }
         // A mover that is sent somewhere within a tiny tick has a speed without bound.
         let velocity = scene.velocity_at(owner, self.position()).clamp_length_max(MAX_SPEED);
         Some(Base { owner, velocity })

@@ -78,25 +78,35 @@ pub(super) fn way_out(geometry: &dyn Geometry, core: &Aabb, limit: DVec3) -> Opt
         .min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
 
-/// Leaves the deepest solid by the shortest way, again and again. Exact in corners, but it can
-/// go round in circles between solids that touch.
+/// Leaves the deepest solid by the shortest way that leads into none of the last two, again and
+/// again. So it gets out of corners and wedges, but it can go round in circles among more solids.
 fn relax(geometry: &dyn Geometry, core: &Aabb) -> Option<DVec3> {
     let mut offset = DVec3::ZERO;
+    let mut left = [DVec3::ZERO; 2];
     for _ in 0..MAX_RELAXATIONS {
         let shape = core.translated(offset);
-        let mut deepest = DVec3::ZERO;
+        let mut deepest: Option<(DVec3, f64)> = None;
         geometry.solids(&shape.grown(SKIN), &mut |solid| {
             if solid.overlaps(&shape) {
-                let direction = solid.nearest_way_out(&shape);
-                let out = direction * solid.exit_distance(&shape, direction);
-                deepest =
-                    if out.length_squared() > deepest.length_squared() { out } else { deepest };
+                let normal = solid.nearest_way_out(&shape);
+                let depth = solid.exit_distance(&shape, normal);
+                if deepest.is_none_or(|deepest| depth > deepest.1) {
+                    deepest = Some((normal, depth));
+                }
             }
         });
-        if deepest == DVec3::ZERO {
-            return Some(offset);
+        let Some((normal, depth)) = deepest else { return Some(offset) };
+        let mut way = normal;
+        if way.dot(left[0]) < 0.0 {
+            way = normal.reject_from_normalized(left[0]);
+            if way.dot(left[1]) < -1e-9 {
+                way = normal.project_onto(left[0].cross(left[1]));
+            }
         }
-        offset += deepest;
+        // Between faces that are nearly opposed, there is no way along either.
+        let rate = Some(way.dot(normal)).filter(|&rate| rate > 1e-4)?;
+        offset += way * (depth / rate);
+        left = [normal, left[0]];
     }
     None
 }

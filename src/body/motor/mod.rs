@@ -1,8 +1,10 @@
 //! The motor: the only code that writes a body's position, and always by a sweep. So no mode or
 //! ability can put the core inside anything.
 
+mod aside;
 mod base;
 mod depenetrate;
+pub(crate) mod lead;
 mod overhead;
 pub(crate) mod push;
 mod saved;
@@ -14,11 +16,15 @@ mod vertical;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use self::sweeper::{Place, SlopeLimit, Sweeper};
+use self::sweeper::{Lead, Place, SlopeLimit, Sweeper};
 use self::velocity::{Base, Velocity};
-use super::{BodySettings, Contact, Stance};
-use crate::collision::{Aabb, Owner, Scene};
+use super::{BodySettings, Contact, Core, Stance};
+use crate::check::MAX_SPEED;
+use crate::collision::{Aabb, Geometry, Owner, SKIN, Scene};
 use crate::math::flat;
+
+/// Seconds of travel over which a climb is measured.
+const CLIMB_LOOKAHEAD: f64 = 0.25;
 
 /// A core, where it is, and what it touches.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +32,10 @@ pub(crate) struct Motor {
     settings: BodySettings,
     slope: SlopeLimit,
     place: Place,
+    lead: Option<Lead>,
     stance: Stance,
+    /// That of the stance, unless there has been no room to grow to that.
+    core: Core,
     /// What it hangs from.
     grip: Option<Contact>,
     /// What it stood on or hung from in the last step.
@@ -36,6 +45,8 @@ pub(crate) struct Motor {
     pushed: DVec3,
     pub wall: Option<Contact>,
     pub ceiling: Option<Contact>,
+    /// The share of the wished speed that walls left it in the last step.
+    pub unblocked: f64,
     stance_blocked: bool,
     stuck: bool,
     /// It was put here, and has not probed for the ground yet.
@@ -50,13 +61,16 @@ impl Motor {
             settings,
             slope: SlopeLimit::new(settings.max_slope),
             place: Place { position, ground: None },
+            lead: None,
             stance,
+            core: settings.core(stance),
             grip: None,
             base: None,
             velocity: Velocity::default(),
             pushed: DVec3::ZERO,
             wall: None,
             ceiling: None,
+            unblocked: 1.0,
             stance_blocked: false,
             stuck: false,
             just_placed: true,
@@ -69,15 +83,11 @@ impl Motor {
         &self.settings
     }
 
+    /// The core shrinks at once, and grows in a later step that has room for it.
     pub fn set_settings(&mut self, settings: BodySettings) {
-        self.may_overlap_others |= settings.core(self.stance) != self.settings.core(self.stance);
+        self.core = self.core.within(settings.core(self.stance));
         self.slope = SlopeLimit::new(settings.max_slope);
         self.settings = settings;
-    }
-
-    #[inline]
-    pub fn place(&self) -> Place {
-        self.place
     }
 
     #[inline]
@@ -92,7 +102,11 @@ impl Motor {
 
     #[inline]
     pub fn core(&self) -> Aabb {
-        self.settings.core(self.stance).at(self.place.position)
+        self.core.at(self.place.position)
+    }
+
+    pub fn height(&self) -> f64 {
+        self.core.height
     }
 
     #[inline]
@@ -125,14 +139,15 @@ impl Motor {
     }
 
     pub fn sweeper<'a>(&self, scene: &'a Scene<'a>) -> Sweeper<'a> {
-        Sweeper::new(scene, self.settings.core(self.stance), &self.settings, self.slope)
+        Sweeper::new(scene, self.core, &self.settings, self.slope)
     }
 
-    /// Forgets the contacts and root motion of the last step.
-    pub fn begin_step(&mut self) {
-        self.wall = None;
+    /// Forgets the contacts and root motion of the last step. Returns its wall.
+    pub fn begin_step(&mut self) -> Option<Contact> {
         self.ceiling = None;
+        self.unblocked = 1.0;
         self.velocity.root_motion = DVec2::ZERO;
+        self.wall.take()
     }
 
     pub fn end_step(&mut self) {
@@ -150,17 +165,30 @@ impl Motor {
         less_push(DVec3::Y * height, DVec3::Y * self.pushed.y).y
     }
 
-    /// Collide-and-slide along X and Z, over steps and slopes. A wall clips the velocity.
-    pub fn slide(&mut self, scene: &Scene, travel: DVec2) {
-        if let Some(slide) = self.sweeper(scene).walk(&mut self.place, travel) {
-            self.velocity.clip(|velocity| slide.clip(velocity));
-            self.wall = Some(slide.obstacle.contact);
+    /// Collide-and-slide along X and Z, over steps and slopes. A wall clips the velocity to its own.
+    pub fn slide(&mut self, scene: &Scene, travel: DVec2, wish: DVec2) {
+        let Some(slide) = self.sweeper(scene).walk(&mut self.place, travel) else { return };
+        let wall = slide.obstacle.contact;
+        let own = (scene.velocity_at(wall.owner, self.position()) - self.base_velocity()).xz();
+        let retreat = (-own.dot(slide.obstacle.normal)).max(0.0);
+        let retreat = if matches!(wall.owner, Owner::Mover(_)) { retreat } else { 0.0 };
+        self.velocity.clip(|velocity| slide.clip(velocity, retreat));
+        self.wall = Some(wall);
+        if wish != DVec2::ZERO {
+            self.unblocked = (slide.clip(wish, retreat).length() / wish.length()).min(1.0);
         }
     }
 
-    /// Goes in a straight line along X and Z, up to the first wall. The velocity stays as it is.
-    pub fn nudge(&mut self, scene: &Scene, offset: DVec2) {
-        self.sweeper(scene).walk_straight(&mut self.place, offset);
+    /// Reports a wall that it is still against, though this step's travel only grazed it.
+    pub fn keep_contact(&mut self, scene: &Scene, wall: Contact) {
+        let toward = -flat(wall.normal.xz().normalize_or_zero());
+        let hit = scene.sweep(&self.core(), toward * (2.0 * SKIN));
+        self.wall = hit.filter(|hit| !self.slope.allows(hit.normal)).map(|hit| Contact::of(&hit));
+    }
+
+    /// Whether a mover has pushed it down through the air in this tick.
+    pub fn was_pushed_down(&self) -> bool {
+        self.pushed.y < 0.0
     }
 
     /// Moves up by `height`, or down if it is negative. Returns the ceiling that it meets, or the
@@ -168,13 +196,32 @@ impl Motor {
     pub fn rise_or_fall(&mut self, scene: &Scene, height: f64) -> Option<Contact> {
         let contact = self.sweeper(scene).rise_or_fall(&mut self.place.position, height)?;
         if height > 0.0 {
-            self.velocity.vertical = self.velocity.vertical.min(0.0);
-            self.ceiling = Some(contact);
+            self.meet_ceiling(scene, contact);
         } else {
             self.place.ground = Some(contact);
             self.velocity.land();
         }
         Some(contact)
+    }
+
+    /// It rises no faster than the ceiling does.
+    pub fn meet_ceiling(&mut self, scene: &Scene, ceiling: Contact) {
+        let own = scene.velocity_at(ceiling.owner, self.position()) - self.base_velocity();
+        self.velocity.vertical = self.velocity.vertical.min(own.y.clamp(-MAX_SPEED, MAX_SPEED));
+        self.ceiling = Some(ceiling);
+    }
+
+    /// The upward speed, in m/s, at which the ground ahead rises under it. A bevel or a step that is
+    /// soon behind it counts for little.
+    pub fn climb_rate(&self, scene: &Scene) -> f64 {
+        let velocity = self.velocity.total().xz();
+        let here = self.place.gradient().dot(velocity);
+        if here <= 0.0 {
+            return 0.0;
+        }
+        let mut ahead = self.place;
+        self.sweeper(scene).walk(&mut ahead, velocity * CLIMB_LOOKAHEAD);
+        ((ahead.position.y - self.place.position.y) / CLIMB_LOOKAHEAD).clamp(0.0, here)
     }
 
     /// Leaves the ground at an upward speed, in m/s.

@@ -26,7 +26,7 @@ fn has_grip(mirrored: &Place) -> bool {
 impl Motor {
     /// Takes hold of what is overhead, if it is within reach and there is room to hang from it.
     pub fn grab(&mut self, scene: &Scene) -> bool {
-        let now = self.settings.core(self.stance);
+        let now = self.core;
         let hanging = self.settings.core(Stance::Hang);
         let reach = hanging.height + self.settings.grab_reach - now.height;
         let Some(hit) = scene.sweep(&self.core(), DVec3::Y * reach) else { return false };
@@ -40,6 +40,7 @@ impl Motor {
             return false;
         }
         self.stance = Stance::Hang;
+        self.core = hanging;
         self.place = place;
         self.grip = mirrored.ground.map(mirror_contact);
         true
@@ -48,6 +49,7 @@ impl Motor {
     /// The standing core is inside the hanging one, so there is always room for it.
     pub fn let_go(&mut self) {
         self.stance = Stance::Stand;
+        self.core = self.core.within(self.settings.stand);
         self.grip = None;
     }
 
@@ -84,7 +86,7 @@ impl Motor {
                 break;
             }
             if let Some(slide) = slide {
-                *velocity = slide.clip(*velocity);
+                *velocity = slide.clip(*velocity, 0.0);
                 self.wall = Some(mirror_contact(slide.obstacle.contact));
             }
             place = next;
@@ -93,12 +95,12 @@ impl Motor {
     }
 
     fn mirrored_place(&self) -> Place {
-        let height = self.settings.core(self.stance).height;
+        let height = self.core.height;
         mirror_place(Place { ground: self.grip, ..self.place }, height)
     }
 
     fn set_mirrored_place(&mut self, mirrored: Place) {
-        let place = mirror_place(mirrored, self.settings.core(self.stance).height);
+        let place = mirror_place(mirrored, self.core.height);
         self.place.position = place.position;
         self.grip = place.ground.filter(|_| has_grip(&mirrored));
     }

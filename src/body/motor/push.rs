@@ -1,11 +1,11 @@
 //! How movers and crowds move a body. All of it is swept, and none of it adds velocity.
 
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::slide::along_wall;
 use super::sweeper::{NEGLIGIBLE, Place};
 use crate::body::{Contact, Motor};
-use crate::collision::{Aabb, Owner, SKIN, Scene};
+use crate::collision::{Owner, SKIN, Scene};
 use crate::ids::CharacterId;
 use crate::math::flat;
 
@@ -14,9 +14,6 @@ use crate::math::flat;
 const SLIPS: f64 = 0.7;
 /// Surfaces that one push slides along.
 const MAX_TURNS: usize = 3;
-/// Others that a newcomer passes in one direction, in search of room.
-const MAX_PASSED: usize = 32;
-
 /// A demand that a body give way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PushRequest {
@@ -131,7 +128,8 @@ impl Motor {
             };
             if let Owner::Character(id) = contact.owner {
                 let depth = (before + motion - self.place.position).dot(-contact.normal);
-                let depth = depth.max(SKIN / 100.0);
+                // A trace more, or rounding would stop it short and ask all of them again.
+                let depth = depth.max(0.0) + SKIN / 1000.0;
                 return Err(PushBlocked::By(
                     id,
                     PushRequest { normal: -contact.normal, depth, ..push },
@@ -154,29 +152,5 @@ impl Motor {
     pub fn find_support(&mut self, scene: &Scene) {
         self.snap_to_ground(scene);
         self.keep_grip(scene);
-    }
-
-    /// Walks to the nearest place along an axis or a diagonal where `taken` finds no other core,
-    /// if it can do so without falling. `taken` returns the box around those that it finds.
-    pub fn step_aside(&mut self, scenery: &Scene, taken: impl Fn(&Aabb) -> Option<Aabb>) {
-        let (sweeper, start) = (self.sweeper(scenery), self.place);
-        let first_gap = |way: DVec2| {
-            let mut place = start;
-            for _ in 0..MAX_PASSED {
-                let core = sweeper.core.at(place.position);
-                let Some(other) = taken(&core) else { return Some(place) };
-                let (forward, back) = (other.max - core.min, core.max - other.min);
-                let exits = (DVec2::select(way.cmpgt(DVec2::ZERO), forward.xz(), back.xz()) + SKIN)
-                    / way.abs();
-                let is_open =
-                    sweeper.walk_straight(&mut place, way * exits.abs().min_element()).is_none();
-                (is_open && place.ground.is_some() == start.ground.is_some()).then_some(())?;
-            }
-            None
-        };
-        let ways = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]];
-        let gaps = ways.into_iter().filter_map(|way| first_gap(IVec2::from(way).as_dvec2()));
-        let distance = |place: &Place| place.position.distance_squared(start.position);
-        self.place = gaps.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(start);
     }
 }

@@ -1,6 +1,6 @@
 //! The motor in a snapshot.
 
-use super::sweeper::Place;
+use super::sweeper::{Lead, Place};
 use super::velocity::{Base, Velocity};
 use crate::Result;
 use crate::body::{BodySettings, Contact, Motor};
@@ -13,7 +13,14 @@ impl Motor {
     pub fn save(&self) -> v2::Motor {
         v2::Motor {
             position: self.place.position,
+            lead: self.lead.map(|lead| v2::Lead {
+                position: lead.place.position,
+                ground: lead.place.ground,
+                body_at: lead.body_at,
+            }),
             stance: self.stance,
+            core: Some(self.core).filter(|&core| core != self.settings.core(self.stance)),
+            unblocked: self.unblocked,
             ground: self.place.ground,
             grip: self.grip,
             wall: self.wall,
@@ -37,7 +44,20 @@ impl Motor {
         };
         ensure(supports(saved.ground, 1.0), "ground")?;
         ensure(supports(saved.grip, -1.0), "grip")?;
+        let due = settings.core(saved.stance);
+        let core = saved.core.unwrap_or(due);
+        ensure(core.width >= 0.01 && core.height >= 0.01 && core.within(due) == core, "core")?;
+        ensure((0.0..=1.0).contains(&saved.unblocked), "unblocked")?;
+        let lead = saved.lead.map(|v2::Lead { position, ground, body_at }| Lead {
+            place: Place { position, ground },
+            body_at,
+        });
+        ensure(supports(lead.and_then(|lead| lead.place.ground), 1.0), "lead")?;
+        ensure(lead.is_none_or(|lead| lead.body_at.distance(lead.place.position) < 1e4), "lead")?;
         Ok(Self {
+            lead,
+            core,
+            unblocked: saved.unblocked,
             place: Place { position: saved.position, ground: saved.ground },
             grip: saved.grip,
             wall: saved.wall,

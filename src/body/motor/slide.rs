@@ -14,6 +14,9 @@ const MAX_LEGS: usize = 32;
 /// Enough to climb a stair while pressed into the wall beside it.
 const MAX_SLIDES: usize = 4;
 
+/// The share of a step that a body in the air gets over.
+const LIP: f64 = 0.1;
+
 /// What stopped a straight move.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obstacle {
@@ -33,9 +36,14 @@ pub(crate) struct Slide {
 }
 
 impl Slide {
-    /// The part of `velocity` that the wall leaves.
-    pub fn clip(&self, velocity: DVec2) -> DVec2 {
-        if self.cornered { DVec2::ZERO } else { along_wall(velocity, self.obstacle.normal) }
+    /// The part of `velocity` that the wall leaves, if it retreats at that speed.
+    pub fn clip(&self, velocity: DVec2, retreat: f64) -> DVec2 {
+        let normal = self.obstacle.normal;
+        if self.cornered {
+            DVec2::ZERO
+        } else {
+            velocity - normal * (velocity.dot(normal) + retreat).min(0.0)
+        }
     }
 }
 
@@ -54,7 +62,7 @@ impl Sweeper<'_> {
         let mut slide = None;
         self.in_strides(place, motion, |place, stride| {
             slide = self.slide(place, stride);
-            slide.is_some_and(|slide| slide.clip(stride).length() < NEGLIGIBLE)
+            slide.is_some_and(|slide| slide.clip(stride, 0.0).length() < NEGLIGIBLE)
         });
         slide
     }
@@ -63,7 +71,7 @@ impl Sweeper<'_> {
     pub fn walk_straight(&self, place: &mut Place, motion: DVec2) -> Option<Obstacle> {
         let mut wall = None;
         self.in_strides(place, motion, |place, stride| {
-            wall = self.advance(place, stride, self.snap);
+            wall = self.advance(place, stride);
             wall.is_some()
         });
         wall
@@ -91,35 +99,11 @@ impl Sweeper<'_> {
         }
     }
 
-    /// Where a walk of `motion` would be stopped by a wall. Unlike a real walk it crosses pits,
-    /// and takes level ground in one sweep.
-    pub fn probe(&self, from: Place, motion: DVec2) -> Option<(Place, Obstacle)> {
-        let mut place = from;
-        let mut left = motion;
-        while left != DVec2::ZERO {
-            // A long move up a slope would sail on over its crest, and over low walls beyond.
-            let rises = place.gradient().dot(left) > SKIN;
-            let part = if rises {
-                left.clamp_length_max(self.core.width.max(motion.length() / 8.0))
-            } else {
-                left
-            };
-            if let Some(obstacle) = self.advance(&mut place, part, self.core.height) {
-                return Some((place, obstacle));
-            }
-            left -= part;
-            if left != DVec2::ZERO {
-                self.keep_to_floor(&mut place, self.core.height);
-            }
-        }
-        None
-    }
-
     fn slide(&self, place: &mut Place, wish: DVec2) -> Option<Slide> {
         let (mut motion, mut left) = (wish, 1.0);
         let mut last = None;
         for _ in 0..MAX_SLIDES {
-            let Some(obstacle) = self.advance(place, motion, self.snap) else {
+            let Some(obstacle) = self.advance(place, motion) else {
                 return last.map(|obstacle| Slide { obstacle, cornered: false });
             };
             // Always from the wish: a slide that fed on the one before would creep round corners.
@@ -131,8 +115,8 @@ impl Sweeper<'_> {
     }
 
     /// Moves in a straight line as seen from above, over slopes and steps. Where a roof is in the
-    /// way it tries the floor up to `drop` below.
-    fn advance(&self, place: &mut Place, motion: DVec2, drop: f64) -> Option<Obstacle> {
+    /// way it tries the floor below.
+    fn advance(&self, place: &mut Place, motion: DVec2) -> Option<Obstacle> {
         let mut gradient = place.gradient();
         let mut left = 1.0;
         for leg in 1..=MAX_LEGS {
@@ -150,14 +134,20 @@ impl Sweeper<'_> {
             let normal =
                 (hit.normal.xz() + gradient * hit.normal.y).normalize_or(-motion.normalize());
             let obstacle = Obstacle { contact, normal, left };
-            if place.ground.is_none() || leg == MAX_LEGS {
+            if leg == MAX_LEGS {
                 return Some(obstacle);
+            }
+            if place.ground.is_none() {
+                if !self.clear_lip(&mut place.position, &hit) {
+                    return Some(obstacle);
+                }
+                continue;
             }
             let has_moved = left < 1.0 || gradient != DVec2::ZERO;
             if let Some(taken) = self.step_up(place, motion * left, &hit) {
                 left *= 1.0 - taken;
             } else if let Some(floor) =
-                has_moved.then(|| self.floor_below(place.position, drop)).flatten()
+                has_moved.then(|| self.floor_below(place.position, self.snap)).flatten()
                 && floor.position.y < place.position.y - SKIN / 100.0
             {
                 *place = floor;
@@ -167,6 +157,23 @@ impl Sweeper<'_> {
             gradient = place.gradient();
         }
         None
+    }
+
+    /// In the air, rises over an edge that it only just fails to clear.
+    fn clear_lip(&self, position: &mut DVec3, edge: &Hit) -> bool {
+        let lip = self.with_step_height(self.step_height * LIP);
+        let Some((height, _)) =
+            edge.normal.xz().try_normalize().and_then(|out| lip.tread_beyond(*position, out))
+        else {
+            return false;
+        };
+        let mut raised = *position;
+        let is_clear = height > position.y + NEGLIGIBLE
+            && self.shift(&mut raised, DVec3::Y * (height - position.y)).is_none();
+        if is_clear {
+            *position = raised;
+        }
+        is_clear
     }
 
     /// Up, over and down again. Returns the share of `motion` that this took.

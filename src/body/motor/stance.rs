@@ -15,23 +15,40 @@ impl Motor {
         // Only a grab enters the hanging stance.
         let wished = if input.stance == Stance::Hang { Stance::Stand } else { input.stance };
         if wished == self.stance {
-            return;
+            return self.grow(scene, was_blocked, events);
         }
         match self.room_for(scene, wished) {
             Some(_) if input.defer_stance => {}
             Some(nudge) => {
                 self.stance = wished;
+                self.core = self.settings.core(wished);
                 self.grip = None;
                 self.place.position += nudge;
                 self.snap_to_ground(scene);
                 events.push(BodyEvent::StanceChanged(wished));
             }
-            None => {
-                self.stance_blocked = true;
-                if !was_blocked {
-                    events.push(BodyEvent::StanceBlocked(wished));
-                }
-            }
+            None => self.report_blocked(wished, was_blocked, events),
+        }
+    }
+
+    /// Grows to the size that new settings give its stance, if there is room.
+    fn grow(&mut self, scene: &Scene, was_blocked: bool, events: &mut BodyEvents) {
+        let due = self.settings.core(self.stance);
+        if due == self.core {
+            return;
+        }
+        let Some(nudge) = self.room_for(scene, self.stance) else {
+            return self.report_blocked(self.stance, was_blocked, events);
+        };
+        self.core = due;
+        self.place.position += nudge;
+        self.snap_to_ground(scene);
+    }
+
+    fn report_blocked(&mut self, stance: Stance, was_blocked: bool, events: &mut BodyEvents) {
+        self.stance_blocked = true;
+        if !was_blocked {
+            events.push(BodyEvent::StanceBlocked(stance));
         }
     }
 
@@ -43,7 +60,7 @@ impl Motor {
         if !geometry.overlaps(&space) {
             return Some(DVec3::ZERO);
         }
-        let growth = (core.width - self.settings.core(self.stance).width) / 2.0;
+        let growth = (core.width - self.core.width) / 2.0;
         // On a slope the wider core's corner reaches higher ground.
         let lift = growth * SQRT_2 * self.place.gradient().length();
         let limit = DVec3::new(growth, lift, growth) + SKIN;

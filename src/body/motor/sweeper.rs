@@ -20,6 +20,14 @@ pub(crate) struct Place {
     pub ground: Option<Contact>,
 }
 
+/// Where a body's bare core would be, while limb push keeps the body apart from that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lead {
+    pub place: Place,
+    /// The body's own position when it left this.
+    pub body_at: DVec3,
+}
+
 impl Place {
     #[inline]
     pub fn gradient(&self) -> DVec2 {
@@ -38,6 +46,12 @@ impl SlopeLimit {
     pub fn new(max_slope: f64) -> Self {
         let (sin, cos) = libm::sincos(max_slope + SLOPE_TOLERANCE);
         Self { min_normal_y: cos, max_gradient: sin / cos }
+    }
+
+    /// Whether a face is too steep to stand on from either side. The normal may have any length.
+    #[inline]
+    pub fn is_steep(&self, normal: DVec3) -> bool {
+        normal.y * normal.y < self.min_normal_y * self.min_normal_y * normal.length_squared()
     }
 
     #[inline]
@@ -100,6 +114,10 @@ impl<'a> Sweeper<'a> {
         };
         *position += motion * hit.map_or(1.0, |hit| hit.fraction);
         hit
+    }
+
+    pub fn with_step_height(self, step_height: f64) -> Self {
+        Self { step_height, ..self }
     }
 
     /// The same sweeper for just the core's underside.

@@ -124,7 +124,8 @@ impl Locomotion {
         body.stance() == Stance::Crouch || self.duck_left.is_some()
     }
 
-    /// Starts what is due, and sends its gaits toward the `wish`, which is in model space.
+    /// Starts what is due, and sends its gaits toward what walls leave of the `wish`, which is in
+    /// model space.
     pub fn steer(
         &mut self,
         def: &Definition,
@@ -132,8 +133,9 @@ impl Locomotion {
         wish: DVec2,
         controller: &mut AnimationController,
     ) {
+        let role = self.choose(def, body, wish.length() > STILL * def.scale);
+        let wish = if def.walks_on_the_spot { wish } else { wish * body.motor.unblocked };
         let moving = wish.length() > STILL * def.scale;
-        let role = self.choose(def, body, moving);
         let stance = match role {
             Role::Idle => Some(Stance::Stand),
             Role::CrouchIdle => Some(Stance::Crouch),

@@ -17,7 +17,7 @@ use super::Event;
 use super::def::Definition;
 use super::held_input::HeldInput;
 use crate::animation::{AnimationController, AnimationEvent, Update};
-use crate::body::{Body, BodyEvent, BodyInput, Outline, Stance};
+use crate::body::{Body, BodyEvent, BodyInput, Stance};
 use crate::check::MAX_COORDINATE;
 use crate::collision::Scene;
 use crate::math::{flat, yaw_rotation};
@@ -107,19 +107,31 @@ impl Animator {
         }
     }
 
-    /// What the body is asked to do in this tick.
+    /// What the body is asked to do in this tick, but for its limbs.
     #[inline]
-    pub fn body_input(&self, input: &HeldInput, root_motion: DVec2, outline: Outline) -> BodyInput {
+    pub fn body_input(&self, input: &HeldInput) -> BodyInput {
         BodyInput {
             velocity: self.steering_velocity(input),
-            travel: root_motion,
             stance: input.stance(),
             jump: input.jump && !self.is_movement_locked(),
             release_jump: input.release_jump,
-            limbs: Some(outline),
             gait_cycle: self.gait_cycle,
             defer_stance: input.stance() == Stance::Crouch && !self.locomotion.has_ducked(),
+            ..BodyInput::default()
         }
+    }
+
+    /// The least cap on limb push among the clips that show, in metres.
+    #[inline]
+    pub fn limb_push_cap(&self, def: &Definition) -> Option<f64> {
+        let mut least = None;
+        if def.caps_limb_push {
+            self.controller.stack().for_each_shown_clip(&def.rig, |clip| {
+                least =
+                    least.into_iter().chain(def.clips[clip.index()].max_limb_push).reduce(f64::min);
+            });
+        }
+        least
     }
 
     /// Takes in what the body did.

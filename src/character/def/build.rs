@@ -88,6 +88,8 @@ impl CharacterDef {
             hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
             identity: identity::of(&rig, &chart, settings),
             chart,
+            walks_on_the_spot: settings.walk_on_the_spot.unwrap_or(false),
+            caps_limb_push: clips.iter().any(|clip| clip.max_limb_push.is_some()),
             plants_feet: settings.foot_ik.unwrap_or(true)
                 && rig.legs().count() == rig.anatomy().feet.len().max(2),
             gaits,
@@ -127,12 +129,20 @@ fn clip_facts(
         by_id.insert(rig.find_clip(name)?, clip.clone());
         let speed = clip.travel_speed.unwrap_or(1.0);
         check::in_range("travel_speed", speed, 1e-3..=MAX_SPEED)
+            .and(check::in_range("max_limb_push", clip.max_limb_push.unwrap_or(0.0), 0.0..=1000.0))
             .map_err(|error| error.for_key(name).for_key("clips"))?;
     }
     let facts = |id: ClipId| {
         let clip = &rig[id];
-        let ClipSettings { feet, locks_movement, travel_speed, root_motion, .. } =
-            by_id.get(&id).cloned().unwrap_or_default();
+        let ClipSettings {
+            feet,
+            locks_movement,
+            travel_speed,
+            root_motion,
+            limb_push,
+            max_limb_push,
+            ..
+        } = by_id.get(&id).cloned().unwrap_or_default();
         let is_run = role_clips.clip(Role::Run) == Some(id);
         let feet = feet.unwrap_or(if is_run {
             FeetPolicy::Lift
@@ -147,6 +157,7 @@ fn clip_facts(
             feet,
             locks_movement,
             root_motion,
+            max_limb_push: if limb_push == Some(false) { Some(0.0) } else { max_limb_push },
             height: ruler.clip_height(clip, feet),
             velocity: given.or(measured),
             silhouette: None,

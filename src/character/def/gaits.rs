@@ -75,13 +75,10 @@ pub(super) fn build(
             .map(|still| still.1);
         let still = still.filter(|&still| kept.iter().all(|gait| gait.0 != still));
         let is_plane = kept.iter().any(|gait| gait.1.normalize().dot(kept[0].1.normalize()) < 0.8);
-        let space = match is_plane {
-            true => BlendSpace::plane(
-                still.map(|clip| (clip, Vec2::ZERO)).into_iter().chain(kept.clone()),
-            ),
-            false => BlendSpace::line(
-                still.map(|clip| (clip, 0.0)).into_iter().chain(line_points(&kept)),
-            ),
+        let space = if is_plane {
+            BlendSpace::plane(still.map(|clip| (clip, Vec2::ZERO)).into_iter().chain(kept.clone()))
+        } else {
+            BlendSpace::line(still.map(|clip| (clip, 0.0)).into_iter().chain(line_points(&kept)))
         };
         if still.is_some() || !kept.is_empty() {
             let space = space

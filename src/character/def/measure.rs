@@ -89,9 +89,12 @@ impl<'a> Ruler<'a> {
     /// A foot is planted when it is within `tolerance` metres of the clip's lowest. In a clip that
     /// `hangs`, the highest hand stands for the lowest foot.
     pub fn travel_speed(&self, clip: &Clip, hangs: bool, tolerance: f32) -> Option<f64> {
-        let support = |matrices: &[Mat4]| match hangs {
-            true => self.bone_bounds.highest_bone(matrices).map(|top| (top.bone, -top.height)),
-            false => self.bone_bounds.lowest_bone(matrices).map(|low| (low.bone, low.height)),
+        let support = |matrices: &[Mat4]| {
+            if hangs {
+                self.bone_bounds.highest_bone(matrices).map(|top| (top.bone, -top.height))
+            } else {
+                self.bone_bounds.lowest_bone(matrices).map(|low| (low.bone, low.height))
+            }
         };
         let mut steps = Vec::new();
         let mut previous: Vec<Mat4> = Vec::new();

@@ -11,7 +11,7 @@ mod measure;
 pub(super) mod resolver;
 mod rigging;
 pub(super) mod roles;
-mod silhouette;
+pub(super) mod silhouette;
 
 use std::sync::Arc;
 
@@ -44,6 +44,10 @@ pub(crate) struct Definition {
     pub chart: Chart,
     /// Its legs bend to the ground.
     pub plants_feet: bool,
+    /// Its gait follows the wished speed, whatever walls leave of that.
+    pub walks_on_the_spot: bool,
+    /// Some clip has a cap on limb push.
+    pub caps_limb_push: bool,
     /// By [`ClipId::index`].
     pub clips: Vec<ClipFacts>,
     pub body: BodySettings,

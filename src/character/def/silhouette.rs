@@ -1,6 +1,8 @@
 //! A clip seen from above, worked out at load. While it plays alone its pose box is looked up, and
 //! only the joints as far as the feet are evaluated.
 
+use std::f64::consts::TAU;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x8};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
@@ -19,6 +21,8 @@ const MAX_WORK: usize = 1 << 20;
 const CORNERS: usize = 16;
 /// Directions in which they are chosen, each with its opposite.
 const LOOKS: usize = 32;
+/// Directions in which a whole clip's reach is kept.
+const AROUND: usize = 64;
 /// Metres, for a 1.8 m person, by which a silhouette may be too wide.
 const TOLERANCE: f32 = 0.02;
 /// Metres, likewise: a bone this near the lowest may be the lowest between two samples.
@@ -31,6 +35,8 @@ pub(crate) struct Silhouette {
     spans: Vec<Span>,
     /// The lowest bone is always among so many first joints.
     pub low_joints: usize,
+    /// The greatest reach of the whole clip in each direction, from +X through +Z.
+    whole: [f32; AROUND],
 }
 
 #[derive(Clone, Debug)]
@@ -128,8 +134,22 @@ impl Silhouette {
         }
         Some(Self {
             rate: if duration > 0.0 { count as f64 / duration } else { 0.0 },
+            whole: whole_reach(&spans),
             spans,
             low_joints,
+        })
+    }
+
+    /// The greatest reaches of the whole clip in an outline's directions, at a facing in radians.
+    #[inline]
+    pub fn whole(&self, facing: f64) -> [[f32; 8]; 2] {
+        let turn = (facing / TAU + 1.0) * AROUND as f64;
+        let (first, share) = (turn as usize, (turn - turn as usize as f64) as f32);
+        // An arc is this much longer than its chord, which keeps the answer on the long side.
+        let reach =
+            |at: usize| 1.002 * between([at, at + 1].map(|at| self.whole[at % AROUND]), share);
+        [0, 8].map(|side| {
+            std::array::from_fn(|index| reach(first % AROUND + (side + index) * (AROUND / 16)))
         })
     }
 
@@ -224,6 +244,24 @@ impl Span {
         let margin = between(self.margins, share);
         [(most.abs() + margin).to_array(), (least.abs() + margin).to_array()]
     }
+}
+
+fn whole_reach(spans: &[Span]) -> [f32; AROUND] {
+    let mut whole = [0.0f32; AROUND];
+    for first in (0..AROUND / 2).step_by(8) {
+        let directions = std::array::from_fn(|index| {
+            let (sin, cos) = libm::sincosf((first + index) as f32 * (TAU / AROUND as f64) as f32);
+            Vec2::new(cos, sin)
+        });
+        for reaches in spans.iter().flat_map(|span| [0.0, 1.0].map(|end| span.at(end, &directions)))
+        {
+            for (index, &reach) in reaches.as_flattened().iter().enumerate() {
+                let most = &mut whole[first + index % 8 + index / 8 * (AROUND / 2)];
+                *most = most.max(reach);
+            }
+        }
+    }
+    whole
 }
 
 fn is_slow(rig: &Rig, clip: ClipId, spans: usize, scale: f32) -> bool {

@@ -16,10 +16,15 @@ const PELVIS_LAG: f64 = 0.09;
 const TILT_LAG: f64 = 0.04;
 /// How fast a foot changes level, in m/s for a 1.8 m person, and more for each m/s of travel.
 const LEVEL_SPEED: [f64; 2] = [1.5, 1.5];
+/// The same for the pelvis. If it fell more slowly, a runner's straight leg would drag through a stair.
+const PELVIS_RISE: [f64; 2] = [1.0, 1.0];
+const PELVIS_FALL: [f64; 2] = [1.0, 2.0];
+/// The share of its height by which a foot may draw the pelvis down.
+const DEEPEST: f64 = 0.4;
 /// Metres above the floor, for a 1.8 m person, at which a foot no longer tilts with it.
 const TILT_HEIGHT: f64 = 0.2;
 /// Seconds ahead that a swinging foot looks, to be over a tread before it meets the riser.
-const FORESIGHT: f64 = 0.07;
+const FORESIGHT: f64 = 0.05;
 /// The share of a leg's length that it is stretched to, at most.
 const STRETCH: f64 = 0.99;
 
@@ -102,7 +107,8 @@ impl Foothold {
         let under =
             |point: DVec3| if is_level { None } else { ground.under((facing * point).xz()) };
         let follow = |lag| if was_on_floor { catch_up(lag, dt) } else { 1.0 };
-        let most = LEVEL_SPEED[0] * def.scale * dt + LEVEL_SPEED[1] * moved.xz().length();
+        let most_at = |speed: [f64; 2]| speed[0] * def.scale * dt + speed[1] * moved.xz().length();
+        let most = most_at(LEVEL_SPEED);
         // What is smoothed stays where it was in the world as the core steps up or down.
         let rise = if was_on_floor { moved.y } else { 0.0 };
         let slope_rise = body.ground().map_or(0.0, |ground| ground.gradient().dot(moved.xz()));
@@ -123,16 +129,19 @@ impl Foothold {
             let lead = self.toes.filter(|_| was_on_floor && dt > 0.0).and_then(|before| {
                 // Only a foot that overtakes the body is in swing.
                 let own = flat((toes[index] - before[index]).as_dvec2());
-                (own.dot(facing.conjugate() * moved) > 0.0).then(|| own * (FORESIGHT / dt))
+                let carried = facing.conjugate() * moved.with_y(0.0);
+                (own.dot(carried) > 0.0).then(|| (own + carried) * (FORESIGHT / dt))
             });
             let ahead = lead.and_then(|lead| under(toe + lead.clamp_length_max(0.25 * def.scale)));
             let tread = ahead.filter(|&(_, normal)| normal.y > 0.999 && fit.tilt == Vec2::ZERO);
-            let due = stride.level(foot, fit, heel, under);
-            let due = tread
-                .map_or(due, |(height, _)| due.max(height - (stride.clearances[1] - clearance)));
+            let least = stride.level(foot, fit, heel, under);
+            let due = tread.map_or(least, |(height, _)| {
+                least.max(height - (stride.clearances[1] - clearance))
+            });
             let before = f64::from(self.levels[index]) - rise;
             let level = if was_on_floor && (due - before).abs() > most {
-                before + most.copysign(due - before)
+                // However quickly that lifts it, it is never in the ground.
+                (before + most.copysign(due - before)).max(least)
             } else {
                 due
             };
@@ -143,16 +152,24 @@ impl Foothold {
         self.toes = (!is_level).then_some(toes);
         let middle = under(DVec3::ZERO).map_or(0.0, |ground| ground.0.min(0.0));
         let before = self.base - if was_on_floor { moved.y - slope_rise } else { 0.0 };
-        let deepest = -0.4 * body.core().size().y;
-        self.base =
-            settled((before + (middle - before) * follow(PELVIS_LAG)).min(lowest).max(deepest));
+        let deepest = -DEEPEST * body.core().size().y;
+        let [most_rise, most_fall] = [PELVIS_RISE, PELVIS_FALL].map(most_at);
+        let eased = before + (middle - before) * follow(PELVIS_LAG);
+        let due = eased.min(lowest.max(deepest));
+        // Too far behind, it hurries.
+        let hurry = (deepest - before).max(0.0) * follow(PELVIS_LAG);
+        self.base = settled(if was_on_floor {
+            due.min(before + most_rise.max(hurry)).max(before - most_fall)
+        } else {
+            due.max(deepest)
+        });
         for ((fit, level), clearance) in
             fits.iter_mut().zip(self.levels).zip(clearances).take(def.rig.anatomy().feet.len())
         {
             // A foot in the air keeps its own height for as long as that clears the ground.
             let lift = f64::from(level) - self.base;
             fit.lift =
-                (lift - lift.clamp(-0.8 * clearance, 0.8 * clearance)).min(-1.2 * deepest) as f32;
+                (lift - lift.clamp(-0.8 * clearance, 0.8 * clearance)).min(-1.5 * deepest) as f32;
         }
     }
 

@@ -6,6 +6,11 @@ use crate::body::Body;
 use crate::collision::{Aabb, Geometry, SKIN, Scene};
 use crate::math::flat;
 
+/// Metres of rise for each metre of run.
+const STEEPEST_STAIRS: f64 = 2.0;
+/// In core widths.
+const NARROWEST_TREAD: f64 = 0.05;
+
 /// A height of the ground, and its normal there.
 pub(super) type Spot = (f64, DVec3);
 
@@ -19,15 +24,44 @@ impl Ground<'_> {
     /// How far below and above the core's floor a foot looks, so far from its middle: a step, and
     /// as much again as stairs or a slope could add. Anything further is a ledge or a wall.
     fn range(&self, distance: f64) -> (f64, f64) {
-        let (size, step) = (self.body.core().size(), self.body.settings().step_height);
+        let size = self.body.core().size();
+        let step = self.body.settings().step_height;
         let is_level = self.body.ground().is_none_or(|ground| ground.normal.y == 1.0);
-        let below = step + distance + if is_level { 0.0 } else { size.x / 2.0 };
-        let above = step + (distance - size.x / 2.0).max(0.0);
+        let below = step + STEEPEST_STAIRS * distance + if is_level { 0.0 } else { size.x / 2.0 };
+        let above = step + STEEPEST_STAIRS * (distance - size.x / 2.0).max(0.0);
         (below.min(0.6 * size.y), above.min(0.6 * size.y))
     }
 
-    /// The ground at an X/Z offset from the body's position.
+    /// The ground at an X/Z offset from the body's position, unless a ledge parts it from the ground
+    /// under the far side of the core.
     pub fn under(&self, offset: DVec2) -> Option<Spot> {
+        let spot = self.cast(offset)?;
+        let half = self.body.core().size().x / 2.0;
+        let is_joined = |side: DVec2| {
+            self.cast(side * half)
+                .is_none_or(|far| self.is_joined((side * half, far.0), (offset, spot.0)))
+        };
+        let is_on_its_floor = spot.0.abs() <= self.body.settings().step_height + SKIN
+            || match offset.try_normalize() {
+                Some(outward) => is_joined(-outward),
+                None => [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].into_iter().all(is_joined),
+            };
+        is_on_its_floor.then_some(spot)
+    }
+
+    /// Whether slopes and stairs lead from one offset, with its height, to another.
+    fn is_joined(&self, from: (DVec2, f64), to: (DVec2, f64)) -> bool {
+        if (to.1 - from.1).abs() <= self.body.settings().step_height + SKIN {
+            return true;
+        }
+        let middle = from.0.midpoint(to.0);
+        from.0.distance(to.0) > NARROWEST_TREAD * self.body.core().size().x
+            && self.cast(middle).is_some_and(|(height, _)| {
+                self.is_joined(from, (middle, height)) && self.is_joined((middle, height), to)
+            })
+    }
+
+    fn cast(&self, offset: DVec2) -> Option<Spot> {
         let (below, above) = self.range(offset.length());
         let top = self.body.position() + flat(offset) + DVec3::Y * above;
         let hit = self.scenery.cast_ray(top, DVec3::NEG_Y * (above + below + 2.0 * SKIN))?;

@@ -1,18 +1,20 @@
 //! The broad phase: finds what is near a region, among boxes of any size that may move.
 
-use glam::{IVec2, Vec3Swizzles};
+use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 use slotmap::{Key, SecondaryMap};
 
 use crate::collision::Aabb;
-use crate::math::floor_xz;
+use crate::math::floor;
 
 /// Metres across the smallest cells. Each tier's are four times those of the one below.
 const SMALLEST_CELL: f64 = 4.0;
+/// A corner of the cells. Much stands on y = 0, and it is best not to be on a border.
+const ORIGIN: DVec3 = DVec3::new(0.0, -1.5, 0.0);
 const TIERS: usize = 13;
 
-/// Boxes in columns of the ground plane. Each is in the tier whose cells are just wider than it
-/// is, so it touches four at most.
+/// Boxes in cubic cells. Each is in the tier whose cells are just larger than it is, so it touches
+/// eight at most.
 ///
 /// A cell's boxes are chained in the order of their keys, so a search does not depend on the order
 /// of past changes. Moving a box allocates nothing.
@@ -26,58 +28,61 @@ pub(crate) struct Grid<K: Key, V = ()> {
     used_tiers: u32,
 }
 
-type Cell = (IVec2, u32);
+type Cell = (IVec3, u32);
 
 #[derive(Clone, Debug)]
 struct Entry<K, V> {
     bounds: Aabb,
     cells: Cells,
     /// The next box in each of its cells, by [`corner`].
-    next: [K; 4],
+    next: [K; 8],
     value: V,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Cells {
-    min: IVec2,
-    max: IVec2,
+    min: IVec3,
+    max: IVec3,
     tier: u32,
 }
 
-/// Which of a box's four cells this is.
-fn corner(cell: IVec2) -> usize {
-    ((cell.x & 1) + 2 * (cell.y & 1)) as usize
+/// Which of a box's eight cells this is.
+fn corner(cell: IVec3) -> usize {
+    ((cell.x & 1) + 2 * (cell.y & 1) + 4 * (cell.z & 1)) as usize
 }
 
 impl Cells {
     #[inline]
     fn under(bounds: &Aabb, tier: u32) -> Self {
         let per_metre = (1.0 / SMALLEST_CELL) / f64::from(1 << (2 * tier));
-        let [min, max] = [bounds.min, bounds.max].map(|corner| floor_xz(corner.xz() * per_metre));
+        let [min, max] =
+            [bounds.min, bounds.max].map(|corner| floor((corner - ORIGIN) * per_metre));
         Self { min, max, tier }
     }
 
     #[inline]
     fn holding(bounds: &Aabb) -> Self {
-        let width = bounds.size().xz().max_element() / SMALLEST_CELL;
+        let width = bounds.size().max_element() / SMALLEST_CELL;
         if width < 1.0 {
             return Self::under(bounds, 0);
         }
         let too_narrow = |tier: &u32| width >= f64::from(1 << (2 * tier));
         let cells =
             Self::under(bounds, (0..TIERS as u32 - 1).take_while(too_narrow).count() as u32);
-        Self { max: cells.max.min(cells.min.saturating_add(IVec2::ONE)), ..cells }
+        Self { max: cells.max.min(cells.min.saturating_add(IVec3::ONE)), ..cells }
     }
 
     fn count(&self) -> f64 {
-        (self.max.as_dvec2() - self.min.as_dvec2() + 1.0).element_product()
+        (self.max.as_dvec3() - self.min.as_dvec3() + 1.0).element_product()
     }
 
     #[inline]
     fn for_each(self, mut visit: impl FnMut(Cell)) {
-        for z in self.min.y..=self.max.y {
-            for x in self.min.x..=self.max.x {
-                visit((IVec2::new(x, z), self.tier));
+        for y in self.min.y..=self.max.y {
+            for z in self.min.z..=self.max.z {
+                for x in self.min.x..=self.max.x {
+                    visit((IVec3::new(x, y, z), self.tier));
+                }
             }
         }
     }
@@ -95,6 +100,10 @@ impl<K: Key, V> Grid<K, V> {
         self.entries.len()
     }
 
+    pub fn get(&self, key: K) -> Option<&V> {
+        self.entries.get(key).map(|entry| &entry.value)
+    }
+
     /// Adds a box, or moves it.
     #[inline]
     pub fn set(&mut self, key: K, bounds: Aabb, value: V) {
@@ -109,9 +118,9 @@ impl<K: Key, V> Grid<K, V> {
     fn refile(&mut self, key: K, bounds: Aabb, cells: Cells, value: V) {
         if self.remove(key).is_none() {
             // At under half full, the table tidies itself in place and never grows.
-            self.firsts.reserve((9 * (self.len() + 1)).saturating_sub(self.firsts.len()));
+            self.firsts.reserve((17 * (self.len() + 1)).saturating_sub(self.firsts.len()));
         }
-        let mut next = [K::null(); 4];
+        let mut next = [K::null(); 8];
         cells.for_each(|cell| {
             next[corner(cell.0)] = std::mem::replace(self.link_toward(cell, key), key);
         });

@@ -1,6 +1,6 @@
 //! Characters as they block each other.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use crate::collision::broad::grid::Grid;
 use crate::collision::{Aabb, CollisionFilter, Owner, Solid};
@@ -12,6 +12,8 @@ pub(crate) struct Member {
     pub id: CharacterId,
     pub core: Aabb,
     pub filter: CollisionFilter,
+    /// That of what it stands on or hangs from, in m/s, for one that stands on its head.
+    pub base_velocity: Vec3,
     /// How far it is expected to go in this tick; zero once it has gone.
     pub travel: DVec3,
 }
@@ -40,6 +42,10 @@ impl Crowd {
 
     pub fn remove(&mut self, id: CharacterId) {
         self.0.remove(id);
+    }
+
+    pub fn get(&self, id: CharacterId) -> Option<&Member> {
+        self.0.get(id)
     }
 
     /// Visits all who may touch `region`.

@@ -142,9 +142,10 @@ impl Mover {
 
     /// How fast it moved at a point of the world in the last tick, in m/s.
     pub fn velocity_at(&self, point: DVec3) -> DVec3 {
-        match self.elapsed > 0.0 {
-            true => -self.placement().carry(&self.previous, point) / self.elapsed,
-            false => DVec3::ZERO,
+        if self.elapsed > 0.0 {
+            -self.placement().carry(&self.previous, point) / self.elapsed
+        } else {
+            DVec3::ZERO
         }
     }
 

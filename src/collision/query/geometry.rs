@@ -83,9 +83,10 @@ fn along<G: Geometry + ?Sized>(
     length: f64,
     mut cast: impl FnMut(&Solid) -> Option<f64>,
 ) {
-    let pieces = match length > PIECE {
-        true => (length / PIECE.max(shape.size().max_element())).min(MAX_PIECES) as u32 + 1,
-        false => 1,
+    let pieces = if length > PIECE {
+        (length / PIECE.max(shape.size().max_element())).min(MAX_PIECES) as u32 + 1
+    } else {
+        1
     };
     let piece = if pieces == 1 { motion } else { motion / f64::from(pieces) };
     let (mut region, mut least) = (shape.swept(piece).grown(SKIN), 1.0f64);

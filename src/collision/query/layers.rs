@@ -43,19 +43,21 @@ impl Layers {
 
 impl Serialize for Layers {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        match to.is_human_readable() {
-            true => to.collect_seq((0..32u32).filter(|number| self.0 >> number & 1 == 1)),
-            false => to.serialize_u32(self.0),
+        if to.is_human_readable() {
+            to.collect_seq((0..32u32).filter(|number| self.0 >> number & 1 == 1))
+        } else {
+            to.serialize_u32(self.0)
         }
     }
 }
 
 impl<'de> Deserialize<'de> for Layers {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        match from.is_human_readable() {
-            true => Self::of(Vec::deserialize(from)?)
-                .map_err(|_| de::Error::custom("unknown layer, expected numbers from 0 to 31")),
-            false => u32::deserialize(from).map(Self),
+        if from.is_human_readable() {
+            Self::of(Vec::deserialize(from)?)
+                .map_err(|_| de::Error::custom("unknown layer, expected numbers from 0 to 31"))
+        } else {
+            u32::deserialize(from).map(Self)
         }
     }
 }

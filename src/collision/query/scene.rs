@@ -69,14 +69,19 @@ impl<'a, L: Geometry> Scene<'a, L> {
         self.movers.is_some()
     }
 
-    /// How fast something moved at a point in the last tick.
+    /// How fast something moved at a point in the last tick. A character counts as still on its own
+    /// base, as it does not carry what is on its head when it walks.
     pub fn velocity_at(&self, owner: Owner, point: DVec3) -> DVec3 {
-        match (owner, self.movers) {
-            (Owner::Mover(id), Some(movers)) => {
-                movers.get(id).map_or(DVec3::ZERO, |mover| mover.velocity_at(point))
+        let velocity = match owner {
+            Owner::Mover(id) => {
+                self.movers.and_then(|movers| Some(movers.get(id)?.velocity_at(point)))
             }
-            _ => DVec3::ZERO,
-        }
+            Owner::Character(id) => {
+                self.crowd.and_then(|(crowd, _)| Some(crowd.get(id)?.base_velocity.into()))
+            }
+            _ => None,
+        };
+        velocity.unwrap_or_default()
     }
 
     #[inline(always)]

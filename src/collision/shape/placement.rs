@@ -48,9 +48,10 @@ impl Placement {
 
     /// Moved, and turned about its origin by a rotation vector.
     pub(crate) fn advanced(&self, shift: DVec3, turn: DVec3) -> Self {
-        let rotation = match turn == DVec3::ZERO {
-            true => self.rotation,
-            false => (rotation_by(turn) * self.rotation).normalize(),
+        let rotation = if turn == DVec3::ZERO {
+            self.rotation
+        } else {
+            (rotation_by(turn) * self.rotation).normalize()
         };
         Self { translation: self.translation + shift, rotation }
     }

@@ -12,9 +12,10 @@ use crate::animation::{JointId, Skeleton};
 pub(super) fn read(json: &Root, tree: &Hierarchy) -> Result<(Skeleton, Vec<Option<JointId>>)> {
     let skin_joints = json.skins.iter().flat_map(|skin| &skin.joints);
     let channels = json.animations.iter().flat_map(|animation| &animation.channels);
-    let bones: Vec<_> = match json.skins.is_empty() {
-        true => channels.map(|channel| &channel.target.node).collect(),
-        false => skin_joints.collect(),
+    let bones: Vec<_> = if json.skins.is_empty() {
+        channels.map(|channel| &channel.target.node).collect()
+    } else {
+        skin_joints.collect()
     };
     let mut is_bone = vec![false; json.nodes.len()];
     for &node in bones {

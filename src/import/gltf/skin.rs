@@ -56,9 +56,10 @@ pub(super) fn read(
             let part = read_part(document, primitive, &driver);
             match part.map_err(|error| error.within(format!("meshes[{source}]")))? {
                 Some(part) => mesh.parts.push(part),
-                None => document.warn(match primitive::is_draco(primitive) {
-                    true => "skipped Draco meshes, so sizes are guessed from the joints",
-                    false => "skipped mesh parts that have no triangles",
+                None => document.warn(if primitive::is_draco(primitive) {
+                    "skipped Draco meshes, so sizes are guessed from the joints"
+                } else {
+                    "skipped mesh parts that have no triangles"
                 }),
             }
         }

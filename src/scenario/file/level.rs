@@ -114,9 +114,10 @@ fn add_vox(_: &Table, _: &mut Blocks) -> Result<()> {
 }
 
 fn read_blocks(level: &Table) -> Result<Blocks> {
-    let mut blocks = match level.is_array("cell") {
-        true => Blocks::with_cell_size(level.require::<Numbers<3>>("cell")?)?,
-        false => level.get("cell")?.map_or(Ok(Blocks::default()), Blocks::new)?,
+    let mut blocks = if level.is_array("cell") {
+        Blocks::with_cell_size(level.require::<Numbers<3>>("cell")?)?
+    } else {
+        level.get("cell")?.map_or(Ok(Blocks::default()), Blocks::new)?
     };
     for table in level.tables("vox")? {
         table.allow(&["file", "at", "surfaces"])?;

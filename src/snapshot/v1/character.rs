@@ -109,9 +109,10 @@ pub(crate) struct Limbs {
     #[serde(rename = "held_radius")]
     _held_radius: f32,
     pub squeezed: bool,
-    pub kept_off: ArrayVec<(DVec2, f64), 2>,
-    #[serde(default)]
-    pub squeezed_at: Option<DVec3>,
+    #[serde(rename = "kept_off")]
+    _kept_off: ArrayVec<(DVec2, f64), 2>,
+    #[serde(default, rename = "squeezed_at")]
+    _squeezed_at: Option<DVec3>,
 }
 
 #[derive(Deserialize)]

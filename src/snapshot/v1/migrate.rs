@@ -1,5 +1,7 @@
 //! From version 1 to version 2.
 
+use glam::DVec2;
+
 use super::animation::{Blend, Controller, Mixer, Source, Stack, Voice};
 use super::character::{Body, Character, Jump, Limbs, Wish};
 use super::world::World;
@@ -57,7 +59,10 @@ impl Body {
     pub fn migrate(self) -> v2::Body {
         let motor = v2::Motor {
             position: self.place.position,
+            lead: None,
             stance: self.stance,
+            core: None,
+            unblocked: 1.0,
             ground: self.place.ground,
             grip: self.grip,
             wall: self.wall,
@@ -72,10 +77,10 @@ impl Body {
             just_placed: self.just_placed,
             may_overlap_others: self.may_intrude,
         };
-        let Limbs { last, spans, span_used, squeezed, kept_off, squeezed_at, .. } = self.limbs;
-        let limbs = v2::Limbs { last, spans, span_used, squeezed, kept_off, squeezed_at };
+        let Limbs { last, spans, span_used, squeezed, .. } = self.limbs;
+        let limbs = v2::Limbs { last, spans, span_used, squeezed, wish: DVec2::ZERO };
         let Jump { pressed, off_floor, released, rising } = self.jump;
-        let jump = [pressed, off_floor, released.then_some(1.0), rising.then_some(1.0)];
+        let jump = [pressed, off_floor, released.then_some(1.0), rising.then_some(1.0), None, None];
         let state = v2::BodyState { motor, limbs, memories: vec![("jump".into(), jump)] };
         v2::Body { settings: self.settings, state }
     }

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::body::{BodySettings, Contact, Outline, Stance};
+use crate::body::{BodySettings, Contact, Core, Outline, Stance};
 use crate::collision::Owner;
 
 #[derive(Serialize, Deserialize)]
@@ -20,13 +19,17 @@ pub(crate) struct BodyState {
     pub motor: Motor,
     pub limbs: Limbs,
     /// What each ability remembers, after its name.
-    pub memories: Vec<(Cow<'static, str>, [Option<f64>; 4])>,
+    pub memories: Vec<(Cow<'static, str>, [Option<f64>; 6])>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Motor {
     pub position: DVec3,
+    pub lead: Option<Lead>,
     pub stance: Stance,
+    /// If it has had no room to grow to that of its stance.
+    pub core: Option<Core>,
+    pub unblocked: f64,
     pub ground: Option<Contact>,
     pub grip: Option<Contact>,
     pub wall: Option<Contact>,
@@ -43,12 +46,18 @@ pub(crate) struct Motor {
     pub may_overlap_others: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Limbs {
     pub last: Option<Outline>,
     pub spans: [Outline; 4],
     pub span_used: f64,
     pub squeezed: bool,
-    pub kept_off: ArrayVec<(DVec2, f64), 2>,
-    pub squeezed_at: Option<DVec3>,
+    pub wish: DVec2,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Lead {
+    pub position: DVec3,
+    pub ground: Option<Contact>,
+    pub body_at: DVec3,
 }

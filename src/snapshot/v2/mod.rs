@@ -7,7 +7,7 @@ mod body;
 mod character;
 
 pub(crate) use animation::{Blend, Controller, Mixer, Playback, Source, Stack};
-pub(crate) use body::{Body, BodyState, Limbs, Motor};
+pub(crate) use body::{Body, BodyState, Lead, Limbs, Motor};
 pub(crate) use character::{Animator, Character, Input, PreviousTick, World};
 
 pub(crate) use super::v1::animation::{Baked, Inertia, Lane as LayerQueue};

@@ -1,13 +1,12 @@
 //! What the stages of a tick are given.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::crowding::{member, scenery};
 use super::triggers::{Changes, Triggers};
 use crate::animation::{AnimationEvent, Pose, Update};
 use crate::body::{Body, Stance};
 use crate::character::{Character, Crushes};
-use crate::check::MAX_COORDINATE;
 use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, Scene, SolidCache};
 use crate::world::CharacterId;
 
@@ -102,7 +101,7 @@ impl<'a> MovePlan<'a> {
         let scene = Scene::of(level).with_movers(context.movers, crushes.passing());
         let Company::Among(crowd) = self.company else { return scene.cached(&region, moving) };
         // Limbs and feet look for movers, but only the core meets other characters.
-        let path = column(&me.core.swept(me.travel), 0.02 * me.core.size().x);
+        let path = me.core.swept(me.travel).grown(0.02 * me.core.size().x);
         let path = Aabb::new(path.min.with_y(region.min.y), path.max.with_y(region.max.y));
         scene.with_crowd(crowd, me).cached(if scene.has_movers() { &region } else { &path }, moving)
     }
@@ -123,10 +122,4 @@ impl<'a> MovePlan<'a> {
         *body = before;
         Err(Strayed)
     }
-}
-
-/// All that is over or under a box, or within `margin` metres of that.
-pub(in crate::world) fn column(bounds: &Aabb, margin: f64) -> Aabb {
-    let out = DVec3::new(margin, 4.0 * MAX_COORDINATE, margin);
-    Aabb::new(bounds.min - out, bounds.max + out)
 }

@@ -27,7 +27,13 @@ pub(in crate::world) fn refile(
 /// A character where it is now, with no travel ahead of it.
 #[inline]
 pub(in crate::world) fn member(id: CharacterId, character: &Character) -> Member {
-    Member { id, core: character.body.core(), filter: character.filter, travel: DVec3::ZERO }
+    Member {
+        id,
+        core: character.body.core(),
+        filter: character.filter,
+        base_velocity: character.body.motor.base_velocity().as_vec3(),
+        travel: DVec3::ZERO,
+    }
 }
 
 /// The level, and the movers that are solid to a character.
@@ -47,34 +53,34 @@ pub(in crate::world) fn depenetrate(motor: &mut Motor, scenery: &Scene, events: 
 }
 
 /// A newcomer steps out of whoever it was put in, who is not moved. It tries again on each tick
-/// until there is room.
+/// until there is room. `full_at` is the core of the last who found none, so that others in that very
+/// place need not search.
 pub(in crate::world) fn make_room(
     id: CharacterId,
     character: &mut Character,
     scenery: &Scene,
     crowd: &Crowd,
+    full_at: &mut Option<Aabb>,
 ) {
     depenetrate(&mut character.body.motor, scenery, &mut character.events);
     let me = member(id, character);
-    let taken = |core: &Aabb| others_in(core, &me, crowd);
-    let motor = &mut character.body.motor;
-    if is_intruding(&me, crowd) && !motor.is_stuck() {
-        motor.step_aside(scenery, taken);
+    if is_intruding(&me, crowd) && !character.body.is_stuck() && *full_at != Some(me.core) {
+        let others = |region: &Aabb, visit: &mut dyn FnMut(&Aabb)| {
+            crowd.others(&me, region, |other| visit(&other.core))
+        };
+        character.body.motor.step_aside(scenery, &others);
     }
-    motor.may_overlap_others = taken(&motor.core()).is_some();
+    let is_left_inside = is_intruding(&member(id, character), crowd);
+    character.body.motor.may_overlap_others = is_left_inside;
+    if is_left_inside {
+        *full_at = Some(me.core);
+    }
 }
 
 pub(in crate::world) fn is_intruding(me: &Member, crowd: &Crowd) -> bool {
-    others_in(&me.core, me, crowd).is_some()
-}
-
-/// The box around those that `me` would overlap with this core.
-fn others_in(core: &Aabb, me: &Member, crowd: &Crowd) -> Option<Aabb> {
-    let mut taken = None;
-    crowd.others(me, &core.grown(SKIN), |other| {
-        if Solid::cuboid(other.core).overlaps(core) {
-            taken = Some(taken.map_or(other.core, |taken| other.core.union(&taken)));
-        }
+    let mut overlaps = false;
+    crowd.others(me, &me.core.grown(SKIN), |other| {
+        overlaps = overlaps || Solid::cuboid(other.core).overlaps(&me.core)
     });
-    taken
+    overlaps
 }

@@ -1,19 +1,20 @@
 //! How far one character has come in the [schedule](super::schedule).
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
-use super::context::{Company, MovePlan, Room, Scratch, Stages, Strayed, TickContext, column};
+use super::context::{Company, MovePlan, Room, Scratch, Stages, Strayed, TickContext};
 use super::crowding::{make_room, member, scenery};
 use crate::animation::{AnimationEvent, Update};
 use crate::character::Character;
-use crate::collision::{Crowd, Member};
+use crate::collision::{Aabb, Crowd, Member};
 use crate::math::flat;
 use crate::slots::Slots;
 use crate::world::CharacterId;
 use crate::world::callback::Callback;
 
-/// Metres around a core's path that it may be pushed into, and still count as moving alone.
-const ELBOW_ROOM: f64 = 0.03;
+/// Metres around a core's path that it may go into, and still count as moving alone: a push to the
+/// side, and a stair up or down.
+const ELBOW_ROOM: DVec3 = DVec3::new(0.03, 0.35, 0.03);
 
 /// The passes that go one character at a time read this, and seldom the character itself.
 pub(in crate::world) struct Job<'a> {
@@ -112,10 +113,15 @@ impl Job<'_> {
         }
     }
 
-    pub fn make_room(&mut self, context: &TickContext, crowd: &mut Crowd) {
+    pub fn make_room(
+        &mut self,
+        context: &TickContext,
+        crowd: &mut Crowd,
+        full_at: &mut Option<Aabb>,
+    ) {
         if let Progress::Placed = self.progress {
             let scenery = scenery(context.level, context.movers, &self.character.crushes);
-            make_room(self.me.id, self.character, &scenery, crowd);
+            make_room(self.me.id, self.character, &scenery, crowd, full_at);
             self.me.core = self.character.body.core();
             self.progress = Progress::Animated;
             crowd.set(self.me);
@@ -127,9 +133,10 @@ impl Job<'_> {
         if self.me.filter.is_ghost() {
             return self.advance(Company::Ghost, context, scratch);
         }
-        let bounds = column(&self.me.core.swept(self.me.travel), ELBOW_ROOM);
+        let widen = |bounds: Aabb, by: DVec3| Aabb::new(bounds.min - by, bounds.max + by);
+        let bounds = widen(self.me.core.swept(self.me.travel), ELBOW_ROOM);
         let mut is_alone = true;
-        crowd.others(&self.me, &column(&bounds, ELBOW_ROOM + 0.01), |_| is_alone = false);
+        crowd.others(&self.me, &widen(bounds, ELBOW_ROOM + 0.01), |_| is_alone = false);
         if is_alone {
             self.advance(Company::Alone(bounds), context, scratch);
         }

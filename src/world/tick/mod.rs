@@ -15,6 +15,7 @@ use self::context::{Advance, Animate, Scratch, Stages};
 use self::parts::WorldParts;
 use self::threads::Threads;
 use super::callback::Callback;
+use crate::body::BodyInput;
 use crate::character::{Character, FeetContext, Measured};
 use crate::collision::SolidCache;
 
@@ -77,7 +78,8 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Cal
 
         // 5. The mode moves the body: horizontal pass and limb push, stance, vertical pass.
         let start = body.position();
-        let request = animator.body_input(input, plan.root_motion, figure.outline);
+        let request =
+            BodyInput { travel: plan.root_motion, ..figure.body_input(def, input, animator, body) };
         let happened = plan.confine(body, |body| body.step_in(&scene, &request, dt))?;
         input.consume_presses();
         animator.after_step(def, body, &happened, scenery, dt);

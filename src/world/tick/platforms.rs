@@ -8,7 +8,9 @@ use glam::DVec3;
 use super::crowding::{depenetrate, member, scenery};
 use crate::body::{Body, Checkpoint, Motor, PushBlocked, PushRequest};
 use crate::character::Character;
-use crate::collision::{Crowd, Geometry, Movers, OnCrush, Owner, Placement, Push, SKIN, Scene};
+use crate::collision::{
+    Aabb, Crowd, Geometry, Movers, OnCrush, Owner, Placement, Push, SKIN, Scene,
+};
 use crate::ids::MoverId;
 use crate::math::twist_of;
 use crate::slots::Slots;
@@ -18,8 +20,10 @@ use crate::world::CharacterId;
 const MAX_STEPS: f64 = 4096.0;
 /// Sides of a mover that one body gives way to in a step.
 const MAX_PUSHES: usize = 8;
-/// Bodies that one push may be passed on to, counting each time.
-const MAX_CHAINED_PUSHES: u32 = 256;
+/// Bodies in a row that one push is passed on to, which bounds the stack that it takes.
+const MAX_CHAIN: usize = 512;
+/// Times that one push may ask each body to give way, on average.
+const MAX_ASKS: usize = 16;
 
 /// Kept between ticks, so that they allocate nothing.
 #[derive(Clone, Debug, Default)]
@@ -115,12 +119,27 @@ impl MoverPass<'_> {
             self.near.push(Near::new(member.id, self.characters[member.id].body()));
         });
         self.near.sort_unstable_by_key(|near| near.id);
-        for near in self.near.iter() {
+        let mut index = 0;
+        while let Some(&near) = self.near.get(index) {
+            index += 1;
             // One that was just put on a platform rides it from the first tick.
             let character = &mut self.characters[near.id];
             let scenery = scenery(self.level, self.movers, &character.crushes);
             depenetrate(&mut character.body.motor, &scenery, &mut character.events);
-            self.crowd.set(member(near.id, character));
+            let me = member(near.id, character);
+            self.crowd.set(me);
+
+            // One that stands on its head rides with it.
+            let head =
+                Aabb::new(me.core.min.with_y(me.core.max.y), me.core.max + DVec3::Y * (2.0 * SKIN));
+            self.crowd.others(&me, &head, |other| {
+                let body = &self.characters[other.id].body;
+                if body.motor.support() == Some(Owner::Character(me.id))
+                    && self.near.iter().all(|near| near.id != other.id)
+                {
+                    self.near.push(Near::new(other.id, body));
+                }
+            });
         }
         shortest
     }
@@ -142,7 +161,7 @@ impl MoverPass<'_> {
         for near in self.near.iter_mut() {
             let body = self.characters[near.id].body();
             *near = Near::new(near.id, body);
-            near.rides = body.motor.support() == Some(Owner::Mover(self.id)) && !body.is_stuck();
+            near.rides = rides(self.characters, near.id, self.id);
             near.goal += from.carry(&to, body.position());
         }
         self.carry_riders();
@@ -222,9 +241,8 @@ impl MoverPass<'_> {
         for _ in 0..MAX_PUSHES {
             let Some(Push { normal, depth, .. }) = self.first_push(near) else { return true };
             self.crushed.clear();
-            if !self
-                .push(near.id, PushRequest { normal, depth, heading }, &mut { MAX_CHAINED_PUSHES })
-            {
+            let mut budget = MAX_ASKS * self.characters.len().max(16);
+            if !self.push(near.id, PushRequest { normal, depth, heading }, &mut budget) {
                 return false;
             }
         }
@@ -248,10 +266,10 @@ impl MoverPass<'_> {
 
     /// Makes a body give way, and those in its way before it. Those who cannot are left in
     /// `crushed`.
-    fn push(&mut self, id: CharacterId, mut push: PushRequest, budget: &mut u32) -> bool {
+    fn push(&mut self, id: CharacterId, mut push: PushRequest, budget: &mut usize) -> bool {
         self.crushed.push(id);
-        let rides = self.characters[id].body.motor.support() == Some(Owner::Mover(self.id));
-        while *budget > 0 {
+        let rides = rides(self.characters, id, self.id);
+        while *budget > 0 && self.crushed.len() <= MAX_CHAIN {
             *budget -= 1;
             let start = self.characters[id].position();
             let Err(resisted) =
@@ -315,4 +333,16 @@ impl Near {
             moved: false,
         }
     }
+}
+
+/// Whether a character is on a mover, or on others who are.
+fn rides(characters: &Slots<CharacterId, Character>, mut id: CharacterId, mover: MoverId) -> bool {
+    for _ in 0..MAX_CHAIN {
+        let body = characters.get(id).map(Character::body).filter(|body| !body.is_stuck());
+        match body.and_then(|body| body.motor.support()) {
+            Some(Owner::Character(below)) => id = below,
+            support => return support == Some(Owner::Mover(mover)),
+        }
+    }
+    false
 }

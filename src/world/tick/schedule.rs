@@ -35,7 +35,8 @@ pub(in crate::world) fn run(
         job.call_back(context, crowd, owner);
         job.publish(crowd);
     }
-    jobs.iter_mut().for_each(|job| job.make_room(context, crowd));
+    let mut full_at = None;
+    jobs.iter_mut().for_each(|job| job.make_room(context, crowd, &mut full_at));
 
     // Those with nobody near their path move at once. The rest go one at a time, each against the
     // others as they are by then.

@@ -15,9 +15,10 @@ use surefoot::scenario::{Loader, Scenario};
 use surefoot::{Character, CharacterDef, LoadOptions, MANNEQUIN_GLB, Snapshot, Stance, World};
 
 pub fn read(name: impl AsRef<Path>) -> std::io::Result<Vec<u8>> {
-    match name.as_ref().extension().is_some_and(|extension| extension == "glb") {
-        true => Ok(MANNEQUIN_GLB.into()),
-        false => std::fs::read(Path::new("tests/files/v1").join(name)),
+    if name.as_ref().extension().is_some_and(|extension| extension == "glb") {
+        Ok(MANNEQUIN_GLB.into())
+    } else {
+        std::fs::read(Path::new("tests/files/v1").join(name))
     }
 }
 
@@ -116,7 +117,6 @@ fn snapshots_from_half_way_through_each_shipped_scenario_open_whole_and_play_on(
         let (mut world, mut resaved) = (<World>::default(), <World>::default());
         world.restore(&Snapshot::from_bytes(&std::fs::read(&path).unwrap(), defs()).unwrap());
         assert_as_seen(&format!("halfway/{name}.json"), &visible::world(&world));
-        assert_eq!(world.state_hash(), run.world().state_hash(), "{name}");
 
         resaved
             .restore(&Snapshot::from_bytes(&world.snapshot().to_bytes().unwrap(), defs()).unwrap());

@@ -191,10 +191,11 @@ fn a_level_of_the_games_own_may_use_anything_that_serde_has() {
         Number(f64),
         Text(String),
     }
+    type Odd = (Unit, (), char, i128, u64, Option<i8>, std::ffi::CString, BTreeMap<u32, Tag>);
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     struct Map {
         tiles: Vec<Tile>,
-        odd: (Unit, (), char, i128, u64, Option<i8>, std::ffi::CString, BTreeMap<u32, Tag>),
+        odd: Odd,
         #[serde(flatten)]
         rest: BTreeMap<String, Tag>,
     }

@@ -82,6 +82,10 @@ character_settings! {
     limb_push: bool,
     /// See [`BodySettings::limb_push_in_air`].
     limb_push_in_air: bool,
+    /// See [`BodySettings::max_limb_push`].
+    max_limb_push: f64,
+    /// Whether its gait keeps to the wished speed when a wall stops it. Default: no, it slows to an idle.
+    walk_on_the_spot: bool,
     /// See [`BodySettings::ease_speed`].
     ease_speed: f64,
     /// See [`CollisionFilter::layers`].
@@ -135,6 +139,10 @@ pub struct ClipSettings {
     pub travel_speed: Option<f64>,
     /// What becomes of its travel. Default: used in a one-shot action, and otherwise stripped.
     pub root_motion: Option<RootMotion>,
+    /// Whether its limbs keep the body off walls. Default: yes.
+    pub limb_push: Option<bool>,
+    /// [`BodySettings::max_limb_push`], while it shows.
+    pub max_limb_push: Option<f64>,
     /// Names, each with its times in seconds.
     #[serde(deserialize_with = "OneOrMore::read_each")]
     pub markers: BTreeMap<String, Vec<f64>>,
@@ -178,6 +186,7 @@ impl CharacterSettings {
         let mut body = BodySettings::for_height(self.height.unwrap_or(stand_height));
         body.crouch.height = crouch_height.min(body.stand.height);
         body.hang_height = hang_height;
+        body.max_limb_push = self.max_limb_push;
         let numbers = [
             (&mut body.hang_height, self.hang_height),
             (&mut body.grab_reach, self.grab_reach),

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use self::chunk::{CellRange, Chunk};
 use crate::collision::{Aabb, Geometry, Solid, SurfaceId};
+use crate::math::floor;
 use crate::snapshot::{Digest, Shared, ensure};
 use crate::{Error, ErrorKind, Result, check};
 
@@ -279,13 +280,6 @@ impl Geometry for Blocks {
         let chunks = self.chunks.hash_with(|chunks| Digest::of_unordered(chunks.iter().map(entry)));
         Digest::of(&(self.cell_size, chunks))
     }
-}
-
-/// `f64::floor` is a library call on the default x86-64 target.
-#[inline]
-fn floor(value: DVec3) -> IVec3 {
-    let toward_zero = value.as_ivec3();
-    toward_zero.saturating_sub(IVec3::from(toward_zero.as_dvec3().cmpgt(value)))
 }
 
 fn chunk_of(cell: IVec3) -> IVec3 {

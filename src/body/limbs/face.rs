@@ -1,0 +1,83 @@
+//! A flat face of a solid, as seen from above.
+
+use arrayvec::ArrayVec;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// Metres: a shorter edge has no direction to speak of.
+const SHORTEST: f64 = 1e-3;
+
+/// The part of a face that is between two heights, with its corners taken from the body's position.
+#[derive(Clone)]
+pub(super) struct Face {
+    corners: ArrayVec<DVec3, 8>,
+    /// Its lowest point of those that are nearest in X and Z.
+    pub nearest: DVec3,
+    pub distance: f64,
+}
+
+impl Face {
+    pub fn between(corners: &[DVec3], low: f64, high: f64) -> Option<Self> {
+        let corners = clip(&clip(corners, low, 1.0), high, -1.0);
+        let (mut nearest, mut least) = (*corners.first()?, f64::INFINITY);
+        for (from, to) in edges(&corners) {
+            let along = (to - from).xz();
+            let share = -from.xz().dot(along) / along.length_squared().max(1e-18);
+            let point = from.lerp(to, share.clamp(0.0, 1.0));
+            let square = point.xz().length_squared();
+            if square < least - 1e-9 || square < least + 1e-9 && point.y < nearest.y {
+                (nearest, least) = (point, square);
+            }
+        }
+        Some(Self { corners, nearest, distance: least.sqrt() }).filter(|_| least > 1e-12)
+    }
+
+    pub fn above(&self, height: f64) -> Option<Self> {
+        Self::between(&self.corners, height, f64::INFINITY)
+    }
+
+    /// A unit vector from its nearest point to the body.
+    pub fn outward(&self) -> DVec2 {
+        -self.nearest.xz() / self.distance
+    }
+
+    /// How far the body is from it along a unit direction.
+    pub fn gap(&self, normal: DVec2) -> f64 {
+        self.corners.iter().map(|corner| -corner.xz().dot(normal)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether it meets the body with a side, and not with a corner.
+    pub fn is_square_on(&self) -> bool {
+        let outward = self.outward();
+        let is_nearest = |corner: DVec3| -corner.xz().dot(outward) < self.distance + 1e-6;
+        edges(&self.corners).any(|(from, to)| {
+            is_nearest(from) && is_nearest(to) && (to - from).xz().length() > SHORTEST
+        })
+    }
+
+    /// The unit directions, other than outward, that could separate it from a square.
+    pub fn axes(&self) -> impl Iterator<Item = DVec2> {
+        let sides = edges(&self.corners).map(|(from, to)| (to - from).xz());
+        let sides = sides.filter(|side| side.length() > SHORTEST).map(DVec2::normalize);
+        let axes = sides.flat_map(|side| [side.perp(), side]).chain(DVec2::AXES);
+        axes.map(|axis| if axis.dot(self.nearest.xz()) > 0.0 { -axis } else { axis })
+    }
+}
+
+fn edges(corners: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> {
+    (0..corners.len()).map(|at| (corners[at], *corners.get(at + 1).unwrap_or(&corners[0])))
+}
+
+/// The part of a polygon that is above `height`, or below it if `side` is -1.
+fn clip(corners: &[DVec3], height: f64, side: f64) -> ArrayVec<DVec3, 8> {
+    let mut kept = ArrayVec::new();
+    for (from, to) in edges(corners) {
+        let [a, b] = [from, to].map(|corner| (corner.y - height) * side);
+        if a >= 0.0 {
+            _ = kept.try_push(from);
+        }
+        if a * b < 0.0 {
+            _ = kept.try_push(from.lerp(to, a / (a - b)));
+        }
+    }
+    kept
+}
