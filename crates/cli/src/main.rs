@@ -3,6 +3,7 @@
 mod colors;
 mod error;
 mod film;
+mod guard;
 mod inspect;
 mod names;
 mod output;

@@ -8,6 +8,7 @@ use surefoot::scenario::{CROUCH_TUNNEL, Loader};
 
 use crate::error::CliError;
 use crate::film::Film;
+use crate::guard::Guard;
 use crate::progress::Progress;
 use crate::trace::Trace;
 use crate::{Outcome, timeline};
@@ -41,14 +42,16 @@ pub fn run(
     options: &LoadOptions,
     out: &mut impl Write,
 ) -> Result<Outcome, CliError> {
-    let loader =
-        arguments.model.iter().fold(Loader::default().options(options.clone()), Loader::model);
+    let (guard, options) = Guard::new(options);
+    let loader = arguments.model.iter().fold(Loader::default().options(options), Loader::model);
     let scenario = match &arguments.scenario {
         Some(path) => loader.load(path)?,
         None => loader.parse(CROUCH_TUNNEL)?,
     };
     let mut run =
         arguments.hz.into_iter().fold(scenario, |scenario, hz| scenario.hz(hz)).start()?;
+    guard.claim("--trace", arguments.trace.as_deref())?;
+    guard.claim("--gif", arguments.gif.as_deref())?;
     let mut trace =
         arguments.trace.as_deref().map(|path| Trace::create(path, arguments.joints)).transpose()?;
     let mut film = arguments.gif.as_deref().map(|path| Film::create(path, &run)).transpose()?;

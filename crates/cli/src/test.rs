@@ -37,9 +37,10 @@ pub fn test(
         let name = printable(&file.to_string_lossy());
         outcomes.push(match loader.load(&file).and_then(run_to_end) {
             Ok(report) => {
-                match report.passed() {
-                    true => writeln!(out, "ok      {name}: {report}")?,
-                    false => writeln!(out, "FAILED  {name}\n\n{report}\n")?,
+                if report.passed() {
+                    writeln!(out, "ok      {name}: {report}")?
+                } else {
+                    writeln!(out, "FAILED  {name}\n\n{report}\n")?
                 }
                 Outcome::of(&report)
             }

@@ -60,7 +60,7 @@ pub fn kind(dice: &mut Dice, model: &Model) -> String {
     let rare = [
         (3, "acceleration = inf"),
         (4, "limb_push = false"),
-        (5, "limb_push_in_air = true"),
+        (5, "limb_push_in_air = false"),
         (8, "slopes_slide = true"),
         (8, "slopes_slow = true"),
         (8, "foot_ik = false"),

@@ -3,6 +3,7 @@
 mod cast;
 mod dice;
 mod episode;
+mod rest;
 mod room;
 mod trial;
 

@@ -102,11 +102,10 @@ pub fn add_obstacle(dice: &mut Dice, pieces: &mut Vec<Piece>) {
             pieces.push(piece("bar", format!("from = {from}, to = {to}")));
         }
         _ => {
-            let shape = match dice.one_in(2) {
-                true => format!("radius = {}", dice.scaled(size.x)),
-                false => {
-                    format!("{}, rotation = {}", dice.corners(DVec3::ZERO, size), dice.turn(90.0))
-                }
+            let shape = if dice.one_in(2) {
+                format!("radius = {}", dice.scaled(size.x))
+            } else {
+                format!("{}, rotation = {}", dice.corners(DVec3::ZERO, size), dice.turn(90.0))
             };
             pieces.push(piece("trigger", format!("{shape}, at = {}", dice.point(at))));
         }

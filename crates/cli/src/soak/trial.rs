@@ -15,7 +15,7 @@ const LEVEL_ALLOWANCE: i64 = 128 << 10;
 const CHARACTER_ALLOWANCE: i64 = 32 << 10;
 
 pub struct Fault {
-    /// `None` for a growth in memory, which no one tick shows.
+    /// `None` for a growth in memory or a shake, which no one tick shows.
     pub tick: Option<u64>,
     pub text: String,
 }
@@ -45,9 +45,13 @@ pub fn run(
     let Ok(played) = played else {
         return Ok(Some(Fault { tick: Some(run.tick() + 1), text: "it panicked".into() }));
     };
+    let world = run.world().clone();
     let report = played.and_then(|()| run.finish())?;
     if let Some(failure) = report.failures().first() {
         return Ok(Some(Fault { tick: Some(failure.tick()), text: failure.to_string() }));
+    }
+    if let Some(text) = super::rest::shaking(&world, episode.seed)? {
+        return Ok(Some(Fault { tick: None, text }));
     }
     (tally.scenarios, tally.most_growth) = (tally.scenarios + 1, tally.most_growth.max(growth));
     let allowed = LEVEL_ALLOWANCE + CHARACTER_ALLOWANCE * episode.players.len() as i64;
