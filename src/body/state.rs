@@ -77,7 +77,7 @@ impl Body {
         Ok(())
     }
 
-    /// The middle of its underside, which rests [`SKIN`] above a floor.
+    /// The middle of its underside, which rests [`SKIN`](crate::collision::SKIN) above a floor.
     #[inline]
     pub fn position(&self) -> DVec3 {
         self.motor.position()

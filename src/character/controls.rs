@@ -82,7 +82,8 @@ impl Character {
         Ok(())
     }
 
-    /// Throws it, in m/s: see [`Body::launch`]. If it hangs, this releases [hang](Self::set_hang).
+    /// Throws it, in m/s: see [`Body::launch`](crate::body::Body::launch). If it hangs, this
+    /// releases [hang](Self::set_hang).
     ///
     /// # Errors
     /// If the velocity is NaN or out of range.
@@ -111,12 +112,13 @@ impl Character {
     }
 
     /// Plays a clip in place of locomotion, which resumes when a one-shot ends; or over it, if the
-    /// [`Play`] names a layer.
+    /// [`Play`](crate::animation::Play) names a layer.
     ///
     /// # Errors
     /// If an id is not this rig's, or a number is out of range. If the character is crouched
-    /// under a roof that the clip does not fit, the error is [`ErrorKind::NoHeadroom`] and an
-    /// [`Event::ClipRefused`] goes out too.
+    /// under a roof that the clip does not fit, the error is
+    /// [`ErrorKind::NoHeadroom`](crate::ErrorKind::NoHeadroom) and an
+    /// [`Event::ClipRefused`](crate::Event::ClipRefused) goes out too.
     pub fn play(&mut self, action: impl Into<Action>) -> Result<PlayId> {
         let (animator, mut context) = self.animator_mut();
         animator.play(&mut context, action.into())
