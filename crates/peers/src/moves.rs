@@ -1,10 +1,11 @@
-//! A bare body's move, with steps and snapping.
+//! A bare body's move beside Rapier's, with steps and snapping.
 
 use surefoot::body::{Body, BodyInput, BodySettings};
 use surefoot::glam::{DVec3, Vec3Swizzles};
 
 use crate::Result;
-use crate::levels::{Course, DT, SPEED, wishes};
+use crate::input::{SPEED, steady};
+use crate::levels::{Course, DT};
 use crate::race::{Outcome, Race, time};
 use crate::rapier::RapierCrowd;
 
@@ -65,7 +66,7 @@ pub fn race(course: &Course) -> Result<Outcome> {
     let (mut theirs, mut race) = (RapierCrowd::new(course, &starts), Race::default());
     let mut tallies = [(); 2].map(|()| Tally::new(Vec::new()));
     for round in 0..ROUNDS {
-        let wishes = wishes(WALKERS, round * TICKS / 60);
+        let wishes = steady(WALKERS, round * TICKS / 60);
         let own = time(WALKERS * TICKS, || {
             for _ in 0..TICKS {
                 for (body, &wish) in ours.iter_mut().zip(&wishes) {
