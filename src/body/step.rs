@@ -1,13 +1,20 @@
 //! One step of a body.
 
+use std::cell::Cell;
+
 use glam::{DVec2, DVec3};
 
 use super::context::StepContext;
-use super::limbs::push::{push, should_drop_lead};
+use super::limbs::push::{USUAL_OFFSET, push, should_drop_lead};
 use super::{Body, BodyEvents, BodyInput, abilities, modes};
 use crate::collision::{Aabb, CachedLevel, Geometry, Scene, SolidCache};
 use crate::math::flat;
 use crate::{Result, check};
+
+thread_local! {
+    /// A body that steps alone has no world to keep a buffer for it.
+    static CACHE: Cell<Option<Box<SolidCache>>> = const { Cell::new(None) };
+}
 
 impl Body {
     /// Advances by `dt` seconds.
@@ -31,9 +38,12 @@ impl Body {
     ) -> Result<BodyEvents> {
         input.check()?;
         let travel = self.free_travel(input.velocity, check::time_step(dt)?) + input.travel;
-        let mut cache = SolidCache::new();
-        let level = CachedLevel::gather(level, &self.surroundings(travel.length()), &mut cache);
-        Ok(self.step_in(&Scene::of(level), input, dt))
+        let mut cache = CACHE.take().unwrap_or_default();
+        let level =
+            CachedLevel::gather(level, &self.surroundings(input, travel.length()), &mut cache);
+        let events = self.step_in(&Scene::of(level), input, dt);
+        CACHE.set(Some(cache));
+        Ok(events)
     }
 
     /// The span in X and Z changes with the pose, so those axes go first. The Y range is fixed
@@ -100,17 +110,19 @@ impl Body {
 
     /// Where nearly all the queries of a step with so many metres of travel will be.
     #[inline]
-    pub(crate) fn surroundings(&self, travel: f64) -> Aabb {
+    pub(crate) fn surroundings(&self, input: &BodyInput, travel: f64) -> Aabb {
         let core = self.core();
-        let step = self.settings().step_height;
-        // Walls are looked for to twice the limbs' overhang, and ground as far down as out.
-        let radius = f64::from(self.limbs.held_radius);
-        let half = core.size().x / 2.0;
-        let reach = 2.0 * (radius - half).max(0.0) + 0.1 * half + 1.5 * travel.min(4.0 * half);
-        Aabb::new(
-            core.min - DVec3::new(reach, step + radius + half, reach),
-            core.max + DVec3::new(reach, step, reach),
-        )
-        .translated(-flat(self.motor.lead_offset()))
+        let (width, step) = (core.size().x, self.settings().step_height);
+        let moved = 0.05 * width + 1.1 * travel.min(2.0 * width);
+        let margin = DVec3::new(moved, step, moved);
+        let own = Aabb::new(core.min - margin - DVec3::Y * (width / 2.0), core.max + margin);
+        let Some(now) = input.limbs else { return own };
+        let outline = self.limbs.held().union(&input.cycle_reach.unwrap_or(now)).union(&now);
+        let (min, max) = outline.span_with_core(width);
+        let (out, offset) = (moved + USUAL_OFFSET * width, self.motor.lead_offset());
+        // Walls are looked for around the lead, and ground under the body's feet.
+        let min = flat(min - out - offset.max(DVec2::ZERO)).with_y(-0.61 * core.size().y - moved);
+        let max = flat(max + out - offset.min(DVec2::ZERO));
+        own.union(&Aabb::new(min, max).translated(self.position()))
     }
 }

@@ -35,5 +35,6 @@ pub use shape::placement::Placement;
 pub(crate) use shape::separation::Push;
 pub use shape::separation::SKIN;
 pub use shape::solid::{Owner, Solid, SurfaceId};
+pub(crate) use shape::triangle::Triangle;
 
 pub use crate::ids::{MoverId, ObjectId, TriggerId};

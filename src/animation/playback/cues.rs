@@ -75,11 +75,12 @@ impl Playback {
     pub(super) fn seconds_to_cue(&self, rig: &Rig) -> f64 {
         let mut seconds = f64::INFINITY;
         self.for_each_cue(rig, |cue, spot| {
-            let ahead = match spot.is_here() {
-                true if self.is_fresh && cue != Cue::LoopEnd => 0.0,
-                true => spot.period,
-                false if spot.ahead < 0.0 => spot.ahead + spot.period,
-                false => spot.ahead,
+            let ahead = if !spot.is_here() {
+                if spot.ahead < 0.0 { spot.ahead + spot.period } else { spot.ahead }
+            } else if self.is_fresh && cue != Cue::LoopEnd {
+                0.0
+            } else {
+                spot.period
             };
             seconds = seconds.min(ahead / spot.rate);
         });

@@ -15,6 +15,54 @@ pub(super) struct Face {
     pub distance: f64,
 }
 
+/// A face that is not cut to those heights yet, which most never need to be.
+pub(super) struct Uncut {
+    /// A triangle has its last twice.
+    corners: [DVec3; 4],
+    count: usize,
+    /// The least that its distance can be.
+    pub distance: f64,
+}
+
+impl Uncut {
+    /// The normal may have any length, but is not upright. `None` if it is out of `range`.
+    #[inline(always)]
+    pub fn new(
+        corners: &[DVec3],
+        origin: DVec3,
+        normal: DVec3,
+        [low, high]: [f64; 2],
+        range: f64,
+    ) -> Option<Self> {
+        let count = corners.len();
+        let corners @ [a, b, c, d] = [
+            corners[0] - origin,
+            corners[1] - origin,
+            corners[2] - origin,
+            corners[count - 1] - origin,
+        ];
+        let (min, max) = (a.min(b).min(c.min(d)).xz(), a.max(b).max(c.max(d)).xz());
+        let to_bounds = min.max(-max).max(DVec2::ZERO).length_squared();
+        if to_bounds >= range * range {
+            return None;
+        }
+        let (low, high) = (normal.dot(a) - normal.y * low, normal.dot(a) - normal.y * high);
+        let to_plane = low.min(high).max(-low.max(high)).max(0.0);
+        let square = to_bounds.max(to_plane * to_plane / normal.xz().length_squared());
+        (square < range * range).then(|| Self { corners, count, distance: square.sqrt() })
+    }
+
+    pub fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.count]
+    }
+}
+
+/// How far the body is from some corners, along a unit direction.
+#[inline]
+pub(super) fn gap(corners: &[DVec3], normal: DVec2) -> f64 {
+    corners.iter().map(|corner| -corner.xz().dot(normal)).fold(f64::INFINITY, f64::min)
+}
+
 impl Face {
     pub fn between(corners: &[DVec3], low: f64, high: f64) -> Option<Self> {
         let corners = clip(&clip(corners, low, 1.0), high, -1.0);
@@ -40,9 +88,8 @@ impl Face {
         -self.nearest.xz() / self.distance
     }
 
-    /// How far the body is from it along a unit direction.
     pub fn gap(&self, normal: DVec2) -> f64 {
-        self.corners.iter().map(|corner| -corner.xz().dot(normal)).fold(f64::INFINITY, f64::min)
+        gap(&self.corners, normal)
     }
 
     /// Whether it meets the body with a side, and not with a corner.

@@ -18,8 +18,6 @@ pub(crate) struct Limbs {
     spans: [Outline; SPANS],
     /// How much of the newest span has passed, from 0 to 1.
     span_used: f64,
-    /// The greatest held reach.
-    pub held_radius: f32,
     pub squeezed: bool,
     /// The wished velocity of the last step.
     pub wish: DVec2,
@@ -40,9 +38,12 @@ impl Limbs {
             self.span_used -= 1.0;
         }
         self.spans[0] = self.spans[0].union(outline);
-        let held = union_of(&self.spans);
-        self.held_radius = held.radius() as f32;
-        held
+        self.held()
+    }
+
+    #[inline]
+    pub fn held(&self) -> Outline {
+        union_of(&self.spans)
     }
 
     /// For a step in which limbs do not push.
@@ -52,18 +53,18 @@ impl Limbs {
     }
 
     pub fn save(&self) -> v2::Limbs {
-        let Self { last, spans, span_used, squeezed, wish, .. } = *self;
+        let Self { last, spans, span_used, squeezed, wish } = *self;
         v2::Limbs { last, spans, span_used, squeezed, wish }
     }
 
     pub fn load(saved: &v2::Limbs) -> Result<Self> {
         let v2::Limbs { last, spans, span_used, squeezed, wish } = *saved;
         ensure((0.0..1.0).contains(&span_used), "span_used")?;
-        let held_radius = union_of(&spans).radius() as f32;
-        Ok(Self { last, spans, span_used, held_radius, squeezed, wish })
+        Ok(Self { last, spans, span_used, squeezed, wish })
     }
 }
 
-fn union_of(spans: &[Outline]) -> Outline {
+#[inline]
+fn union_of(spans: &[Outline; SPANS]) -> Outline {
     spans.iter().fold(Outline::default(), |held, span| held.union(span))
 }

@@ -88,9 +88,17 @@ impl Outline {
     }
 
     /// The X/Z corners of the box around it, in metres from the body's position.
+    #[inline]
     pub fn span(&self) -> (DVec2, DVec2) {
         let corner = |x: usize, z: usize| Vec2::new(self.0[x], self.0[z]).as_dvec2();
         (-corner(8, 12), corner(0, 4))
+    }
+
+    /// The same, around a square core too.
+    #[inline]
+    pub(crate) fn span_with_core(&self, width: f64) -> (DVec2, DVec2) {
+        let ((min, max), half) = (self.span(), DVec2::splat(width / 2.0));
+        (min.min(-half), max.max(half))
     }
 
     /// Its greatest reach, in any direction.
@@ -117,7 +125,7 @@ impl Outline {
     }
 
     #[inline]
-    pub(super) fn union(&self, other: &Self) -> Self {
+    pub(crate) fn union(&self, other: &Self) -> Self {
         let larger = |a: f32, b: f32| if a > b { a } else { b };
         Self(std::array::from_fn(|index| larger(self.0[index], other.0[index])))
     }

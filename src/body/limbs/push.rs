@@ -5,11 +5,12 @@ use glam::{DVec2, Vec3Swizzles};
 use super::memory::Limbs;
 use super::outline::Outline;
 use super::planes::{self, Limits};
-use super::walls;
+use super::walls::{self, Leeway, Walls};
 use crate::body::context::StepContext;
 use crate::body::input::TIME_SLACK;
 use crate::body::motor::lead::StepStart;
 use crate::body::{BodyEvent, BodyInput, Motor};
+use crate::collision::Scene;
 
 /// Metres: reaches are `f32`, and an overlap this small is their rounding.
 const ROUNDING: f64 = 1e-6;
@@ -19,6 +20,10 @@ const CATCH_UP: f64 = 0.5;
 /// The shortfall, in core widths, at which a squeeze begins. It ends at none, so that a corridor of
 /// just the limbs' width does not do both in turn.
 const SQUEEZE: f64 = 0.01;
+
+/// In core widths. Walls are looked for further out only when the offset is larger.
+pub(in crate::body) const USUAL_OFFSET: f64 = 0.3;
+const MAX_SEARCHES: usize = 3;
 
 /// Whether the lead should move to the body: it has stopped, or has just been steered that way. So
 /// a punch's push stays, turning away has no lag, and held input goes where the bare core would.
@@ -47,9 +52,12 @@ pub(in crate::body) fn push(step: &mut StepContext, start: &StepStart, outline: 
 
     // Characters are no walls: one would push another by walking up to it.
     let wish = input.velocity + motor.velocity.root_motion;
-    let walls = walls::find(&scene.scenery(), motor, &held, wish.normalize_or_zero());
-    let needs = |shrink| walls.iter().map(|wall| (wall.normal, wall.need(&held, shrink))).collect();
-    let shrink = planes::least_shrink(needs, held.radius());
+    let mut walls = Walls::new();
+    let shrink = find_walls(&scene.scenery(), motor, &held, wish.normalize_or_zero(), &mut walls);
+    if walls.is_empty() && start.offset() == DVec2::ZERO {
+        limbs.squeezed = false;
+        return;
+    }
     let was_squeezed = limbs.squeezed;
     limbs.squeezed = shrink > if was_squeezed { 0.0 } else { SQUEEZE * core_width };
     if limbs.squeezed && !was_squeezed {
@@ -78,4 +86,39 @@ pub(in crate::body) fn push(step: &mut StepContext, start: &StepStart, outline: 
     if due.length() > ROUNDING / 2.0 {
         motor.leave_lead(scene, start, due);
     }
+}
+
+/// Returns the metres by which all needs must shrink for an offset to meet them.
+fn find_walls(
+    scenery: &Scene,
+    motor: &Motor,
+    held: &Outline,
+    heading: DVec2,
+    walls: &mut Walls,
+) -> f64 {
+    let core_width = motor.core_size().width;
+    let overhang = held.radius() - core_width / 2.0;
+    let mut leeway = Leeway { toward: DVec2::ZERO, spare: overhang.min(USUAL_OFFSET * core_width) };
+    let mut shrink = 0.0;
+    // An offset from one wall can take the limbs toward another.
+    for _ in (0..MAX_SEARCHES).filter(|_| overhang > 0.0) {
+        walls::find(scenery, motor, held, heading, leeway, walls);
+        if walls.is_empty() {
+            return 0.0;
+        }
+        let needs = |shrink| walls.iter().map(|it| (it.normal, it.need(held, shrink))).collect();
+        shrink = planes::least_shrink(needs, held.radius());
+        let goal = planes::nearest(DVec2::ZERO, &needs(shrink)).unwrap_or_default();
+        let missed = goal
+            .distance(goal.clamp(leeway.toward.min(DVec2::ZERO), leeway.toward.max(DVec2::ZERO)));
+        if missed <= leeway.spare {
+            break;
+        }
+        leeway = if leeway.toward == DVec2::ZERO {
+            Leeway { toward: goal, ..leeway }
+        } else {
+            Leeway { spare: overhang, ..leeway }
+        };
+    }
+    shrink
 }

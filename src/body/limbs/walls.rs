@@ -5,16 +5,16 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::face::Face;
+use super::face::{Face, Uncut, gap};
 use super::outline::Outline;
 use super::planes::MAX_PLANES;
 use crate::body::motor::sweeper::Sweeper;
 use crate::body::{Contact, Motor};
-use crate::collision::{Aabb, Geometry, SKIN, Scene};
+use crate::collision::{Aabb, SKIN, Scene};
 use crate::math::flat;
 
-/// In more clutter than this, the furthest faces are left out.
-const MAX_FACES: usize = 48;
+/// In more clutter than this, the furthest third of the faces is left out.
+const MAX_FACES: usize = 72;
 /// Walls are looked for from the nearest point of a grid with so many to a metre, so that rounding
 /// in a body at rest cannot flip a tie between two faces.
 const GRID: f64 = 8192.0;
@@ -25,6 +25,8 @@ pub(super) struct Wall {
     pub contact: Contact,
     /// A unit X/Z vector, toward the body.
     pub normal: DVec2,
+    /// Metres from where it was looked for.
+    plane: f64,
     /// Metres from the lead, less the skin.
     gap: f64,
     /// The least offset along the normal that leaves the core itself clear. It is never positive.
@@ -36,62 +38,78 @@ impl Wall {
     pub fn need(&self, outline: &Outline, shrink: f64) -> f64 {
         (outline.reach(-self.normal) - self.gap - shrink).max(self.core_need)
     }
+
+    /// Whether something so far along its normal is in front of it.
+    fn shows(&self, gap: f64) -> bool {
+        gap < self.plane - SKIN / 10.0
+    }
 }
 
-/// Nearest first. Each hides all that is behind its plane, so a wall of many pieces counts once.
+pub(super) type Walls = ArrayVec<Wall, MAX_PLANES>;
+
+/// The offsets that a search allows for: those within `spare` metres of the way to `toward`.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway {
+    pub toward: DVec2,
+    pub spare: f64,
+}
+
+/// The walls that the limbs could meet, nearest first. Each hides all that is behind its plane, so a
+/// wall of many pieces counts once.
 pub(super) fn find(
     scenery: &Scene,
     motor: &Motor,
     held: &Outline,
     heading: DVec2,
-) -> ArrayVec<Wall, MAX_PLANES> {
-    let sweeper = motor.sweeper(scenery);
+    leeway: Leeway,
+    walls: &mut Walls,
+) {
+    walls.clear();
     let position = motor.position();
     let snap = |metres: f64| (metres * GRID + 0.5f64.copysign(metres)) as i64 as f64 / GRID;
-    let search = Search { sweeper, origin: position.map(snap), is_grounded: motor.is_grounded() };
-    // An offset from one wall can take the limbs, or a corner of the core, as far toward another.
-    let overhang = (held.radius() - sweeper.core.width / 2.0).max(0.0);
-    let corner = sweeper.core.width * FRAC_1_SQRT_2 + 2.0 * SKIN;
-    let mut faces = ArrayVec::new();
-    if overhang > 0.0 {
-        search.gather(held.radius().max(corner) + overhang, &mut faces);
-    }
-
-    let mut walls = ArrayVec::new();
-    let mut order: ArrayVec<usize, MAX_FACES> = (0..faces.len()).collect();
-    let distance = |at: &usize| faces[*at].0.distance;
-    while let Some((next, _)) =
-        order.iter().enumerate().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
-    {
-        let (face, contact) = &faces[order.swap_remove(next)];
-        let normal = search.separating_axis(face, held, heading, overhang);
-        let gap = face.gap(normal);
-        let touch = sweeper.core_reach(normal) + 2.0 * SKIN;
-        let is_touched = gap < touch && face.distance < corner;
-        let is_near = gap < held.reach(-normal).max(touch) + overhang;
-        if !(is_touched || is_near && search.stops_the_core(face)) {
+    let (sweeper, origin) = (motor.sweeper(scenery), position.map(snap));
+    let leeway = Leeway { toward: leeway.toward.map(snap), ..leeway };
+    let search =
+        Search { sweeper, origin, is_grounded: motor.is_grounded(), held, heading, leeway };
+    let mut uncut = ArrayVec::new();
+    search.gather(&mut uncut);
+    let mut faces = ArrayVec::<(Face, Contact), MAX_FACES>::new();
+    while !walls.is_full() {
+        let next = nearest(faces.iter().map(|entry| entry.0.distance));
+        let next_uncut = nearest(uncut.iter().map(|entry| entry.0.distance));
+        if let Some((index, _)) =
+            next_uncut.filter(|it| next.is_none_or(|next| it.1 < next.1 - 1e-9))
+        {
+            let (face, contact) = uncut.swap_remove(index);
+            let (low, high) = search.band();
+            let is_seen = |face: &Face| walls.iter().all(|wall| wall.shows(face.gap(wall.normal)));
+            faces.extend(
+                Face::between(face.corners(), low, high).filter(is_seen).map(|it| (it, contact)),
+            );
             continue;
         }
-        order.retain(|other| faces[*other].0.gap(normal) < gap - SKIN / 10.0);
-        let gap = gap + (position - search.origin).xz().dot(normal) - SKIN;
-        let core_need = (sweeper.core_reach(normal) - gap).min(0.0);
-        walls.push(Wall {
-            contact: Contact { normal: flat(normal), ..*contact },
-            normal,
-            gap,
-            core_need,
-        });
-        if walls.is_full() {
-            break;
+        let Some((index, _)) = next else { break };
+        let (face, contact) = faces.swap_remove(index);
+        if let Some(wall) = search.wall_of(&face, contact, position) {
+            faces.retain(|other| wall.shows(other.0.gap(wall.normal)));
+            uncut.retain(|other| wall.shows(gap(other.0.corners(), wall.normal)));
+            walls.push(wall);
         }
     }
-    walls
+}
+
+/// The place of the least distance, and that distance.
+fn nearest(distances: impl Iterator<Item = f64>) -> Option<(usize, f64)> {
+    distances.enumerate().reduce(|best, next| if next.1 < best.1 { next } else { best })
 }
 
 struct Search<'a> {
     sweeper: Sweeper<'a>,
     origin: DVec3,
     is_grounded: bool,
+    held: &'a Outline,
+    heading: DVec2,
+    leeway: Leeway,
 }
 
 impl Search<'_> {
@@ -100,43 +118,71 @@ impl Search<'_> {
         (self.sweeper.step_height + SKIN, self.sweeper.core.height - SKIN)
     }
 
-    /// The steep faces within `range` that are in that band.
-    fn gather(&self, range: f64, faces: &mut ArrayVec<(Face, Contact), MAX_FACES>) {
+    /// The steep faces in that band that the limbs or the core could reach.
+    fn gather(&self, faces: &mut ArrayVec<(Uncut, Contact), MAX_FACES>) {
         let (low, high) = self.band();
-        let region =
-            Aabb::new([-range, low, -range], [range, high.max(low), range]).translated(self.origin);
+        let (min, max) = self.held.span_with_core(self.sweeper.core.width + 4.0 * SKIN);
+        let Leeway { toward, spare } = self.leeway;
+        let min = flat(min - spare + toward.min(DVec2::ZERO));
+        let max = flat(max + spare + toward.max(DVec2::ZERO));
+        let region = Aabb::new(min.with_y(low), max.with_y(high.max(low))).translated(self.origin);
+        let mut range = self.held.radius().max(self.corner()) + spare + toward.length();
         let middle = self.origin.with_y(region.center().y);
-        self.sweeper.scene.solids(&region, &mut |solid| {
-            solid.faces(|corners| {
-                let normal = (corners[1] - corners[0]).cross(corners[2] - corners[1]);
-                let is_back_of_box = corners.len() == 4 && normal.dot(middle - corners[0]) <= 0.0;
-                if is_back_of_box || !self.sweeper.slope.is_steep(normal) {
+        self.sweeper.scene.each_solid(&region, |solid| {
+            solid.faces_toward(middle, |corners, normal| {
+                if !self.sweeper.slope.is_steep(normal) {
                     return;
                 }
-                let corners: ArrayVec<_, 4> = corners.iter().map(|&at| at - self.origin).collect();
-                let Some(face) =
-                    Face::between(&corners, low, high).filter(|face| face.distance < range)
+                let Some(face) = Uncut::new(corners, self.origin, normal, [low, high], range)
                 else {
                     return;
                 };
-                let contact = Contact { normal, surface: solid.surface(), owner: solid.owner() };
-                if let Err(full) = faces.try_push((face, contact)) {
-                    let entry = full.element();
-                    let furthest =
-                        faces.iter_mut().max_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
-                    if let Some(furthest) =
-                        furthest.filter(|other| other.0.distance > entry.0.distance)
-                    {
-                        *furthest = entry;
-                    }
+                faces.push((
+                    face,
+                    Contact { normal, surface: solid.surface(), owner: solid.owner() },
+                ));
+                if faces.is_full() {
+                    let mut distances: ArrayVec<f64, MAX_FACES> =
+                        faces.iter().map(|it| it.0.distance).collect();
+                    range = *distances.select_nth_unstable_by(MAX_FACES * 2 / 3, f64::total_cmp).1;
+                    let mut kept = 0..4;
+                    faces.retain(|it| {
+                        it.0.distance < range || it.0.distance == range && kept.next().is_some()
+                    });
                 }
             });
         });
     }
 
+    /// Metres to a face that a corner of the core touches.
+    fn corner(&self) -> f64 {
+        self.sweeper.core.width * FRAC_1_SQRT_2 + 2.0 * SKIN
+    }
+
+    fn wall_of(&self, face: &Face, contact: Contact, position: DVec3) -> Option<Wall> {
+        let normal = self.separating_axis(face);
+        let (plane, core_reach) = (face.gap(normal), self.sweeper.core_reach(normal));
+        let touch = core_reach + 2.0 * SKIN;
+        let is_touched = plane < touch && face.distance < self.corner();
+        let leeway = self.leeway.spare + self.leeway.toward.dot(-normal).max(0.0);
+        let is_near = plane < self.held.reach(-normal).max(touch) + leeway;
+        let gap = plane + (position - self.origin).xz().dot(normal) - SKIN;
+        let (contact, core_need) =
+            (Contact { normal: flat(normal), ..contact }, (core_reach - gap).min(0.0));
+        (is_touched || is_near && self.stops_the_core(face)).then_some(Wall {
+            contact,
+            normal,
+            plane,
+            gap,
+            core_need,
+        })
+    }
+
     /// A corner, such as a door jamb, can be kept off in several directions. This is the one that
     /// asks least of the limbs, and lets the body by at its own speed if the core can pass.
-    fn separating_axis(&self, face: &Face, held: &Outline, heading: DVec2, overhang: f64) -> DVec2 {
+    fn separating_axis(&self, face: &Face) -> DVec2 {
+        let Self { held, heading, .. } = *self;
+        let overhang = held.radius() - self.sweeper.core.width / 2.0;
         if face.is_square_on() && face.distance > self.sweeper.core_reach(face.outward()) {
             return face.outward();
         }
@@ -164,13 +210,13 @@ impl Search<'_> {
         let is_overhead = self.is_grounded && face.nearest.y > low + SKIN;
         let bottom = if is_overhead { face.nearest.y - core.height - foot } else { 0.0 };
         let top = (face.nearest + flat(face.outward()) * foot).with_y(high);
-        let Some(floor) = scene.cast_ray(self.origin + top, DVec3::Y * (bottom - high)) else {
+        let Some((drop, normal)) = scene.cast_down(self.origin + top, high - bottom) else {
             return !is_overhead;
         };
-        let tread = high + floor.fraction * (bottom - high) + step_height + SKIN;
-        let is_buried = floor.fraction == 0.0;
+        let tread = high - drop + step_height + SKIN;
+        let is_buried = drop == 0.0;
         let rises_higher =
             || face.above(tread).is_some_and(|rest| rest.distance < face.distance + foot);
-        !is_buried && (!slope.allows(floor.normal) || rises_higher())
+        !is_buried && (!slope.allows(normal) || rises_higher())
     }
 }

@@ -105,6 +105,11 @@ impl Motor {
         self.core.at(self.place.position)
     }
 
+    #[inline]
+    pub fn core_size(&self) -> Core {
+        self.core
+    }
+
     pub fn height(&self) -> f64 {
         self.core.height
     }

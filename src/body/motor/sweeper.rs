@@ -104,7 +104,11 @@ impl<'a> Sweeper<'a> {
 
     /// Moves `position` as far along `motion` as the core is free to go.
     pub fn shift(&self, position: &mut DVec3, motion: DVec3) -> Option<Hit> {
-        let core = self.core.at(*position);
+        let mut core = self.core.at(*position);
+        // Straight down, only the sole can meet anything, and far fewer solids are near that.
+        if motion.y < 0.0 && motion.x == 0.0 && motion.z == 0.0 {
+            core.max.y = core.max.y.min(core.min.y + 2.0 * SKIN);
+        }
         let hit = if self.is_upside_down {
             let mirrored = Aabb::new(core.min.with_y(-core.max.y), core.max.with_y(-core.min.y));
             let hit = self.scene.sweep(&mirrored, motion * MIRROR_Y);

@@ -74,7 +74,7 @@ impl Feet {
             return;
         }
 
-        let is_level = self.on_floor && context.ground().is_level(context.figure.outline.radius());
+        let is_level = self.on_floor && context.ground().is_level(&context.figure.outline);
         let is_settled = is_level && self.has_settled(moved);
         if let Measured::Lowest(lowest) = measured
             && is_settled

@@ -4,7 +4,8 @@ use glam::DVec3;
 
 use crate::check::MAX_COORDINATE;
 use crate::collision::broad::bvh::Bvh;
-use crate::collision::{Aabb, Geometry, Solid};
+use crate::collision::shape::solid::Shape;
+use crate::collision::{Aabb, Geometry, Solid, Triangle};
 use crate::snapshot::{Digest, Shared};
 use crate::{Error, ErrorKind, Result};
 
@@ -19,7 +20,10 @@ pub struct Mesh(Shared<Triangles>);
 
 #[derive(Debug)]
 struct Triangles {
-    corners: Vec<[DVec3; 3]>,
+    /// In the order of the tree.
+    all: Vec<Triangle>,
+    /// Where each is in that, in the order that they were given in.
+    places: Vec<u32>,
     bounds: Aabb,
     tree: Bvh,
 }
@@ -42,7 +46,7 @@ impl Mesh {
                 return Err(Error::invalid(cause, cure).for_key("vertices"));
             }
         }
-        let mut corners = Vec::with_capacity(triangles.len());
+        let mut all = Vec::with_capacity(triangles.len());
         for (index, triangle) in triangles.iter().enumerate() {
             let count = vertices.len();
             if let Some(corner) = triangle.iter().find(|&&corner| corner as usize >= count) {
@@ -50,14 +54,17 @@ impl Mesh {
                     format!("triangle {index} has index {corner}, past the {count} vertices");
                 return Err(Error::invalid(cause, "count vertices from 0").for_key("triangles"));
             }
-            corners.push(triangle.map(|corner| vertices[corner as usize].into()));
+            let corners = triangle.map(|corner| vertices[corner as usize].into());
+            all.extend(has_area(&corners).then(|| Triangle::new(corners)));
         }
-        corners.retain(has_area);
 
-        let boxes = || corners.iter().map(|&corners| Solid::triangle(corners).bounds());
+        let boxes = || all.iter().map(Triangle::bounds);
         let bounds = boxes().reduce(|a, b| a.union(&b)).unwrap_or_default();
-        let tree = Bvh::new(bounds.center(), boxes());
-        Ok(Self(Shared::new(Triangles { corners, bounds, tree })))
+        let (tree, order) = Bvh::new(bounds.center(), boxes());
+        let mut places = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&given, place)| places[given as usize] = place);
+        let all = order.iter().map(|&given| all[given as usize]).collect();
+        Ok(Self(Shared::new(Triangles { all, places, bounds, tree })))
     }
 
     pub(crate) fn check_size(triangles: usize) -> Result<()> {
@@ -84,13 +91,9 @@ impl Mesh {
         Self::new(vertices, indices.as_chunks().0)
     }
 
-    pub(crate) fn corners(&self) -> &[[DVec3; 3]] {
-        &self.0.corners
-    }
-
     /// The corners of each triangle.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> {
-        self.corners().iter().copied()
+        self.0.places.iter().map(|&place| self.0.all[place as usize].corners)
     }
 
     /// The box around it.
@@ -100,7 +103,7 @@ impl Mesh {
 
     #[inline]
     pub(super) fn triangles_in(&self, region: &Aabb, mut visit: impl FnMut(Solid)) {
-        self.0.tree.search(region, |index| visit(Solid::triangle(self.0.corners[index])));
+        self.0.tree.search(region, |index| visit(Solid::of(Shape::Triangle(self.0.all[index]))));
     }
 }
 
@@ -115,6 +118,6 @@ impl Geometry for Mesh {
     }
 
     fn state_hash(&self) -> u64 {
-        self.0.hash_with(|triangles| Digest::of(&triangles.corners))
+        self.0.hash_with(|_| Digest::of(&self.triangles().collect::<Vec<_>>()))
     }
 }

@@ -1,42 +1,96 @@
 //! The solids around one body, looked up once for all the queries of its step.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::geometry::{Geometry, Sweep};
+use crate::collision::broad::boxes::{FourBoxes, Probe};
 use crate::collision::{Aabb, Hit, SKIN, Solid};
 
 /// More than this are quicker to find again than to sift.
-const MAX_SOLIDS: usize = 96;
+const MAX_SOLIDS: usize = 1024;
+/// Solids whose edges one sweep leaves for last.
+const MAX_DEFERRED: usize = 32;
 
-/// All the solids of a region. It lives on the stack.
+/// All the solids of a region. It is a buffer, and allocates only the first time that it is filled.
+#[derive(Debug, Default)]
 pub(crate) struct SolidCache {
     /// `None` if that has too much in it.
     region: Option<Aabb>,
-    /// Each with its bounds.
-    solids: ArrayVec<(Aabb, Solid), MAX_SOLIDS>,
+    solids: Vec<Solid>,
+    /// Their bounds, taken from the region's least corner.
+    bounds: Vec<FourBoxes>,
+}
+
+impl Clone for SolidCache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl SolidCache {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { region: None, solids: ArrayVec::new() }
-    }
-
     #[inline]
     pub(super) fn fill(&mut self, region: &Aabb, find: impl FnOnce(&mut dyn FnMut(&Solid))) {
-        find(&mut |solid| _ = self.solids.try_push((solid.bounds(), *solid)));
-        self.region = (!self.solids.is_full()).then_some(*region);
+        let Self { solids, bounds, .. } = self;
+        solids.clear();
+        bounds.clear();
+        solids.reserve(MAX_SOLIDS);
+        bounds.reserve(MAX_SOLIDS / 4);
+        find(&mut |solid| {
+            let index = solids.len();
+            if index < MAX_SOLIDS {
+                if index % 4 == 0 {
+                    bounds.push(FourBoxes::EMPTY);
+                }
+                let (min, max) = solid.bounds().narrowed(region.min);
+                bounds[index / 4].set(index % 4, min, max);
+                solids.push(*solid);
+            }
+        });
+        self.region = (solids.len() < MAX_SOLIDS).then_some(*region);
     }
 
     /// The solids that touch `region`, if it has them all.
     #[inline(always)]
-    pub(super) fn within<'a>(
-        &'a self,
-        region: &'a Aabb,
-    ) -> Option<impl Iterator<Item = &'a Solid>> {
-        let touching = self.solids.iter().filter(|(bounds, _)| bounds.touches(region));
-        self.region.as_ref()?.holds(region).then(|| touching.map(|(_, solid)| solid))
+    pub(super) fn within(&self, region: &Aabb) -> Option<Touching<'_>> {
+        let own = self.region.as_ref().filter(|own| own.holds(region))?;
+        Some(Touching { cache: self, probe: Probe::new(region, own.min) })
+    }
+}
+
+pub(super) struct Touching<'a> {
+    cache: &'a SolidCache,
+    probe: Probe,
+}
+
+impl<'a> Touching<'a> {
+    #[inline(always)]
+    fn try_each(&self, mut visit: impl FnMut(&'a Solid) -> ControlFlow<()>) -> ControlFlow<()> {
+        // Sixty-four at a time with no branch, as which are touched cannot be foreseen.
+        for (bounds, solids) in self.cache.bounds.chunks(16).zip(self.cache.solids.chunks(64)) {
+            let mut touched = (bounds.iter().rev())
+                .fold(0u64, |bits, four| bits << 4 | u64::from(four.touching(&self.probe)));
+            while let Some(solid) = solids.get(touched.trailing_zeros() as usize) {
+                visit(solid)?;
+                touched &= touched - 1;
+            }
+        }
+        Continue(())
+    }
+
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(&'a Solid)) {
+        let _ = self.try_each(|solid| {
+            visit(solid);
+            Continue(())
+        });
+    }
+
+    #[inline(always)]
+    pub fn any(&self, test: impl Fn(&Solid) -> bool) -> bool {
+        self.try_each(|solid| if test(solid) { Break(()) } else { Continue(()) }).is_break()
     }
 }
 
@@ -61,7 +115,15 @@ impl<'a> CachedLevel<'a> {
     }
 
     #[inline(always)]
-    fn within<'b>(&'b self, region: &'b Aabb) -> Option<impl Iterator<Item = &'b Solid>> {
+    pub fn each_solid(&self, region: &Aabb, mut visit: impl FnMut(&Solid)) {
+        match self.within(region) {
+            Some(solids) => solids.each(visit),
+            None => self.level.solids(region, &mut visit),
+        }
+    }
+
+    #[inline(always)]
+    fn within(&self, region: &Aabb) -> Option<Touching<'a>> {
         self.cache?.within(region)
     }
 }
@@ -69,36 +131,34 @@ impl<'a> CachedLevel<'a> {
 impl Geometry for CachedLevel<'_> {
     #[inline(always)]
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
-        match self.within(region) {
-            Some(solids) => solids.for_each(visit),
-            None => self.level.solids(region, visit),
-        }
+        self.each_solid(region, visit);
     }
 
     #[inline]
     fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
-        let region = shape.swept(motion).grown(SKIN);
-        let Some(solids) = self.within(&region) else {
+        let Some(solids) = self.within(&shape.swept(motion).grown(SKIN)) else {
             return self.level.sweep(shape, motion);
         };
         let mut sweep = Sweep::new(shape, motion);
         // Faces are quick, and what they find rules most edges out.
-        let mut doubtful = ArrayVec::<&Solid, MAX_SOLIDS>::new();
-        for solid in solids {
-            if !sweep.meet_if_plain(solid) {
-                doubtful.push(solid);
+        let mut deferred = ArrayVec::<&Solid, MAX_DEFERRED>::new();
+        solids.each(|solid| {
+            if !sweep.meet_if_plain(solid) && deferred.try_push(solid).is_err() {
+                sweep.meet_by_edges(solid);
             }
-        }
-        for solid in &doubtful {
-            sweep.meet_by_edges(solid);
-        }
+        });
+        deferred.iter().for_each(|solid| sweep.meet_by_edges(solid));
         sweep.first()
+    }
+
+    fn cast_ray(&self, origin: DVec3, motion: DVec3) -> Option<Hit> {
+        self.level.cast_ray(origin, motion)
     }
 
     #[inline]
     fn overlaps(&self, shape: &Aabb) -> bool {
         match self.within(&shape.grown(SKIN)) {
-            Some(mut solids) => solids.any(|solid| solid.overlaps(shape)),
+            Some(solids) => solids.any(|solid| solid.overlaps(shape)),
             None => self.level.overlaps(shape),
         }
     }

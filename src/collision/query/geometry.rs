@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::collision::shape::separation::Stop;
+use crate::collision::shape::ray::Ray;
+use crate::collision::shape::separation::{Cast, Stop};
 use crate::collision::{Aabb, Hit, SKIN, Solid};
 
 /// Metres. A longer cast is looked up in pieces: the box around a diagonal holds far more than
@@ -42,22 +43,16 @@ pub trait Geometry {
     /// `None` if the whole motion is free.
     fn sweep(&self, shape: &Aabb, motion: DVec3) -> Option<Hit> {
         let mut sweep = Sweep::new(shape, motion);
-        along(self, shape, motion, sweep.length, |solid| sweep.meet(solid));
+        along(self, shape, motion, motion.length(), |solid| sweep.meet(solid));
         sweep.first()
     }
 
     /// The first surface on the line from `origin` to `origin + motion`, exactly. A ray that
     /// starts inside a box hits it at once.
     fn cast_ray(&self, origin: DVec3, motion: DVec3) -> Option<Hit> {
-        let mut first: Option<Hit> = None;
-        along(self, &Aabb::new(origin, origin), motion, motion.length(), |solid| {
-            let hit = solid.cast_ray(origin, motion)?;
-            if first.is_none_or(|best| hit.fraction < best.fraction) {
-                first = Some(hit);
-            }
-            Some(hit.fraction)
-        });
-        first
+        let mut ray = Ray::new(origin, motion);
+        along(self, &Aabb::new(origin, origin), motion, motion.length(), |solid| ray.meet(solid));
+        ray.first()
     }
 
     /// Whether a box overlaps anything, or is within half of [`SKIN`] of it.
@@ -101,9 +96,7 @@ fn along<G: Geometry + ?Sized>(
 
 /// Finds the first of the solids that a moving box meets.
 pub(super) struct Sweep<'a> {
-    shape: &'a Aabb,
-    motion: DVec3,
-    length: f64,
+    cast: Cast<'a>,
     /// With the bounds of what was hit.
     first: Option<(Hit, Aabb)>,
 }
@@ -111,7 +104,7 @@ pub(super) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     #[inline]
     pub fn new(shape: &'a Aabb, motion: DVec3) -> Self {
-        Self { shape, motion, length: motion.length(), first: None }
+        Self { cast: Cast::new(shape, motion), first: None }
     }
 
     /// Returns the fraction of the first hit so far.
@@ -126,8 +119,7 @@ impl<'a> Sweep<'a> {
     /// Returns false, and does nothing, for a solid whose edges may matter.
     #[inline(always)]
     pub fn meet_if_plain(&mut self, solid: &Solid) -> bool {
-        let Some(stop) = solid.sweep_plainly(self.shape, self.motion, self.length, self.limit())
-        else {
+        let Some(stop) = solid.sweep_plainly(&self.cast, self.limit_for(solid)) else {
             return false;
         };
         stop.into_iter().for_each(|stop| self.note(solid, stop));
@@ -135,13 +127,18 @@ impl<'a> Sweep<'a> {
     }
 
     pub fn meet_by_edges(&mut self, solid: &Solid) {
-        let stop = solid.sweep_edges(self.shape, self.motion, self.length, self.limit());
+        let stop = solid.sweep_edges(&self.cast, self.limit_for(solid));
         stop.into_iter().for_each(|stop| self.note(solid, stop));
     }
 
+    /// What a solid's stop must come before, to count. A tie counts only if it would be told apart.
     #[inline(always)]
-    fn limit(&self) -> f64 {
-        self.first.as_ref().map_or(1.0, |(best, _)| best.fraction)
+    fn limit_for(&self, solid: &Solid) -> f64 {
+        match &self.first {
+            Some((best, _)) if best.is_like(solid) => best.fraction,
+            Some((best, _)) => best.fraction.next_up(),
+            None => f64::INFINITY,
+        }
     }
 
     #[inline(always)]
@@ -149,15 +146,13 @@ impl<'a> Sweep<'a> {
         let hit = solid.hit(fraction, normal);
         // A box that stands on two surfaces reports the one under its middle.
         let is_more_central = |other: &Aabb| {
-            let center = self.shape.center() + self.motion * hit.fraction;
+            let center = self.cast.centered.center + self.cast.motion * hit.fraction;
             let distance = |bounds: &Aabb| bounds.nearest_point(center).distance_squared(center);
             distance(&solid.bounds()) < distance(other)
         };
         if self.first.as_ref().is_none_or(|(best, bounds)| {
             hit.fraction < best.fraction
-                || hit.fraction == best.fraction
-                    && (hit.surface, hit.owner) != (best.surface, best.owner)
-                    && is_more_central(bounds)
+                || hit.fraction == best.fraction && !best.is_like(solid) && is_more_central(bounds)
         }) {
             self.first = Some((hit, solid.bounds()));
         }

@@ -5,6 +5,7 @@ use slotmap::Key;
 
 use super::cache::{CachedLevel, SolidCache};
 use super::geometry::Geometry;
+use crate::collision::shape::separation::Cast;
 use crate::collision::{Aabb, Crowd, Hit, Member, MoverId, Movers, Owner, SKIN, Solid};
 
 /// Movers that may be going on through one body at a time.
@@ -90,9 +91,11 @@ impl<'a, L: Geometry> Scene<'a, L> {
             return;
         }
         if let Some(solids) = self.cache.and_then(|cache| cache.within(region)) {
-            let counts =
-                |solid: &&Solid| self.crowd.is_some() || matches!(solid.owner(), Owner::Mover(_));
-            return solids.filter(counts).for_each(visit);
+            return solids.each(|solid| {
+                if self.crowd.is_some() || matches!(solid.owner(), Owner::Mover(_)) {
+                    visit(solid);
+                }
+            });
         }
         if let Some(movers) = self.movers {
             movers.solids(region, &self.skipped, visit);
@@ -100,6 +103,28 @@ impl<'a, L: Geometry> Scene<'a, L> {
         if let Some((crowd, member)) = self.crowd {
             crowd.solids_for(member, region, visit);
         }
+    }
+}
+
+impl Scene<'_> {
+    /// [`Geometry::solids`], with no call through a pointer for each.
+    #[inline(always)]
+    pub fn each_solid(&self, region: &Aabb, mut visit: impl FnMut(&Solid)) {
+        self.level.each_solid(region, &mut visit);
+        self.moving_solids(region, &mut visit);
+    }
+
+    /// The metres down to the first surface within `depth`, and its normal.
+    #[inline]
+    pub fn cast_down(&self, origin: DVec3, depth: f64) -> Option<(f64, DVec3)> {
+        let mut first = (f64::INFINITY, DVec3::ZERO);
+        let region = Aabb::new(origin - DVec3::Y * depth, origin).grown(SKIN);
+        self.each_solid(&region, |solid| {
+            if let Some(hit) = solid.cast_down(origin, depth).filter(|hit| hit.0 < first.0) {
+                first = hit;
+            }
+        });
+        Some(first).filter(|hit| hit.0.is_finite())
     }
 }
 
@@ -117,16 +142,16 @@ impl<L: Geometry> Geometry for Scene<'_, L> {
             let region = shape.swept(motion).grown(2.0 * SKIN);
             self.cache
                 .and_then(|cache| cache.within(&region))
-                .is_some_and(|mut solids| solids.next().is_none())
+                .is_some_and(|solids| !solids.any(|_| true))
         };
         if self.movers.is_none() && self.crowd.is_none() || is_quiet() {
             return fixed;
         }
-        let length = motion.length();
+        let (cast, length) = (Cast::new(shape, motion), motion.length());
         let free = fixed.map_or(1.0, |hit| hit.fraction);
         let mut first: Option<(f64, Hit)> = None;
         self.moving_solids(&shape.swept(motion * free).grown(2.0 * SKIN), &mut |solid| {
-            let Some(hit) = solid.sweep(shape, motion, length) else { return };
+            let Some(hit) = solid.sweep(&cast) else { return };
             // Where a platform is flush with a floor, the one under the box's middle supports it.
             let is_central =
                 solid.bounds().nearest_point(shape.center()).xz() == shape.center().xz();

@@ -39,7 +39,7 @@ impl MeshTable {
 
 impl Mesh {
     pub(super) fn save(&self) -> v2::Mesh {
-        v2::Mesh { triangles: self.corners().into() }
+        v2::Mesh { triangles: self.triangles().collect() }
     }
 
     pub(super) fn from_saved(saved: v2::Mesh) -> Result<Self> {

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::collision::dynamic::trigger::Volume;
 use crate::collision::shape::solid::Shape;
-use crate::collision::{Solid, Trigger};
+use crate::collision::{Solid, Triangle, Trigger};
 use crate::snapshot::{check_numbers, ensure, v2};
 
 impl Trigger {
@@ -12,7 +12,7 @@ impl Trigger {
             Volume::Cuboid(solid) => v2::Volume::Solid(match solid.shape {
                 Shape::Cuboid(bounds) => v2::Shape::Cuboid(bounds),
                 Shape::Turned(frame) => v2::Shape::Turned(frame),
-                Shape::Triangle(corners) => v2::Shape::Triangle(corners),
+                Shape::Triangle(triangle) => v2::Shape::Triangle(triangle.corners),
             }),
             Volume::Sphere(center, radius) => v2::Volume::Sphere { center, radius },
         };
@@ -25,7 +25,7 @@ impl Trigger {
             v2::Volume::Solid(shape) => Volume::Cuboid(Solid::of(match shape {
                 v2::Shape::Cuboid(bounds) => Shape::Cuboid(bounds),
                 v2::Shape::Turned(frame) => Shape::Turned(frame),
-                v2::Shape::Triangle(corners) => Shape::Triangle(corners),
+                v2::Shape::Triangle(corners) => Shape::Triangle(Triangle::new(corners)),
             })),
             v2::Volume::Sphere { center, radius } => Volume::Sphere(center, radius),
         };

@@ -21,6 +21,11 @@ pub struct Hit {
 }
 
 impl Hit {
+    #[inline(always)]
+    pub(crate) fn is_like(&self, solid: &Solid) -> bool {
+        self.surface == solid.surface() && self.owner == solid.owner()
+    }
+
     /// From a solid's own hit, whose fraction may be negative.
     #[inline]
     pub(crate) fn settled(self) -> Self {

@@ -5,6 +5,7 @@ mod axes;
 pub(crate) mod frustum;
 pub(crate) mod hit;
 pub(crate) mod placement;
-mod ray;
+pub(crate) mod ray;
 pub(crate) mod separation;
 pub(crate) mod solid;
+pub(crate) mod triangle;

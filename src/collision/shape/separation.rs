@@ -10,9 +10,10 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::aabb::Aabb;
-use super::axes::{ALIGNED, Face, Plane, edges_clear, gaps};
+use super::axes::{ALIGNED, Plane, gaps};
 use super::hit::Hit;
 use super::solid::{Shape, Solid};
+use super::triangle::{CRACK, Centered, Triangle};
 
 /// The gap, in metres, that a swept box keeps from a surface, along the surface's normal.
 pub const SKIN: f64 = 1e-3;
@@ -26,17 +27,29 @@ const GRAZING: f64 = 1e-3;
 /// the most that keeps an edge from showing through the shell of a surface that it is flush with.
 const EDGE_SKIN: f64 = SKIN * 0.57;
 
-/// Metres by which a face is widened, to close the cracks that `f32` vertices leave.
-const CRACK: f64 = 1e-5;
-
 /// The share of a motion at which a box stops, and the normal there.
 pub(crate) type Stop = (f64, DVec3);
+
+/// A box and its motion.
+pub(crate) struct Cast<'a> {
+    pub shape: &'a Aabb,
+    pub centered: Centered,
+    pub motion: DVec3,
+    /// Metres of closing under which it runs along a plane.
+    grazing: f64,
+}
+
+impl<'a> Cast<'a> {
+    #[inline(always)]
+    pub fn new(shape: &'a Aabb, motion: DVec3) -> Self {
+        Self { shape, centered: shape.into(), motion, grazing: GRAZING * motion.length() }
+    }
+}
 
 /// A moving box against the planes of one solid.
 #[derive(Clone, Copy)]
 struct Approach {
     motion: DVec3,
-    /// Metres of closing under which it runs along a plane.
     grazing: f64,
     skin: f64,
     /// The last plane whose outer shell it reaches, and the share of the motion at which it does.
@@ -48,8 +61,8 @@ struct Approach {
 
 impl Approach {
     #[inline]
-    fn new(motion: DVec3, length: f64, skin: f64) -> Self {
-        let (grazing, enter) = (GRAZING * length, f64::NEG_INFINITY);
+    fn new(&Cast { motion, grazing, .. }: &Cast, skin: f64) -> Self {
+        let enter = f64::NEG_INFINITY;
         Self { motion, grazing, skin, entry: None, enter, leave: 1.0, nearest: Plane::NONE }
     }
 
@@ -88,27 +101,100 @@ impl Approach {
     }
 }
 
-/// `None` unless the triangle's face settles where the box stops, or that it does not by `limit`.
-fn sweep_face(
-    corners: &[DVec3; 3],
-    shape: &Aabb,
-    mut approach: Approach,
-    limit: f64,
-) -> Option<Option<Stop>> {
-    let face = Face::new(corners, shape).filter(|face| face.distance > INNER_SHELL)?;
-    let plane = Plane { normal: face.normal, distance: face.distance, is_face: true };
-    // No edge is met before the face's own shell is.
-    if approach.meet(plane).is_break() || approach.enter > limit {
-        return Some(None);
+/// How a cast meets the plane of a triangle.
+enum Crossing {
+    /// Never, or not before the limit. No edge is met before the plane's own shell is.
+    Clear,
+    At(Stop),
+    /// The box starts astride it.
+    Astride,
+}
+
+#[inline(always)]
+fn cross_plane(triangle: &Triangle, cast: &Cast, limit: f64) -> Crossing {
+    let (normal, start) = triangle.facing(&cast.centered);
+    if start <= INNER_SHELL {
+        return Crossing::Astride;
     }
-    face.is_met_inside(approach.motion * approach.enter.max(0.0))
-        .then_some(Some((approach.enter, face.normal)))
+    let closing = -cast.motion.dot(normal);
+    let end = start - closing;
+    if end > SKIN || end > INNER_SHELL && closing <= cast.grazing {
+        return Crossing::Clear;
+    }
+    let fraction = (start - SKIN) / closing;
+    if fraction < limit { Crossing::At((fraction, normal)) } else { Crossing::Clear }
+}
+
+/// `None` unless the triangle's face settles where the box stops, or that it does not by `limit`.
+#[inline(always)]
+fn sweep_face(triangle: &Triangle, cast: &Cast, limit: f64) -> Option<Option<Stop>> {
+    match cross_plane(triangle, cast, limit) {
+        Crossing::Clear => Some(None),
+        Crossing::At((fraction, normal)) => {
+            let center = cast.centered.center + cast.motion * fraction.max(0.0);
+            let stopped = Centered { center, ..cast.centered };
+            triangle.is_under(&stopped, normal).then_some(Some((fraction, normal)))
+        }
+        Crossing::Astride => None,
+    }
+}
+
+/// A quick test, which may miss that the box passes a triangle's edges and corners by.
+#[inline]
+fn misses_edges(triangle: &Triangle, cast: &Cast, limit: f64) -> bool {
+    let motion = cast.motion * limit.clamp(0.0, 1.0);
+    matches!(cross_plane(triangle, cast, limit), Crossing::Clear)
+        || !triangle.bounds().touches(&cast.shape.swept(motion).grown(EDGE_SKIN * 1.001))
+        || triangle.edges_clear(&cast.centered, motion, EDGE_SKIN)
+}
+
+/// Meets the planes of [`Solid::planes`], in their order, but only those that can matter.
+#[inline(never)]
+fn sweep_triangle_edges(triangle: &Triangle, cast: &Cast) -> Option<Stop> {
+    let mut approach = Approach::new(cast, EDGE_SKIN);
+    let Centered { center, half } = cast.centered;
+    // The triangle spans from `low` to `high` along a unit vector.
+    let mut meet = |axis: DVec3, low: f64, high: f64| {
+        let (radius, normal) = (half.dot(axis.abs()), if -high >= low { axis } else { -axis });
+        approach.meet(Plane::of_edge(normal, low.max(-high) - radius)).continue_value()?;
+        let far = low.min(-high) - radius;
+        if far - cast.motion.dot(normal) > INNER_SHELL {
+            approach.meet(Plane::of_edge(-normal, far)).continue_value()?;
+        }
+        Some(())
+    };
+    let [a, b, c] = triangle.corners;
+    let [a, b, c] = [a - center, b - center, c - center];
+    if triangle.normal != DVec3::ZERO {
+        meet(triangle.normal, a.dot(triangle.normal), a.dot(triangle.normal))?;
+    }
+    let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+    for axis in [1, 0, 2] {
+        meet(DVec3::AXES[axis], min[axis], max[axis])?;
+    }
+    for [from, to, apex] in [[a, b, c], [b, c, a], [c, a, b]] {
+        let edge = to - from;
+        for axis in DVec3::AXES {
+            let across = edge.cross(axis);
+            // One that lies along X, Y or Z has been met.
+            let is_oblique = across.cmpne(DVec3::ZERO).bitmask().count_ones() > 1;
+            if is_oblique && across.length_squared() > edge.length_squared() * 1e-20 {
+                let across = across * across.length_recip();
+                let (along, beyond) = (from.dot(across), apex.dot(across));
+                meet(across, along.min(beyond), along.max(beyond))?;
+            }
+        }
+    }
+    approach.stop()
 }
 
 /// A quick test, which may miss that it is.
-fn is_triangle_clear(corners: &[DVec3; 3], shape: &Aabb) -> bool {
-    Face::new(corners, shape).is_some_and(|face| face.distance > INNER_SHELL)
-        || edges_clear(corners, shape, DVec3::ZERO, INNER_SHELL)
+#[inline(always)]
+fn is_triangle_clear(triangle: &Triangle, shape: &Aabb) -> bool {
+    let centered = shape.into();
+    triangle.facing(&centered).1 > INNER_SHELL
+        || !triangle.bounds().touches(&shape.grown(INNER_SHELL * 1.001))
+        || triangle.edges_clear(&centered, DVec3::ZERO, INNER_SHELL)
 }
 
 /// What an [`Approach`] finds for the planes of an aligned box, with no products.
@@ -165,7 +251,7 @@ impl Solid {
     pub(crate) fn overlaps(&self, shape: &Aabb) -> bool {
         match &self.shape {
             Shape::Cuboid(bounds) => gaps(bounds, shape).iter().all(|&gap| gap <= INNER_SHELL),
-            Shape::Triangle(corners) if is_triangle_clear(corners, shape) => false,
+            Shape::Triangle(triangle) if is_triangle_clear(triangle, shape) => false,
             _ => self.overlaps_oblique(shape),
         }
     }
@@ -176,65 +262,48 @@ impl Solid {
         self.planes(shape, clears).is_continue()
     }
 
-    /// Where `shape` stops if it moves by `motion`, whose length is `length`. The fraction is
-    /// negative if the box starts within the skin. A box that starts inside may move out.
+    /// Where a cast stops. The fraction is negative if the box starts within the skin. A box that
+    /// starts inside may move out.
     #[inline(always)]
-    pub(crate) fn sweep(&self, shape: &Aabb, motion: DVec3, length: f64) -> Option<Hit> {
-        let stop = self.sweep_plainly(shape, motion, length, 1.0);
-        let (fraction, normal) =
-            stop.unwrap_or_else(|| self.sweep_edges(shape, motion, length, 1.0))?;
+    pub(crate) fn sweep(&self, cast: &Cast) -> Option<Hit> {
+        let stop = self.sweep_plainly(cast, f64::INFINITY);
+        let (fraction, normal) = stop.unwrap_or_else(|| self.sweep_edges(cast, f64::INFINITY))?;
         Some(self.hit(fraction, normal))
     }
 
-    /// The same, if an aligned box's sides or a triangle's face settle it. A stop that comes after
-    /// `limit` may be left out.
+    /// The same, if an aligned box's sides or a triangle's face settle it. A stop that comes no
+    /// earlier than `limit` may be left out.
     #[inline(always)]
-    pub(crate) fn sweep_plainly(
-        &self,
-        shape: &Aabb,
-        motion: DVec3,
-        length: f64,
-        limit: f64,
-    ) -> Option<Option<Stop>> {
+    pub(crate) fn sweep_plainly(&self, cast: &Cast, limit: f64) -> Option<Option<Stop>> {
         match &self.shape {
             Shape::Cuboid(bounds) => {
-                Some(sweep_cuboid(&gaps(bounds, shape), motion, GRAZING * length))
+                Some(sweep_cuboid(&gaps(bounds, cast.shape), cast.motion, cast.grazing))
             }
-            Shape::Triangle(corners) => {
-                sweep_face(corners, shape, Approach::new(motion, length, SKIN), limit)
-            }
+            Shape::Triangle(triangle) => sweep_face(triangle, cast, limit),
             Shape::Turned(_) => None,
         }
     }
 
     /// The same, where they do not.
-    pub(crate) fn sweep_edges(
-        &self,
-        shape: &Aabb,
-        motion: DVec3,
-        length: f64,
-        limit: f64,
-    ) -> Option<Stop> {
+    pub(crate) fn sweep_edges(&self, cast: &Cast, limit: f64) -> Option<Stop> {
         match &self.shape {
-            Shape::Triangle(corners)
-                if edges_clear(corners, shape, motion * limit.max(0.0), SKIN) =>
-            {
-                None
-            }
-            _ => self.sweep_oblique(shape, &Approach::new(motion, length, SKIN)),
+            Shape::Triangle(triangle) if misses_edges(triangle, cast, limit) => None,
+            Shape::Triangle(triangle) => sweep_triangle_edges(triangle, cast),
+            _ => self.sweep_turned_box(cast),
         }
     }
 
-    fn sweep_oblique(&self, shape: &Aabb, approach: &Approach) -> Option<Stop> {
-        let (mut planes, mut faces) = (ArrayVec::<Plane, 30>::new(), *approach);
-        let motion = approach.motion;
-        let flow = self.planes(shape, |plane| {
+    #[inline(never)]
+    fn sweep_turned_box(&self, cast: &Cast) -> Option<Stop> {
+        let (mut planes, mut faces) = (ArrayVec::<Plane, 30>::new(), Approach::new(cast, SKIN));
+        let motion = cast.motion;
+        let flow = self.planes(cast.shape, |plane| {
             planes.push(plane);
-            match plane.is_face {
-                true => faces.meet(plane),
-                false if plane.distance + motion.dot(plane.normal).min(0.0) > SKIN => Break(()),
-                false => Continue(()),
+            if plane.is_face {
+                return faces.meet(plane);
             }
+            let is_clear = plane.distance + motion.dot(plane.normal).min(0.0) > SKIN;
+            if is_clear { Break(()) } else { Continue(()) }
         });
         flow.continue_value()?;
         if let Some(Plane { normal, distance, .. }) = faces.entry {
@@ -245,7 +314,7 @@ impl Solid {
                 return Some((faces.enter, normal));
             }
         }
-        let mut edges = Approach { skin: EDGE_SKIN, ..*approach };
+        let mut edges = Approach::new(cast, EDGE_SKIN);
         planes.into_iter().try_for_each(|plane| edges.meet(plane)).continue_value()?;
         edges.stop()
     }

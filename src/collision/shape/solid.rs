@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::aabb::Aabb;
+use super::triangle::Triangle;
 use crate::collision::{MoverId, ObjectId};
 use crate::ids::CharacterId;
 
@@ -41,10 +42,11 @@ pub(crate) enum Shape {
     Cuboid(Aabb),
     /// A box at any angle, as the transform of the cube from -1 to 1.
     Turned(DAffine3),
-    Triangle([DVec3; 3]),
+    Triangle(Triangle),
 }
 
 impl Solid {
+    #[inline]
     pub(crate) fn of(shape: Shape) -> Self {
         Self { shape, surface: SurfaceId::default(), owner: Owner::Level }
     }
@@ -56,8 +58,9 @@ impl Solid {
     }
 
     /// A triangle. Both of its faces are solid.
+    #[inline]
     pub fn triangle(corners: [DVec3; 3]) -> Self {
-        Self::of(Shape::Triangle(corners))
+        Self::of(Shape::Triangle(Triangle::new(corners)))
     }
 
     /// The same solid, with a surface that contacts report.
@@ -81,8 +84,8 @@ impl Solid {
             }
             Shape::Cuboid(bounds) => Shape::Turned(*by * frame_of(&bounds)),
             Shape::Turned(frame) => Shape::Turned(*by * frame),
-            Shape::Triangle(corners) => {
-                Shape::Triangle(corners.map(|corner| by.transform_point3(corner)))
+            Shape::Triangle(Triangle { corners, .. }) => {
+                Shape::Triangle(Triangle::new(corners.map(|corner| by.transform_point3(corner))))
             }
         };
         Self { shape, ..*self }
@@ -99,14 +102,14 @@ impl Solid {
     }
 
     /// The box around it.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         match self.shape {
             Shape::Cuboid(bounds) => bounds,
             Shape::Turned(frame) => {
                 Aabb::around(frame.translation, frame.matrix3.abs() * DVec3::ONE)
             }
-            Shape::Triangle([a, b, c]) => Aabb { min: a.min(b).min(c), max: a.max(b).max(c) },
+            Shape::Triangle(triangle) => triangle.bounds(),
         }
     }
 
@@ -116,10 +119,49 @@ impl Solid {
         matches!(self.shape, Shape::Cuboid(_))
     }
 
+    /// The normal of a triangle, to one side or the other.
+    #[inline]
+    pub(crate) fn sheet_normal(&self) -> Option<DVec3> {
+        if let Shape::Triangle(triangle) = &self.shape { Some(triangle.normal) } else { None }
+    }
+
+    /// Visits the faces that can be seen from a point, each with a normal of any length.
+    #[inline]
+    pub(crate) fn faces_toward(&self, point: DVec3, mut visit: impl FnMut(&[DVec3], DVec3)) {
+        match &self.shape {
+            Shape::Triangle(triangle) => visit(&triangle.corners, triangle.normal),
+            Shape::Cuboid(Aabb { min, max }) => {
+                let side = DVec3::select(point.cmpgt(*max), *max, *min);
+                let mut face = |axis: DVec3, u: DVec3, v: DVec3| {
+                    let normal = axis * (point - side).dot(axis).signum();
+                    let low = DVec3::select(axis.cmpgt(DVec3::ZERO), side, *min);
+                    let (u, v) = (u * (*max - *min), v * (*max - *min));
+                    visit(&[low, low + u, low + u + v, low + v], normal);
+                };
+                let is_outside = point.cmplt(*min) | point.cmpgt(*max);
+                if is_outside.x {
+                    face(DVec3::X, DVec3::Y, DVec3::Z);
+                }
+                if is_outside.y {
+                    face(DVec3::Y, DVec3::Z, DVec3::X);
+                }
+                if is_outside.z {
+                    face(DVec3::Z, DVec3::X, DVec3::Y);
+                }
+            }
+            Shape::Turned(_) => self.faces(|corners| {
+                let normal = (corners[1] - corners[0]).cross(corners[2] - corners[1]);
+                if normal.dot(point - corners[0]) > 0.0 {
+                    visit(corners, normal);
+                }
+            }),
+        }
+    }
+
     /// Visits the corners of each flat face, to draw it. A box's faces wind anticlockwise.
     pub fn faces(&self, mut visit: impl FnMut(&[DVec3])) {
         let (low, edges) = match self.shape {
-            Shape::Triangle(corners) => return visit(&corners),
+            Shape::Triangle(triangle) => return visit(&triangle.corners),
             Shape::Cuboid(bounds) => (bounds.min, DMat3::from_diagonal(bounds.size())),
             Shape::Turned(frame) => (frame.transform_point3(DVec3::NEG_ONE), frame.matrix3 * 2.0),
         };

@@ -48,11 +48,10 @@ fn by_track(source: &Animation, links: &KeyframesCtrl, values: Vec<Vec4>) -> Opt
     let mut tracks = vec![Keys::new(); source.num_aligned_tracks()];
     let mut track_of_key = Vec::with_capacity(values.len());
     for (index, value) in values.into_iter().enumerate() {
-        let track = match index < tracks.len() {
-            true => index,
-            false => {
-                *track_of_key.get(index.checked_sub((*links.previouses.get(index)?).into())?)?
-            }
+        let track = if index < tracks.len() {
+            index
+        } else {
+            *track_of_key.get(index.checked_sub((*links.previouses.get(index)?).into())?)?
         };
         let ratio = source.timepoints().get(usize::from(*links.ratios.get(index)?))?;
         tracks[track].push((ratio * source.duration(), value));

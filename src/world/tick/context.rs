@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::crowding::{member, scenery};
 use super::triggers::{Changes, Triggers};
 use crate::animation::{AnimationEvent, Pose, Update};
-use crate::body::{Body, Stance};
+use crate::body::{Body, BodyInput, Stance};
 use crate::character::{Character, Crushes};
 use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, Scene, SolidCache};
 use crate::world::CharacterId;
@@ -22,6 +22,8 @@ pub(in crate::world) struct TickContext<'a> {
 #[derive(Clone, Debug, Default)]
 pub(in crate::world) struct Scratch {
     pub pose: Pose,
+    /// For the level, and for what moves.
+    pub caches: [SolidCache; 2],
     pub changes: Changes,
 }
 
@@ -92,11 +94,12 @@ impl<'a> MovePlan<'a> {
         &self,
         context: &TickContext<'a>,
         body: &Body,
+        request: &BodyInput,
         crushes: &Crushes,
         [fixed, moving]: &'a mut [SolidCache; 2],
     ) -> Scene<'a> {
         let me = self.me;
-        let region = body.surroundings(me.travel.length());
+        let region = body.surroundings(request, me.travel.length());
         let level = CachedLevel::gather(context.level, &region, fixed);
         let scene = Scene::of(level).with_movers(context.movers, crushes.passing());
         let Company::Among(crowd) = self.company else { return scene.cached(&region, moving) };

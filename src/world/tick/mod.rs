@@ -17,7 +17,6 @@ use self::threads::Threads;
 use super::callback::Callback;
 use crate::body::BodyInput;
 use crate::character::{Character, FeetContext, Measured};
-use crate::collision::SolidCache;
 
 /// Advances everything by `dt` seconds.
 pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Callback, dt: f64) {
@@ -47,7 +46,7 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Cal
         animator.next_event(context, update)
     };
 
-    let advance: Advance = |character, plan, context, Scratch { pose, changes }| {
+    let advance: Advance = |character, plan, context, Scratch { pose, caches, changes }| {
         let Character {
             def,
             input,
@@ -72,14 +71,13 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Cal
         }
 
         // 4. Nearby solids are gathered, once.
-        let mut caches = [SolidCache::new(), SolidCache::new()];
-        let scene = plan.gather(context, body, crushes, &mut caches);
+        let request =
+            BodyInput { travel: plan.root_motion, ..figure.body_input(def, input, animator, body) };
+        let scene = plan.gather(context, body, &request, crushes, caches);
         let scenery = &scene.scenery();
 
         // 5. The mode moves the body: horizontal pass and limb push, stance, vertical pass.
         let start = body.position();
-        let request =
-            BodyInput { travel: plan.root_motion, ..figure.body_input(def, input, animator, body) };
         let happened = plan.confine(body, |body| body.step_in(&scene, &request, dt))?;
         input.consume_presses();
         animator.after_step(def, body, &happened, scenery, dt);

@@ -45,10 +45,10 @@ async fn frames(mut session: Session) -> Result<(), CliError> {
         for order in controls.read(session.hero(), view.camera.yaw()) {
             session.order(order)?;
         }
-        match switches.paused {
-            true if is_key_pressed(KeyCode::N) => session.step()?,
-            true => {}
-            false => session.advance(if switches.slow { seconds / 5.0 } else { seconds })?,
+        if !switches.paused {
+            session.advance(if switches.slow { seconds / 5.0 } else { seconds })?;
+        } else if is_key_pressed(KeyCode::N) {
+            session.step()?;
         }
         view.draw(&session, &switches, seconds);
         panel::draw(&session, &controls, &switches);

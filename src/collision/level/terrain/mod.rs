@@ -254,8 +254,11 @@ impl Geometry for Terrain {
             let (first, last) = (first.max(start), last.min(start + node.tiles - 1));
             for z in first.y..last.y + 1 {
                 for x in first.x..last.x + 1 {
-                    for solid in node.triangles_of(IVec2::new(x, z)).map(Solid::triangle) {
-                        if solid.bounds().touches(region) {
+                    for corners @ [a, b, c] in node.triangles_of(IVec2::new(x, z)) {
+                        if a.y.min(b.y).min(c.y) <= region.max.y
+                            && a.y.max(b.y).max(c.y) >= region.min.y
+                        {
+                            let solid = Solid::triangle(corners);
                             visit(&solid.with_surface(self.surface).owned_by(Owner::Terrain));
                         }
                     }

@@ -127,14 +127,15 @@ impl TerrainNode {
     }
 
     /// The first is the one on the tile's least corner.
-    #[inline]
+    #[inline(always)]
     pub(super) fn triangles_of(&self, tile: IVec2) -> [[DVec3; 3]; 2] {
         let own = tile - self.id.first_tile();
-        let [least, along_x, along_z, most] =
-            [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| {
-                let height = self.heights[(own + step).y as usize][(own + step).x as usize];
-                self.lattice.point(tile + step, height)
-            });
+        let corner = |step: IVec2| {
+            let height = self.heights[(own + step).y as usize][(own + step).x as usize];
+            self.lattice.point(tile + step, height)
+        };
+        let (least, most) = (corner(IVec2::ZERO), corner(IVec2::ONE));
+        let (along_x, along_z) = (corner(IVec2::X), corner(IVec2::Y));
         [[least, along_z, along_x], [most, along_x, along_z]]
     }
 }
