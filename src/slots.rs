@@ -18,21 +18,35 @@ pub(crate) struct Slots<K: Key, V> {
 /// An id's bits are its version over the number of its slot. Versions are odd, and slots count from 1.
 const VERSION: u64 = 1 << 32;
 
-fn bits_of(id: impl Key) -> u64 {
+pub(crate) fn bits_of(id: impl Key) -> u64 {
     id.data().as_ffi()
+}
+
+/// Of its slot, from 0.
+pub(crate) fn index_of(id: impl Key) -> usize {
+    (bits_of(id) as u32).wrapping_sub(1) as usize
+}
+
+/// The first id that the slot at an index has.
+pub(crate) fn first_id<K: Key>(index: usize) -> K {
+    KeyData::from_ffi(VERSION + index as u64 + 1).into()
+}
+
+/// The id that its slot has after it.
+pub(crate) fn next_id<K: Key>(id: K) -> K {
+    KeyData::from_ffi(bits_of(id).wrapping_add(2 * VERSION)).into()
 }
 
 impl<K: Key, V> Slots<K, V> {
     pub fn insert(&mut self, value: V) -> K {
-        let new = || KeyData::from_ffi(VERSION + self.values.len() as u64 + 1).into();
-        let id = self.free.pop().unwrap_or_else(new);
+        let id = self.free.pop().unwrap_or_else(|| first_id(self.values.len()));
         self.values.insert(id, value);
         id
     }
 
     pub fn remove(&mut self, id: K) -> Option<V> {
         let value = self.values.remove(id)?;
-        self.free.push(KeyData::from_ffi(bits_of(id).wrapping_add(2 * VERSION)).into());
+        self.free.push(next_id(id));
         Some(value)
     }
 

@@ -11,6 +11,9 @@ mod saved;
 mod shape;
 
 pub(crate) use broad::catalog::Catalog;
+pub(crate) use broad::cells::SMALLEST_CELL;
+pub(crate) use broad::grid::Grid;
+pub(crate) use broad::paged_catalog::PagedCatalog;
 pub(crate) use dynamic::crowd::{Crowd, Member};
 pub(crate) use dynamic::mover::Movers;
 pub use dynamic::mover::{Mover, OnCrush};

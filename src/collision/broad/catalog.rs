@@ -1,4 +1,4 @@
-//! Things with ids, that can also be found by where they are.
+//! Things with ids that move, and can also be found by where they are.
 
 use slotmap::Key;
 
@@ -53,26 +53,10 @@ impl<K: Key, V: Bounded> Catalog<K, V> {
     pub fn search(&self, region: &Aabb, mut visit: impl FnMut(K, &V)) {
         self.grid.search(region, |id, ()| visit(id, &self.all[id]));
     }
-
-    /// Their ids, in order.
-    pub fn ids_in(&self, region: &Aabb) -> Vec<K> {
-        let mut ids = Vec::new();
-        self.grid.search(region, |id, ()| ids.push(id));
-        ids.sort_unstable();
-        ids
-    }
 }
 
 impl<K: Key, V> Default for Catalog<K, V> {
     fn default() -> Self {
         Self { all: Slots::default(), grid: Grid::default() }
-    }
-}
-
-impl<K: Key, V: Bounded> From<Slots<K, V>> for Catalog<K, V> {
-    fn from(all: Slots<K, V>) -> Self {
-        let mut catalog = Self { all, grid: Grid::default() };
-        catalog.refile_all();
-        catalog
     }
 }

@@ -3,4 +3,7 @@
 pub(crate) mod boxes;
 pub(crate) mod bvh;
 pub(crate) mod catalog;
+mod cell_table;
+pub(crate) mod cells;
 pub(crate) mod grid;
+pub(crate) mod paged_catalog;

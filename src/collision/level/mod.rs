@@ -12,7 +12,7 @@ use self::mesh::Mesh;
 use self::object::Object;
 use self::terrain::Terrain;
 use self::terrain::node::NodeId;
-use super::{Aabb, Catalog, Frustum, Geometry, ObjectId, Owner, Solid};
+use super::{Aabb, Frustum, Geometry, ObjectId, Owner, PagedCatalog, Solid};
 use crate::snapshot::{Digest, Shared};
 
 /// The fixed geometry of a level: blocks, terrain and placed objects, in any mix.
@@ -22,7 +22,7 @@ use crate::snapshot::{Digest, Shared};
 pub struct Level {
     pub(super) blocks: Blocks,
     pub(super) terrain: Terrain,
-    pub(super) objects: Shared<Catalog<ObjectId, Object>>,
+    pub(super) objects: Shared<PagedCatalog<ObjectId, Object>>,
 }
 
 impl Level {
@@ -58,12 +58,12 @@ impl Level {
 
     /// An object, if it is still there.
     pub fn object(&self, id: ObjectId) -> Option<&Object> {
-        self.objects.all.get(id)
+        self.objects.get(id)
     }
 
     /// Every object, in the order of ids.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = (ObjectId, &Object)> {
-        self.objects.all.iter()
+        self.objects.iter()
     }
 
     /// The objects whose boxes lie over or under a node of its terrain, in whole or in part.
@@ -81,14 +81,14 @@ impl Level {
     pub fn objects_in_sphere(&self, center: impl Into<DVec3>, radius: f64) -> Vec<ObjectId> {
         let center = center.into();
         let mut ids = self.objects.ids_in(&Aabb::around(center, DVec3::splat(radius)));
-        ids.retain(|&id| self.objects.all[id].bounds().is_within(radius, center));
+        ids.retain(|&id| self.object(id).is_some_and(|it| it.bounds().is_within(radius, center)));
         ids
     }
 
     /// A box that holds all of it, or `None` if it is empty.
     pub fn bounds(&self) -> Option<Aabb> {
         let parts = self.blocks.bounds().into_iter().chain(self.terrain.bounds());
-        parts.chain(self.objects.all.values().map(Object::bounds)).reduce(|a, b| a.union(&b))
+        parts.chain(self.objects.values().map(Object::bounds)).reduce(|a, b| a.union(&b))
     }
 }
 
@@ -121,7 +121,7 @@ impl Geometry for Level {
     }
 
     fn state_hash(&self) -> u64 {
-        let objects = self.objects.hash_with(|objects| objects.all.hash_with(Object::state_hash));
+        let objects = self.objects.hash_with(|objects| objects.hash_with(Object::state_hash));
         Digest::of(&[self.blocks.state_hash(), self.terrain.state_hash(), objects])
     }
 }

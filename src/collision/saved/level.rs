@@ -13,8 +13,8 @@ impl Level {
         v2::Level {
             blocks: self.blocks.save(),
             terrain: self.terrain.save(),
-            meshes: MeshTable::of(self.objects.all.values()).save(),
-            objects: self.objects.all.save(Object::save),
+            meshes: MeshTable::of(self.objects.values()).save(),
+            objects: self.objects.save(Object::save),
         }
     }
 

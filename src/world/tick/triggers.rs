@@ -4,13 +4,13 @@ use glam::DVec3;
 
 use crate::body::Body;
 use crate::character::{EventQueue, TriggerOverlaps};
-use crate::collision::{Aabb, Catalog, Layers, Trigger};
+use crate::collision::{Aabb, Layers, PagedCatalog, Trigger};
 use crate::ids::TriggerId;
 use crate::slots::Slots;
 use crate::snapshot::{Digest, Shared};
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::world) struct Triggers(Shared<Catalog<TriggerId, Trigger>>);
+pub(in crate::world) struct Triggers(Shared<PagedCatalog<TriggerId, Trigger>>);
 
 /// One character's changes, each after the share of its move at which it came. A buffer.
 #[derive(Clone, Debug)]
@@ -43,8 +43,8 @@ impl Triggers {
         self.0.edit().remove(id)
     }
 
-    pub fn all(&self) -> &Slots<TriggerId, Trigger> {
-        &self.0.all
+    pub fn all(&self) -> &PagedCatalog<TriggerId, Trigger> {
+        &self.0
     }
 
     pub fn in_region(&self, region: &Aabb) -> Vec<TriggerId> {
@@ -52,7 +52,7 @@ impl Triggers {
     }
 
     pub fn state_hash(&self) -> u64 {
-        self.0.hash_with(|catalog| catalog.all.hash_with(|trigger| Digest::of(&trigger.save())))
+        self.0.hash_with(|catalog| catalog.hash_with(|trigger| Digest::of(&trigger.save())))
     }
 
     /// Tells a character what it has entered and left, in the order of the straight line from

@@ -1,0 +1,73 @@
+//! A long list that is cheap to clone, edit and hash again.
+
+use super::{Digest, Shared};
+
+/// Items in a page, and pages in a book.
+const FAN: usize = 32;
+
+type Page<T> = Shared<[T; FAN]>;
+type Book<T> = Shared<[Page<T>; FAN]>;
+
+/// A list whose clones share each page, and its hash, until they edit that page.
+#[derive(Clone, Debug)]
+pub(crate) struct Pages<T> {
+    /// Items past the end are blank.
+    books: Vec<Book<T>>,
+    len: usize,
+}
+
+impl<T> Default for Pages<T> {
+    fn default() -> Self {
+        Self { books: Vec::new(), len: 0 }
+    }
+}
+
+impl<T> Pages<T> {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<&T> {
+        (index < self.len).then(|| self.at(index))
+    }
+
+    /// `index` must be under its length.
+    #[inline]
+    pub fn at(&self, index: usize) -> &T {
+        &self.books[index / (FAN * FAN)][index / FAN % FAN][index % FAN]
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        (0..self.len).map(|index| self.at(index))
+    }
+
+    /// `hash` must be the same each time, as its results are kept. It is given blank items too.
+    pub fn hash_with(&self, hash: impl Fn(&T) -> u64) -> u64 {
+        let of_page = |page: &Page<T>| page.hash_with(|items| digest(items.iter().map(&hash)));
+        let of_book = |book: &Book<T>| book.hash_with(|pages| digest(pages.iter().map(of_page)));
+        digest(self.books.iter().map(of_book))
+    }
+}
+
+impl<T: Clone + Default> Pages<T> {
+    /// `index` must be under its length.
+    pub fn edit(&mut self, index: usize) -> &mut T {
+        &mut self.books[index / (FAN * FAN)].edit()[index / FAN % FAN].edit()[index % FAN]
+    }
+
+    pub fn push(&mut self, item: T) {
+        if self.len == self.books.len() * FAN * FAN {
+            let blank = Page::new(std::array::from_fn(|_| T::default()));
+            self.books.push(Book::new(std::array::from_fn(|_| blank.clone())));
+        }
+        self.len += 1;
+        *self.edit(self.len - 1) = item;
+    }
+}
+
+fn digest(words: impl Iterator<Item = u64>) -> u64 {
+    words.fold(Digest::default(), Digest::word).finish()
+}
