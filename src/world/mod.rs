@@ -5,6 +5,7 @@
 mod callback;
 mod dynamic;
 mod fixed_step;
+mod hitbox_index;
 mod queries;
 mod saved;
 mod snapshot;

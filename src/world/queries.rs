@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::{CharacterId, World};
 use crate::animation::{JointId, Pose};
+use crate::character::Character;
 use crate::collision::{Aabb, Geometry, Hit, Layers, Owner, Scene, Solid, SurfaceId};
 use crate::{Result, check, sort};
 
@@ -87,7 +88,7 @@ impl<G: Geometry> World<G> {
         let motion = check::point("motion", motion.into())?;
         let scenery = targets.scenery.then(|| self.scenery().cast_ray(origin, motion)).flatten();
         let cast = |solid: &Solid| solid.cast_ray(origin, motion);
-        Ok(self.first_impact(origin, motion, scenery, targets, cast))
+        Ok(self.first_impact(&Aabb::new(origin, origin), motion, scenery, targets, cast))
     }
 
     /// The first thing that a moving box meets. It stops [`SKIN`](crate::collision::SKIN) short of
@@ -104,7 +105,7 @@ impl<G: Geometry> World<G> {
         let motion = shape.check().and(check::point("motion", motion.into()))?;
         let scenery = targets.scenery.then(|| self.scenery().sweep(shape, motion)).flatten();
         let cast = |solid: &Solid| solid.first_overlap(shape, motion);
-        Ok(self.first_impact(shape.center(), motion, scenery, targets, cast))
+        Ok(self.first_impact(shape, motion, scenery, targets, cast))
     }
 
     /// The bones that a sphere of `radius` metres touches, nearest first.
@@ -119,7 +120,7 @@ impl<G: Geometry> World<G> {
     ) -> Result<Vec<BoneHit>> {
         let center = check::radius(radius).and(check::point("center", center.into()))?;
         let touches = |solid: &Solid| solid.nearest_point(center).distance(center) <= radius;
-        Ok(self.bones_where(center, targets, touches))
+        Ok(self.bones_where(center, &Aabb::around(center, DVec3::splat(radius)), targets, touches))
     }
 
     /// The bones that a box overlaps, nearest to its centre first.
@@ -129,12 +130,12 @@ impl<G: Geometry> World<G> {
     pub fn bones_in_box(&self, shape: &Aabb, targets: Targets) -> Result<Vec<BoneHit>> {
         shape.check()?;
         let touches = |solid: &Solid| solid.first_overlap(shape, DVec3::ZERO).is_some();
-        Ok(self.bones_where(shape.center(), targets, touches))
+        Ok(self.bones_where(shape.center(), shape, targets, touches))
     }
 
     fn first_impact(
         &self,
-        start: DVec3,
+        shape: &Aabb,
         motion: DVec3,
         scenery: Option<Hit>,
         targets: Targets,
@@ -143,14 +144,14 @@ impl<G: Geometry> World<G> {
         let mut first = scenery.map(|hit| (hit, None));
         let free = scenery.map_or(1.0, |hit| hit.fraction);
         let in_reach = |bounds: &Solid| cast(bounds).is_some_and(|hit| hit.fraction <= free);
-        self.visit_bones(targets, in_reach, |_, bone, solid| {
+        self.visit_bones(shape, motion * free.max(0.0), targets, in_reach, |_, bone, solid| {
             let hit =
                 cast(solid).filter(|hit| first.is_none_or(|best| hit.fraction < best.0.fraction));
             first = hit.map(|hit| (hit, Some(bone))).or(first);
         });
         first.map(|(Hit { fraction, normal, surface, owner, .. }, bone)| Impact {
             fraction,
-            point: start + motion * fraction,
+            point: shape.center() + motion * fraction,
             normal,
             surface,
             owner,
@@ -161,11 +162,12 @@ impl<G: Geometry> World<G> {
     fn bones_where(
         &self,
         center: DVec3,
+        bounds: &Aabb,
         targets: Targets,
         touches: impl Fn(&Solid) -> bool,
     ) -> Vec<BoneHit> {
         let mut hits = Vec::new();
-        self.visit_bones(targets, &touches, |character, bone, solid| {
+        self.visit_bones(bounds, DVec3::ZERO, targets, &touches, |character, bone, solid| {
             if touches(solid) {
                 hits.push(BoneHit { character, bone, point: solid.nearest_point(center) });
             }
@@ -174,23 +176,29 @@ impl<G: Geometry> World<G> {
         hits
     }
 
-    /// Only the characters whose bounds are `in_reach` have their poses evaluated.
+    /// Only the characters whose bounds are `in_reach` have their poses evaluated. Nothing is in
+    /// reach that `shape` does not touch somewhere along `motion`.
     fn visit_bones(
         &self,
+        shape: &Aabb,
+        motion: DVec3,
         targets: Targets,
         in_reach: impl Fn(&Solid) -> bool,
         mut visit: impl FnMut(CharacterId, JointId, &Solid),
     ) {
-        let mut pose = Pose::default();
-        for (id, character) in self.characters().take_while(|_| targets.layers != Layers::NONE) {
+        if targets.layers == Layers::NONE {
+            return;
+        }
+        let wanted = |id, character: &Character| {
             let layers = character.collision_filter().layers;
-            if (targets.layers == Layers::ALL || layers.intersects(targets.layers))
+            (targets.layers == Layers::ALL || layers.intersects(targets.layers))
                 && Some(id) != targets.ignored
                 && in_reach(&Solid::cuboid(character.hitbox_bounds()))
-            {
-                for (bone, solid) in character.bone_solids(&mut pose) {
-                    visit(id, bone, &solid.owned_by(Owner::Character(id)));
-                }
+        };
+        let mut pose = Pose::default();
+        for id in self.hitboxes.find(&self.characters, shape, motion, wanted) {
+            for (bone, solid) in self[id].bone_solids(&mut pose) {
+                visit(id, bone, &solid.owned_by(Owner::Character(id)));
             }
         }
     }

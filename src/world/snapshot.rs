@@ -58,7 +58,9 @@ impl<G: Geometry + Clone> World<G> {
         let Snapshot { level, characters, movers, triggers } = snapshot;
         for id in self.characters.keys().filter(|&id| !characters.contains_key(id)) {
             self.crowd.remove(id);
+            self.hitboxes.remove(id);
         }
+        self.hitboxes.lend_all();
         self.level.clone_from(level);
         self.characters.clone_from(characters);
         self.movers.restore(movers);
@@ -115,6 +117,7 @@ impl<G: Geometry> World<G> {
     fn admit(&mut self, id: CharacterId) {
         let me = member(id, &self.characters[id]);
         self.crowd.set(me);
+        self.hitboxes.lend(id, &self.characters);
         self.characters[id].body.motor.may_overlap_others |= is_intruding(&me, &self.crowd);
     }
 

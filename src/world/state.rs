@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
 
+use super::hitbox_index::HitboxIndex;
 use super::tick::context::Room;
 use super::tick::crowding::member;
 use super::tick::parts::{Buffers, WorldParts};
@@ -29,14 +30,16 @@ pub struct World<G = Level> {
     pub(super) movers: Movers,
     pub(super) triggers: Triggers,
     pub(super) crowd: Crowd,
+    /// It must be told of each change to `characters`.
+    pub(super) hitboxes: HitboxIndex,
     pub(super) buffers: Buffers,
 }
 
 impl<G: Geometry> World<G> {
     /// A world with no characters yet.
     pub fn new(level: G) -> Self {
-        let (characters, movers, triggers, crowd, buffers) = Default::default();
-        Self { level, characters, movers, triggers, crowd, buffers }
+        let (characters, movers, triggers, crowd, hitboxes, buffers) = Default::default();
+        Self { level, characters, movers, triggers, crowd, hitboxes, buffers }
     }
 
     /// Advances every mover and character by `dt` seconds.
@@ -68,7 +71,8 @@ impl<G: Geometry> World<G> {
 
     /// With its level, in the level's own type.
     pub(super) fn parts(&mut self) -> (&G, WorldParts<'_>) {
-        let Self { level, characters, movers, triggers, crowd, buffers } = self;
+        let Self { level, characters, movers, triggers, crowd, hitboxes, buffers } = self;
+        hitboxes.lend_all();
         (level, WorldParts { level, characters, movers, triggers, crowd, buffers })
     }
 
@@ -94,12 +98,14 @@ impl<G: Geometry> World<G> {
             &mut self.buffers.scratches.first.pose,
         )?);
         self.crowd.set(member(id, &self.characters[id]));
+        self.hitboxes.lend(id, &self.characters);
         Ok(id)
     }
 
     /// Removes a character, and returns whether it was there. Its one-shots end with no event.
     pub fn despawn(&mut self, id: CharacterId) -> bool {
         self.crowd.remove(id);
+        self.hitboxes.remove(id);
         self.characters.remove(id).is_some()
     }
 
@@ -110,6 +116,7 @@ impl<G: Geometry> World<G> {
 
     /// A character to give orders to, if it is still there.
     pub fn character_mut(&mut self, id: CharacterId) -> Option<&mut Character> {
+        self.hitboxes.lend(id, &self.characters);
         self.characters.get_mut(id)
     }
 
@@ -122,6 +129,7 @@ impl<G: Geometry> World<G> {
     pub fn characters_mut(
         &mut self,
     ) -> impl ExactSizeIterator<Item = (CharacterId, &mut Character)> {
+        self.hitboxes.lend_all();
         self.characters.iter_mut()
     }
 
@@ -171,6 +179,7 @@ impl<G> Index<CharacterId> for World<G> {
 
 impl<G> IndexMut<CharacterId> for World<G> {
     fn index_mut(&mut self, id: CharacterId) -> &mut Character {
+        self.hitboxes.lend(id, &self.characters);
         &mut self.characters[id]
     }
 }

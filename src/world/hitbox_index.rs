@@ -1,0 +1,138 @@
+//! The broad phase of queries: finds the characters whose bones may be near a path.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{PoisonError, RwLock};
+
+use glam::DVec3;
+
+use super::CharacterId;
+use crate::character::Character;
+use crate::collision::{Aabb, Grid, SMALLEST_CELL};
+use crate::slots::Slots;
+
+/// Fewer characters than this are as quick to scan.
+const LEAST_INDEXED: usize = 32;
+/// Scans that cost about as much as refiling everyone. So many come first, so that a game with few
+/// queries between its ticks never pays for the index.
+const SCANS_BEFORE_REFILING: u32 = 4;
+/// Metres by which a path is widened: far more than any test's rounding or skin.
+const MARGIN: f64 = 0.01;
+
+type Characters = Slots<CharacterId, Character>;
+
+/// It must be told of each change to a character, but queries do the refiling, so a tick only marks
+/// it stale. It changes no result.
+#[derive(Debug, Default)]
+pub(super) struct HitboxIndex {
+    filed: RwLock<Filed>,
+    /// Queries since it went stale.
+    scans: AtomicU32,
+}
+
+#[derive(Debug, Default)]
+struct Filed {
+    /// Of [`footprint`]s. With their height, boxes would be in a tier of much wider cells.
+    grid: Grid<CharacterId>,
+    is_fresh: bool,
+    /// The last that the game could change, which may be anywhere by now.
+    lent: Option<CharacterId>,
+}
+
+fn footprint(bounds: &Aabb) -> Aabb {
+    Aabb { min: bounds.min.with_y(0.0), max: bounds.max.with_y(0.0) }
+}
+
+impl Filed {
+    fn refile(&mut self, id: CharacterId, character: &Character) {
+        self.grid.set(id, footprint(&character.hitbox_bounds()), ());
+    }
+}
+
+impl HitboxIndex {
+    /// Any character may change.
+    #[inline]
+    pub fn lend_all(&mut self) {
+        *self.scans.get_mut() = 0;
+        self.filed_mut().is_fresh = false;
+    }
+
+    /// This character is new, or may change. So the one before can change no more, and is refiled.
+    #[inline]
+    pub fn lend(&mut self, id: CharacterId, characters: &Characters) {
+        let filed = self.filed_mut();
+        if filed.is_fresh
+            && let Some(before) = filed.lent.replace(id).filter(|&before| before != id)
+            && let Some(character) = characters.get(before)
+        {
+            filed.refile(before, character);
+        }
+    }
+
+    pub fn remove(&mut self, id: CharacterId) {
+        self.filed_mut().grid.remove(id);
+    }
+
+    #[inline]
+    fn filed_mut(&mut self) -> &mut Filed {
+        self.filed.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The characters that are `wanted`, in the order of ids. The hitbox bounds of any that is
+    /// must touch `shape` somewhere along `motion`.
+    pub fn find(
+        &self,
+        characters: &Characters,
+        shape: &Aabb,
+        motion: DVec3,
+        wanted: impl Fn(CharacterId, &Character) -> bool,
+    ) -> Vec<CharacterId> {
+        let (shape, motion) = (footprint(&shape.grown(MARGIN)), motion.with_y(0.0));
+        let pieces = (motion.length() / SMALLEST_CELL.max(shape.size().max_element())) as u32 + 1;
+        let piece = motion / f64::from(pieces);
+        let first = shape.swept(piece);
+        let cells = f64::from(pieces) * (first.size() / SMALLEST_CELL + 1.0).element_product();
+        let count = characters.len();
+        if count < LEAST_INDEXED || 2.0 * cells > count as f64 || !self.freshen(characters) {
+            let found = characters.iter().filter(|&(id, character)| wanted(id, character));
+            return found.map(|(id, _)| id).collect();
+        }
+
+        let filed = self.filed.read().unwrap_or_else(PoisonError::into_inner);
+        let mut ids = Vec::new();
+        let mut consider = |id| {
+            if characters.get(id).is_some_and(|character| wanted(id, character)) {
+                ids.push(id);
+            }
+        };
+        filed.lent.into_iter().for_each(&mut consider);
+        for done in 0..pieces {
+            filed.grid.search(&first.translated(piece * f64::from(done)), |id, ()| consider(id));
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// Refiles everyone if that is due. Returns whether the grid can be used.
+    fn freshen(&self, characters: &Characters) -> bool {
+        if self.filed.read().is_ok_and(|filed| filed.is_fresh) {
+            return true;
+        }
+        if self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_REFILING {
+            return false;
+        }
+        let Ok(mut filed) = self.filed.write() else { return false };
+        if !filed.is_fresh {
+            characters.iter().for_each(|(id, character)| filed.refile(id, character));
+            (filed.is_fresh, filed.lent) = (true, None);
+        }
+        true
+    }
+}
+
+/// A clone files its own characters, if it is ever queried.
+impl Clone for HitboxIndex {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
