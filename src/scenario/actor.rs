@@ -3,7 +3,6 @@
 use glam::DVec3;
 
 use super::Input;
-use super::names::check_unique;
 use crate::character::CharacterDef;
 use crate::{Result, check};
 
@@ -64,9 +63,4 @@ pub(super) const DEFAULT_NAME: &str = "hero";
 
 pub(super) fn default_actor() -> Actor {
     Actor::new(DEFAULT_NAME, &CharacterDef::mannequin())
-}
-
-/// Refuses an actor whose name one of those `before` it has.
-pub(super) fn check_actor_name(actor: &Actor, before: &[Actor]) -> Result<()> {
-    check_unique("character", &actor.name, before.iter().map(|other| other.name.as_str()))
 }

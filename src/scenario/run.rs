@@ -1,10 +1,12 @@
 //! A scenario under way.
 
-use super::actor::{check_actor_name, default_actor};
+use super::actor::default_actor;
 use super::builder::MAX_TICKS;
+use super::checks::cores::Cores;
 use super::checks::judge::Judge;
 use super::checks::report::Mismatch;
 use super::checks::side_view::side_view;
+use super::names::{Directory, Names};
 use super::rollback::{Game, Rollback};
 use super::script::Script;
 use super::{Failure, Input, Probe, Report, Scenario};
@@ -72,17 +74,19 @@ impl Run {
     pub(super) fn new(scenario: &Scenario) -> Result<Self> {
         let (hz, last_tick, mut actors) = (scenario.hz, scenario.ticks()?, scenario.actors.clone());
         actors.extend(actors.is_empty().then(default_actor));
-        for (index, actor) in actors.iter().enumerate() {
-            check_actor_name(actor, &actors[..index]).and(actor.check())?;
+        let mut names = Names::default();
+        for actor in &actors {
+            names.take("character", &actor.name).and(actor.check())?;
         }
+        let directory = Directory::new(&actors, scenario);
         let mut judges = Vec::new();
         for expect in &scenario.expectations {
             let place = |error: Error| error.within(&expect.origin);
-            expect.check(&actors, scenario).map_err(place)?;
+            expect.check(&actors, scenario, &directory).map_err(place)?;
             let before = judges.len();
-            judges.extend(
-                (0..actors.len()).flat_map(|at| Judge::new(expect, &actors, at, hz, last_tick)),
-            );
+            let mover = expect.mover.as_deref().and_then(|name| directory.movers.find(name));
+            let judge = |actor| Judge::new(expect, &actors, actor, mover, hz, last_tick);
+            judges.extend(directory.actors_named(expect.character.as_deref()).filter_map(judge));
             if judges.len() == before {
                 let cure = "raise `seconds` or `hz`, or test a time when the character is there";
                 return Err(place(Error::invalid("the run has no tick to test", cure)));
@@ -135,9 +139,10 @@ impl Run {
 
     fn judge(&mut self) {
         let Self { script, judges, report, .. } = self;
+        let cores = Cores::default();
         judges.retain_mut(|judge| {
             let Some(id) = script.progress.ids[judge.actor] else { return true };
-            let Some(mismatch) = judge.after_tick(script, id) else { return true };
+            let Some(mismatch) = judge.after_tick(script, &cores, id) else { return true };
             report.failures.push(Failure {
                 view: side_view(&script.world.scenery(), &script.world[id]),
                 ..failure(script, &judge.expect.origin, &script.actors[judge.actor].name, mismatch)

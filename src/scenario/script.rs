@@ -19,8 +19,12 @@ pub(super) struct Script {
     bookmark: Progress,
     /// Their input is in the cues.
     pub actors: Vec<Actor>,
+    /// In the scenario's order.
+    pub movers: Vec<MoverId>,
     /// What the last tick's cues did to each actor.
-    pub news: Vec<(usize, News)>,
+    pub news: Vec<Vec<News>>,
+    /// Whether they changed blocks, which may bury anyone.
+    pub has_edited_blocks: bool,
     /// Each after the number of ticks that come before it, earliest first.
     cues: Vec<(u64, Cue)>,
 }
@@ -45,7 +49,7 @@ enum Cue {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum News {
-    /// It was put somewhere, or blocks were, with no regard for what was there.
+    /// It was put somewhere, with no regard for what was there.
     MayBeBuried,
     /// A one-shot began, which ends within so many seconds.
     OneShot(PlayId, f64),
@@ -62,8 +66,10 @@ impl Script {
         let mut world = World::new(scenario.level.clone());
         let mut cues: Vec<_> =
             scenario.edits.iter().map(|&(time, edit)| (time, Cue::Edit(edit))).collect();
+        let mut movers = Vec::new();
         for scripted in &scenario.movers {
             let id = world.add_mover(scripted.mover.clone());
+            movers.push(id);
             cues.extend(scripted.orders.iter().map(|&(time, order)| (time, Cue::Order(id, order))));
         }
         for trigger in &scenario.triggers {
@@ -87,8 +93,10 @@ impl Script {
             hz,
             bookmark: progress.clone(),
             progress,
+            news: vec![Vec::new(); actors.len()],
+            has_edited_blocks: false,
             actors,
-            news: Vec::new(),
+            movers,
             cues,
         };
         // These can be seen before the first tick.
@@ -111,14 +119,14 @@ impl Script {
         match self.cues[cue].1 {
             Cue::Edit(edit) => {
                 edit.apply(self.world.level_mut().blocks_mut())?;
-                self.news.extend((0..self.actors.len()).map(|index| (index, News::MayBeBuried)));
+                self.has_edited_blocks = true;
             }
             Cue::Order(id, order) => {
                 self.world.mover_mut(id).map_or(Ok(()), |mover| order.apply(mover))?;
             }
             Cue::Spawn(index) => {
                 self.spawn(index)?;
-                self.news.push((index, News::MayBeBuried));
+                self.news[index].push(News::MayBeBuried);
             }
             Cue::Input(index, ref input) => {
                 let Some(id) = self.progress.ids[index] else { return Ok(()) };
@@ -126,7 +134,7 @@ impl Script {
                 let play = character.apply(input)?.filter(|_| !input.looping);
                 let one_shot = play.map(|play| News::OneShot(play, seconds_of(input, character)));
                 let news = one_shot.into_iter().chain(input.teleport.map(|_| News::MayBeBuried));
-                self.news.extend(news.map(|news| (index, news)));
+                self.news[index].extend(news);
             }
             Cue::Despawn(index) => {
                 self.progress.ids[index].take().map(|id| self.world.despawn(id));
@@ -177,7 +185,8 @@ impl Game for Script {
     }
 
     fn step(&mut self) -> Result<()> {
-        self.news.clear();
+        self.news.iter_mut().for_each(Vec::clear);
+        self.has_edited_blocks = false;
         while self.cues.get(self.progress.cues_given).is_some_and(|cue| cue.0 <= self.progress.tick)
         {
             self.give(self.progress.cues_given)?;

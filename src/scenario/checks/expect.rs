@@ -9,7 +9,6 @@ use glam::{DVec3, Vec3Swizzles};
 use super::probe::Probe;
 use crate::body::Stance;
 use crate::character::EventKind;
-use crate::scenario::Actor;
 use crate::{Error, Result};
 
 /// Something that should be so at a time or throughout one, or events that should come in it.
@@ -288,9 +287,5 @@ impl Expect {
             ("trigger", trigger),
         ];
         all.into_iter().filter_map(|(what, name)| Some((what, name.as_deref()?)))
-    }
-
-    pub(super) fn applies_to(&self, actor: &Actor) -> bool {
-        self.character.as_ref().is_none_or(|name| *name == actor.name)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
+use super::cores::Cores;
 use super::report::Mismatch;
 use crate::animation::{AnimationEvent, PlayId, Pose};
 use crate::character::{Character, Event};
@@ -33,12 +34,13 @@ impl Invariants {
     pub fn after_tick(
         &mut self,
         script: &Script,
+        cores: &Cores,
         actor: usize,
         id: CharacterId,
     ) -> Option<Mismatch> {
         let (tick, character, mut may_be_stuck) =
-            (script.progress.tick, &script.world[id], self.was_stuck);
-        for (_, news) in script.news.iter().filter(|news| news.0 == actor) {
+            (script.progress.tick, &script.world[id], self.was_stuck || script.has_edited_blocks);
+        for news in &script.news[actor] {
             match *news {
                 News::MayBeBuried => may_be_stuck = true,
                 News::OneShot(play, seconds) => {
@@ -51,7 +53,9 @@ impl Invariants {
         ends.or_else(|| self.check_numbers(character)).or_else(|| match self.was_stuck {
             true if may_be_stuck => None,
             true => Some(broken("no overlap", "stuck, where nothing had put it".into())),
-            false => check_scenery(&script.world, character).or_else(|| check_crowd(script, id)),
+            false => {
+                check_scenery(&script.world, character).or_else(|| check_crowd(script, cores, id))
+            }
         })
     }
 
@@ -102,18 +106,7 @@ fn check_scenery(world: &World, character: &Character) -> Option<Mismatch> {
     Some(broken("no overlap", format!("its core is in {what}")))
 }
 
-/// One that was put in another may have had no room to step aside yet.
-fn check_crowd(script: &Script, id: CharacterId) -> Option<Mismatch> {
-    let me = &script.world[id];
-    let is_settled = |character: &Character| {
-        !character.body.motor.may_overlap_others && !character.body().is_stuck()
-    };
-    let (other, _) = script.present().filter(|other| other.1 != id).find(|other| {
-        let other = &script.world[other.1];
-        other.body().core().overlaps(&me.body().core())
-            && other.collision_filter().meets(&me.collision_filter())
-            && is_settled(me)
-            && is_settled(other)
-    })?;
+fn check_crowd(script: &Script, cores: &Cores, id: CharacterId) -> Option<Mismatch> {
+    let other = &script.actors[cores.first_overlap(script, id)?];
     Some(broken("no overlap", format!("its core is in {:?}", other.name)))
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
+use super::cores::Cores;
 use super::expect::{Expect, Outcome, Span, When};
 use super::invariants::Invariants;
 use super::probe::Probe;
@@ -19,6 +20,8 @@ pub(crate) struct Judge {
     pub expect: Expect,
     /// Its index among the actors.
     pub actor: usize,
+    /// The index of the mover that it names.
+    mover: Option<usize>,
     ticks: RangeInclusive<u64>,
     invariants: Option<Box<Invariants>>,
     /// Events so far that it is about.
@@ -26,16 +29,16 @@ pub(crate) struct Judge {
 }
 
 impl Judge {
-    /// `None` if the expectation is not for that actor, or for no tick that it is there.
+    /// `None` if the expectation is for no tick that the actor is there.
     pub fn new(
         expect: &Expect,
         actors: &[Actor],
         actor: usize,
+        mover: Option<usize>,
         hz: f64,
         last_tick: u64,
     ) -> Option<Self> {
-        let Actor { spawn, despawn, .. } =
-            *Some(&actors[actor]).filter(|own| expect.applies_to(own))?;
+        let Actor { spawn, despawn, .. } = actors[actor];
         let first = ticks_before(spawn, hz) + 1;
         let last = despawn.map_or(last_tick, |time| ticks_before(time, hz).min(last_tick));
         let nearest = |time: f64| ((time * hz).round() as u64).min(last_tick).max(1);
@@ -46,7 +49,7 @@ impl Judge {
         };
         let ticks = Some(from.max(first)..=to.min(last)).filter(|ticks| !ticks.is_empty())?;
         let invariants = expect.invariants.then(Box::default);
-        Some(Self { expect: expect.clone(), actor, ticks, invariants, seen: 0 })
+        Some(Self { expect: expect.clone(), actor, mover, ticks, invariants, seen: 0 })
     }
 
     /// The probe that it tries after this tick, if any.
@@ -54,16 +57,21 @@ impl Judge {
         self.expect.probe.as_ref().filter(|_| self.ticks.contains(&tick)).map(|probe| probe.0)
     }
 
-    pub fn after_tick(&mut self, script: &Script, id: CharacterId) -> Option<Mismatch> {
+    pub fn after_tick(
+        &mut self,
+        script: &Script,
+        cores: &Cores,
+        id: CharacterId,
+    ) -> Option<Mismatch> {
         let (tick, world) = (script.progress.tick, &script.world);
         let broken =
-            self.invariants.as_mut().and_then(|all| all.after_tick(script, self.actor, id));
+            self.invariants.as_mut().and_then(|all| all.after_tick(script, cores, self.actor, id));
         if !self.ticks.contains(&tick) {
             return None;
         }
         match self.expect.event {
             Some(kind) => self.count_events(kind, tick, world, id),
-            None => broken.or_else(|| self.compare_state(world, id)),
+            None => broken.or_else(|| self.compare_state(script, id)),
         }
     }
 
@@ -99,11 +107,12 @@ impl Judge {
         Some((expected, self.seen.to_string()))
     }
 
-    fn compare_state(&self, world: &World, id: CharacterId) -> Option<Mismatch> {
+    fn compare_state(&self, script: &Script, id: CharacterId) -> Option<Mismatch> {
+        let world = &script.world;
         let (expect, character) = (&self.expect, &world[id]);
         let mut wrong = Vec::new();
-        let mover = world.movers().find(|mover| expect.mover.as_deref() == Some(mover.1.name()));
-        let (position, velocity) = match mover.map(|(_, mover)| (mover, mover.placement())) {
+        let mover = self.mover.and_then(|index| world.mover(script.movers[index]));
+        let (position, velocity) = match mover.map(|mover| (mover, mover.placement())) {
             Some((mover, at)) => (at.translation, mover.velocity_at(at.translation)),
             None => (character.position(), character.body().velocity()),
         };

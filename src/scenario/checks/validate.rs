@@ -1,27 +1,29 @@
 //! Refuses expectations that could never be tested.
 
 use super::expect::{Expect, Outcome, When};
-use crate::scenario::names::check_known;
+use crate::scenario::names::Directory;
 use crate::scenario::{Actor, Scenario};
 use crate::{Error, Result, check};
 
 impl Expect {
     /// Refuses an expectation that could never be tested, since it would pass unseen.
-    pub(crate) fn check(&self, actors: &[Actor], scenario: &Scenario) -> Result<()> {
+    pub(in crate::scenario) fn check(
+        &self,
+        actors: &[Actor],
+        scenario: &Scenario,
+        directory: &Directory,
+    ) -> Result<()> {
         let seconds = scenario.seconds;
         if let When::During(from, to) = self.when {
             let key = if from == to { "at" } else { "during" };
             check::in_range(key, to, check::in_range(key, from, 0.0..=seconds)?..=seconds)?;
         }
-        if let Some(name) =
-            self.character.as_ref().filter(|_| !actors.iter().any(|actor| self.applies_to(actor)))
-        {
-            let names = actors.iter().map(|actor| actor.name.as_str());
-            return Err(Error::unknown("character", name, names).for_key("character"));
-        }
-        check_known("mover", self.mover.as_deref(), scenario.mover_names())?;
-        check_known("trigger", self.trigger.as_deref(), scenario.trigger_names())?;
-        for def in actors.iter().filter(|actor| self.applies_to(actor)).map(|actor| &actor.def) {
+        let (character, names) = (self.character.as_deref(), actors.iter().map(|it| &*it.name));
+        directory.actors.check_known("character", character, names)?;
+        directory.movers.check_known("mover", self.mover.as_deref(), scenario.mover_names())?;
+        let trigger = self.trigger.as_deref();
+        directory.triggers.check_known("trigger", trigger, scenario.trigger_names())?;
+        for Actor { def, .. } in &actors[directory.actors_named(character)] {
             let rig = def.rig();
             check::name("clip", &self.clip, |name| rig.find_clip(name))?;
             check::name("layer", &self.layer, |name| rig.find_layer(name))?;

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use super::numbers::Numbers;
 use crate::animation::Transition;
 use crate::character::{CharacterDef, CharacterSettings, FADE, Model, TickInput};
-use crate::scenario::actor::{DEFAULT_NAME, check_actor_name};
+use crate::scenario::actor::DEFAULT_NAME;
+use crate::scenario::names::Names;
 use crate::scenario::{Actor, Input};
 use crate::toml_file::Table;
 use crate::{LoadOptions, Result};
@@ -45,12 +46,12 @@ impl Models {
 pub(super) fn read(root: &Table, model: Option<&Path>) -> Result<Vec<Actor>> {
     let mut models = Models { options: root.options().clone(), ..Models::default() };
     let model = model.map(Path::to_owned);
-    let mut actors = Vec::new();
+    let (mut actors, mut names) = (Vec::new(), Names::default());
     for table in root.tables("character")? {
         table.allow(&[KEYS, CharacterSettings::KEYS].concat())?;
         let path = model.clone().or(table.path("model")?);
         let def = table.read(|| models.def(path, table.pick(CharacterSettings::KEYS)?))?;
-        let actor = table.read(|| read_actor(&table, &def, &actors))?;
+        let actor = table.read(|| read_actor(&table, &def, actors.len(), &mut names))?;
         actors.push(actor);
     }
     if actors.is_empty() {
@@ -59,16 +60,16 @@ pub(super) fn read(root: &Table, model: Option<&Path>) -> Result<Vec<Actor>> {
     Ok(actors)
 }
 
-fn read_actor(table: &Table, def: &CharacterDef, before: &[Actor]) -> Result<Actor> {
-    let name = table.get("name")?.unwrap_or_else(|| match before.len() {
+fn read_actor(table: &Table, def: &CharacterDef, index: usize, names: &mut Names) -> Result<Actor> {
+    let name = table.get("name")?.unwrap_or_else(|| match index {
         0 => DEFAULT_NAME.to_owned(),
-        index => format!("{DEFAULT_NAME}{}", index + 1),
+        _ => format!("{DEFAULT_NAME}{}", index + 1),
     });
     let mut actor = Actor::new(name, def)
         .at(table.get("at")?.unwrap_or(Numbers([0.0; 3])))
         .facing(table.get("facing")?.map_or(0.0, f64::to_radians));
     (actor.spawn, actor.despawn) = (table.get("spawn")?.unwrap_or(0.0), table.get("despawn")?);
-    check_actor_name(&actor, before)?;
+    names.take("character", &actor.name)?;
     actor.check()?;
     for table in table.tables("input")? {
         let input = read_input(&table)?;

@@ -1,5 +1,6 @@
 //! The `[[level.mover]]` and `[[level.trigger]]` tables.
 
+use super::mesh_files::MeshFiles;
 use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, PLACEMENT_KEYS, angles, vector};
 use crate::collision::{Layers, Mover, Path, Trigger};
@@ -15,10 +16,14 @@ fn name(table: &Table, what: &str, index: usize) -> Result<String> {
     Ok(table.get("name")?.unwrap_or_else(|| format!("{what}{}", index + 1)))
 }
 
-pub(super) fn read_mover(table: &Table, index: usize) -> Result<ScriptedMover> {
+pub(super) fn read_mover(
+    table: &Table,
+    index: usize,
+    meshes: &mut MeshFiles,
+) -> Result<ScriptedMover> {
     table
         .allow(&[&["name", "on_crush", "input"], OBJECT_KEYS, VELOCITY_KEYS, PATH_KEYS].concat())?;
-    let mut mover = Mover::new(shapes::object(table)?)
+    let mut mover = Mover::new(shapes::object(table, meshes)?)
         .named(&name(table, "mover", index)?)
         .on_crush(table.get("on_crush")?.unwrap_or_default());
     if PATH_KEYS.iter().any(|key| table.has(key)) {

@@ -5,12 +5,13 @@ use std::path::Path;
 use glam::DVec3;
 
 use super::dynamic;
+use super::mesh_files::MeshFiles;
 use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, surface, vector};
 use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, Terrain};
 use crate::scenario::Scenario;
 use crate::scenario::edit::Edit;
-use crate::scenario::names::check_unique;
+use crate::scenario::names::Names;
 use crate::toml_file::Table;
 use crate::{Error, Result, check, sort};
 
@@ -29,9 +30,10 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
     if let Some(table) = table.table("terrain")? {
         *level.terrain_mut() = table.read(|| read_terrain(&table))?;
     }
+    let mut meshes = MeshFiles::default();
     for table in table.tables("mesh")? {
         table.allow(OBJECT_KEYS)?;
-        level.add_object(table.read(|| shapes::object(&table))?);
+        level.add_object(table.read(|| shapes::object(&table, &mut meshes))?);
     }
     for table in table.tables("bar")? {
         level.add_object(table.read(|| read_bar(&table))?);
@@ -39,14 +41,15 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
 
     let mut scenario = Scenario::new(level);
     scenario.edits = read_timed_edits(&table, scenario.level.blocks().clone())?;
+    let (mut movers, mut triggers) = (Names::default(), Names::default());
     for (index, table) in table.tables("mover")?.iter().enumerate() {
-        let scripted = table.read(|| dynamic::read_mover(table, index))?;
-        table.read(|| check_unique("mover", scripted.mover.name(), scenario.mover_names()))?;
+        let scripted = table.read(|| dynamic::read_mover(table, index, &mut meshes))?;
+        table.read(|| movers.take("mover", scripted.mover.name()))?;
         scenario.movers.push(scripted);
     }
     for (index, table) in table.tables("trigger")?.iter().enumerate() {
         let trigger = table.read(|| dynamic::read_trigger(table, index))?;
-        table.read(|| check_unique("trigger", trigger.name(), scenario.trigger_names()))?;
+        table.read(|| triggers.take("trigger", trigger.name()))?;
         scenario.triggers.push(trigger);
     }
     Ok(scenario)

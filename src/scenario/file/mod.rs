@@ -4,12 +4,14 @@ mod actors;
 mod dynamic;
 mod expectations;
 mod level;
+mod mesh_files;
 mod numbers;
 mod shapes;
 
 use std::path::{Path, PathBuf};
 
 use super::Scenario;
+use super::names::Directory;
 use crate::character::Model;
 use crate::toml_file::{Table, TomlFile};
 use crate::{LoadOptions, Result};
@@ -77,9 +79,10 @@ impl Loader {
         scenario.rollback = root.get("rollback")?.unwrap_or(0);
         root.read(|| scenario.ticks())?;
         scenario.actors = actors::read(&root, self.model.as_deref())?;
+        let directory = Directory::new(&scenario.actors, &scenario);
         for table in root.tables("expect")? {
             let expect = table.read(|| expectations::read(&table))?;
-            table.read(|| expect.check(&scenario.actors, &scenario))?;
+            table.read(|| expect.check(&scenario.actors, &scenario, &directory))?;
             scenario.expectations.push(expect);
         }
         Ok(scenario)

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::mesh_files::MeshFiles;
 use super::numbers::Numbers;
 use crate::collision::{Mesh, Object, Placement, SurfaceId};
 use crate::toml_file::Table;
@@ -54,22 +55,22 @@ pub(super) fn one_of(table: &Table, groups: &[&[&str]], cure: &str) -> Result<us
 }
 
 /// A box, a list of triangles or a glTF file, where the table puts it.
-pub(super) fn object(table: &Table) -> Result<Object> {
+pub(super) fn object(table: &Table, meshes: &mut MeshFiles) -> Result<Object> {
     let groups: [&[&str]; 3] = [&["min", "max"], &["vertices", "triangles"], &["file"]];
     let cure = "give `min` and `max`, or `vertices` and `triangles`, or `file`";
     let scale = table.get("scale")?;
-    let scaled = |mesh: Mesh| scale.map_or(Ok(mesh.clone()), |scale| mesh.scaled(scale));
     let object = match (one_of(table, &groups, cure)?, table.path("file")?) {
         (0, _) => {
             let [min, max] = corners(table)?.map(|corner| corner * scale.unwrap_or(1.0));
             Object::cuboid(min, max)?
         }
-        (_, Some(path)) => scaled(Mesh::load_with(path, table.options())?)?.into(),
+        (_, Some(path)) => meshes.get(&path, scale, table.options())?.into(),
         (_, None) => {
             let vertices: Vec<Numbers<3>> = table.require("vertices")?;
             let triangles: Vec<Numbers<3, u32>> = table.require("triangles")?;
             let triangles: Vec<[u32; 3]> = triangles.iter().map(|corners| corners.0).collect();
-            scaled(Mesh::new(&vertices, &triangles)?)?.into()
+            let mesh = Mesh::new(&vertices, &triangles)?;
+            scale.map_or(Ok(mesh.clone()), |scale| mesh.scaled(scale))?.into()
         }
     };
     object.with_surface(surface(table)?).placed(placement(table)?)
