@@ -11,6 +11,7 @@ mod determinism;
 mod exports;
 mod footing;
 mod gltf;
+mod growth;
 mod hand_written;
 mod hanging;
 mod hits;
