@@ -50,12 +50,12 @@ impl Invariants {
         }
         self.was_stuck = character.body().is_stuck();
         let ends = self.check_end_events(character, tick);
-        ends.or_else(|| self.check_numbers(character)).or_else(|| match self.was_stuck {
-            true if may_be_stuck => None,
-            true => Some(broken("no overlap", "stuck, where nothing had put it".into())),
-            false => {
-                check_scenery(&script.world, character).or_else(|| check_crowd(script, cores, id))
+        ends.or_else(|| self.check_numbers(character)).or_else(|| {
+            if self.was_stuck {
+                let found = "stuck, where nothing had put it";
+                return (!may_be_stuck).then(|| broken("no overlap", found.into()));
             }
+            check_scenery(&script.world, character).or_else(|| check_crowd(script, cores, id))
         })
     }
 
