@@ -67,3 +67,12 @@ pub(crate) fn name<T>(
 ) -> Result<()> {
     given.as_deref().map_or(Ok(()), |name| find(name).map(drop).map_err(|error| error.for_key(key)))
 }
+
+/// A number from a game's own move, which has no way to take an error. NaN becomes 0.
+pub(crate) fn tame(value: f64, limit: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(-limit, limit) }
+}
+
+pub(crate) fn tame_speed(value: f64) -> f64 {
+    tame(value, MAX_SPEED)
+}

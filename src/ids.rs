@@ -10,4 +10,6 @@ slotmap::new_key_type! {
     pub struct ObjectId;
     /// A [`Trigger`](crate::collision::Trigger) of one [`World`](crate::World).
     pub struct TriggerId;
+    /// A [`Zone`](crate::collision::Zone) of one [`Level`](crate::collision::Level).
+    pub struct ZoneId;
 }

@@ -23,12 +23,13 @@
 //! Units are metres, seconds and radians. Y is up, and a character at yaw 0 faces +Z.
 //!
 //! [`animation`], [`collision`] and [`body`] each work alone. [`character`] joins them, [`world`]
-//! ticks and saves many characters, and [`scenario`] turns a run into a test.
+//! ticks and saves many characters, [`moves`] has ladders, mantling and the like, and [`scenario`] turns a run into a test.
 
 pub mod animation;
 pub mod body;
 pub mod character;
 pub mod collision;
+pub mod moves;
 pub mod scenario;
 pub mod world;
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use super::Stance;
+use super::{Name, Stance};
 
 /// Something that happened to a body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,16 +27,29 @@ pub enum BodyEvent {
         /// Downward, in m/s, at the moment of contact.
         speed: f64,
     },
+    /// A mode began. Walking, falling and hanging do not say so: their jumps, landings and stances do.
+    ModeEntered(Name),
+    /// Such a mode ended.
+    ModeLeft(Name),
+    /// A mode or an ability was asked for, and has no room or is not to be had now.
+    MoveRefused(Name),
+    /// An event of a mode's or an ability's [own](super::Step::emit).
+    Emitted(Name),
 }
+
+const MAX_EVENTS: usize = 16;
 
 /// The events of one step, in the order that they happened. It derefs to a slice.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct BodyEvents(ArrayVec<BodyEvent, 10>);
+pub struct BodyEvents(ArrayVec<BodyEvent, MAX_EVENTS>);
 
 impl BodyEvents {
-    /// A step has two changes of stance or ceilings at most, and one of any other event, so there is always room.
+    /// Only a game's own moves could fill it. The last places are kept for changes of mode.
     pub(super) fn push(&mut self, event: BodyEvent) {
-        self.0.push(event);
+        let is_of_mode = matches!(event, BodyEvent::ModeEntered(_) | BodyEvent::ModeLeft(_));
+        if self.0.len() < MAX_EVENTS - if is_of_mode { 0 } else { 4 } {
+            self.0.push(event);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::{Outline, Stance};
+use crate::collision::CollisionFilter;
 use crate::{Result, check};
 
 /// Seconds. Tick lengths do not add up exactly, and a time limit should not hang on that.
@@ -27,6 +28,21 @@ pub struct BodyInput {
     pub limbs: Option<Outline>,
     /// Seconds in one cycle of the gait. The body stops short of a wall by the limbs' largest reach in this time.
     pub gait_cycle: f64,
+    /// The wished upward speed while it flies or swims, in m/s.
+    pub vertical: f64,
+    /// Metres to go up in this step in place of falling, such as root motion.
+    pub rise: Option<f64>,
+    /// The height in metres that the core should have in place of its stance's. It shrinks to that
+    /// at once, and grows only where there is room.
+    pub height: Option<f64>,
+    /// It flies while this is set.
+    pub fly: bool,
+    /// Drop through the one-way floor that it stands on.
+    pub drop: bool,
+    /// The yaw that it faces in radians, for moves that go ahead.
+    pub facing: f64,
+    /// Its layers say which masked solids stop it.
+    pub filter: CollisionFilter,
     /// How far the limbs reach in a whole cycle of the gait, if that is known ahead.
     pub(crate) cycle_reach: Option<Outline>,
     /// Test the room for `stance`, but keep the present one: a duck is still playing.
@@ -41,7 +57,10 @@ impl BodyInput {
 
     pub(super) fn check(&self) -> Result<()> {
         check::velocity("velocity", &self.velocity.to_array())?;
-        check::point("travel", crate::math::flat(self.travel))?;
+        check::velocity("vertical", &[self.vertical])?;
+        check::point("travel", crate::math::flat(self.travel).with_y(self.rise.unwrap_or(0.0)))?;
+        check::finite("facing", self.facing)?;
+        check::in_range("height", self.height.unwrap_or(1.0), 0.01..=1000.0)?;
         check::seconds("gait_cycle", self.gait_cycle).map(drop)
     }
 }

@@ -18,26 +18,37 @@
 //! ```
 
 mod abilities;
+mod added;
 mod contact;
 mod context;
+mod controls;
 mod event;
 mod input;
 mod limbs;
 mod modes;
 mod motor;
+mod name;
 mod saved;
 mod settings;
+mod stance;
 mod state;
 mod step;
 
+pub use abilities::ability::Ability;
+pub use added::list::Moves;
 pub use contact::Contact;
+pub use context::pose::{Effector, ModePose};
+pub use context::{Button, Memory, Step};
 pub use event::{BodyEvent, BodyEvents};
 pub use input::BodyInput;
 pub(crate) use limbs::outline::DIRECTIONS;
 pub use limbs::outline::Outline;
-pub(crate) use modes::mode::ModeId;
+pub use modes::mode::Mode;
 pub(crate) use motor::Motor;
 pub(crate) use motor::push::{Checkpoint, PushBlocked, PushRequest};
+pub use name::Name;
+pub use settings::BodySettings;
 pub(crate) use settings::scale_for;
-pub use settings::{BodySettings, Core, Stance};
+pub use stance::{Core, Stance};
 pub use state::Body;
+pub(crate) use state::SpareMoves;

@@ -2,18 +2,20 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::abilities::jump::Jump;
+use super::added::AddedMoves;
 use super::limbs::memory::Limbs;
-use super::{Body, Motor, abilities};
+use super::{Body, Motor};
 use crate::Result;
 use crate::snapshot::{body_form, check_numbers, refusal, v2};
 
 impl Body {
     pub(crate) fn save(&self) -> v2::Body {
-        let abilities = abilities::ALL.into_iter().zip(self.memories);
         let state = v2::BodyState {
             motor: self.motor.save(),
             limbs: self.limbs.save(),
-            memories: abilities.map(|(ability, memory)| (ability.name().into(), memory)).collect(),
+            jump: self.jump.save(),
+            added: self.added.as_ref().map(|added| added.save()),
         };
         v2::Body { settings: *self.settings(), state }
     }
@@ -22,12 +24,11 @@ impl Body {
     pub(crate) fn load(saved: &v2::Body) -> Result<Self> {
         check_numbers(saved)?;
         let state = &saved.state;
-        let memory = |name: &str| state.memories.iter().find(|entry| entry.0 == name);
         Ok(Self {
             motor: Motor::load(saved.settings, &state.motor)?,
             limbs: Limbs::load(&state.limbs)?,
-            memories: abilities::ALL
-                .map(|ability| memory(ability.name()).map(|entry| entry.1).unwrap_or_default()),
+            jump: Jump::load(&state.jump),
+            added: state.added.as_ref().map(|added| AddedMoves::load(added).into()),
         })
     }
 }

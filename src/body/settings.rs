@@ -1,73 +1,15 @@
 //! A body's sizes and limits.
 
 use std::f64::consts::FRAC_PI_4;
-use std::fmt;
 
-use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::{Core, Stance};
 use crate::check::{self, MAX_SPEED};
-use crate::collision::Aabb;
 use crate::{Error, Result};
 
 /// Metres: the height of the person that the defaults describe.
 const REFERENCE_HEIGHT: f64 = 1.8;
-
-/// Which core is in force.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Stance {
-    /// Upright.
-    #[default]
-    Stand,
-    /// Ducked.
-    Crouch,
-    /// Holding on to a bar or a ceiling.
-    Hang,
-}
-
-impl fmt::Display for Stance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Stand => "stand",
-            Self::Crouch => "crouch",
-            Self::Hang => "hang",
-        })
-    }
-}
-
-/// The hard part of a body: a square column that stands on its position and never turns.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Core {
-    /// Metres along X and along Z.
-    pub width: f64,
-    /// Metres.
-    pub height: f64,
-}
-
-impl Core {
-    /// A core of this width and height, in metres.
-    pub const fn new(width: f64, height: f64) -> Self {
-        Self { width, height }
-    }
-
-    /// No larger than either.
-    pub(crate) fn within(self, other: Self) -> Self {
-        Self::new(self.width.min(other.width), self.height.min(other.height))
-    }
-
-    /// The space that it takes at a position.
-    #[inline]
-    pub fn at(&self, position: DVec3) -> Aabb {
-        let half = self.width / 2.0;
-        Aabb::new(
-            position - DVec3::new(half, 0.0, half),
-            position + DVec3::new(half, self.height, half),
-        )
-    }
-}
 
 /// How a body moves. Start from `default()` or [`for_height`](Self::for_height) and change fields.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +55,20 @@ pub struct BodySettings {
     /// The furthest that limbs keep the core from a wall, in metres. Default: no limit.
     #[serde(default)]
     pub max_limb_push: Option<f64>,
+    /// Seconds in which an [impulse](super::Body::add_impulse) loses two thirds of its speed. It takes
+    /// a body as far as it would go in this time. Default: 0.25.
+    #[serde(default = "impulse_time")]
+    pub impulse_time: f64,
+    /// The prone core. Default: none, and it cannot lie down.
+    #[serde(default)]
+    pub prone: Option<Core>,
+    /// The cores of [`Stance::CUSTOM`]. Default: none.
+    #[serde(default)]
+    pub custom_stances: [Option<Core>; 4],
+}
+
+fn impulse_time() -> f64 {
+    0.25
 }
 
 impl Default for BodySettings {
@@ -152,17 +108,32 @@ impl BodySettings {
             limb_push_in_air: true,
             ease_speed: scale,
             max_limb_push: None,
+            impulse_time: impulse_time(),
+            prone: None,
+            custom_stances: [None; 4],
         }
     }
 
-    /// The core of a stance.
+    /// The core of a stance, or that of the crouch for one that it lacks.
     #[inline]
     pub fn core(&self, stance: Stance) -> Core {
         match stance {
             Stance::Stand => self.stand,
             Stance::Crouch => self.crouch,
             Stance::Hang => Core::new(self.stand.width, self.hang_height.max(self.stand.height)),
+            _ => self.added_core(stance).unwrap_or(self.crouch),
         }
+    }
+
+    /// Whether it has a core for a stance.
+    #[inline]
+    pub fn has_stance(&self, stance: Stance) -> bool {
+        matches!(stance, Stance::Stand | Stance::Crouch | Stance::Hang)
+            || self.added_core(stance).is_some()
+    }
+
+    fn added_core(&self, stance: Stance) -> Option<Core> {
+        stance.custom_index().map_or(self.prone, |index| self.custom_stances[index])
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -171,7 +142,10 @@ impl BodySettings {
             ("height", self.stand.height, size.clone()),
             ("width", self.stand.width, size.clone()),
             ("crouch_height", self.crouch.height, size.clone()),
-            ("crouch_width", self.crouch.width, size),
+            ("crouch_width", self.crouch.width, size.clone()),
+            ("prone_height", self.core(Stance::Prone).height, size.clone()),
+            ("width", self.core(Stance::Prone).width, size.clone()),
+            ("impulse_time", self.impulse_time, 1e-3..=60.0),
             ("hang_height", self.hang_height, 0.0..=2000.0),
             ("grab_reach", self.grab_reach, 0.0..=1000.0),
             ("step_height", self.step_height, 0.0..=1000.0),
@@ -187,6 +161,13 @@ impl BodySettings {
         ];
         for (key, value, range) in ranges {
             check::in_range(key, value, range)?;
+        }
+        for core in self.custom_stances.iter().flatten() {
+            check::in_range("height", core.height, size.clone()).and(check::in_range(
+                "width",
+                core.width,
+                size.clone(),
+            ))?;
         }
         if !(0.0..=89f64.to_radians()).contains(&self.max_slope) {
             let cause = format!("`max_slope` is {:.1}°", self.max_slope.to_degrees());

@@ -1,23 +1,31 @@
-//! A body, and what a game can ask of it between steps.
+//! A body, and what a game can read of it between steps.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 
-use super::abilities::ability::Memory;
+use super::abilities::jump::Jump;
+use super::added::AddedMoves;
 use super::limbs::memory::Limbs;
-use super::{BodySettings, Contact, ModeId, Motor, Stance, abilities, modes};
+use super::{BodySettings, Contact, Memory, ModePose, Motor, Name, Stance, modes};
 use crate::collision::{Aabb, Geometry};
+use crate::snapshot::clone_in_place;
 use crate::{Result, check};
 
 /// A kinematic box that walks, jumps and ducks. Its position is the middle of its underside.
 ///
-/// A clone is a snapshot of it. `Deserialize` refuses a state that no step could have left.
-#[derive(Clone, Debug, PartialEq)]
+/// A clone is a snapshot of it. `Deserialize` refuses a state that no step could have left; give the
+/// body its [moves](Self::set_moves) again after that.
+#[derive(Debug, PartialEq)]
 pub struct Body {
     pub(crate) motor: Motor,
     pub(super) limbs: Limbs,
-    /// For each of [`abilities::ALL`].
-    pub(super) memories: [Memory; abilities::COUNT],
+    pub(super) jump: Jump,
+    pub(super) added: Option<Box<AddedMoves>>,
 }
+
+clone_in_place!(Body: motor, limbs, jump, added);
+
+/// Room for a copy of a body's moves, so that a trial step allocates nothing.
+pub(crate) type SpareMoves = AddedMoves;
 
 impl Body {
     /// A standing body at rest. If it overlaps something there, its first step frees it.
@@ -26,55 +34,31 @@ impl Body {
     /// If a setting or the position is NaN or out of range.
     pub fn new(settings: BodySettings, position: impl Into<DVec3>) -> Result<Self> {
         settings.check()?;
-        Self::at_rest(settings, position.into(), Stance::Stand)
+        let motor = Motor::new(settings, check::point("position", position.into())?, Stance::Stand);
+        Ok(Self { motor, limbs: Limbs::default(), jump: Jump::default(), added: None })
     }
 
-    fn at_rest(settings: BodySettings, position: DVec3, stance: Stance) -> Result<Self> {
-        let motor = Motor::new(settings, check::point("position", position)?, stance);
-        Ok(Self { motor, limbs: Limbs::default(), memories: Default::default() })
+    /// Undoes `change` if it returns false.
+    #[inline]
+    pub(crate) fn try_out(
+        &mut self,
+        spare: &mut SpareMoves,
+        change: impl FnOnce(&mut Self) -> bool,
+    ) -> bool {
+        let before = (self.motor.clone(), self.limbs.clone(), self.jump);
+        self.added.iter().for_each(|added| spare.clone_from(added));
+        let is_kept = change(self);
+        if !is_kept {
+            (self.motor, self.limbs, self.jump) = before;
+            self.added.iter_mut().for_each(|added| std::mem::swap(&mut **added, spare));
+        }
+        is_kept
     }
 
     /// Its settings.
     #[inline]
     pub fn settings(&self) -> &BodySettings {
         self.motor.settings()
-    }
-
-    /// Replaces its settings. A smaller core takes effect at once. A larger one does in the first step
-    /// that has room for it, and until then the stance is reported as blocked.
-    ///
-    /// # Errors
-    /// If one is NaN or out of range.
-    pub fn set_settings(&mut self, settings: BodySettings) -> Result<()> {
-        settings.check()?;
-        self.motor.set_settings(settings);
-        Ok(())
-    }
-
-    /// Puts it somewhere else, at rest and in the same stance.
-    ///
-    /// # Errors
-    /// If the position is NaN or out of range.
-    pub fn teleport(&mut self, position: impl Into<DVec3>) -> Result<()> {
-        *self = Self::at_rest(*self.settings(), position.into(), self.stance())?;
-        Ok(())
-    }
-
-    /// Replaces its velocity, in m/s, as a jump pad or a blow does. If that is upward it leaves the
-    /// ground, and keeps the X and Z speed until it lands. If it hangs, it lets go.
-    ///
-    /// # Errors
-    /// If the velocity is NaN or out of range.
-    pub fn launch(&mut self, velocity: impl Into<DVec3>) -> Result<()> {
-        let velocity = velocity.into();
-        check::velocity("velocity", &velocity.to_array())?;
-        if self.is_grounded() && velocity.y <= 0.0 {
-            self.motor.velocity.input = velocity.xz() - self.motor.base_velocity().xz();
-        } else {
-            self.motor.launch(velocity);
-            self.memories = Default::default();
-        }
-        Ok(())
     }
 
     /// The middle of its underside, which rests [`SKIN`](crate::collision::SKIN) above a floor.
@@ -95,8 +79,27 @@ impl Body {
         self.motor.stance()
     }
 
-    pub(crate) fn mode(&self) -> ModeId {
-        modes::active(&self.motor).id()
+    /// The name of the mode that it is in.
+    pub fn mode(&self) -> Name {
+        let added = self.added.as_ref().and_then(|added| added.running.active);
+        added.unwrap_or(*modes::basic(&self.motor).0)
+    }
+
+    /// What its mode or ability of that name remembers.
+    pub fn memory(&self, name: &str) -> Option<&Memory> {
+        let running = &self.added.as_ref()?.running;
+        running.moves.names().position(|other| *other == name).map(|at| &running.states[at].memory)
+    }
+
+    /// What gravity is multiplied by.
+    pub fn gravity_scale(&self) -> f64 {
+        self.motor.gravity_scale
+    }
+
+    /// How its mode would have a character look.
+    #[inline]
+    pub(crate) fn mode_pose(&self) -> Option<&ModePose> {
+        self.added.as_ref()?.pose.as_ref()
     }
 
     /// The space that its core takes.

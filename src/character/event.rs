@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::StateId;
 use crate::animation::{AnimationEvent, ClipId};
-use crate::body::{BodyEvent, Stance};
+use crate::body::{BodyEvent, Name, Stance};
 use crate::collision::{MoverId, TriggerId};
 
 /// Something that happened to a character.
@@ -17,7 +17,7 @@ pub enum Event {
     Animation(AnimationEvent),
     /// From its body.
     Body(BodyEvent),
-    /// An action was not played, because it is taller than the room above.
+    /// An action was not played, or was stopped, because it is taller than the room above.
     ClipRefused(ClipId),
     /// Its state machine entered a state.
     StateEntered(StateId),
@@ -68,6 +68,14 @@ pub enum EventKind {
     TriggerEntered,
     /// [`Event::TriggerLeft`].
     TriggerLeft,
+    /// [`BodyEvent::ModeEntered`].
+    ModeEntered,
+    /// [`BodyEvent::ModeLeft`].
+    ModeLeft,
+    /// [`BodyEvent::MoveRefused`].
+    MoveRefused,
+    /// [`BodyEvent::Emitted`].
+    Emitted,
 }
 
 impl fmt::Display for EventKind {
@@ -101,6 +109,10 @@ impl Event {
             Self::Body(BodyEvent::Jumped) => EventKind::Jumped,
             Self::Body(BodyEvent::HitCeiling) => EventKind::HitCeiling,
             Self::Body(BodyEvent::Landed { .. }) => EventKind::Landed,
+            Self::Body(BodyEvent::ModeEntered(_)) => EventKind::ModeEntered,
+            Self::Body(BodyEvent::ModeLeft(_)) => EventKind::ModeLeft,
+            Self::Body(BodyEvent::MoveRefused(_)) => EventKind::MoveRefused,
+            Self::Body(BodyEvent::Emitted(_)) => EventKind::Emitted,
             Self::Crushed(_) => EventKind::Crushed,
             Self::TriggerEntered(_) => EventKind::TriggerEntered,
             Self::TriggerLeft(_) => EventKind::TriggerLeft,
@@ -112,6 +124,18 @@ impl Event {
         match *self {
             Self::Animation(event) => Some(event.clip()),
             Self::ClipRefused(clip) => Some(clip),
+            _ => None,
+        }
+    }
+
+    /// The name of the mode or the move that it is about, or its own if a move emitted it.
+    pub fn name(&self) -> Option<&Name> {
+        let Self::Body(event) = self else { return None };
+        match event {
+            BodyEvent::ModeEntered(name)
+            | BodyEvent::ModeLeft(name)
+            | BodyEvent::MoveRefused(name)
+            | BodyEvent::Emitted(name) => Some(name),
             _ => None,
         }
     }

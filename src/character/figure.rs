@@ -7,7 +7,7 @@ use super::animator::Animator;
 use super::animator::locomotion::STILL;
 use super::def::Definition;
 use super::def::silhouette::Silhouette;
-use super::held_input::HeldInput;
+use super::input::held::HeldInput;
 use crate::animation::{ClipId, Pose};
 use crate::body::{Body, BodyInput, DIRECTIONS, Outline};
 use crate::math::{wrap_angle, yaw_rotation};
@@ -40,17 +40,26 @@ impl Figure {
         self.facing = wrap_angle(self.facing + yaw);
     }
 
-    /// Turns by its root motion, and toward its wished facing or else its travel.
-    pub fn turn(&mut self, def: &Definition, input: &HeldInput, animator: &Animator, dt: f64) {
-        self.turn_by(animator.controller.travel().yaw);
-        if dt == 0.0 || animator.is_movement_locked() {
+    /// Turns toward what its mode faces, or else its wished facing, or else its travel.
+    pub fn turn(
+        &mut self,
+        def: &Definition,
+        input: &HeldInput,
+        animator: &Animator,
+        body: &Body,
+        dt: f64,
+    ) {
+        let speed = animator.turn_speed(def);
+        if dt == 0.0 || speed == 0.0 {
             return;
         }
         let is_moving = || input.velocity().length() > STILL * def.scale;
         let toward_travel = || is_moving().then_some(input.heading());
-        if let Some(target) = input.facing.or_else(toward_travel) {
+        if let Some(target) =
+            body.mode_pose().and_then(|pose| pose.facing).or(input.facing).or_else(toward_travel)
+        {
             let left = wrap_angle(target - self.facing);
-            let most = def.turn_speed * dt;
+            let most = speed * dt;
             let facing =
                 if left.abs() <= most { target } else { self.facing + most.copysign(left) };
             self.facing = wrap_angle(facing);
@@ -93,10 +102,12 @@ impl Figure {
         input: &HeldInput,
         animator: &Animator,
         body: &Body,
+        dt: f64,
     ) -> BodyInput {
         let core_width = body.settings().core(body.stance()).width;
         let cap = animator.limb_push_cap(def);
-        let mut request = animator.body_input(input);
+        let mut request = animator.body_input(def, input, body, dt);
+        request.facing = self.facing;
         request.limbs = Some(self.outline.capped(core_width, cap));
         // It closes up to a wall only while it is steered.
         if input.velocity() != DVec2::ZERO

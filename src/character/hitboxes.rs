@@ -23,7 +23,9 @@ impl Character {
     /// Holds every bone. The pose box does not: a raised fist is above its fixed Y range, and the
     /// character may have been turned since the last tick.
     pub(crate) fn hitbox_bounds(&self) -> Aabb {
-        let radius = self.figure.outline.radius();
+        // Holds and tilts come after the outline is taken.
+        let spare = self.feet.holds.map_or(0.0, |_| self.def.0.body.stand.height / 2.0);
+        let radius = self.figure.outline.radius() + spare;
         let height = 1.5 * self.def.0.tallest.max(self.body().core().size().y);
         Aabb::around(self.transform().translation, DVec3::new(radius, height, radius))
     }

@@ -4,8 +4,9 @@ use super::aim::Aim;
 use super::animator::Animator;
 use super::feet::Feet;
 use super::feet::fit::FootFit;
+use super::feet::holds::Holds;
 use super::figure::Figure;
-use super::held_input::HeldInput;
+use super::input::held::HeldInput;
 use super::previous::PreviousTick;
 use super::{Character, CharacterDef, Crushes, DefResolver, Event, EventQueue, TriggerOverlaps};
 use crate::animation::{MAX_FEET, Rig, Stack};
@@ -69,6 +70,7 @@ impl Character {
                 transform: previous.transform,
                 stack: previous.stack.save(),
                 posture: save_posture(previous.aim, &previous.fits),
+                holds: previous.holds.as_ref().map(Holds::save),
             },
         }
     }
@@ -86,7 +88,8 @@ impl Character {
             .iter()
             .chain(&saved.pending_events)
             .try_for_each(|event| check_event(def, event))?;
-        let body = Body::load(&saved.body)?;
+        let mut body = Body::load(&saved.body)?;
+        body.set_moves(&def.0.moves);
         let (aim, fits) = load_posture(&saved.posture);
         let mut character = Self {
             def: def.clone(),
@@ -110,8 +113,21 @@ impl Character {
 }
 
 fn save_input(input: &HeldInput) -> v2::Input {
-    let HeldInput { facing, look, crouch, hang, jump, release_jump, .. } = *input;
-    v2::Input { velocity: input.velocity(), facing, look, crouch, hang, jump, release_jump }
+    v2::Input {
+        velocity: input.velocity(),
+        facing: input.facing,
+        look: input.look,
+        crouch: input.crouch,
+        hang: input.hang,
+        other_stance: input.other_stance,
+        vertical: input.vertical,
+        fly: input.fly,
+        time_scale: input.time_scale,
+        hit_stop: input.hit_stop,
+        jump: input.jump,
+        release_jump: input.release_jump,
+        drop: input.drop,
+    }
 }
 
 fn load_input(saved: &v2::Input) -> Result<HeldInput> {
@@ -122,6 +138,13 @@ fn load_input(saved: &v2::Input) -> Result<HeldInput> {
     input.look = saved.look;
     input.crouch = saved.crouch;
     input.hang = saved.hang;
+    input.other_stance = saved.other_stance;
+    check::velocity("vertical", &[saved.vertical])?;
+    input.vertical = saved.vertical;
+    input.fly = saved.fly;
+    input.time_scale = check::in_range("time_scale", saved.time_scale, 0.0..=1e3)?;
+    input.hit_stop = check::seconds("hit_stop", saved.hit_stop)?;
+    input.drop = saved.drop;
     input.jump = saved.jump;
     input.release_jump = saved.release_jump;
     Ok(input)
@@ -142,6 +165,7 @@ fn load_previous(rig: &Rig, saved: &v2::PreviousTick) -> Result<PreviousTick> {
         stack: Stack::load(rig, &saved.stack)?,
         aim,
         fits,
+        holds: saved.holds.as_ref().map(Holds::load),
     })
 }
 

@@ -8,12 +8,12 @@ use super::animator::context::AnimatorContext;
 use super::feet::Feet;
 use super::feet::fit::bend_legs;
 use super::figure::Figure;
-use super::held_input::HeldInput;
+use super::input::held::HeldInput;
 use super::previous::PreviousTick;
 use super::{CharacterDef, Crushes, DrawTransform, Event, EventQueue, StateId, TriggerOverlaps};
 use crate::Result;
 use crate::animation::{AnimationController, ClipId, JointId, Pose, Stack};
-use crate::body::{Body, Stance};
+use crate::body::{Body, Name, Stance};
 use crate::collision::{Aabb, CollisionFilter, Placement, TriggerId};
 use crate::math::flat;
 use crate::snapshot::clone_in_place;
@@ -60,20 +60,22 @@ impl Character {
                 stack: Stack::default(),
                 aim: Aim::default(),
                 fits: Default::default(),
+                holds: None,
             },
         };
+        character.body.set_moves(&def.0.moves);
         let (animator, mut context) = character.animator_mut();
         animator.resume(&mut context);
         let Self { animator, figure, feet, previous, .. } = &mut character;
         figure.measure(&def.0, animator, None, pose, 0.0);
-        previous.keep_pose(animator.controller.stack(), figure.aim, feet.fits());
+        previous.keep_pose(animator.controller.stack(), figure.aim, feet);
         Ok(character)
     }
 
     #[inline]
     pub(crate) fn animator_mut(&mut self) -> (&mut Animator, AnimatorContext<'_>) {
         let Self { def, input, animator, figure, body, events, .. } = self;
-        (animator, AnimatorContext { def: &def.0, input, facing: figure.facing, body, events })
+        (animator, AnimatorContext { def: &def.0, input, facing: &mut figure.facing, body, events })
     }
 
     /// Which other characters it collides with.
@@ -114,6 +116,11 @@ impl Character {
     #[inline]
     pub fn stance(&self) -> Stance {
         self.body.stance()
+    }
+
+    /// The name of the mode that it is in, such as `walk` or `ladder`.
+    pub fn mode(&self) -> Name {
+        self.body.mode()
     }
 
     /// Its yaw in radians, within (-π, π].
@@ -160,6 +167,7 @@ impl Character {
         self.animator.controller.evaluate(pose);
         self.figure.aim.apply(self.def.rig(), pose);
         bend_legs(self.feet.fits(), self.def.rig(), pose);
+        self.feet.holds.iter().for_each(|holds| holds.apply(&self.def.0, pose));
     }
 
     /// Where a joint is drawn in the world, for what it holds. `pose` is a buffer to work in; for
@@ -183,6 +191,10 @@ impl Character {
         earlier.aim.lerp(&self.figure.aim, alpha).apply(rig, pose);
         let fit = |foot: usize| earlier.fits[foot].lerp(&self.feet.fits()[foot], alpha);
         bend_legs(&std::array::from_fn(fit), rig, pose);
+        if earlier.holds.is_some() || self.feet.holds.is_some() {
+            let [from, to] = [earlier.holds, self.feet.holds].map(Option::unwrap_or_default);
+            from.lerp(&to, alpha).apply(&self.def.0, pose);
+        }
     }
 }
 

@@ -119,3 +119,11 @@ pub fn mannequin() -> Arc<Rig> {
     let read = || Rig::from_gltf(MANNEQUIN_GLB).expect("the tests read the built-in mannequin");
     RIG.get_or_init(|| Arc::new(read())).clone()
 }
+
+/// The clips of the built-in moves, on the mannequin's skeleton. They are apart from it because
+/// snapshots know it by its clips.
+pub(crate) fn move_clips() -> &'static Rig {
+    static RIG: OnceLock<Rig> = OnceLock::new();
+    let bytes = include_bytes!("../../assets/moves.glb");
+    RIG.get_or_init(|| Rig::from_gltf(bytes).expect("the tests read the built-in moves"))
+}

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Input;
-use crate::character::CharacterDef;
+use crate::character::{CharacterDef, CharacterSettings, Model, Move};
 use crate::{Result, check};
 
 /// A character of a [`Scenario`](super::Scenario).
@@ -61,6 +61,7 @@ impl Actor {
 
 pub(super) const DEFAULT_NAME: &str = "hero";
 
-pub(super) fn default_actor() -> Actor {
-    Actor::new(DEFAULT_NAME, &CharacterDef::mannequin())
+pub(super) fn default_actor(moves: &[Move]) -> Actor {
+    let def = Model::mannequin().define(&CharacterSettings::default(), moves);
+    Actor::new(DEFAULT_NAME, &def.expect("the tests give the mannequin every move"))
 }

@@ -4,7 +4,8 @@ use super::actor::default_actor;
 use super::edit::Edit;
 use super::mover::ScriptedMover;
 use super::{Actor, Expect, Input};
-use crate::collision::{Level, Mover, Trigger};
+use crate::character::Move;
+use crate::collision::{Level, Mover, Trigger, ZoneKind};
 use crate::{Error, ErrorKind, Result, check};
 
 pub(super) const MAX_TICKS: f64 = 1e7;
@@ -80,7 +81,7 @@ impl Scenario {
 
     /// Adds input for the character that was added last.
     pub fn input(mut self, input: Input) -> Self {
-        let actor = self.actors.pop().unwrap_or_else(default_actor);
+        let actor = self.actors.pop().unwrap_or_else(|| default_actor(&self.implied_moves()));
         self.actor(actor.input(input))
     }
 
@@ -88,6 +89,20 @@ impl Scenario {
     pub fn expect(mut self, expect: Expect) -> Self {
         self.expectations.push(expect);
         self
+    }
+
+    /// To put a ladder or water in a scenario is to ask for its move.
+    pub(super) fn implied_moves(&self) -> Vec<Move> {
+        let has = |kind| {
+            self.level.all_zones().any(|(_, zone)| zone.kind() == kind)
+                || self
+                    .movers
+                    .iter()
+                    .flat_map(|it| it.mover.zones())
+                    .any(|zone| zone.kind() == kind)
+        };
+        let moves = [(ZoneKind::Ladder, Move::Ladder), (ZoneKind::Water, Move::Swim)];
+        moves.into_iter().filter_map(|(kind, asked)| has(kind).then_some(asked)).collect()
     }
 
     pub(super) fn mover_names(&self) -> impl Iterator<Item = &str> + Clone {

@@ -73,7 +73,7 @@ impl Scenario {
 impl Run {
     pub(super) fn new(scenario: &Scenario) -> Result<Self> {
         let (hz, last_tick, mut actors) = (scenario.hz, scenario.ticks()?, scenario.actors.clone());
-        actors.extend(actors.is_empty().then(default_actor));
+        actors.extend(actors.is_empty().then(|| default_actor(&scenario.implied_moves())));
         let mut names = Names::default();
         for actor in &actors {
             names.take("character", &actor.name).and(actor.check())?;

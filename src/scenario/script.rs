@@ -51,6 +51,8 @@ enum Cue {
 pub(super) enum News {
     /// It was put somewhere, with no regard for what was there.
     MayBeBuried,
+    /// Its time was stopped for a while.
+    HitStop,
     /// A one-shot began, which ends within so many seconds.
     OneShot(PlayId, f64),
 }
@@ -134,7 +136,8 @@ impl Script {
                 let play = character.apply(input)?.filter(|_| !input.looping);
                 let one_shot = play.map(|play| News::OneShot(play, seconds_of(input, character)));
                 let news = one_shot.into_iter().chain(input.teleport.map(|_| News::MayBeBuried));
-                self.news[index].extend(news);
+                let is_stopped = character.input.hit_stop > 0.0;
+                self.news[index].extend(news.chain(is_stopped.then_some(News::HitStop)));
             }
             Cue::Despawn(index) => {
                 self.progress.ids[index].take().map(|id| self.world.despawn(id));

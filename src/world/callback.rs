@@ -1,8 +1,13 @@
 //! How a world calls its owner back.
 
+use glam::DVec3;
+
 use super::CharacterId;
-use crate::animation::AnimationEvent;
-use crate::character::Character;
+use crate::Result;
+use crate::animation::{AnimationEvent, Pose};
+use crate::character::{Character, CharacterDef, Event};
+use crate::collision::{Geometry, Movers, Scene};
+use crate::slots::Slots;
 
 /// The owner of a [`World`](super::World), for the length of one tick.
 ///
@@ -23,5 +28,113 @@ impl WorldCallback for () {
     fn on_animation(&mut self, _: CharacterId, _: &mut Character, _: AnimationEvent) {}
 }
 
-/// A [`WorldCallback`] of any type.
-pub(super) type Callback<'a> = dyn FnMut(CharacterId, &mut Character, AnimationEvent) + 'a;
+/// What a [listener](super::World::tick_with_events) has at hand as it hears an event.
+pub struct Call<'a> {
+    id: CharacterId,
+    character: &'a mut Character,
+    level: &'a dyn Geometry,
+    movers: &'a Movers,
+    queue: &'a mut Queue,
+}
+
+/// What is to be done when the tick is over.
+#[derive(Default)]
+pub(super) struct Queue {
+    pub spawns: Vec<Character>,
+    pub despawns: Vec<CharacterId>,
+}
+
+impl Call<'_> {
+    /// Whose event it is.
+    pub fn id(&self) -> CharacterId {
+        self.id
+    }
+
+    /// That character, to read and to give orders to.
+    pub fn character(&mut self) -> &mut Character {
+        self.character
+    }
+
+    /// The level and its movers, to cast against.
+    pub fn scenery(&self) -> impl Geometry {
+        Scene::of(self.level).with_movers(self.movers, std::iter::empty())
+    }
+
+    /// Makes a character that joins the world when the tick is over, and returns it to be set up.
+    ///
+    /// # Errors
+    /// If the position is NaN or out of range.
+    pub fn spawn(
+        &mut self,
+        def: &CharacterDef,
+        position: impl Into<DVec3>,
+    ) -> Result<&mut Character> {
+        let index = self.queue.spawns.len();
+        self.queue.spawns.push(Character::new(def, position.into(), &mut Pose::default())?);
+        Ok(&mut self.queue.spawns[index])
+    }
+
+    /// Removes a character when the tick is over.
+    pub fn despawn(&mut self, id: CharacterId) {
+        self.queue.despawns.push(id);
+    }
+}
+
+/// A callback of any type.
+pub(super) struct Listener<'a> {
+    listener: &'a mut dyn FnMut(&mut Call, Event),
+    /// Otherwise it hears only the animation.
+    hears_all: bool,
+    pub queue: Queue,
+}
+
+impl<'a> Listener<'a> {
+    pub fn of_all(listener: &'a mut dyn FnMut(&mut Call, Event)) -> Self {
+        Self { listener, hears_all: true, queue: Queue::default() }
+    }
+
+    /// Runs a `tick` for a callback that hears only the animation.
+    pub fn of_animation(
+        callback: &mut (impl WorldCallback + ?Sized),
+        tick: impl FnOnce(&mut Listener),
+    ) {
+        let listener = &mut |call: &mut Call, event| {
+            if let Event::Animation(event) = event {
+                callback.on_animation(call.id, call.character, event);
+            }
+        };
+        tick(&mut Listener { hears_all: false, ..Listener::of_all(listener) });
+    }
+
+    pub fn call(
+        &mut self,
+        id: CharacterId,
+        character: &mut Character,
+        level: &dyn Geometry,
+        movers: &Movers,
+        event: Event,
+    ) {
+        (self.listener)(&mut Call { id, character, level, movers, queue: &mut self.queue }, event);
+    }
+
+    /// Once all have moved.
+    pub fn hear_the_rest(
+        &mut self,
+        characters: &mut Slots<CharacterId, Character>,
+        level: &dyn Geometry,
+        movers: &Movers,
+    ) {
+        if !self.hears_all {
+            return;
+        }
+        for (id, character) in characters.iter_mut() {
+            let mut index = 0;
+            while let Some(&event) = character.events().get(index) {
+                index += 1;
+                if !matches!(event, Event::Animation(_)) {
+                    self.call(id, character, level, movers, event);
+                }
+            }
+        }
+    }
+}

@@ -10,12 +10,14 @@ mod queries;
 mod saved;
 mod snapshot;
 mod state;
+mod swing;
 mod tick;
 
-pub use callback::WorldCallback;
+pub use callback::{Call, WorldCallback};
 pub use fixed_step::FixedStep;
 pub use queries::{BoneHit, Impact, Targets};
 pub use snapshot::Snapshot;
 pub use state::World;
+pub use swing::Blade;
 
 pub use crate::ids::CharacterId;

@@ -178,7 +178,7 @@ impl<G: Geometry> World<G> {
 
     /// Only the characters whose bounds are `in_reach` have their poses evaluated. Nothing is in
     /// reach that `shape` does not touch somewhere along `motion`.
-    fn visit_bones(
+    pub(super) fn visit_bones(
         &self,
         shape: &Aabb,
         motion: DVec3,

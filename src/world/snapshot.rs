@@ -101,12 +101,21 @@ impl<G: Geometry> World<G> {
         let mut character = saved.clone();
         let core = saved.body.core().grown(2.0 * SKIN);
         let touches = |id| self.mover(id).is_some_and(|it| it.object().overlaps(&core));
+        let reach = core.grown(core.size().y / 2.0);
+        let is_in_reach =
+            |id| self.mover(id).is_some_and(|it| it.object().bounds().overlaps(&reach));
         // In this world, the ids that it holds may be those of other things.
         character.events.forget_published();
         character.triggers = TriggerOverlaps::new(&[], saved.position());
         character.crushes.retain(touches);
+        // Its mode ends when it finds that it holds nothing.
+        character
+            .body
+            .motor
+            .anchor
+            .take_if(|owner| matches!(*owner, Owner::Mover(id) if !is_in_reach(id)));
         if matches!(character.body.motor.support(), Some(Owner::Mover(id)) if !touches(id)) {
-            let scene = scenery(&self.level, &self.movers, &character.crushes);
+            let scene = scenery(&self.level, &self.movers, &character);
             character.body.motor.find_support(&scene);
         }
         let id = self.characters.insert(character);

@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
 
+use super::callback::{Call, Listener, Queue};
 use super::hitbox_index::HitboxIndex;
 use super::tick::context::Room;
 use super::tick::crowding::member;
@@ -60,13 +61,31 @@ impl<G: Geometry> World<G> {
         callback: &mut (impl WorldCallback + ?Sized),
     ) -> Result<()> {
         let dt = check::time_step(dt)?;
-        tick(
-            self.parts().1,
-            &OneThread,
-            &mut |id, character, event| callback.on_animation(id, character, event),
-            dt,
-        );
+        Listener::of_animation(callback, |owner| tick(self.parts().1, &OneThread, owner, dt));
         Ok(())
+    }
+
+    /// [`tick`](Self::tick), with a listener for every event. It hears those of the animation at their
+    /// moments, as a [`WorldCallback`] does, and the rest once all have moved, in the order of ids.
+    /// Returns the ids of the characters that it [spawned](Call::spawn), in order.
+    ///
+    /// # Errors
+    /// If `dt` is negative, NaN or infinite.
+    pub fn tick_with_events(
+        &mut self,
+        dt: f64,
+        mut listener: impl FnMut(&mut Call, Event),
+    ) -> Result<Vec<CharacterId>> {
+        let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
+        tick(self.parts().1, &OneThread, &mut owner, dt);
+        Ok(self.carry_out(owner.queue))
+    }
+
+    pub(super) fn carry_out(&mut self, queue: Queue) -> Vec<CharacterId> {
+        for id in queue.despawns {
+            self.despawn(id);
+        }
+        queue.spawns.into_iter().map(|character| self.add(character)).collect()
     }
 
     /// With its level, in the level's own type.
@@ -92,14 +111,16 @@ impl<G: Geometry> World<G> {
     /// # Errors
     /// If the position is NaN or out of range.
     pub fn spawn(&mut self, def: &CharacterDef, position: impl Into<DVec3>) -> Result<CharacterId> {
-        let id = self.characters.insert(Character::new(
-            def,
-            position.into(),
-            &mut self.buffers.scratches.first.pose,
-        )?);
+        let character =
+            Character::new(def, position.into(), &mut self.buffers.scratches.first.pose)?;
+        Ok(self.add(character))
+    }
+
+    fn add(&mut self, character: Character) -> CharacterId {
+        let id = self.characters.insert(character);
         self.crowd.set(member(id, &self.characters[id]));
         self.hitboxes.lend(id, &self.characters);
-        Ok(id)
+        id
     }
 
     /// Removes a character, and returns whether it was there. Its one-shots end with no event.

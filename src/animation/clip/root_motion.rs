@@ -1,6 +1,6 @@
 //! The travel in a clip: finding it, and taking it out of the pose.
 
-use glam::{DMat3, DVec2, DVec3, Mat4, Vec3, Vec3Swizzles};
+use glam::{DMat3, DVec2, DVec3, Mat4, Vec3Swizzles, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::animation::pose::rotation::{in_frame_of, product};
@@ -26,9 +26,18 @@ pub enum RootMotion {
     Use,
     /// It is taken out of the pose, and dropped.
     Strip,
+    /// Like `Use`, and its rise and fall too: a character follows those in place of gravity.
+    #[serde(rename = "use_3d")]
+    Use3d,
 }
 
-/// A move over the ground, in the frame that the model had at its start.
+impl RootMotion {
+    pub(crate) fn is_used(self) -> bool {
+        matches!(self, Self::Use | Self::Use3d)
+    }
+}
+
+/// A move of the model, in the frame that the model had at its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Travel {
@@ -36,6 +45,9 @@ pub struct Travel {
     pub translation: DVec2,
     /// Radians about +Y.
     pub yaw: f64,
+    /// Metres along Y. Only [`RootMotion::Use3d`] has any.
+    #[serde(default)]
+    pub rise: f64,
 }
 
 impl Travel {
@@ -48,6 +60,7 @@ impl Travel {
         Self {
             translation: self.translation + self.turn(next.translation),
             yaw: self.yaw + next.yaw,
+            rise: self.rise + next.rise,
         }
     }
 
@@ -55,6 +68,7 @@ impl Travel {
         Self {
             translation: self.translation + other.translation * weight,
             yaw: self.yaw + other.yaw * weight,
+            rise: self.rise + other.rise * weight,
         }
     }
 
@@ -62,8 +76,8 @@ impl Travel {
     pub(crate) fn move_joint(self, pose: &mut LocalPose, joint: JointId, parent: &Mat4) {
         let Some(mut local) = pose.get(joint) else { return };
         let (frame, turn) = (parent.as_dmat4(), yaw_rotation(self.yaw));
-        let in_model =
-            turn * frame.transform_point3(local.translation.into()) + flat(self.translation);
+        let in_model = turn * frame.transform_point3(local.translation.into())
+            + flat(self.translation).with_y(self.rise);
         local.translation = frame.inverse().transform_point3(in_model).as_vec3();
         local.rotation = product(in_frame_of(parent, turn.as_quat()), local.rotation);
         if local.translation.is_finite() && local.rotation.is_finite() {
@@ -71,8 +85,13 @@ impl Travel {
         }
     }
 
+    /// With its rise only if `how` uses that.
+    pub(crate) fn as_used(self, how: RootMotion) -> Self {
+        if how == RootMotion::Use3d { self } else { Self { rise: 0.0, ..self } }
+    }
+
     fn inverse(self) -> Self {
-        let back = Self { translation: DVec2::ZERO, yaw: -self.yaw };
+        let back = Self { translation: DVec2::ZERO, yaw: -self.yaw, rise: -self.rise };
         Self { translation: back.turn(-self.translation), ..back }
     }
 
@@ -94,14 +113,15 @@ pub(crate) struct RootTrack {
     /// The joint's parent, in model space.
     parent: Mat4,
     duration: f64,
-    /// Evenly spaced from the clip's start to its end: X, Z and yaw.
-    samples: Vec<Vec3>,
+    /// Evenly spaced from the clip's start to its end: X, Z, yaw and rise.
+    samples: Vec<Vec4>,
 }
 
 /// A joint through a clip, in model space.
 struct Trail {
     parent: Mat4,
     positions: Vec<DVec2>,
+    heights: Vec<f64>,
     /// From the first frame, without wrapping.
     yaws: Vec<f64>,
     /// It never tips so far that its yaw loses meaning.
@@ -114,6 +134,7 @@ impl Trail {
         let mut trail = Self {
             parent: Mat4::IDENTITY,
             positions: Vec::new(),
+            heights: Vec::new(),
             yaws: Vec::new(),
             stays_upright: true,
         };
@@ -133,6 +154,7 @@ impl Trail {
             trail.yaws.push(if change.is_finite() { last + change } else { last });
             trail.stays_upright &= (turn * DVec3::Y).y > 0.5;
             trail.positions.push(matrix.w_axis.truncate().xz());
+            trail.heights.push(matrix.w_axis.y);
         }
         trail
     }
@@ -176,12 +198,19 @@ const HIPS_TURN: f64 = 0.5;
 const HIPS_SHIFT: f64 = 0.2;
 
 impl RootTrack {
-    /// From a joint above the hips that moves or turns.
-    pub fn of_root(skeleton: &Skeleton, anatomy: &Anatomy, clip: &Clip) -> Option<Self> {
+    /// From a joint above the hips that moves or turns; or that only rises, if it `may_climb`.
+    pub fn of_root(
+        skeleton: &Skeleton,
+        anatomy: &Anatomy,
+        clip: &Clip,
+        may_climb: bool,
+    ) -> Option<Self> {
         let roots = skeleton.lineage(anatomy.hips?).skip(1).filter(|&joint| clip.moves(joint));
         let trail = |joint| (joint, Trail::new(skeleton, clip, joint, steps(skeleton, clip)));
         let travels = |(_, trail): &(_, Trail)| {
-            trail.range() > 0.01 * f64::from(anatomy.height)
+            let least = 0.01 * f64::from(anatomy.height);
+            trail.range() > least
+                || may_climb && trail.heights.iter().any(|y| (y - trail.heights[0]).abs() > least)
                 || trail.stays_upright && trail.yaws.iter().any(|yaw| yaw.abs() > 0.02)
         };
         // Of a chain of such joints, the lowest has the travel of all.
@@ -202,6 +231,10 @@ impl RootTrack {
         let (hips, height) = (anatomy.hips?, f64::from(anatomy.height));
         let mut trail = Trail::new(skeleton, clip, hips, steps(skeleton, clip));
         trail.steady(height);
+        // Hips that end as high as they began have only bobbed.
+        if (trail.heights[trail.heights.len() - 1] - trail.heights[0]).abs() < HIPS_SHIFT * height {
+            trail.heights.fill(0.0);
+        }
         let (shift, yaw) = trail.net();
         let travels = shift.length() > HIPS_SHIFT * height || yaw != 0.0;
         (travels || forced).then(|| Self::new(skeleton, clip, hips, &trail, HIPS_SHIFT * height))
@@ -213,13 +246,14 @@ impl RootTrack {
             skeleton.model_matrix(skeleton.rest_pose(), joint).w_axis.truncate().xz().as_dvec2();
         let anchor =
             Some(trail.positions[0]).filter(|at| at.distance(rest) < slack).unwrap_or(rest);
-        let sample = |(&at, &yaw): (&DVec2, &f64)| {
-            let turned = Travel { translation: DVec2::ZERO, yaw }.turn(anchor);
-            Some((at - turned).extend(yaw).as_vec3())
+        let sample = |((&at, &yaw), height): ((&DVec2, &f64), &f64)| {
+            let turned = Travel { yaw, ..Travel::default() }.turn(anchor);
+            Some((at - turned).extend(yaw).extend(height - trail.heights[0]).as_vec4())
                 .filter(|sample| sample.is_finite())
                 .unwrap_or_default()
         };
-        let samples = trail.positions.iter().zip(&trail.yaws).map(sample).collect();
+        let samples =
+            trail.positions.iter().zip(&trail.yaws).zip(&trail.heights).map(sample).collect();
         Self { joint, parent: trail.parent, duration: clip.duration(), samples }
     }
 
@@ -227,9 +261,9 @@ impl RootTrack {
         let last = self.samples.len() - 1;
         let exact = if time > 0.0 { (time / self.duration).min(1.0) * last as f64 } else { 0.0 };
         let index = (exact as usize).min(last - 1);
-        let [before, after] = [index, index + 1].map(|index| self.samples[index].as_dvec3());
+        let [before, after] = [index, index + 1].map(|index| self.samples[index].as_dvec4());
         let sample = before + (after - before) * (exact - index as f64);
-        Travel { translation: sample.xy(), yaw: sample.z }
+        Travel { translation: sample.xy(), yaw: sample.z, rise: sample.w }
     }
 
     /// The travel of the whole clip.
@@ -247,8 +281,8 @@ impl RootTrack {
     }
 
     /// Takes the travel out of the clip's pose at that time.
-    pub fn strip(&self, time: f64, pose: &mut LocalPose) {
-        self.at(time).inverse().move_joint(pose, self.joint, &self.parent);
+    pub fn strip(&self, how: RootMotion, time: f64, pose: &mut LocalPose) {
+        self.at(time).as_used(how).inverse().move_joint(pose, self.joint, &self.parent);
     }
 }
 

@@ -114,11 +114,15 @@ impl AnimationController {
     /// If the layer is not this rig's, or the speed is NaN or out of range.
     pub fn set_layer_speed(&mut self, layer: LayerId, speed: f64) -> Result<()> {
         let speed = self.rig.check_layer(layer).and(check_speed(speed))?;
+        self.set_speed_checked(layer, speed);
+        Ok(())
+    }
+
+    pub(crate) fn set_speed_checked(&mut self, layer: LayerId, speed: f64) {
         // A one-shot that has ended holds its frame.
         if self.is_running_on(layer) {
             self.newest_mut(layer).into_iter().for_each(|playback| playback.speed = speed);
         }
-        Ok(())
     }
 
     /// Sends the blend space that is playing on a layer toward a position.

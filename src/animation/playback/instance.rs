@@ -207,12 +207,11 @@ impl Playback {
     pub fn travel(&self, rig: &Rig, dt: f64) -> (Travel, f64) {
         let (mut travel, mut share) = (Travel::default(), 0.0);
         self.for_each_part(rig, |Part { clip, weight, time, rate }| {
-            if let Some(track) =
-                rig.root_track(clip).filter(|_| self.root_motion(rig, clip) == RootMotion::Use)
-            {
+            let how = self.root_motion(rig, clip);
+            if let Some(track) = rig.root_track(clip).filter(|_| how.is_used()) {
                 let to = time + self.played(dt) * rate;
                 let to = if self.looping { to } else { to.clamp(0.0, self.duration) };
-                travel = travel.plus(track.between(time, to), weight.into());
+                travel = travel.plus(track.between(time, to).as_used(how), weight.into());
                 share += f64::from(weight);
             }
         });

@@ -8,7 +8,7 @@ mod solver;
 use self::bind::Bind;
 use self::humanoid::Humanoid;
 use self::solver::Retarget;
-use super::{Channel, Clip, ClipId, Interpolation, LocalPose, Pose, Rig, Track};
+use super::{Channel, Clip, ClipId, Interpolation, Limb, LocalPose, Pose, Rig, Track};
 use crate::{Error, ErrorKind, Result};
 
 /// Of one clip, for all its joints together.
@@ -54,6 +54,11 @@ impl Rig {
     /// humanoid's clips.
     pub fn is_humanoid(&self) -> bool {
         Humanoid::of(self).is_some()
+    }
+
+    /// A humanoid's arms, left before right.
+    pub fn arms(&self) -> Option<[Limb; 2]> {
+        Some(Humanoid::of(self)?.arms.map(|arm| arm.limb))
     }
 }
 

@@ -129,8 +129,13 @@ impl Rig {
     fn measure(&mut self, clip: ClipId, travels: bool) {
         let (skeleton, anatomy) = (&self.skeleton, &self.anatomy);
         let find = || {
-            RootTrack::of_root(skeleton, anatomy, &self[clip])
-                .or_else(|| RootTrack::of_hips(skeleton, anatomy, &self[clip], true))
+            RootTrack::of_root(
+                skeleton,
+                anatomy,
+                &self[clip],
+                self.root_motion(clip) == RootMotion::Use3d,
+            )
+            .or_else(|| RootTrack::of_hips(skeleton, anatomy, &self[clip], true))
         };
         self.root_tracks[clip.index()] = travels.then(find).flatten().map(Arc::new);
         self.gaits[clip.index()] = Gait::measure(self, clip);
@@ -142,7 +147,7 @@ impl Rig {
         let each = |find: &dyn Fn(&Clip) -> Option<RootTrack>| -> Vec<_> {
             self.clips.iter().map(|clip| find(clip).map(Arc::new)).collect()
         };
-        Some(each(&|clip| RootTrack::of_root(&self.skeleton, &self.anatomy, clip)))
+        Some(each(&|clip| RootTrack::of_root(&self.skeleton, &self.anatomy, clip, false)))
             .filter(|tracks| tracks.iter().any(Option::is_some))
             .unwrap_or_else(|| {
                 each(&|clip| RootTrack::of_hips(&self.skeleton, &self.anatomy, clip, false))
@@ -151,7 +156,7 @@ impl Rig {
 
     /// Takes a clip's travel from its hips, if none was found in it.
     pub(super) fn force_root_track(&mut self, clip: ClipId) {
-        if self.root_track(clip).is_none() {
+        if self.root_track(clip).is_none() || self.root_motion(clip) == RootMotion::Use3d {
             self.measure(clip, true);
         }
     }
@@ -162,7 +167,12 @@ impl Rig {
 
     /// How far a clip takes the model from its start to its end, if it has root motion.
     pub fn travel(&self, clip: ClipId) -> Option<Travel> {
-        self.root_track(clip).map(RootTrack::whole)
+        self.root_track(clip).map(|track| track.whole().as_used(self.root_motion(clip)))
+    }
+
+    /// The same from one of its times to another, with its rise.
+    pub(crate) fn travel_between(&self, clip: ClipId, from: f64, to: f64) -> Travel {
+        self.root_track(clip).map(|track| track.between(from, to)).unwrap_or_default()
     }
 
     /// A clip's steps, if it is a walk, a run or the like.
@@ -190,7 +200,7 @@ impl Rig {
     ) {
         self[clip].sample_first(joints, time, pose);
         if let Some(track) = self.root_track(clip).filter(|_| how != RootMotion::Keep) {
-            track.strip(time, pose);
+            track.strip(how, time, pose);
         }
     }
 

@@ -124,10 +124,10 @@ impl Rig {
     /// If the clip is not this rig's.
     pub fn set_root_motion(&mut self, clip: ClipId, how: RootMotion) -> Result<()> {
         self.clip(clip)?;
+        self.extras.root_motions[clip.index()] = how;
         if how != RootMotion::Keep {
             self.force_root_track(clip);
         }
-        self.extras.root_motions[clip.index()] = how;
         Ok(())
     }
 
@@ -189,7 +189,7 @@ impl Rig {
     pub(crate) fn may_travel(&self, play: &Play) -> bool {
         let travels = |clip: ClipId| {
             self.root_track(clip).is_some()
-                && play.root_motion.unwrap_or(self.root_motion(clip)) == RootMotion::Use
+                && play.root_motion.unwrap_or(self.root_motion(clip)).is_used()
         };
         match play.source {
             _ if play.layer != LayerId::BASE => false,

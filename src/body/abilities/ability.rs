@@ -1,16 +1,15 @@
 //! What every ability does.
 
-use crate::body::context::StepContext;
+use std::panic::RefUnwindSafe;
 
-/// All that an ability remembers of one body: a few numbers, each of which may be unset. Snapshots
-/// and state hashes cover it with no code of the ability's own. A new mode or a launch clears it.
-pub(in crate::body) type Memory = [Option<f64>; 6];
+use crate::body::{Memory, Step};
 
-/// It is immutable and shared, and moves a body only through its motor.
-pub(in crate::body) trait Ability: Sync {
-    /// Snapshots know its memory by this, so it must never change.
-    fn name(&self) -> &'static str;
+/// A move that changes what the mode is asked for, such as a jump in the air or a jetpack. A body
+/// has any number. Like a [`Mode`](crate::body::Mode), it is immutable and shared.
+pub trait Ability: Send + Sync + RefUnwindSafe {
+    /// Events, input and snapshots know it by this [`Name`](crate::body::Name).
+    fn name(&self) -> &str;
 
-    /// Acts after the horizontal pass and any change of stance, before the vertical pass.
-    fn act(&self, memory: &mut Memory, step: &mut StepContext);
+    /// Acts in every step, whatever the [mode](Step::mode), just before that moves the body.
+    fn act(&self, memory: &mut Memory, step: &mut Step);
 }

@@ -6,10 +6,9 @@ use super::memory::Limbs;
 use super::outline::Outline;
 use super::planes::{self, Limits};
 use super::walls::{self, Leeway, Walls};
-use crate::body::context::StepContext;
 use crate::body::input::TIME_SLACK;
 use crate::body::motor::lead::StepStart;
-use crate::body::{BodyEvent, BodyInput, Motor};
+use crate::body::{BodyEvent, BodyInput, Motor, Name, Step};
 use crate::collision::Scene;
 
 /// Metres: reaches are `f32`, and an overlap this small is their rounding.
@@ -31,22 +30,24 @@ pub(in crate::body) fn should_drop_lead(motor: &Motor, limbs: &Limbs, input: &Bo
     let drive = input.velocity + input.travel;
     if drive == DVec2::ZERO {
         return motor.is_grounded()
-            && motor.velocity.input + motor.velocity.external == DVec2::ZERO;
+            && motor.velocity.input + motor.velocity.external + motor.velocity.impulse
+                == DVec2::ZERO;
     }
     let is_new = input.velocity != limbs.wish || input.travel != DVec2::ZERO;
     is_new && drive.dot(motor.lead_offset()) > 0.0
 }
 
 /// The motor is at the lead, which has made its move. Takes it from there to the body's place.
-pub(in crate::body) fn push(step: &mut StepContext, start: &StepStart, outline: &Outline) {
-    let StepContext { scene, input, dt, .. } = *step;
-    let StepContext { motor, limbs, events, .. } = step;
+pub(in crate::body) fn push(step: &mut Step, start: &StepStart, outline: &Outline) {
+    let Step { scene, input, dt, mode, .. } = *step;
+    let Step { motor, limbs, events, .. } = step;
     let core_width = motor.core().size().x;
     let cap = motor.settings().max_limb_push;
     let now = outline.capped(core_width, cap);
     let last = limbs.last.replace(now);
-    // In the air nothing is forgotten, so that the gait finds its room again on landing.
-    let cycles = if motor.is_grounded() { dt / input.gait_cycle.max(TIME_SLACK) } else { 0.0 };
+    // In a jump nothing is forgotten, so that the gait finds its room again on landing.
+    let is_jumping = !motor.is_grounded() && [Name::WALK, Name::FALL].contains(&mode);
+    let cycles = if is_jumping { 0.0 } else { dt / input.gait_cycle.max(TIME_SLACK) };
     let known = input.cycle_reach.map_or(now, |reach| reach.capped(core_width, cap).union(&now));
     let held = limbs.hold(&known, input.cycle_reach.is_some(), cycles);
 

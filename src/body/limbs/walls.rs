@@ -130,7 +130,7 @@ impl Search<'_> {
         let middle = self.origin.with_y(region.center().y);
         self.sweeper.scene.each_solid(&region, |solid| {
             solid.faces_toward(middle, |corners, normal| {
-                if !self.sweeper.slope.is_steep(normal) {
+                if !self.sweeper.slope.is_steep(normal) || solid.is_one_way() {
                     return;
                 }
                 let Some(face) = Uncut::new(corners, self.origin, normal, [low, high], range)
@@ -210,7 +210,8 @@ impl Search<'_> {
         let is_overhead = self.is_grounded && face.nearest.y > low + SKIN;
         let bottom = if is_overhead { face.nearest.y - core.height - foot } else { 0.0 };
         let top = (face.nearest + flat(face.outward()) * foot).with_y(high);
-        let Some((drop, normal)) = scene.cast_down(self.origin + top, high - bottom) else {
+        let Some((drop, normal)) = scene.cast_down(self.origin + top, high - bottom, self.origin.y)
+        else {
             return !is_overhead;
         };
         let tread = high - drop + step_height + SKIN;

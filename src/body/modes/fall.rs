@@ -1,36 +1,25 @@
 //! In the air, whether rising or falling.
 
-use super::mode::{Mode, ModeId};
-use super::passes;
-use crate::body::context::StepContext;
-use crate::body::{BodySettings, Motor};
+use super::mode::Mode;
+use super::walk::Walk;
+use crate::body::{BodySettings, Memory, Step};
 
-pub(super) struct Fall;
+pub(in crate::body) struct Fall;
 
 impl Mode for Fall {
-    fn id(&self) -> ModeId {
-        ModeId::Fall
+    fn name(&self) -> &str {
+        "fall"
     }
 
-    fn is_active(&self, _: &Motor) -> bool {
-        true
+    fn try_begin(&self, _: &mut Memory, step: &mut Step) -> bool {
+        step.ground().is_none()
     }
 
-    fn acceleration(&self, settings: &BodySettings) -> f64 {
-        settings.air_acceleration
+    fn step(&self, memory: &mut Memory, step: &mut Step) {
+        Walk.step(memory, step);
     }
 
-    fn allows_limb_push(&self, settings: &BodySettings) -> bool {
+    fn has_limb_push(&self, settings: &BodySettings) -> bool {
         settings.limb_push && settings.limb_push_in_air
-    }
-
-    fn horizontal_pass(&self, step: &mut StepContext) {
-        let acceleration = self.acceleration(step.motor.settings());
-        step.motor.velocity.steer(step.input.velocity, acceleration, step.dt);
-        passes::travel(step);
-    }
-
-    fn vertical_pass(&self, step: &mut StepContext) {
-        passes::apply_gravity(step);
     }
 }

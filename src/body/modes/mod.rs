@@ -1,20 +1,26 @@
 //! Movement modes: how a body moves now. It has one at a time.
 //!
-//! A new way of moving, such as a ladder or swimming, is a file here and an entry in [`ALL`].
+//! Every body has those that are here. Ladders, swimming and the like are in [`moves`](crate::moves).
 
 mod fall;
-mod hang;
+mod fly;
+pub(super) mod hang;
 pub(super) mod mode;
-mod passes;
 mod walk;
 
 use self::mode::Mode;
-use super::Motor;
+use super::{Motor, Name, Stance};
 
-/// In order of precedence.
-pub(super) static ALL: [&dyn Mode; 3] = [&hang::Hang, &walk::Walk, &fall::Fall];
-
-/// The mode that has the body.
-pub(super) fn active(motor: &Motor) -> &'static dyn Mode {
-    ALL.into_iter().find(|mode| mode.is_active(motor)).unwrap_or(&fall::Fall)
+/// The mode that has the body, unless one that was added to it does.
+#[inline]
+pub(super) fn basic(motor: &Motor) -> (&'static Name, &'static dyn Mode) {
+    if motor.is_flying {
+        (&Name::FLY, &fly::Fly)
+    } else if motor.stance() == Stance::Hang {
+        (&Name::HANG, &hang::Hang)
+    } else if motor.is_grounded() {
+        (&Name::WALK, &walk::Walk)
+    } else {
+        (&Name::FALL, &fall::Fall)
+    }
 }

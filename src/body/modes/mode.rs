@@ -1,49 +1,57 @@
 //! What every movement mode does.
 
-use crate::body::context::StepContext;
-use crate::body::{BodySettings, Motor};
+use std::panic::RefUnwindSafe;
 
-/// Names a mode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ModeId {
-    Walk,
-    Fall,
-    Hang,
-}
+use crate::body::{BodySettings, Memory, Step};
 
-/// A way of moving. It is immutable and shared, and moves a body only through its motor.
+/// A way of moving, such as a ladder or a grappling hook. A body is in one mode at a time.
 ///
-/// A step calls the three passes in the order in which they are listed.
-pub(in crate::body) trait Mode: Sync {
-    fn id(&self) -> ModeId;
+/// A mode is immutable and shared: its fields are its settings. What it knows of one body goes in
+/// its [`Memory`], which snapshots and state hashes cover. It moves the body through a [`Step`], and
+/// so cannot put the core inside anything.
+///
+/// ```
+/// use surefoot::body::{Memory, Mode, Moves, Step};
+///
+/// /// Falls slowly while its button is held.
+/// struct Glide;
+///
+/// impl Mode for Glide {
+///     fn name(&self) -> &str {
+///         "glide"
+///     }
+///
+///     fn try_begin(&self, _: &mut Memory, step: &mut Step) -> bool {
+///         step.button().is_held && step.mode() == "fall"
+///     }
+///
+///     fn step(&self, _: &mut Memory, step: &mut Step) {
+///         step.walk(step.wish());
+///         step.set_vertical_speed(step.velocity().y.max(-1.0));
+///         step.fall();
+///         if !step.button().is_held || step.ground().is_some() {
+///             step.end_mode();
+///         }
+///     }
+/// }
+///
+/// let def = surefoot::CharacterDef::mannequin().with_moves(Moves::default().with_mode(Glide)?)?;
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+pub trait Mode: Send + Sync + RefUnwindSafe {
+    /// Events, input and snapshots know it by this [`Name`](crate::body::Name).
+    fn name(&self) -> &str;
 
-    /// Whether it has the body, unless one of higher precedence does.
-    fn is_active(&self, motor: &Motor) -> bool;
+    /// Whether it takes the body over now. It is asked at the start of each step in which another
+    /// mode has the body, unless one that was added before it says yes.
+    fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool;
 
-    /// Takes the body over after another mode's step, if it wants to and can.
-    fn try_begin(&self, _: &mut StepContext) -> bool {
+    /// Moves the body, in each step from the one in which it begins until it
+    /// [ends](Step::end_mode) or another begins.
+    fn step(&self, memory: &mut Memory, step: &mut Step);
+
+    /// Whether limbs keep the body off walls. By default they do not, so that it can touch them.
+    fn has_limb_push(&self, _settings: &BodySettings) -> bool {
         false
     }
-
-    /// Toward the wished velocity, in m/s².
-    fn acceleration(&self, settings: &BodySettings) -> f64 {
-        settings.acceleration
-    }
-
-    /// Whether abilities act while it has the body.
-    fn allows_abilities(&self) -> bool {
-        true
-    }
-
-    fn allows_limb_push(&self, _: &BodySettings) -> bool {
-        false
-    }
-
-    fn horizontal_pass(&self, step: &mut StepContext);
-
-    fn stance_pass(&self, step: &mut StepContext) {
-        step.motor.change_stance(step.scene, step.input, step.events);
-    }
-
-    fn vertical_pass(&self, _: &mut StepContext) {}
 }

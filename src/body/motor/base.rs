@@ -4,8 +4,8 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::velocity::Base;
 use crate::body::Motor;
-use crate::check::MAX_SPEED;
-use crate::collision::Scene;
+use crate::check::{MAX_SPEED, tame_speed};
+use crate::collision::{Geometry, Scene, Traction};
 
 impl Motor {
     pub fn base_velocity(&self) -> DVec3 {
@@ -13,14 +13,23 @@ impl Motor {
     }
 
     /// Takes this tick's velocity of its base.
-    pub fn sample_base(&mut self, scene: &Scene, dt: f64) {
-        self.base = self.find_base(scene, dt).or(self.base);
+    pub fn sample_base(&mut self, scene: &Scene, dt: f64) -> Traction {
+        let traction = self.traction(scene);
+        self.base = self.find_base(scene, traction, dt).or(self.base);
+        traction
+    }
+
+    #[inline]
+    fn traction(&self, scene: &Scene) -> Traction {
+        let Some(ground) = self.place.ground else { return Traction::default() };
+        let traction = scene.traction(ground.owner, ground.surface);
+        Traction { conveyor: traction.conveyor.with_y(0.0).map(tame_speed), ..traction }
     }
 
     /// Keeps its velocity through the world as it leaves one base or meets another. That comes
     /// last in a step, since a mover that it leaves has carried it through all of that.
     pub fn change_base(&mut self, scene: &Scene, dt: f64) {
-        let new = self.find_base(scene, dt);
+        let new = self.find_base(scene, self.traction(scene), dt);
         match (std::mem::replace(&mut self.base, new), new) {
             (Some(old), None) => {
                 self.velocity.external += old.velocity.xz();
@@ -34,7 +43,7 @@ impl Motor {
         }
     }
 
-    fn find_base(&self, scene: &Scene, dt: f64) -> Option<Base> {
+    fn find_base(&self, scene: &Scene, traction: Traction, dt: f64) -> Option<Base> {
         let owner = self.support()?;
         // A tick of no time shows no velocity.
         if dt == 0.0 && self.base.is_some_and(|base| base.owner == owner) {
@@ -42,6 +51,6 @@ impl Motor {
         }
         // A mover that is sent somewhere within a tiny tick has a speed without bound.
         let velocity = scene.velocity_at(owner, self.position()).clamp_length_max(MAX_SPEED);
-        Some(Base { owner, velocity })
+        Some(Base { owner, velocity: velocity + traction.conveyor })
     }
 }

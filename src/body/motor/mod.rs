@@ -4,12 +4,14 @@
 mod aside;
 mod base;
 mod depenetrate;
+mod free;
 pub(crate) mod lead;
+mod orders;
 mod overhead;
 pub(crate) mod push;
 mod saved;
 pub(crate) mod slide;
-mod stance;
+pub(super) mod stance;
 pub(crate) mod sweeper;
 pub(crate) mod velocity;
 mod vertical;
@@ -34,8 +36,20 @@ pub(crate) struct Motor {
     place: Place,
     lead: Option<Lead>,
     stance: Stance,
-    /// That of the stance, unless there has been no room to grow to that.
+    /// That of the stance, unless it is resized or there has been no room to grow to that.
     core: Core,
+    /// A mode or an action gave it its height.
+    is_resized: bool,
+    /// Metres by which the last step drew the core's feet up.
+    pub tucked: f64,
+    /// What a mode holds on to.
+    pub anchor: Option<Owner>,
+    pub is_flying: bool,
+    pub gravity_scale: f64,
+    /// What the game has asked it to move by in the next step.
+    pub ordered_move: DVec3,
+    /// One-way floors are not solid until its position is under this height.
+    drops_to: Option<f64>,
     /// What it hangs from.
     grip: Option<Contact>,
     /// What it stood on or hung from in the last step.
@@ -64,6 +78,13 @@ impl Motor {
             lead: None,
             stance,
             core: settings.core(stance),
+            is_resized: false,
+            tucked: 0.0,
+            anchor: None,
+            is_flying: false,
+            gravity_scale: 1.0,
+            ordered_move: DVec3::ZERO,
+            drops_to: None,
             grip: None,
             base: None,
             velocity: Velocity::default(),
@@ -76,6 +97,16 @@ impl Motor {
             just_placed: true,
             may_overlap_others: true,
         }
+    }
+
+    /// At rest, and in the same stance.
+    pub fn teleport(&mut self, position: DVec3) {
+        let Self { settings, stance, gravity_scale, is_flying, .. } = *self;
+        *self = Self { gravity_scale, is_flying, ..Self::new(settings, position, stance) };
+    }
+
+    pub fn gravity(&self) -> f64 {
+        self.settings.gravity * self.gravity_scale
     }
 
     #[inline]
@@ -128,10 +159,10 @@ impl Motor {
         self.grip
     }
 
-    /// What it stands on or hangs from.
+    /// What it holds, stands on or hangs from.
     #[inline]
     pub fn support(&self) -> Option<Owner> {
-        self.place.ground.or(self.grip).map(|contact| contact.owner)
+        self.anchor.or(self.place.ground.or(self.grip).map(|contact| contact.owner))
     }
 
     pub fn is_stuck(&self) -> bool {
@@ -150,13 +181,17 @@ impl Motor {
     /// Forgets the contacts and root motion of the last step. Returns its wall.
     pub fn begin_step(&mut self) -> Option<Contact> {
         self.ceiling = None;
+        self.tucked = 0.0;
         self.unblocked = 1.0;
         self.velocity.root_motion = DVec2::ZERO;
         self.wall.take()
     }
 
-    pub fn end_step(&mut self) {
+    pub fn end_step(&mut self, dt: f64) {
         self.pushed = DVec3::ZERO;
+        self.fade_impulse(dt);
+        self.drops_to
+            .take_if(|height| self.place.position.y < *height || self.place.ground.is_some());
     }
 
     /// Movers go first, so one can push a body to where it was going anyway: say, off the front of
@@ -240,7 +275,9 @@ impl Motor {
         self.take_off(velocity.y);
         self.velocity.input = DVec2::ZERO;
         self.velocity.external = velocity.xz();
+        self.velocity.impulse = DVec2::ZERO;
         self.grip = None;
+        self.anchor = None;
         self.base = None;
     }
 

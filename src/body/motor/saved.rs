@@ -3,7 +3,7 @@
 use super::sweeper::{Lead, Place};
 use super::velocity::{Base, Velocity};
 use crate::Result;
-use crate::body::{BodySettings, Contact, Motor};
+use crate::body::{BodySettings, Contact, Core, Motor};
 use crate::snapshot::{ensure, v2};
 
 /// The Y of the normal of a slope just steeper than any that a body may stand on.
@@ -20,6 +20,13 @@ impl Motor {
             }),
             stance: self.stance,
             core: Some(self.core).filter(|&core| core != self.settings.core(self.stance)),
+            is_resized: self.is_resized,
+            tucked: self.tucked,
+            anchor: self.anchor,
+            is_flying: self.is_flying,
+            gravity_scale: self.gravity_scale,
+            ordered_move: self.ordered_move,
+            drops_to: self.drops_to,
             unblocked: self.unblocked,
             ground: self.place.ground,
             grip: self.grip,
@@ -28,6 +35,7 @@ impl Motor {
             base: self.base.map(|base| (base.owner, base.velocity)),
             input_velocity: self.velocity.input,
             external_velocity: self.velocity.external,
+            impulse: self.velocity.impulse,
             root_motion_velocity: self.velocity.root_motion,
             vertical_speed: self.velocity.vertical,
             stance_blocked: self.stance_blocked,
@@ -46,7 +54,9 @@ impl Motor {
         ensure(supports(saved.grip, -1.0), "grip")?;
         let due = settings.core(saved.stance);
         let core = saved.core.unwrap_or(due);
-        ensure(core.width >= 0.01 && core.height >= 0.01 && core.within(due) == core, "core")?;
+        let largest = Core::new(due.width, due.height.max(settings.stand.height));
+        ensure(core.width >= 0.01 && core.height >= 0.01 && core.within(largest) == core, "core")?;
+        ensure((0.0..=1e3).contains(&saved.gravity_scale), "gravity_scale")?;
         ensure((0.0..=1.0).contains(&saved.unblocked), "unblocked")?;
         let lead = saved.lead.map(|v2::Lead { position, ground, body_at }| Lead {
             place: Place { position, ground },
@@ -57,6 +67,13 @@ impl Motor {
         Ok(Self {
             lead,
             core,
+            is_resized: saved.is_resized,
+            tucked: saved.tucked,
+            anchor: saved.anchor,
+            is_flying: saved.is_flying,
+            gravity_scale: saved.gravity_scale,
+            ordered_move: saved.ordered_move,
+            drops_to: saved.drops_to,
             unblocked: saved.unblocked,
             place: Place { position: saved.position, ground: saved.ground },
             grip: saved.grip,
@@ -66,6 +83,7 @@ impl Motor {
             velocity: Velocity {
                 input: saved.input_velocity,
                 external: saved.external_velocity,
+                impulse: saved.impulse,
                 root_motion: saved.root_motion_velocity,
                 vertical: saved.vertical_speed,
             },

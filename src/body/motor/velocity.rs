@@ -11,6 +11,8 @@ pub(crate) struct Velocity {
     pub input: DVec2,
     /// X/Z velocity from a launch, a platform left, or ice. Air control does not wear it away.
     pub external: DVec2,
+    /// X/Z velocity from a blow, which dies away by itself.
+    pub impulse: DVec2,
     /// The X/Z velocity of the last step's [travel](crate::body::BodyInput::travel).
     pub root_motion: DVec2,
     pub vertical: f64,
@@ -26,7 +28,7 @@ pub(crate) struct Base {
 
 impl Velocity {
     pub fn total(&self) -> DVec3 {
-        let horizontal = self.input + self.external + self.root_motion;
+        let horizontal = self.input + self.external + self.root_motion + self.impulse;
         DVec3::new(horizontal.x, self.vertical, horizontal.y)
     }
 
@@ -39,7 +41,8 @@ impl Velocity {
 
     /// Takes out of each horizontal part what a wall stops.
     pub fn clip(&mut self, clip: impl Fn(DVec2) -> DVec2) {
-        for part in [&mut self.input, &mut self.external, &mut self.root_motion] {
+        for part in [&mut self.input, &mut self.external, &mut self.root_motion, &mut self.impulse]
+        {
             *part = clip(*part);
         }
     }

@@ -1,5 +1,6 @@
 //! A clip that the game plays in place of locomotion.
 
+use super::warp::Warp;
 use crate::animation::{ClipId, Play, PlayId, Transition};
 
 /// A clip that a character plays in place of locomotion. A [`ClipId`] converts to a one-shot.
@@ -10,13 +11,26 @@ pub struct Action {
     pub(crate) transition: Option<Transition>,
     pub(crate) locks_movement: Option<bool>,
     pub(crate) forced: bool,
+    pub(crate) lowers_core: Option<bool>,
+    pub(crate) faces_input: Option<bool>,
+    pub(crate) turn_speed: Option<f64>,
+    pub(crate) warp: Option<Warp>,
 }
 
 impl Action {
     /// An action that blends in quickly. It leaves the character free to move, unless it has root
     /// motion or the character file says otherwise.
     pub fn new(play: impl Into<Play>) -> Self {
-        Self { play: play.into(), transition: None, locks_movement: None, forced: false }
+        Self {
+            play: play.into(),
+            transition: None,
+            locks_movement: None,
+            forced: false,
+            lowers_core: None,
+            faces_input: None,
+            turn_speed: None,
+            warp: None,
+        }
     }
 
     /// How it comes in.
@@ -33,6 +47,28 @@ impl Action {
     /// Plays it even under a roof that it does not fit.
     pub fn forced(self) -> Self {
         Self { forced: true, ..self }
+    }
+
+    /// Whether the core's height follows its pose, in steps, so that a roll goes under what its tucked
+    /// pose fits. The core rises again only where there is room. Default: no.
+    pub fn lowers_core(self, lowers: bool) -> Self {
+        Self { lowers_core: Some(lowers), ..self }
+    }
+
+    /// Whether the character turns at once toward its wished velocity as this starts, as for a dodge.
+    /// Default: no.
+    pub fn faces_input(self, faces: bool) -> Self {
+        Self { faces_input: Some(faces), ..self }
+    }
+
+    /// Radians a second at which the character still turns while this locks its movement. Default: 0.
+    pub fn turn_speed(self, speed: f64) -> Self {
+        Self { turn_speed: Some(speed), ..self }
+    }
+
+    /// Stretches and turns the travel of a one-shot on the base layer, to arrive at a target.
+    pub fn warp(self, warp: Warp) -> Self {
+        Self { warp: Some(warp), ..self }
     }
 }
 
@@ -59,4 +95,8 @@ pub(crate) struct RunningAction {
     pub holds: bool,
     /// It loops, so any root motion in it is the way that the character travels.
     pub is_gait: bool,
+    /// Its root motion takes the place of gravity.
+    pub rises: bool,
+    pub lowers_core: bool,
+    pub turn_speed: f64,
 }

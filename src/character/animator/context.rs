@@ -5,13 +5,13 @@ use glam::{DVec2, Vec3Swizzles};
 use crate::body::Body;
 use crate::character::EventQueue;
 use crate::character::def::Definition;
-use crate::character::held_input::HeldInput;
+use crate::character::input::held::HeldInput;
 use crate::math::{flat, yaw_rotation};
 
 pub(crate) struct AnimatorContext<'a> {
     pub def: &'a Definition,
     pub input: &'a HeldInput,
-    pub facing: f64,
+    pub facing: &'a mut f64,
     pub body: &'a mut Body,
     pub events: &'a mut EventQueue,
 }
@@ -19,6 +19,6 @@ pub(crate) struct AnimatorContext<'a> {
 impl AnimatorContext<'_> {
     /// A velocity in the world, with Z ahead of the character.
     pub(super) fn seen_from_model(&self, velocity: DVec2) -> DVec2 {
-        (yaw_rotation(-self.facing) * flat(velocity)).xz()
+        (yaw_rotation(-*self.facing) * flat(velocity)).xz()
     }
 }

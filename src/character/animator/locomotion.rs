@@ -6,15 +6,17 @@ use glam::{DVec2, Vec2};
 
 use crate::Result;
 use crate::animation::{AnimationController, LayerId, Play, PlayId, TIME_SLACK, Transition};
-use crate::body::{Body, BodyEvent, ModeId, Stance};
+use crate::body::{Body, BodyEvent, ModePose, Name, Stance};
 use crate::character::Role;
 use crate::character::def::Definition;
-use crate::character::def::gaits::{self, Gaits};
+use crate::character::def::gaits::Gaits;
 use crate::math::{wrap_angle, yaw_of};
 use crate::snapshot::v2;
 
 /// Seconds of a duck for a rig that has no clip for it.
 const PLAIN_DUCK: f64 = 0.2;
+/// Seconds in which it lies down, or gets up again.
+const LIE_DOWN: f64 = 0.4;
 /// Seconds in the air before the fall shows, so that a short drop does not flick it on.
 const FALL_DELAY: f64 = 0.12;
 /// A landing softer than this, in m/s for a 1.8 m person, is not worth a clip.
@@ -24,14 +26,24 @@ pub(crate) const STILL: f64 = 0.01;
 /// Radians from straight ahead past which it walks backward, and under which it walks forward again.
 const BACKWARD: [f64; 2] = [1.75, 1.65];
 
+/// What a clip is played for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Part {
+    Role(Role),
+    /// The still pose and the gaits of a stance that has no role.
+    Stance(Stance),
+    /// The clip that a mode names.
+    Mode(Name),
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Locomotion {
-    /// The role whose clip it started last. `None` while an action has the controller.
-    playing: Option<(Role, PlayId)>,
+    /// What it started last. `None` while an action has the controller.
+    playing: Option<(Part, PlayId)>,
     /// A one-shot role that is due or under way.
     cue: Option<Role>,
-    /// Seconds until the height drops.
-    duck_left: Option<f64>,
+    /// The stance that it is ducking to, and the seconds until the height drops.
+    duck: Option<(Stance, f64)>,
     seconds_in_air: f64,
     /// It faces away from its travel, and plays its gait in reverse.
     is_backing: bool,
@@ -43,23 +55,34 @@ pub(crate) struct Locomotion {
 
 impl Locomotion {
     pub fn save(&self) -> v2::Locomotion {
-        let Self { playing, cue, duck_left, seconds_in_air, is_backing, twist, resume_with } =
-            *self;
-        v2::Locomotion { playing, cue, duck_left, seconds_in_air, is_backing, twist, resume_with }
+        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } = *self;
+        let playing = playing.map(|(part, play)| match part {
+            Part::Role(role) => (v2::Part::Role(role), play),
+            Part::Stance(stance) => (v2::Part::Stance(stance), play),
+            Part::Mode(name) => (v2::Part::Mode(name), play),
+        });
+        v2::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with }
     }
 
     pub fn load(saved: &v2::Locomotion) -> Result<Self> {
-        let v2::Locomotion {
-            playing,
-            cue,
-            duck_left,
-            seconds_in_air,
-            is_backing,
-            twist,
-            resume_with,
-        } = *saved;
+        let v2::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } =
+            *saved;
         resume_with.iter().try_for_each(Transition::check)?;
-        Ok(Self { playing, cue, duck_left, seconds_in_air, is_backing, twist, resume_with })
+        let playing = playing.map(|(part, play)| match part {
+            v2::Part::Role(role) => (Part::Role(role), play),
+            v2::Part::Stance(stance) => (Part::Stance(stance), play),
+            v2::Part::Mode(name) => (Part::Mode(name), play),
+        });
+        Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with })
+    }
+
+    pub fn has_given_way(&self) -> bool {
+        self.playing.is_none()
+    }
+
+    #[inline]
+    pub fn shows_a_mode(&self) -> bool {
+        matches!(self.playing, Some((Part::Mode(_), _)))
     }
 
     /// Lets an action have the controller.
@@ -69,27 +92,28 @@ impl Locomotion {
         self.twist = 0.0;
     }
 
-    /// `may_duck` is false once crouch is released, or where the crouch has no room.
-    pub fn time_duck(&mut self, def: &Definition, may_duck: bool, dt: f64) {
-        if !may_duck {
-            self.duck_left = None;
+    /// It ducks `to` nothing once the wish is released, or where that stance has no room.
+    pub fn time_duck(&mut self, def: &Definition, from: Stance, to: Option<Stance>, dt: f64) {
+        if self.duck.take_if(|duck| Some(duck.0) != to).is_some() || to.is_none() {
             self.cue.take_if(|cue| *cue == Role::Duck);
-            return;
         }
-        let left = self.duck_left.get_or_insert_with(|| {
-            self.cue = Some(Role::Duck);
-            def.role_clips.clip(Role::Duck).map_or(PLAIN_DUCK, |clip| def.rig[clip].duration())
+        let Some(to) = to else { return };
+        let (_, left) = self.duck.get_or_insert_with(|| {
+            let is_crouch = (from, to) == (Stance::Stand, Stance::Crouch);
+            self.cue = is_crouch.then_some(Role::Duck);
+            let clip = def.role_clips.clip(Role::Duck).filter(|_| is_crouch);
+            (to, clip.map_or(blend_into(to), |clip| def.rig[clip].duration()))
         });
         *left -= dt;
     }
 
     /// Whether the duck is over, so that the height may drop.
     pub fn has_ducked(&self) -> bool {
-        self.duck_left.is_some_and(|left| left <= TIME_SLACK)
+        self.duck.is_some_and(|(_, left)| left <= TIME_SLACK)
     }
 
     pub fn on_finished(&mut self, play: PlayId) {
-        if let Some((role, _)) = self.playing.filter(|playing| playing.1 == play) {
+        if let Some((Part::Role(role), _)) = self.playing.filter(|playing| playing.1 == play) {
             self.cue.take_if(|cue| *cue == role);
         }
     }
@@ -110,7 +134,7 @@ impl Locomotion {
                     self.cue = Some(Role::Jump);
                     self.seconds_in_air = FALL_DELAY;
                     // A second jump starts the clip again.
-                    self.playing.take_if(|playing| playing.0 == Role::Jump);
+                    self.playing.take_if(|playing| playing.0 == Part::Role(Role::Jump));
                 }
                 BodyEvent::Landed { speed } if upright => {
                     self.cue = (speed > SOFT_LANDING * def.scale.sqrt()).then_some(Role::Land);
@@ -121,7 +145,7 @@ impl Locomotion {
     }
 
     pub fn is_low(&self, body: &Body) -> bool {
-        body.stance() == Stance::Crouch || self.duck_left.is_some()
+        !matches!(body.stance(), Stance::Stand | Stance::Hang) || self.duck.is_some()
     }
 
     /// Starts what is due, and sends its gaits toward what walls leave of the `wish`, which is in
@@ -133,16 +157,19 @@ impl Locomotion {
         wish: DVec2,
         controller: &mut AnimationController,
     ) {
+        if body.mode_pose().is_some_and(|pose| self.show_mode(def, pose, controller)) {
+            return;
+        }
         let role = self.choose(def, body, wish.length() > STILL * def.scale);
         let wish = if def.walks_on_the_spot { wish } else { wish * body.motor.unblocked };
         let moving = wish.length() > STILL * def.scale;
         let stance = match role {
             Role::Idle => Some(Stance::Stand),
-            Role::CrouchIdle => Some(Stance::Crouch),
+            Role::CrouchIdle => Some(self.duck.map_or(body.stance(), |duck| duck.0)),
             Role::Hang => Some(Stance::Hang),
             _ => None,
         };
-        let gaits = stance.and_then(|stance| def.gaits[gaits::index_of(stance)]);
+        let gaits = stance.and_then(|stance| def.gaits(stance));
         let position = match gaits.filter(|_| moving) {
             Some(gaits) => self.head_for(wish, gaits, controller.stride().as_dvec2()).as_vec2(),
             None => {
@@ -161,17 +188,76 @@ impl Locomotion {
             (None, Some((role, clip))) => (role, Play::once(clip)),
             (None, None) => return,
         };
-        if self.playing.is_some_and(|playing| playing.0 == role) {
+        let part = match stance {
+            Some(Stance::Stand | Stance::Crouch | Stance::Hang) | None => Part::Role(role),
+            Some(stance) => Part::Stance(stance),
+        };
+        if self.playing.is_some_and(|playing| playing.0 == part) {
             return controller.set_blend_position_checked(LayerId::BASE, position);
         }
-        let seconds = match self.duck_left {
+        let seconds = match self.duck {
             _ if controller.clip().is_none() => 0.0,
+            _ if matches!(self.playing, Some((Part::Stance(Stance::Prone), _))) => LIE_DOWN,
             _ if !role.loops() => def.blend_time / 2.0,
-            Some(_) if !self.has_ducked() => PLAIN_DUCK,
+            Some((stance, _)) if !self.has_ducked() => blend_into(stance),
             _ => def.blend_time,
         };
+        self.start(part, play, seconds, controller);
+    }
+
+    fn start(
+        &mut self,
+        part: Part,
+        play: Play,
+        seconds: f64,
+        controller: &mut AnimationController,
+    ) {
+        self.pause_mode_clip(controller);
         let transition = self.resume_with.take().unwrap_or(Transition::blend(seconds));
-        self.playing = Some((role, controller.play_checked(play, transition)));
+        self.playing = Some((part, controller.play_checked(play, transition)));
+    }
+
+    /// Returns false if it has no such clip.
+    fn show_mode(
+        &mut self,
+        def: &Definition,
+        pose: &ModePose,
+        controller: &mut AnimationController,
+    ) -> bool {
+        if self.playing.is_none_or(|playing| playing.0 != Part::Mode(pose.clip)) {
+            let Some(clip) = def.clip_named(pose.clip) else { return false };
+            let start = pose.share.unwrap_or(0.0) * def.rig[clip].duration();
+            self.start(
+                Part::Mode(pose.clip),
+                Play::looped(clip).starting_at(start),
+                pose.blend,
+                controller,
+            );
+        }
+        self.cue = None;
+        self.twist = 0.0;
+        true
+    }
+
+    /// Runs a mode's clip as fast as the mode says, or as brings it to the mode's share in this tick.
+    #[inline]
+    pub fn pace_mode_clip(&self, body: &Body, controller: &mut AnimationController, dt: f64) {
+        let Some(pose) = body.mode_pose().filter(|_| self.shows_a_mode() && dt > 0.0) else {
+            return;
+        };
+        let duration = controller.clip().map_or(0.0, |clip| controller.rig()[clip].duration());
+        let speed = pose.share.map_or(pose.speed, |share| {
+            let gap = share - controller.time() / duration.max(1e-9);
+            (gap - gap.round()) * duration / dt
+        });
+        controller.set_speed_checked(LayerId::BASE, speed.clamp(-1e6, 1e6));
+    }
+
+    /// With nothing to keep time with, it would run on and come round as it fades out.
+    pub fn pause_mode_clip(&self, controller: &mut AnimationController) {
+        if self.shows_a_mode() {
+            controller.set_speed_checked(LayerId::BASE, 0.0);
+        }
     }
 
     /// The position for its gaits. Its legs twist by what their `stride` lacks of the way there.
@@ -196,10 +282,15 @@ impl Locomotion {
         });
         match self.cue {
             Some(cue) => cue,
-            None if body.mode() == ModeId::Hang => Role::Hang,
+            None if body.stance() == Stance::Hang => Role::Hang,
             None if self.is_low(body) => Role::CrouchIdle,
             None if airborne => Role::Fall,
             None => Role::Idle,
         }
     }
+}
+
+/// Seconds in which a blend goes down into a stance.
+fn blend_into(stance: Stance) -> f64 {
+    if stance == Stance::Prone { LIE_DOWN } else { PLAIN_DUCK }
 }

@@ -2,25 +2,27 @@
 
 pub(super) mod action;
 pub(super) mod context;
+mod headroom;
 pub(super) mod locomotion;
 pub(super) mod machine;
 mod play;
+pub(super) mod root_motion;
 mod saved;
+pub(super) mod warp;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 
 use self::action::RunningAction;
 use self::context::AnimatorContext;
 use self::locomotion::Locomotion;
 use self::machine::state::Machine;
+use self::warp::Warping;
 use super::Event;
 use super::def::Definition;
-use super::held_input::HeldInput;
+use super::input::held::HeldInput;
 use crate::animation::{AnimationController, AnimationEvent, Update};
 use crate::body::{Body, BodyEvent, BodyInput, Stance};
-use crate::check::MAX_COORDINATE;
 use crate::collision::Scene;
-use crate::math::{flat, yaw_rotation};
 use crate::snapshot::clone_in_place;
 
 #[derive(Debug)]
@@ -28,6 +30,7 @@ pub(crate) struct Animator {
     pub controller: AnimationController,
     locomotion: Locomotion,
     action: Option<RunningAction>,
+    warp: Option<Warping>,
     machine: Machine,
     /// Seconds in one cycle of the loop that it played last.
     gait_cycle: f64,
@@ -35,7 +38,7 @@ pub(crate) struct Animator {
     headroom: Option<f64>,
 }
 
-clone_in_place!(Animator: controller, locomotion, action, machine, gait_cycle, headroom);
+clone_in_place!(Animator: controller, locomotion, action, warp, machine, gait_cycle, headroom);
 
 impl Animator {
     pub fn new(def: &Definition) -> Self {
@@ -43,30 +46,32 @@ impl Animator {
             controller: AnimationController::new(def.rig.clone()),
             locomotion: Locomotion::default(),
             action: None,
+            warp: None,
             machine: Machine::new(&def.chart),
             gait_cycle: 0.0,
             headroom: None,
         }
     }
 
-    /// Chooses what to play in a tick. It `may_duck` if it wishes to, and has the room.
-    pub fn begin(&mut self, context: &mut AnimatorContext, may_duck: bool, dt: f64) -> Update {
-        self.locomotion.time_duck(context.def, may_duck, dt);
-        let is_too_tall = |action: &RunningAction| {
-            action.clip.is_some_and(|clip| !action.forced && !self.has_headroom(context.def, clip))
-        };
-        if self.action.as_ref().is_some_and(is_too_tall) {
-            self.stop_action();
-        }
+    /// Chooses what to play in a tick. It `ducks_to` a lower stance that it wishes for, and has room for.
+    pub fn begin(
+        &mut self,
+        context: &mut AnimatorContext,
+        ducks_to: Option<Stance>,
+        dt: f64,
+    ) -> Update {
+        self.locomotion.time_duck(context.def, context.body.stance(), ducks_to, dt);
+        self.stop_if_too_tall(context, dt);
         self.take_open_transitions(context);
         self.resume(context);
+        self.locomotion.pace_mode_clip(context.body, &mut self.controller, dt);
         self.controller.begin_update(dt)
     }
 
     /// Keeps its states and locomotion playing, unless the game has played something else.
     pub fn resume(&mut self, context: &mut AnimatorContext) {
         self.resume_states(context);
-        if self.action.is_some() {
+        if self.action.is_some() || self.must_stay_low(context) {
             return self.locomotion.give_way();
         }
         let wish = self.wished_velocity(context.input);
@@ -90,33 +95,37 @@ impl Animator {
         if let AnimationEvent::Finished { play, .. } = event {
             self.action.take_if(|action| action.id == play && !action.holds);
             self.locomotion.on_finished(play);
+            self.warp.iter_mut().for_each(|warp| warp.has_finished |= warp.play == play);
         }
         if let AnimationEvent::Finished { play, .. } | AnimationEvent::Interrupted { play, .. } =
             event
         {
+            self.warp.take_if(|warp| warp.play == play && !warp.has_finished);
             self.on_play_ended(context, play);
         }
         Some(event)
     }
 
-    /// This tick's root motion, in the world's axes.
-    pub fn root_motion(&self, facing: f64) -> DVec2 {
-        match self.controller.travel().translation {
-            DVec2::ZERO => DVec2::ZERO,
-            travel => (yaw_rotation(facing) * flat(travel)).xz().clamp_length_max(MAX_COORDINATE),
-        }
-    }
-
     /// What the body is asked to do in this tick, but for its limbs.
     #[inline]
-    pub fn body_input(&self, input: &HeldInput) -> BodyInput {
+    pub fn body_input(
+        &self,
+        def: &Definition,
+        input: &HeldInput,
+        body: &Body,
+        dt: f64,
+    ) -> BodyInput {
         BodyInput {
+            vertical: if self.is_movement_locked() { 0.0 } else { input.vertical },
+            height: self.core_height(def, body, dt),
+            fly: input.fly,
+            drop: input.drop && !self.is_movement_locked(),
             velocity: self.steering_velocity(input),
             stance: input.stance(),
             jump: input.jump && !self.is_movement_locked(),
             release_jump: input.release_jump,
             gait_cycle: self.gait_cycle,
-            defer_stance: input.stance() == Stance::Crouch && !self.locomotion.has_ducked(),
+            defer_stance: input.wishes_to_duck(body) && !self.locomotion.has_ducked(),
             ..BodyInput::default()
         }
     }
@@ -145,9 +154,8 @@ impl Animator {
     ) {
         self.locomotion.after_step(def, body, events, dt);
         self.machine.after_step(&def.chart, events, dt);
-        self.headroom = (body.stance() == Stance::Crouch)
-            .then(|| body.headroom(scenery, def.tallest))
-            .filter(|&headroom| headroom < def.tallest);
+        self.measure_headroom(def, body, scenery);
+        self.advance_warp();
     }
 
     /// Radians that the legs should turn from the facing.
@@ -160,6 +168,14 @@ impl Animator {
         self.action.is_some_and(|action| action.locks_movement)
     }
 
+    /// Radians a second at which it can turn now.
+    #[inline]
+    pub fn turn_speed(&self, def: &Definition) -> f64 {
+        self.action
+            .filter(|action| action.locks_movement)
+            .map_or(def.turn_speed, |action| action.turn_speed)
+    }
+
     #[inline]
     fn wished_velocity(&self, input: &HeldInput) -> DVec2 {
         if self.is_movement_locked() { DVec2::ZERO } else { input.velocity() }
@@ -168,7 +184,8 @@ impl Animator {
     /// The part of the wish that gaits with root motion leave to the body.
     #[inline]
     pub fn steering_velocity(&self, input: &HeldInput) -> DVec2 {
-        let is_own_gait = self.action.is_none_or(|action| action.is_gait);
+        let is_own_gait =
+            self.action.map_or(!self.locomotion.shows_a_mode(), |action| action.is_gait);
         let share = if is_own_gait { 1.0 - self.controller.travel_share() } else { 1.0 };
         self.wished_velocity(input) * share
     }

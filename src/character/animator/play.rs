@@ -5,20 +5,29 @@ use glam::DVec2;
 use super::Animator;
 use super::action::{Action, RunningAction};
 use super::context::AnimatorContext;
+use super::warp::Warping;
 use crate::animation::{ClipId, LayerId, PlayId, RootMotion, Transition};
 use crate::character::Event;
-use crate::character::def::Definition;
-use crate::{Error, ErrorKind, Result};
+use crate::math::wrap_angle;
+use crate::{Error, ErrorKind, Result, check};
 
 impl Animator {
     pub fn play(&mut self, context: &mut AnimatorContext, action: Action) -> Result<PlayId> {
         let def = context.def;
         let transition = action.transition.unwrap_or(Transition::blend(def.blend_time / 2.0));
         self.controller.check(action.play, transition)?;
+        check::in_range("turn_speed", action.turn_speed.unwrap_or(0.0), 0.0..=1e9)?;
+        action.warp.map(|warp| warp.check(&def.rig, &action.play)).transpose()?;
+        let lowers_core =
+            |clip: ClipId| action.lowers_core.unwrap_or(def.clips[clip.index()].lowers_core);
         let is_tested = !action.forced && action.play.layer == LayerId::BASE;
         if let Some(clip) = action.play.clip()
             && is_tested
-            && !self.has_headroom(def, clip)
+            && !self.has_headroom(
+                def,
+                clip,
+                lowers_core(clip).then(|| action.play.start.unwrap_or(0.0)),
+            )
         {
             context.events.push(Event::ClipRefused(clip));
             let cause = format!("clip {:?} is taller than the room above", def.rig[clip].name());
@@ -40,9 +49,21 @@ impl Animator {
             let as_set = facts.and_then(|facts| facts.root_motion);
             play.root_motion = play.root_motion.or(as_set).or(Some(RootMotion::Use));
         }
-        let id = self.controller.play_checked(play, transition);
         if play.layer == LayerId::BASE {
-            let has_root_motion = !play.looping && context.def.rig.may_travel(&play);
+            self.locomotion.pause_mode_clip(&mut self.controller);
+        }
+        let id = self.controller.play_checked(play, transition);
+        let faces_input = action.faces_input.or(facts.map(|facts| facts.faces_input));
+        if faces_input == Some(true) && context.input.velocity() != DVec2::ZERO {
+            *context.facing = wrap_angle(context.input.heading());
+        }
+        if play.layer == LayerId::BASE {
+            let rig = &context.def.rig;
+            // One that has just finished has the last of its way to go in this tick.
+            let warp = action.warp.and_then(|warp| Warping::new(rig, &warp, &play, id));
+            self.warp = warp.or(self.warp.filter(|earlier| earlier.has_finished));
+            let has_root_motion = !play.looping && rig.may_travel(&play) || warp.is_some();
+            let how = play.root_motion.or(play.clip().map(|clip| rig.root_motion(clip)));
             let as_set = facts.and_then(|facts| facts.locks_movement);
             let locks_movement = locks_movement.or(as_set).unwrap_or(has_root_motion);
             if has_root_motion && locks_movement {
@@ -56,14 +77,17 @@ impl Animator {
                 forced,
                 holds: play.holds,
                 is_gait: play.looping,
+                rises: how == Some(RootMotion::Use3d) && (rig.may_travel(&play) || warp.is_some()),
+                lowers_core: action.lowers_core.or(facts.map(|facts| facts.lowers_core))
+                    == Some(true),
+                turn_speed: action
+                    .turn_speed
+                    .or(facts.map(|facts| facts.turn_speed))
+                    .unwrap_or(0.0),
             });
             self.locomotion.give_way();
         }
         id
-    }
-
-    pub(super) fn has_headroom(&self, def: &Definition, clip: ClipId) -> bool {
-        self.headroom.is_none_or(|headroom| def.clips[clip.index()].height <= headroom)
     }
 
     pub fn action(&self) -> Option<ClipId> {

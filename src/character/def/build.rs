@@ -1,7 +1,7 @@
 //! Builds a definition from a rig and its settings.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 
@@ -9,8 +9,9 @@ use super::clip_facts::ClipFacts;
 use super::measure::Ruler;
 use super::roles::{Role, RoleClips};
 use super::silhouette::Silhouette;
-use super::{Definition, gaits, hints, identity, rigging};
-use crate::animation::{BoneBoundsOptions, ClipId, Flesh, JointId, Rig};
+use super::stances::rounded_up;
+use super::{Definition, gaits, hints, identity, moves, rigging, stances};
+use crate::animation::{BoneBoundsOptions, ClipId, Flesh, JointId, Rig, RootMotion};
 use crate::body::{Stance, scale_for};
 use crate::character::animator::machine::chart::Chart;
 use crate::character::{CharacterDef, CharacterSettings, ClipSettings, FeetPolicy};
@@ -40,18 +41,22 @@ impl CharacterDef {
     /// If a setting is out of range, or names a clip or joint that the rig lacks.
     pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
         let mut rig = settings.orient(Arc::unwrap_or_clone(rig.into()))?;
+        // From before it borrows for its moves, so that saved games outlast a move that is added.
+        let (rig_identity, own_clips) = (rig.identity(), rig.clips().len());
+        let move_clips = moves::find_clips(&mut rig, settings)?;
         rigging::apply(&mut rig, settings)?;
         let bone_bounds = Flesh::with_options(&rig, &bone_bounds_options(&rig, settings)?);
-        let role_clips = RoleClips::new(&rig, &settings.roles)?;
+        let mut role_clips = RoleClips::new(&rig, own_clips, &settings.roles)?;
+        move_clips.into_iter().for_each(|(role, clip)| role_clips.set(role, clip));
+        moves::take_out_rises(&mut rig, own_clips, &role_clips, settings)?;
         let ruler = Ruler::new(&rig, &bone_bounds);
         let mut clips = clip_facts(&rig, &role_clips, &ruler, settings)?;
 
-        let height_in = |roles: [Role; 2]| {
+        let measured = |roles: [Role; 2]| {
             let performers = roles.into_iter().filter_map(|role| role_clips.performer(role));
-            let heights = performers.map(|(_, clip)| clips[clip.index()].height);
-            // Whole millimetres, so that a stated size is one that a person can type.
-            (heights.reduce(f64::max).unwrap_or_else(|| ruler.rest_height()) * 1e3).ceil() / 1e3
+            performers.map(|(_, clip)| clips[clip.index()].height).reduce(f64::max).map(rounded_up)
         };
+        let height_in = |roles| measured(roles).unwrap_or_else(|| rounded_up(ruler.rest_height()));
         let stand = height_in([Role::Idle, Role::Walk]);
         if settings.height.is_none() && !(0.01..=1000.0).contains(&stand) {
             let cure = "use a model that stands on y = 0, and set `scale` if it is not in metres";
@@ -60,11 +65,17 @@ impl CharacterDef {
         let crouch =
             Some(height_in([Role::CrouchIdle, Role::CrouchWalk])).filter(|&height| height >= 0.01);
         let hang = height_in([Role::Hang, Role::HangMove]).min(2.0 * stand);
-        let body = settings.body(stand, crouch.unwrap_or(f64::INFINITY), hang);
+        let [prone, slide] = [[Role::ProneIdle, Role::Crawl], [Role::Slide; 2]]
+            .map(|roles| measured(roles).filter(|height| (0.01..=1000.0).contains(height)));
+        let mut body = settings.body(stand, crouch.unwrap_or(f64::INFINITY), hang);
         body.check()?;
+        stances::add_cores(&mut body, &rig, &clips, prone, settings)?;
+        body.check()?;
+        let moves = moves::build(&rig, &body, slide, settings)?;
+        moves::float_swimmers(&role_clips, &ruler, &body, settings, &mut clips);
 
         let scale = scale_for(body.stand.height);
-        measure_gaits(&rig, &role_clips, &ruler, scale, &mut clips);
+        measure_gaits(&rig, own_clips, &role_clips, &ruler, scale, &mut clips);
         let loops =
             [Role::Idle, Role::Walk, Role::Run, Role::Sprint, Role::CrouchIdle, Role::CrouchWalk];
         for clip in loops.into_iter().filter_map(|role| role_clips.clip(role)) {
@@ -74,8 +85,8 @@ impl CharacterDef {
         let hang_top =
             role_clips.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
         let gaits = gaits::build(&mut rig, &role_clips, &clips, settings)?;
-        let notes =
-            [rig.warnings(), &hints::about(&rig, &body, settings), &role_clips.gaps(&rig)].concat();
+        let gaps = [role_clips.gaps(&rig), moves::gaps(&role_clips, settings)].concat();
+        let notes = [rig.warnings(), &hints::about(&rig, &body, settings), &gaps].concat();
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
         let chart = Chart::new(&rig, settings, blend_time)?;
@@ -86,8 +97,17 @@ impl CharacterDef {
             tallest: clips.iter().map(|clip| clip.height).fold(0.0, f64::max),
             filter: settings.filter(),
             hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
-            identity: identity::of(&rig, &chart, settings),
+            identity: identity::of(rig_identity, &rig, &chart, settings),
             chart,
+            moves,
+            stance_names: settings
+                .stances
+                .iter()
+                .flatten()
+                .map(|stance| stance.0.clone())
+                .collect(),
+            arms: OnceLock::new(),
+            has_lifts: clips.iter().any(|clip| clip.lift != 0.0),
             walks_on_the_spot: settings.walk_on_the_spot.unwrap_or(false),
             caps_limb_push: clips.iter().any(|clip| clip.max_limb_push.is_some()),
             plants_feet: settings.foot_ik.unwrap_or(true)
@@ -130,6 +150,7 @@ fn clip_facts(
         let speed = clip.travel_speed.unwrap_or(1.0);
         check::in_range("travel_speed", speed, 1e-3..=MAX_SPEED)
             .and(check::in_range("max_limb_push", clip.max_limb_push.unwrap_or(0.0), 0.0..=1000.0))
+            .and(check::in_range("turn_speed", clip.turn_speed.unwrap_or(0.0), 0.0..=1e9))
             .map_err(|error| error.for_key(name).for_key("clips"))?;
     }
     let facts = |id: ClipId| {
@@ -141,6 +162,9 @@ fn clip_facts(
             root_motion,
             limb_push,
             max_limb_push,
+            lowers_core,
+            faces_input,
+            turn_speed,
             ..
         } = by_id.get(&id).cloned().unwrap_or_default();
         let is_run = role_clips.clip(Role::Run) == Some(id);
@@ -153,12 +177,22 @@ fn clip_facts(
         let measured = steps.or(rig.travel(id).map(|travel| travel.translation / clip.duration()));
         let measured = measured.filter(|velocity| velocity.length().is_normal());
         let given = travel_speed.map(|speed| measured.map_or(DVec2::Y, DVec2::normalize) * speed);
+        let height = if rig.root_motion(id) == RootMotion::Use3d {
+            ruler.clip_heights(id, feet).into_iter().fold(0.0, f64::max)
+        } else {
+            ruler.clip_height(clip, feet)
+        };
         ClipFacts {
             feet,
             locks_movement,
             root_motion,
             max_limb_push: if limb_push == Some(false) { Some(0.0) } else { max_limb_push },
-            height: ruler.clip_height(clip, feet),
+            height,
+            heights: OnceLock::new(),
+            lift: 0.0,
+            lowers_core: lowers_core.unwrap_or(false),
+            faces_input: faces_input.unwrap_or(false),
+            turn_speed: turn_speed.unwrap_or(0.0).to_radians(),
             velocity: given.or(measured),
             silhouette: None,
         }
@@ -168,15 +202,21 @@ fn clip_facts(
 
 fn measure_gaits(
     rig: &Rig,
+    own_clips: usize,
     role_clips: &RoleClips,
     ruler: &Ruler,
     scale: f64,
     clips: &mut [ClipFacts],
 ) {
-    for gait in [Role::Walk, Role::Run, Role::Sprint, Role::CrouchWalk, Role::HangMove] {
+    for gait in [Role::Walk, Role::Run, Role::Sprint, Role::CrouchWalk, Role::HangMove, Role::Crawl]
+    {
         let (Some(clip), Some(usual)) = (role_clips.clip(gait), gait.usual_speed()) else {
             continue;
         };
+        // The borrowed crawl goes on elbows and knees, so its feet do not tell its speed.
+        if clip.index() >= own_clips {
+            clips[clip.index()].velocity = Some(DVec2::Y * usual * scale);
+        }
         if clips[clip.index()].velocity.is_some() {
             continue;
         }

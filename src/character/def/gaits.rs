@@ -7,7 +7,7 @@ use super::roles::{Role, RoleClips};
 use crate::animation::{BlendSpace, BlendSpaceId, ClipId, Rig};
 use crate::body::Stance;
 use crate::character::CharacterSettings;
-use crate::{Result, check, sort};
+use crate::{Error, Result, check, sort};
 
 /// A gait plays alone from this share of its speed to that: a mix costs twice as much, and a
 /// quicker or slower step looks as right.
@@ -20,46 +20,73 @@ pub(crate) struct Gaits {
     pub space: BlendSpaceId,
     /// It has gaits for several directions, so its position is a velocity and not a speed.
     pub is_plane: bool,
+    /// Of its tallest clip, in metres.
+    pub height: f64,
 }
 
-pub(crate) fn index_of(stance: Stance) -> usize {
-    match stance {
-        Stance::Stand => 0,
-        Stance::Crouch => 1,
-        Stance::Hang => 2,
-    }
-}
+/// By stance.
+pub(crate) type StanceGaits = [Option<Gaits>; Stance::BUILT_IN.len() + Stance::CUSTOM.len()];
 
-/// By [`index_of`]. There are none for a rig with no clips.
+/// There are none for a rig with no clips.
 pub(super) fn build(
     rig: &mut Rig,
     role_clips: &RoleClips,
     clips: &[ClipFacts],
     settings: &CharacterSettings,
-) -> Result<[Option<Gaits>; 3]> {
+) -> Result<StanceGaits> {
     let smoothing = check::seconds("smoothing", settings.smoothing.unwrap_or(0.15))?;
-    let stances: [(_, &[_], _); 3] = [
+    let stances: [(_, &[_], _); 4] = [
         (Role::Idle, &[Role::Walk, Role::Run, Role::Sprint], ("gaits", &settings.gaits)),
         (Role::CrouchIdle, &[Role::CrouchWalk], ("crouch_gaits", &settings.crouch_gaits)),
         (Role::Hang, &[Role::HangMove], ("", &None)),
+        (Role::ProneIdle, &[Role::Crawl], ("", &None)),
     ];
-    let mut all = [None; 3];
+    let mut all = StanceGaits::default();
     for (slot, (still, moving, (key, extra))) in all.iter_mut().zip(stances) {
         let is_gait = |performer: &(Role, ClipId)| performer.0.usual_speed().is_some();
-        let velocity = |clip: ClipId| clips[clip.index()].velocity.unwrap_or(DVec2::Y).as_vec2();
         let roles = moving.iter().filter_map(|&role| role_clips.performer(role)).filter(is_gait);
+        let mut gaits: Vec<ClipId> = roles.map(|(_, clip)| clip).collect();
+        gaits.extend(
+            find_gaits(rig, clips, extra.iter().flatten()).map_err(|error| error.for_key(key))?,
+        );
+        // A gait that stands in for the still pose just stops.
+        let still = role_clips.performer(still).filter(|performer| !is_gait(performer));
+        *slot = Gaits::new(rig, clips, still.map(|still| still.1), &gaits, smoothing)?;
+    }
+    for ((name, own), stance) in settings.stances.iter().flatten().zip(Stance::CUSTOM) {
+        let place = |error: Error| error.for_key("gaits").for_key(name).for_key("stances");
+        let gaits = find_gaits(rig, clips, own.gaits.iter()).map_err(place)?;
+        let still = own.idle.as_deref().map(|name| rig.find_clip(name)).transpose()?;
+        all[stance as usize] = Gaits::new(rig, clips, still, &gaits, smoothing)?;
+    }
+    Ok(all)
+}
+
+fn find_gaits<'a>(
+    rig: &Rig,
+    clips: &[ClipFacts],
+    names: impl Iterator<Item = &'a String>,
+) -> Result<Vec<ClipId>> {
+    let find = |name: &String| {
+        let clip = rig.find_clip(name)?;
+        let cause = || format!("no travel was found in clip {name:?}");
+        let cure = "list only clips that take steps, or give it a `travel_speed`";
+        clips[clip.index()].velocity.map(|_| clip).ok_or_else(|| Error::invalid(cause(), cure))
+    };
+    names.map(find).collect()
+}
+
+impl Gaits {
+    fn new(
+        rig: &mut Rig,
+        clips: &[ClipFacts],
+        still: Option<ClipId>,
+        gaits: &[ClipId],
+        smoothing: f64,
+    ) -> Result<Option<Self>> {
+        let velocity = |clip: ClipId| clips[clip.index()].velocity.unwrap_or(DVec2::Y).as_vec2();
         let mut gaits: Vec<(ClipId, Vec2)> =
-            roles.map(|(_, clip)| (clip, velocity(clip))).collect();
-        for name in extra.iter().flatten() {
-            let clip = rig.find_clip(name).map_err(|error| error.for_key(key))?;
-            if clips[clip.index()].velocity.is_none() {
-                let cause = format!("no travel was found in clip {name:?}");
-                return Err(
-                    crate::Error::invalid(cause, "list only clips that take steps").for_key(key)
-                );
-            }
-            gaits.push((clip, velocity(clip)));
-        }
+            gaits.iter().map(|&clip| (clip, velocity(clip))).collect();
         sort::by_number(&mut gaits, |gait| gait.1.length().into());
         let mut kept: Vec<(ClipId, Vec2)> = Vec::new();
         for gait in gaits {
@@ -68,11 +95,6 @@ pub(super) fn build(
             kept.extend(Some(gait).filter(|_| !kept.iter().any(is_like)));
         }
 
-        // A gait that stands in for the still pose just stops.
-        let still = role_clips
-            .performer(still)
-            .filter(|performer| !is_gait(performer))
-            .map(|still| still.1);
         let still = still.filter(|&still| kept.iter().all(|gait| gait.0 != still));
         let is_plane = kept.iter().any(|gait| gait.1.normalize().dot(kept[0].1.normalize()) < 0.8);
         let space = if is_plane {
@@ -80,14 +102,15 @@ pub(super) fn build(
         } else {
             BlendSpace::line(still.map(|clip| (clip, 0.0)).into_iter().chain(line_points(&kept)))
         };
-        if still.is_some() || !kept.is_empty() {
-            let space = space
-                .smoothing(smoothing)
-                .paced(|clip| Some(kept.iter().find(|gait| gait.0 == clip)?.1));
-            *slot = Some(Gaits { space: rig.add_unnamed_blend_space(space)?, is_plane });
-        }
+        let heights = still.iter().chain(kept.iter().map(|gait| &gait.0));
+        let Some(height) = heights.map(|clip| clips[clip.index()].height).reduce(f64::max) else {
+            return Ok(None);
+        };
+        let space = space
+            .smoothing(smoothing)
+            .paced(|clip| Some(kept.iter().find(|gait| gait.0 == clip)?.1));
+        Ok(Some(Self { space: rig.add_unnamed_blend_space(space)?, is_plane, height }))
     }
-    Ok(all)
 }
 
 /// Two points for each gait, between which it plays alone.

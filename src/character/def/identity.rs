@@ -5,9 +5,14 @@ use crate::character::CharacterSettings;
 use crate::character::animator::machine::chart::Chart;
 use crate::snapshot::{Digest, v2};
 
-pub(super) fn of(rig: &Rig, chart: &Chart, settings: &CharacterSettings) -> v2::Kind {
+pub(super) fn of(
+    source: v2::RigIdentity,
+    rig: &Rig,
+    chart: &Chart,
+    settings: &CharacterSettings,
+) -> v2::Kind {
     v2::Kind {
-        rig: rig.identity(),
+        rig: source,
         names: Digest::of(&[rig.names_hash(), chart.names_hash()]),
         settings: Digest::of(&[Digest::of_set_fields(settings), rig.tuning_hash()]),
     }

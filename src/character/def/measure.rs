@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3Swizzles};
 
-use crate::animation::{Clip, Flesh, LocalPose, Rig, Vertex};
+use crate::animation::{Clip, ClipId, Flesh, LocalPose, Rig, Vertex};
 use crate::character::FeetPolicy;
 use crate::sort;
 
@@ -25,10 +25,19 @@ impl<'a> Ruler<'a> {
         Self { rig, bone_bounds, skin }
     }
 
-    fn for_each_pose(&self, clip: &Clip, mut visit: impl FnMut(&[Mat4])) {
+    fn for_each_pose(&self, clip: &Clip, visit: impl FnMut(&[Mat4])) {
+        self.for_each_sample(clip, |time, pose| clip.sample(time, pose), visit);
+    }
+
+    fn for_each_sample(
+        &self,
+        clip: &Clip,
+        take: impl Fn(f64, &mut LocalPose),
+        mut visit: impl FnMut(&[Mat4]),
+    ) {
         let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
         for sample in 0..=SAMPLES {
-            clip.sample(clip.duration() * f64::from(sample) / f64::from(SAMPLES), &mut pose);
+            take(clip.duration() * f64::from(sample) / f64::from(SAMPLES), &mut pose);
             self.rig.skeleton().local_to_model(&pose, &mut matrices);
             visit(&matrices);
         }
@@ -41,6 +50,26 @@ impl<'a> Ruler<'a> {
             height = self.taller(height, matrices, feet, &mut skinning)
         });
         height
+    }
+
+    /// The same at even times from its start to its end, without any rise that the body makes.
+    pub fn clip_heights(&self, clip: ClipId, feet: FeetPolicy) -> Vec<f64> {
+        let (mut heights, mut skinning) = (Vec::new(), Vec::new());
+        let take = |time, pose: &mut _| self.rig.sample_as_set(clip, time, pose);
+        self.for_each_sample(&self.rig[clip], take, |matrices| {
+            heights.push(self.taller(0.0, matrices, feet, &mut skinning));
+        });
+        heights
+    }
+
+    /// The mean height of the head's joint or, if it has none, of the highest.
+    pub fn head_height(&self, clip: ClipId) -> f64 {
+        let (head, mut sum) = (self.rig.anatomy().spine.last().copied(), 0.0);
+        self.for_each_pose(&self.rig[clip], |matrices| {
+            let joint = head.or_else(|| Some(self.bone_bounds.highest_bone(matrices)?.bone));
+            sum += joint.map_or(0.0, |joint| f64::from(matrices[joint.index()].w_axis.y));
+        });
+        Some(sum / f64::from(SAMPLES + 1)).filter(|height| height.is_finite()).unwrap_or(0.0)
     }
 
     /// The height of the highest bone in a clip's first frame.

@@ -8,25 +8,28 @@ pub(super) mod gaits;
 mod hints;
 pub(super) mod identity;
 mod measure;
+pub(super) mod moves;
 pub(super) mod resolver;
 mod rigging;
 pub(super) mod roles;
 pub(super) mod silhouette;
+pub(super) mod stances;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 
 use self::clip_facts::ClipFacts;
-use self::gaits::Gaits;
+use self::gaits::{Gaits, StanceGaits};
+use self::measure::Ruler;
 use self::roles::{Role, RoleClips};
 use super::animator::machine::chart::Chart;
 use super::{ParameterId, StateId};
-use crate::Result;
-use crate::animation::{ClipId, Flesh, Rig};
-use crate::body::BodySettings;
+use crate::animation::{ClipId, Flesh, Limb, Rig};
+use crate::body::{BodySettings, Moves, Name, Stance};
 use crate::collision::CollisionFilter;
-use crate::snapshot::v2;
+use crate::snapshot::{Digest, v2};
+use crate::{Error, Result};
 
 /// A kind of character: a rig, its locomotion clips, and the sizes measured from its poses.
 ///
@@ -34,13 +37,19 @@ use crate::snapshot::v2;
 #[derive(Clone, Debug)]
 pub struct CharacterDef(pub(crate) Arc<Definition>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Definition {
     pub rig: Arc<Rig>,
     pub bone_bounds: Flesh,
     pub role_clips: RoleClips,
-    /// For each stance.
-    pub gaits: [Option<Gaits>; 3],
+    gaits: StanceGaits,
+    pub moves: Moves,
+    /// For [`Stance::CUSTOM`].
+    stance_names: Vec<String>,
+    /// Found when a hand first holds something.
+    arms: OnceLock<Option<[Limb; 2]>>,
+    /// Some clip has a lift.
+    pub has_lifts: bool,
     pub chart: Chart,
     /// Its legs bend to the ground.
     pub plants_feet: bool,
@@ -65,7 +74,79 @@ pub(crate) struct Definition {
     notes: Vec<String>,
 }
 
+impl Definition {
+    /// A stance with no clips shows those of the crouch.
+    #[inline]
+    pub fn gaits(&self, stance: Stance) -> Option<Gaits> {
+        let is_added = stance as usize >= Stance::Prone as usize;
+        self.gaits[stance as usize].or(self.gaits[Stance::Crouch as usize].filter(|_| is_added))
+    }
+
+    pub fn arms(&self) -> Option<[Limb; 2]> {
+        *self.arms.get_or_init(|| self.rig.arms())
+    }
+
+    /// That of the role of that name, or else the clip of that name.
+    pub fn clip_named(&self, name: Name) -> Option<ClipId> {
+        let is_named = |&clip: &ClipId| Name::new(self.rig[clip].name()) == name;
+        self.role_clips.named(name.as_str()).or_else(|| self.rig.clip_ids().find(is_named))
+    }
+
+    /// The greatest height of a clip's pose between two of its times, in metres.
+    pub fn height_between(&self, clip: ClipId, from: f64, to: f64) -> f64 {
+        let facts = &self.clips[clip.index()];
+        let measure = || Ruler::new(&self.rig, &self.bone_bounds).clip_heights(clip, facts.feet);
+        let heights = facts.heights.get_or_init(measure);
+        let last = heights.len() - 1;
+        let place =
+            |time: f64| (time / self.rig[clip].duration().max(1e-9)).clamp(0.0, 1.0) * last as f64;
+        let span = place(from.min(to)) as usize..=(place(from.max(to)).ceil() as usize).min(last);
+        heights[span].iter().copied().fold(0.0, f64::max)
+    }
+}
+
 impl CharacterDef {
+    /// The same kind with modes and abilities of the game's own. They are asked before the
+    /// built-in ones. Snapshots tell such kinds apart by the names of their moves.
+    ///
+    /// # Errors
+    /// If it has a move of one of those names already.
+    pub fn with_moves(self, moves: Moves) -> Result<Self> {
+        let mut def = Arc::unwrap_or_clone(self.0);
+        let names: Vec<&Name> = moves.names().collect();
+        def.identity.settings = Digest::of(&(def.identity.settings, names));
+        def.moves = moves.then(&def.moves)?;
+        Ok(Self(Arc::new(def)))
+    }
+
+    /// Its modes and abilities.
+    pub fn moves(&self) -> &Moves {
+        &self.0.moves
+    }
+
+    /// The stance of that name, whether built in or of its settings.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    pub fn find_stance(&self, name: &str) -> Result<Stance> {
+        let all = || {
+            Stance::BUILT_IN
+                .into_iter()
+                .chain(Stance::CUSTOM.into_iter().take(self.0.stance_names.len()))
+        };
+        let found = all().find(|&stance| self.stance_name(stance) == name);
+        let found = found.or_else(|| all().find(|stance| stance.name() == name));
+        found.ok_or_else(|| {
+            Error::unknown("stance", name, all().map(|stance| self.stance_name(stance)))
+        })
+    }
+
+    /// What its settings call a stance.
+    pub fn stance_name(&self, stance: Stance) -> &str {
+        let own = stance.custom_index().and_then(|index| self.0.stance_names.get(index));
+        own.map_or(stance.name(), String::as_str)
+    }
+
     /// Its rig, with the markers, layers and blend spaces of its settings.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.0.rig

@@ -39,11 +39,33 @@ pub enum Role {
     Hang,
     /// The gait along a bar or a ceiling.
     HangMove,
+    /// Lying on its front. This and the rest are looked for only if their [`Move`](super::moves::Move) is on.
+    ProneIdle,
+    /// The prone gait.
+    Crawl,
+    /// Treading water.
+    SwimIdle,
+    /// A swimming stroke.
+    Swim,
+    /// One cycle up a ladder, from when the left foot takes a rung.
+    Climb,
+    /// From hands on a ledge overhead to a crouch on top of it.
+    Mantle,
+    /// Over a low obstacle.
+    Vault,
+    /// Down a wall that it faces.
+    WallSlide,
+    /// Along the ground.
+    Slide,
+    /// A burst of speed.
+    Dash,
 }
+
+type Marks = (Role, &'static str, &'static [&'static str]);
 
 /// Each role with its name in files, and the words that mark its clip, in order and best first.
 /// A clip gets one role, so those whose names hold another role's words come first.
-const MARKS: [(Role, &str, &[&str]); 13] = [
+const MARKS: [Marks; 13] = [
     (
         Role::HangMove,
         "hang_move",
@@ -86,6 +108,20 @@ const MARKS: [(Role, &str, &[&str]); 13] = [
     (Role::Sprint, "sprint", &["sprint"]),
     (Role::Walk, "walk", &["walk"]),
     (Role::Idle, "idle", &["idle", "stand idle", "stand"]),
+];
+
+/// The same for the roles of moves.
+const MOVE_MARKS: [Marks; 10] = [
+    (Role::ProneIdle, "prone_idle", &["prone idle", "idle prone", "crawl idle", "prone"]),
+    (Role::Crawl, "crawl", &["crawl", "prone crawl", "prone walk"]),
+    (Role::SwimIdle, "swim_idle", &["swim idle", "tread water", "tread"]),
+    (Role::Swim, "swim", &["swim"]),
+    (Role::Climb, "climb", &["ladder climb", "climb ladder", "ladder up", "ladder climb up"]),
+    (Role::Mantle, "mantle", &["mantle", "mantl", "ledge climb", "climb ledge"]),
+    (Role::Vault, "vault", &["vault"]),
+    (Role::WallSlide, "wall_slide", &["wall slide", "wall slid"]),
+    (Role::Slide, "slide", &["slide", "slid"]),
+    (Role::Dash, "dash", &["dash"]),
 ];
 
 /// Words that say nothing about which clip it is.
@@ -131,7 +167,12 @@ const OTHER_MOVES: [&str; 34] = [
 ];
 
 impl Role {
-    /// Every role.
+    /// The roles of the built-in moves.
+    pub fn of_moves() -> impl Iterator<Item = Self> {
+        MOVE_MARKS.iter().map(|marks| marks.0)
+    }
+
+    /// Every role of locomotion. The rest are those [of moves](Self::of_moves).
     pub fn all() -> impl Iterator<Item = Self> {
         let mut roles = MARKS.map(|marks| marks.0);
         sort::by_number(&mut roles, |&role| (role as u8).into());
@@ -151,6 +192,7 @@ impl Role {
             Self::Sprint => Some(7.0),
             Self::CrouchWalk => Some(1.0),
             Self::HangMove => Some(0.8),
+            Self::Crawl => Some(0.6),
             _ => None,
         }
     }
@@ -166,33 +208,40 @@ impl Role {
             Self::Fall => &[Self::Jump, Self::Idle, Self::Walk, Self::Run],
             Self::Hang => &[Self::HangMove, Self::Fall, Self::Idle],
             Self::HangMove => &[Self::Hang, Self::Fall, Self::Idle],
-            Self::Sprint | Self::Duck | Self::StandUp | Self::Jump | Self::Land => &[],
+            Self::ProneIdle => &[Self::Crawl],
+            _ => &[],
         }
     }
 }
 
 impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(MARKS.iter().find(|marks| marks.0 == *self).map_or("", |marks| marks.1))
+        let mut all = MARKS.iter().chain(&MOVE_MARKS);
+        f.write_str(all.find(|marks| marks.0 == *self).map_or("", |marks| marks.1))
     }
 }
 
 /// Which clip plays each role.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct RoleClips([Option<ClipId>; MARKS.len()]);
+pub(crate) struct RoleClips([Option<ClipId>; MARKS.len() + MOVE_MARKS.len()]);
 
 impl RoleClips {
-    /// [`find`](Self::find), with any clip at all for a rig that would otherwise stand frozen.
-    pub fn new(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
-        let mut role_clips = Self::find(rig, chosen)?;
+    /// [`find`](Self::find) among the rig's first so many clips, which are its `own`; with any of
+    /// those for a rig that would otherwise stand frozen.
+    pub fn new(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        let mut role_clips = Self::find_among(rig, own, chosen)?;
         if role_clips.performer(Role::Idle).is_none() && !chosen.contains_key(&Role::Idle) {
-            role_clips.0[Role::Idle as usize] = rig.clip_ids().next();
+            role_clips.0[Role::Idle as usize] = rig.clip_ids().take(own).next();
         }
         Ok(role_clips)
     }
 
     /// Finds the roles that `chosen` does not name.
     pub fn find(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        Self::find_among(rig, rig.clips().len(), chosen)
+    }
+
+    fn find_among(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
         let mut role_clips = Self::default();
         for (role, name) in chosen.iter().filter(|entry| !entry.1.is_empty()) {
             let clip = rig
@@ -200,20 +249,42 @@ impl RoleClips {
                 .map_err(|error| error.for_key(&role.to_string()).for_key("roles"))?;
             role_clips.0[*role as usize] = Some(clip);
         }
-        for (role, _, marks) in MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
-            let free = rig.clip_ids().filter(|&clip| !role_clips.0.contains(&Some(clip)));
-            let fits = free.filter_map(|clip| Some((misfit(rig[clip].name(), marks)?, clip)));
-            role_clips.0[*role as usize] = fits.min().map(|best| best.1);
+        for marks in MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
+            role_clips.fill_by_name(rig, own, marks);
         }
         if role_clips.clip(Role::Walk).is_none() && !chosen.contains_key(&Role::Walk) {
             let goes_forward = |gait: &Gait| gait.velocity().y > gait.velocity().x.abs();
-            role_clips.0[Role::Walk as usize] = rig.clip_ids().find(|&clip| {
+            role_clips.0[Role::Walk as usize] = rig.clip_ids().take(own).find(|&clip| {
                 says_nothing(rig[clip].name())
                     && rig.gait(clip).is_some_and(goes_forward)
                     && !role_clips.0.contains(&Some(clip))
             });
         }
         Ok(role_clips)
+    }
+
+    /// The roles of moves that the rig's own names fill, unless `chosen` names them.
+    pub fn of_moves(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
+        let mut role_clips = Self::default();
+        for marks in MOVE_MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
+            role_clips.fill_by_name(rig, rig.clips().len(), marks);
+        }
+        role_clips
+    }
+
+    fn fill_by_name(&mut self, rig: &Rig, own: usize, (role, _, marks): &Marks) {
+        let free = rig.clip_ids().take(own).filter(|&clip| !self.0.contains(&Some(clip)));
+        let fits = free.filter_map(|clip| Some((misfit(rig[clip].name(), marks)?, clip)));
+        self.0[*role as usize] = fits.min().map(|best| best.1);
+    }
+
+    pub fn set(&mut self, role: Role, clip: ClipId) {
+        self.0[role as usize] = Some(clip);
+    }
+
+    /// The clip of the role that files know by this name.
+    pub fn named(&self, name: &str) -> Option<ClipId> {
+        self.clip(MOVE_MARKS.iter().chain(&MARKS).find(|marks| marks.1 == name)?.0)
     }
 
     pub fn clip(&self, role: Role) -> Option<ClipId> {

@@ -46,9 +46,27 @@ impl FeetContext<'_> {
         }
     }
 
-    /// Metres to raise the model by, from the policies of its clips.
+    pub(super) fn lowest(&self, pose: &Pose) -> f32 {
+        let lowest = self.def.bone_bounds.lowest_bone(pose.matrices()).map(|bone| bone.height);
+        lowest.filter(|height| height.is_finite()).unwrap_or(0.0)
+    }
+
+    /// Metres that its clips are drawn higher by, on the ground or off it.
+    #[inline]
+    pub(super) fn lift(&self) -> f64 {
+        let mut lift = 0.0;
+        if self.def.has_lifts {
+            self.animator.controller.stack().for_each_share(&self.def.rig, |clip, share| {
+                lift += share * self.def.clips[clip.index()].lift;
+            });
+        }
+        lift
+    }
+
+    /// Metres to raise the model by, from that and the policies of its clips.
     pub(super) fn raise(&self, lowest: f64) -> f64 {
-        let mut raise = 0.0;
+        let mut raise = self.lift();
+        let lowest = lowest + raise;
         self.animator.controller.stack().for_each_share(&self.def.rig, |clip, share| {
             raise += share * self.def.clips[clip.index()].feet.offset(lowest);
         });

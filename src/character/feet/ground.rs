@@ -66,7 +66,11 @@ impl Ground<'_> {
     fn cast(&self, offset: DVec2) -> Option<Spot> {
         let (below, above) = self.range(offset.length());
         let top = self.body.position() + flat(offset) + DVec3::Y * above;
-        let (drop, normal) = self.scenery.cast_down(top, above + below + 2.0 * SKIN)?;
+        let (drop, normal) = self.scenery.cast_down(
+            top,
+            above + below + 2.0 * SKIN,
+            self.body.position().y + above / 4.0,
+        )?;
         let height = SKIN + above - drop;
         let is_floor = drop > 0.0 && self.body.motor.is_walkable(normal);
         is_floor.then_some((if height.abs() < 1e-6 { 0.0 } else { height }, normal))

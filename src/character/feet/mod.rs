@@ -6,6 +6,8 @@ pub(super) mod context;
 pub(super) mod fit;
 mod foothold;
 mod ground;
+pub(super) mod holds;
+mod lying;
 pub(super) mod policy;
 mod saved;
 
@@ -15,6 +17,7 @@ use self::clearance::FootClearance;
 use self::context::{FeetContext, Footing};
 use self::fit::FootFit;
 use self::foothold::Foothold;
+use self::holds::Holds;
 use super::Measured;
 use crate::animation::{MAX_FEET, Pose};
 use crate::body::{Body, Stance};
@@ -23,6 +26,8 @@ use crate::math::yaw_rotation;
 
 /// How fast the drawn model eases to a new height, in m/s for a 1.8 m person.
 const EASE_SPEED: f64 = 1.0;
+/// The same after its core has drawn its feet up: about as fast as the pose follows.
+const TUCK_SPEED: f64 = 3.0;
 /// Bones this near the lowest, in metres for a 1.8 m person, may be the first to meet a slope.
 const FOOT_BAND: f32 = 0.9;
 /// A floor whose normal has less Y than this is a slope.
@@ -32,7 +37,12 @@ const LEVEL: f64 = 1.0 - 1e-9;
 pub(crate) struct Feet {
     /// Metres from the body's position up to the model's origin.
     offset: f64,
+    /// What the lifts of its clips add to that.
+    lift: f64,
+    /// Metres that it is drawn lower by, as its core has been tucked.
+    sink: f64,
     fits: [FootFit; MAX_FEET],
+    pub holds: Option<Holds>,
     foothold: Foothold,
     clearance: FootClearance,
     on_floor: bool,
@@ -44,7 +54,7 @@ impl Feet {
     /// Where the model's origin is drawn.
     #[inline]
     pub fn origin(&self, body: &Body) -> DVec3 {
-        body.position() + DVec3::Y * self.offset
+        body.position() + DVec3::Y * (self.offset - self.sink)
     }
 
     pub fn fits(&self) -> &[FootFit; MAX_FEET] {
@@ -57,6 +67,39 @@ impl Feet {
     }
 
     pub fn snap(&mut self, context: &FeetContext, measured: Measured, pose: &mut Pose) {
+        let FeetContext { def, body, dt, .. } = *context;
+        let slope = if body.is_grounded() && context.is_lying() {
+            self.lie_down(context, measured, pose)
+        } else {
+            self.stand(context, measured, pose);
+            Vec2::ZERO
+        };
+        let due = body.mode_pose().map_or(0.0, |pose| pose.sink);
+        let (sink, most) = (self.sink + body.motor.tucked, TUCK_SPEED * def.scale * dt);
+        self.sink = sink + (due - sink).clamp(-most, most);
+        if body.mode_pose().is_some() || slope != Vec2::ZERO || self.holds.is_some() {
+            let mut holds = self.holds.unwrap_or_default();
+            holds.follow(context, self.origin(body), slope);
+            self.holds = Some(holds).filter(|holds| *holds != Holds::default());
+        }
+    }
+
+    /// Returns the tilt of the ground.
+    fn lie_down(&mut self, context: &FeetContext, measured: Measured, pose: &mut Pose) -> Vec2 {
+        let FeetContext { def, dt, .. } = *context;
+        let mut base = if self.on_floor { self.foothold.base } else { context.moved.y };
+        let slope = context.lie(&mut base);
+        self.foothold.release(&mut self.fits, EASE_SPEED * def.scale * dt, dt);
+        self.foothold = Foothold { base, ..Foothold::default() };
+        self.clearance = FootClearance::default();
+        self.on_floor = true;
+        context.complete(measured, pose);
+        self.lift = context.lift();
+        self.offset = base + context.raise(context.lowest(pose).into()) - SKIN;
+        slope
+    }
+
+    fn stand(&mut self, context: &FeetContext, measured: Measured, pose: &mut Pose) {
         let FeetContext { def, body, moved, dt, .. } = *context;
         let ease = EASE_SPEED * def.scale * dt;
         let was_on_floor = std::mem::replace(&mut self.on_floor, body.is_grounded());
@@ -69,8 +112,10 @@ impl Feet {
         }
         self.hung_for = None;
         // Crouched, it keeps its pose in the air, and must keep under the core's top as well.
-        if !self.on_floor && body.stance() == Stance::Stand {
-            self.offset -= self.offset.clamp(-ease, ease);
+        let last_lift = std::mem::replace(&mut self.lift, context.lift());
+        if !self.on_floor && (body.stance() == Stance::Stand || body.mode_pose().is_some()) {
+            let rest = self.offset - last_lift;
+            self.offset = self.lift + (rest - rest.clamp(-ease, ease));
             return;
         }
 
@@ -86,8 +131,7 @@ impl Feet {
         }
 
         context.complete(measured, pose);
-        let lowest = def.bone_bounds.lowest_bone(pose.matrices()).map(|bone| bone.height);
-        let lowest = lowest.filter(|height| height.is_finite()).unwrap_or(0.0);
+        let lowest = context.lowest(pose);
         let footing = Footing { pose, raise: context.raise(lowest.into()), is_level };
         if self.on_floor && def.plants_feet {
             if is_settled {
@@ -130,7 +174,14 @@ impl Feet {
             pinned
         };
         let hung_for = Some(hung_for.min(def.blend_time));
-        *self = Self { offset, hung_for, fits: self.fits, ..Self::default() };
+        *self = Self {
+            offset,
+            hung_for,
+            sink: self.sink,
+            fits: self.fits,
+            holds: self.holds,
+            ..Self::default()
+        };
     }
 }
 

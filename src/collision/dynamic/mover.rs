@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::path::Path;
 use crate::collision::broad::catalog::Bounded;
-use crate::collision::{Aabb, Catalog, MoverId, Object, Owner, Placement, Solid};
+use crate::collision::{
+    Aabb, Catalog, MoverId, Object, Owner, Placement, Solid, SolidFilter, Zone,
+};
 use crate::math::rotation_vector;
 use crate::{Error, Result, check};
 
@@ -32,6 +34,8 @@ pub enum OnCrush {
 pub struct Mover {
     pub(crate) name: Arc<str>,
     pub(crate) object: Object,
+    /// In the object's own frame.
+    pub(crate) zones: Vec<Zone>,
     pub(crate) drive: Drive,
     pub(crate) on_crush: OnCrush,
     /// Where it was before the last tick.
@@ -53,6 +57,7 @@ impl Mover {
         let object = object.into();
         Self {
             name: "".into(),
+            zones: Vec::new(),
             drive: Drive::Velocity { linear: DVec3::ZERO, spin: DVec3::ZERO },
             on_crush: OnCrush::default(),
             previous: object.placement(),
@@ -71,6 +76,18 @@ impl Mover {
     #[must_use]
     pub fn on_crush(self, on_crush: OnCrush) -> Self {
         Self { on_crush, ..self }
+    }
+
+    /// The same mover, with a ladder or water that it takes along. That is in the object's own frame.
+    #[must_use]
+    pub fn with_zone(mut self, zone: Zone) -> Self {
+        self.zones.push(zone);
+        self
+    }
+
+    /// Its zones, where they are now.
+    pub fn zones(&self) -> impl Iterator<Item = Zone> {
+        self.zones.iter().map(|zone| zone.carried(self.placement()))
     }
 
     /// The same mover, at the start of a path that it follows.
@@ -224,7 +241,7 @@ impl Mover {
 
 impl Bounded for Mover {
     fn bounds(&self) -> Aabb {
-        self.object.bounds()
+        self.zones().fold(self.object.bounds(), |bounds, zone| bounds.union(&zone.bounds()))
     }
 }
 
@@ -239,9 +256,15 @@ impl Movers {
         self.all.get(id)
     }
 
-    pub fn solids(&self, region: &Aabb, skipped: &[MoverId], visit: &mut dyn FnMut(&Solid)) {
+    pub fn solids(
+        &self,
+        region: &Aabb,
+        skipped: &[MoverId],
+        filter: SolidFilter,
+        visit: &mut dyn FnMut(&Solid),
+    ) {
         self.search(region, |id, mover| {
-            if !skipped.contains(&id) {
+            if !skipped.contains(&id) && filter.meets(mover.object.passage) {
                 mover.object.solids_of(Owner::Mover(id), region, visit);
             }
         });

@@ -4,6 +4,9 @@ pub(crate) mod blocks;
 pub(crate) mod mesh;
 pub(crate) mod object;
 pub(crate) mod terrain;
+pub(crate) mod zone;
+
+use std::collections::BTreeMap;
 
 use glam::DVec3;
 
@@ -12,10 +15,15 @@ use self::mesh::Mesh;
 use self::object::Object;
 use self::terrain::Terrain;
 use self::terrain::node::NodeId;
-use super::{Aabb, Frustum, Geometry, ObjectId, Owner, PagedCatalog, Solid};
+use self::zone::Zone;
+use super::{
+    Aabb, Frustum, Geometry, ObjectId, Owner, PagedCatalog, Solid, SurfaceId, Traction, ZoneId,
+};
 use crate::snapshot::{Digest, Shared};
+use crate::{Result, check};
 
-/// The fixed geometry of a level: blocks, terrain and placed objects, in any mix.
+/// The fixed geometry of a level: blocks, terrain and placed objects, in any mix, with its ladders
+/// and water.
 ///
 /// A clone shares all that it has not changed.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +31,9 @@ pub struct Level {
     pub(super) blocks: Blocks,
     pub(super) terrain: Terrain,
     pub(super) objects: Shared<PagedCatalog<ObjectId, Object>>,
+    pub(super) zones: Shared<PagedCatalog<ZoneId, Zone>>,
+    /// By the number of a surface.
+    pub(super) grips: Shared<BTreeMap<u16, f64>>,
 }
 
 impl Level {
@@ -64,6 +75,31 @@ impl Level {
     /// Every object, in the order of ids.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = (ObjectId, &Object)> {
         self.objects.iter()
+    }
+
+    /// Adds a ladder, water or another zone.
+    pub fn add_zone(&mut self, zone: Zone) -> ZoneId {
+        self.zones.edit().add(Zone { owner: Owner::Level, ..zone })
+    }
+
+    /// Takes a zone out.
+    pub fn remove_zone(&mut self, id: ZoneId) -> Option<Zone> {
+        self.zones.edit().remove(id)
+    }
+
+    /// Every zone, in the order of ids.
+    pub fn all_zones(&self) -> impl ExactSizeIterator<Item = (ZoneId, &Zone)> {
+        self.zones.iter()
+    }
+
+    /// Sets the [grip](Traction::grip) of a surface, in the level and on movers.
+    ///
+    /// # Errors
+    /// If it is not from 0 to 1,000.
+    pub fn set_grip(&mut self, surface: SurfaceId, grip: f64) -> Result<()> {
+        let grip = check::in_range("grip", grip, 0.0..=1e3)?;
+        self.grips.edit().insert(surface.0, grip);
+        Ok(())
     }
 
     /// The objects whose boxes lie over or under a node of its terrain, in whole or in part.
@@ -120,8 +156,22 @@ impl Geometry for Level {
             .search(region, |id, object| object.solids_of(Owner::Object(id), region, visit));
     }
 
+    fn zones(&self, region: &Aabb, visit: &mut dyn FnMut(&Zone)) {
+        self.zones.search(region, |_, zone| visit(zone));
+    }
+
+    fn traction(&self, owner: Owner, surface: SurfaceId) -> Traction {
+        let object = if let Owner::Object(id) = owner { self.object(id) } else { None };
+        Traction {
+            grip: self.grips.get(&surface.0).copied().unwrap_or(1.0),
+            conveyor: object.map_or(DVec3::ZERO, Object::conveyor),
+        }
+    }
+
     fn state_hash(&self) -> u64 {
+        let zones = self.zones.hash_with(|zones| zones.hash_with(|zone| Digest::of(&zone.save())));
+        let grips = self.grips.hash_with(Digest::of);
         let objects = self.objects.hash_with(|objects| objects.hash_with(Object::state_hash));
-        Digest::of(&[self.blocks.state_hash(), self.terrain.state_hash(), objects])
+        Digest::of(&[self.blocks.state_hash(), self.terrain.state_hash(), objects, zones, grips])
     }
 }

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::mesh::Mesh;
 use crate::collision::broad::catalog::Bounded;
-use crate::collision::{Aabb, Geometry, Owner, Placement, Solid, SurfaceId};
+use crate::collision::{Aabb, Geometry, Layers, Owner, Passage, Placement, SKIN, Solid, SurfaceId};
 use crate::snapshot::Digest;
 use crate::{Error, Result, check};
 
@@ -14,6 +14,9 @@ use crate::{Error, Result, check};
 pub struct Object {
     pub(crate) form: Form,
     pub(crate) surface: SurfaceId,
+    pub(crate) passage: Passage,
+    /// In m/s, in its own frame.
+    pub(crate) conveyor: DVec3,
     placement: Placement,
     /// The placement, in the form that queries use.
     to_world: DAffine3,
@@ -27,8 +30,9 @@ pub(crate) enum Form {
 
 impl Object {
     fn of(form: Form) -> Self {
-        let (surface, placement) = Default::default();
-        Self { form, surface, placement, to_world: DAffine3::IDENTITY }
+        let (surface, placement, conveyor) = Default::default();
+        let (passage, to_world) = (Passage::NONE, DAffine3::IDENTITY);
+        Self { form, surface, passage, conveyor, placement, to_world }
     }
 
     /// A box from `min` to `max`, in metres in the object's own frame.
@@ -71,6 +75,38 @@ impl Object {
         Self { surface, ..self }
     }
 
+    /// The same object as a one-way floor: it is solid only from above, and a character can
+    /// [drop](crate::Character::drop_through) through it.
+    #[must_use]
+    pub fn one_way(self) -> Self {
+        Self { passage: Passage { is_one_way: true, ..self.passage }, ..self }
+    }
+
+    /// The same object, which stops only the characters on these layers. Default: all.
+    #[must_use]
+    pub fn with_mask(self, mask: Layers) -> Self {
+        Self { passage: Passage { mask, ..self.passage }, ..self }
+    }
+
+    /// The same object, whose surface carries what stands on it: at so many m/s, in its own frame.
+    ///
+    /// # Errors
+    /// If the velocity is NaN or out of range.
+    pub fn with_conveyor(self, velocity: impl Into<DVec3>) -> Result<Self> {
+        let conveyor = velocity.into();
+        check::velocity("conveyor", &conveyor.to_array()).map(|()| Self { conveyor, ..self })
+    }
+
+    /// In m/s, in the world's axes.
+    #[inline]
+    pub(crate) fn conveyor(&self) -> DVec3 {
+        if self.conveyor == DVec3::ZERO {
+            DVec3::ZERO
+        } else {
+            self.to_world.matrix3 * self.conveyor
+        }
+    }
+
     /// Where it is.
     pub fn placement(&self) -> Placement {
         self.placement
@@ -101,7 +137,36 @@ impl Object {
     /// The search is made in its own frame, and what is found is brought out of it exactly.
     #[inline]
     pub(crate) fn solids_of(&self, owner: Owner, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
-        let mut visit = |solid: Solid| visit(&solid.with_surface(self.surface).owned_by(owner));
+        if self.passage.is_one_way {
+            return self.tops(owner, region, visit);
+        }
+        self.each_solid(owner, region, visit);
+    }
+
+    /// One that jumps up into a closed mesh must not land on the inside of its underside.
+    #[cold]
+    fn tops(&self, owner: Owner, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        let up = DVec3::Y * self.bounds().size().y;
+        self.each_solid(owner, region, &mut |solid| {
+            let mut is_underside = false;
+            if solid.sheet_normal().is_some_and(|normal| normal.y < 0.0) {
+                let mut middle = DVec3::Y * SKIN;
+                solid.faces(|corners| middle += corners.iter().sum::<DVec3>() / 3.0);
+                self.each_solid(owner, &Aabb::new(middle, middle + up), &mut |other| {
+                    is_underside |= other.cast_ray(middle, up).is_some();
+                });
+            }
+            if !is_underside {
+                visit(solid);
+            }
+        });
+    }
+
+    #[inline]
+    fn each_solid(&self, owner: Owner, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        let mut visit = |solid: Solid| {
+            visit(&solid.with_surface(self.surface).with_passage(self.passage).owned_by(owner));
+        };
         match &self.form {
             Form::Cuboid(bounds) => visit(Solid::cuboid(*bounds).transformed(&self.to_world)),
             Form::Mesh(mesh) if self.to_world == DAffine3::IDENTITY => {

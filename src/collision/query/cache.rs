@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::geometry::{Geometry, Sweep};
 use crate::collision::broad::boxes::{FourBoxes, Probe};
-use crate::collision::{Aabb, Hit, SKIN, Solid};
+use crate::collision::{Aabb, Hit, Owner, SKIN, Solid, SolidFilter, SurfaceId, Traction, Zone};
 
 /// More than this are quicker to find again than to sift.
 const MAX_SOLIDS: usize = 1024;
@@ -32,7 +32,12 @@ impl Clone for SolidCache {
 
 impl SolidCache {
     #[inline]
-    pub(super) fn fill(&mut self, region: &Aabb, find: impl FnOnce(&mut dyn FnMut(&Solid))) {
+    pub(super) fn fill(
+        &mut self,
+        region: &Aabb,
+        filter: SolidFilter,
+        find: impl FnOnce(&mut dyn FnMut(&Solid)),
+    ) {
         let Self { solids, bounds, .. } = self;
         solids.clear();
         bounds.clear();
@@ -40,7 +45,7 @@ impl SolidCache {
         bounds.reserve(MAX_SOLIDS / 4);
         find(&mut |solid| {
             let index = solids.len();
-            if index < MAX_SOLIDS {
+            if index < MAX_SOLIDS && filter.meets(solid.passage()) {
                 if index % 4 == 0 {
                     bounds.push(FourBoxes::EMPTY);
                 }
@@ -94,24 +99,50 @@ impl<'a> Touching<'a> {
     }
 }
 
+/// Those of a level's solids that one body meets.
+#[derive(Clone, Copy)]
+struct Filtered<'a> {
+    all: &'a dyn Geometry,
+    filter: SolidFilter,
+}
+
+impl Geometry for Filtered<'_> {
+    fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
+        self.all.solids(region, &mut |solid| {
+            if self.filter.meets(solid.passage()) {
+                visit(solid);
+            }
+        });
+    }
+}
+
 /// A level that answers from a cache within the cache's region, and by itself outside that.
 ///
 /// The solver sees every type of level through this one, so it is compiled only once.
 #[derive(Clone, Copy)]
 pub(crate) struct CachedLevel<'a> {
-    level: &'a dyn Geometry,
+    level: Filtered<'a>,
     cache: Option<&'a SolidCache>,
 }
 
 impl<'a> CachedLevel<'a> {
-    pub fn gather(level: &'a dyn Geometry, region: &Aabb, cache: &'a mut SolidCache) -> Self {
-        cache.fill(region, |visit| level.solids(region, visit));
-        Self { level, cache: Some(cache) }
+    pub fn gather(
+        all: &'a dyn Geometry,
+        filter: SolidFilter,
+        region: &Aabb,
+        cache: &'a mut SolidCache,
+    ) -> Self {
+        cache.fill(region, filter, |visit| all.solids(region, visit));
+        Self { level: Filtered { all, filter }, cache: Some(cache) }
     }
 
     /// For a few queries, which a cache would not repay.
-    pub fn uncached(level: &'a dyn Geometry) -> Self {
-        Self { level, cache: None }
+    pub fn uncached(all: &'a dyn Geometry, filter: SolidFilter) -> Self {
+        Self { level: Filtered { all, filter }, cache: None }
+    }
+
+    pub fn filter(&self) -> SolidFilter {
+        self.level.filter
     }
 
     #[inline(always)]
@@ -161,5 +192,13 @@ impl Geometry for CachedLevel<'_> {
             Some(solids) => solids.any(|solid| solid.overlaps(shape)),
             None => self.level.overlaps(shape),
         }
+    }
+
+    fn zones(&self, region: &Aabb, visit: &mut dyn FnMut(&Zone)) {
+        self.level.all.zones(region, visit);
+    }
+
+    fn traction(&self, owner: Owner, surface: SurfaceId) -> Traction {
+        self.level.all.traction(owner, surface)
     }
 }

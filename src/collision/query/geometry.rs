@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::collision::shape::ray::Ray;
 use crate::collision::shape::separation::{Cast, Stop};
-use crate::collision::{Aabb, Hit, SKIN, Solid};
+use crate::collision::{Aabb, Hit, Owner, SKIN, Solid, SurfaceId, Traction, Zone};
 
 /// Metres. A longer cast is looked up in pieces: the box around a diagonal holds far more than
 /// the diagonal meets.
@@ -60,6 +60,14 @@ pub trait Geometry {
         let mut found = false;
         self.solids(&shape.grown(SKIN), &mut |solid| found = found || solid.overlaps(shape));
         found
+    }
+
+    /// Visits its ladders, water and other zones that may overlap `region`. By default it has none.
+    fn zones(&self, _region: &Aabb, _visit: &mut dyn FnMut(&Zone)) {}
+
+    /// What a floor of it does to whoever stands there. By default, nothing special.
+    fn traction(&self, _owner: Owner, _surface: SurfaceId) -> Traction {
+        Traction::default()
     }
 
     /// Its part of [`World::state_hash`](crate::World::state_hash). The default of 0 suits a
@@ -143,6 +151,9 @@ impl<'a> Sweep<'a> {
 
     #[inline(always)]
     fn note(&mut self, solid: &Solid, (fraction, normal): Stop) {
+        if !solid.stops(self.cast.shape, normal) {
+            return;
+        }
         let hit = solid.hit(fraction, normal);
         // A box that stands on two surfaces reports the one under its middle.
         let is_more_central = |other: &Aabb| {
@@ -194,6 +205,14 @@ macro_rules! through_pointers {
 
             fn overlaps(&self, shape: &Aabb) -> bool {
                 G::overlaps(self, shape)
+            }
+
+            fn zones(&self, region: &Aabb, visit: &mut dyn FnMut(&Zone)) {
+                G::zones(self, region, visit);
+            }
+
+            fn traction(&self, owner: Owner, surface: SurfaceId) -> Traction {
+                G::traction(self, owner, surface)
             }
 
             fn state_hash(&self) -> u64 {

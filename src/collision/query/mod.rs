@@ -4,3 +4,4 @@ pub(crate) mod cache;
 pub(crate) mod geometry;
 pub(crate) mod layers;
 pub(crate) mod scene;
+pub(crate) mod traction;

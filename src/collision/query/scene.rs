@@ -6,7 +6,10 @@ use slotmap::Key;
 use super::cache::{CachedLevel, SolidCache};
 use super::geometry::Geometry;
 use crate::collision::shape::separation::Cast;
-use crate::collision::{Aabb, Crowd, Hit, Member, MoverId, Movers, Owner, SKIN, Solid};
+use crate::collision::{
+    Aabb, Crowd, Hit, Member, MoverId, Movers, Owner, Placement, SKIN, Solid, SolidFilter,
+    SurfaceId, Traction, Zone,
+};
 
 /// Movers that may be going on through one body at a time.
 pub(crate) const MAX_PASSING: usize = 4;
@@ -18,6 +21,7 @@ const FLUSH: f64 = 1e-7;
 pub(crate) struct Scene<'a, L = CachedLevel<'a>> {
     level: L,
     movers: Option<&'a Movers>,
+    filter: SolidFilter,
     /// Movers that are not solid here.
     skipped: [MoverId; MAX_PASSING + 1],
     /// The others, and the one whose scene this is.
@@ -31,6 +35,7 @@ impl<'a, L: Geometry> Scene<'a, L> {
         Self {
             level,
             movers: None,
+            filter: SolidFilter::ALL,
             skipped: [MoverId::null(); MAX_PASSING + 1],
             crowd: None,
             cache: None,
@@ -52,7 +57,7 @@ impl<'a, L: Geometry> Scene<'a, L> {
         if self.movers.is_none() && self.crowd.is_none() {
             return self;
         }
-        cache.fill(region, |visit| self.moving_solids(region, visit));
+        cache.fill(region, self.filter, |visit| self.moving_solids(region, visit));
         Self { cache: Some(cache), ..self }
     }
 
@@ -85,6 +90,14 @@ impl<'a, L: Geometry> Scene<'a, L> {
         velocity.unwrap_or_default()
     }
 
+    /// Where a mover is. All else is at the origin.
+    pub fn placement_of(&self, owner: Owner) -> Option<Placement> {
+        match owner {
+            Owner::Mover(id) => Some(self.movers?.get(id)?.placement()),
+            _ => Some(Placement::default()),
+        }
+    }
+
     #[inline(always)]
     fn moving_solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         if self.movers.is_none() && self.crowd.is_none() {
@@ -98,7 +111,7 @@ impl<'a, L: Geometry> Scene<'a, L> {
             });
         }
         if let Some(movers) = self.movers {
-            movers.solids(region, &self.skipped, visit);
+            movers.solids(region, &self.skipped, self.filter, visit);
         }
         if let Some((crowd, member)) = self.crowd {
             crowd.solids_for(member, region, visit);
@@ -106,7 +119,13 @@ impl<'a, L: Geometry> Scene<'a, L> {
     }
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
+    /// For the body that the level is filtered for.
+    #[inline]
+    pub fn for_body(level: CachedLevel<'a>) -> Self {
+        Self { filter: level.filter(), ..Self::of(level) }
+    }
+
     /// [`Geometry::solids`], with no call through a pointer for each.
     #[inline(always)]
     pub fn each_solid(&self, region: &Aabb, mut visit: impl FnMut(&Solid)) {
@@ -114,13 +133,16 @@ impl Scene<'_> {
         self.moving_solids(region, &mut visit);
     }
 
-    /// The metres down to the first surface within `depth`, and its normal.
+    /// The metres down to the first surface within `depth`, and its normal. A one-way floor counts
+    /// only if it is no higher than the `sole` of the core that asks.
     #[inline]
-    pub fn cast_down(&self, origin: DVec3, depth: f64) -> Option<(f64, DVec3)> {
+    pub fn cast_down(&self, origin: DVec3, depth: f64, sole: f64) -> Option<(f64, DVec3)> {
         let mut first = (f64::INFINITY, DVec3::ZERO);
         let region = Aabb::new(origin - DVec3::Y * depth, origin).grown(SKIN);
         self.each_solid(&region, |solid| {
-            if let Some(hit) = solid.cast_down(origin, depth).filter(|hit| hit.0 < first.0) {
+            if let Some(hit) = solid.cast_down(origin, depth).filter(|hit| hit.0 < first.0)
+                && !(solid.is_one_way() && origin.y - hit.0 > sole)
+            {
                 first = hit;
             }
         });
@@ -185,5 +207,21 @@ impl<L: Geometry> Geometry for Scene<'_, L> {
             self.moving_solids(&shape.grown(SKIN), &mut |solid| found |= solid.overlaps(shape));
         }
         found
+    }
+
+    fn zones(&self, region: &Aabb, visit: &mut dyn FnMut(&Zone)) {
+        self.level.zones(region, visit);
+        if let Some(movers) = self.movers {
+            movers.search(region, |id, mover| {
+                mover.zones().for_each(|zone| visit(&Zone { owner: Owner::Mover(id), ..zone }));
+            });
+        }
+    }
+
+    fn traction(&self, owner: Owner, surface: SurfaceId) -> Traction {
+        let traction = self.level.traction(owner, surface);
+        let Owner::Mover(id) = owner else { return traction };
+        let mover = self.movers.and_then(|movers| movers.get(id));
+        mover.map_or(traction, |mover| Traction { conveyor: mover.object().conveyor(), ..traction })
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::objects::MeshTable;
 use crate::Result;
-use crate::collision::{Blocks, Level, Mesh, Object, Terrain};
+use crate::collision::{Blocks, Level, Mesh, Object, SurfaceId, Terrain, Zone};
 use crate::slots::Slots;
 use crate::snapshot::{Shared, refusal, v2};
 
@@ -15,17 +15,24 @@ impl Level {
             terrain: self.terrain.save(),
             meshes: MeshTable::of(self.objects.values()).save(),
             objects: self.objects.save(Object::save),
+            zones: Some(self.zones.save(Zone::save)),
+            grips: self.grips.iter().map(|(&surface, &grip)| (SurfaceId(surface), grip)).collect(),
         }
     }
 
     fn from_saved(saved: v2::Level) -> Result<Self> {
         let meshes = MeshTable::load(saved.meshes)?;
         let objects = Slots::load(saved.objects, "object", |object| Object::load(object, &meshes))?;
-        Ok(Self {
+        let zones = saved.zones.map(|zones| Slots::load(zones, "zone", Zone::load)).transpose()?;
+        let mut level = Self {
             blocks: Blocks::from_saved(saved.blocks)?,
             terrain: Terrain::from_saved(saved.terrain)?,
             objects: Shared::new(objects.into()),
-        })
+            zones: Shared::new(zones.unwrap_or_default().into()),
+            grips: Shared::default(),
+        };
+        saved.grips.into_iter().try_for_each(|(surface, grip)| level.set_grip(surface, grip))?;
+        Ok(level)
     }
 }
 

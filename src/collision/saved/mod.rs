@@ -6,5 +6,6 @@ mod movers;
 mod objects;
 mod terrain;
 mod triggers;
+mod zones;
 
 pub(crate) use objects::MeshTable;

@@ -2,19 +2,20 @@
 
 use super::objects::{MeshTable, check_placement};
 use crate::collision::dynamic::mover::Drive;
-use crate::collision::{Mover, Object};
+use crate::collision::{Mover, Object, Zone};
 use crate::snapshot::{check_numbers, v2};
 use crate::{Result, check};
 
 impl Mover {
     pub(crate) fn save(&self) -> v2::Mover {
-        let Self { name, object, drive, on_crush, previous, elapsed } = self.clone();
+        let Self { name, object, zones, drive, on_crush, previous, elapsed } = self.clone();
         let drive = match drive {
             Drive::Velocity { linear, spin } => v2::Drive::Velocity { linear, spin },
             Drive::Path { path, time, rate, .. } => v2::Drive::Path { path, time, rate },
             Drive::Target(target) => v2::Drive::Target(target),
         };
-        v2::Mover { name, object: object.save(), drive, on_crush, previous, elapsed }
+        let zones = zones.iter().map(Zone::save).collect();
+        v2::Mover { name, object: object.save(), drive, on_crush, previous, elapsed, zones }
     }
 
     pub(crate) fn load(saved: v2::Mover, meshes: &MeshTable) -> Result<Self> {
@@ -34,6 +35,7 @@ impl Mover {
         Ok(Self {
             name: saved.name,
             object: Object::load(saved.object, meshes)?,
+            zones: saved.zones.into_iter().map(Zone::load).collect::<Result<_>>()?,
             drive,
             on_crush: saved.on_crush,
             previous: check_placement(saved.previous)?,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::collision::level::object::Form;
-use crate::collision::{Geometry, Mesh, Object, Placement};
+use crate::collision::{Geometry, Layers, Mesh, Object, Passage, Placement};
 use crate::snapshot::{check_numbers, ensure, v2};
 use crate::{Error, Result};
 
@@ -53,7 +53,14 @@ impl Object {
             Form::Cuboid(bounds) => v2::Form::Cuboid(*bounds),
             Form::Mesh(mesh) => v2::Form::Mesh(mesh.state_hash()),
         };
-        v2::Object { form, surface: self.surface, placement: self.placement() }
+        v2::Object {
+            form,
+            surface: self.surface,
+            placement: self.placement(),
+            one_way: self.passage.is_one_way,
+            mask: Some(self.passage.mask).filter(|&mask| mask != Layers::ALL),
+            conveyor: self.conveyor,
+        }
     }
 
     pub(super) fn load(saved: v2::Object, meshes: &MeshTable) -> Result<Self> {
@@ -63,7 +70,9 @@ impl Object {
             v2::Form::Mesh(key) => meshes.0.get(&key).ok_or_else(missing)?.clone().into(),
         };
         object.set_placement(check_placement(saved.placement)?);
-        Ok(object.with_surface(saved.surface))
+        object.passage =
+            Passage { mask: saved.mask.unwrap_or(Layers::ALL), is_one_way: saved.one_way };
+        object.with_surface(saved.surface).with_conveyor(saved.conveyor)
     }
 }
 

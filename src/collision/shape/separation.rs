@@ -27,6 +27,9 @@ const GRAZING: f64 = 1e-3;
 /// the most that keeps an edge from showing through the shell of a surface that it is flush with.
 const EDGE_SKIN: f64 = SKIN * 0.57;
 
+/// The least Y of a normal on the top of a one-way floor.
+const ONE_WAY_TOP: f64 = 0.25;
+
 /// The share of a motion at which a box stops, and the normal there.
 pub(crate) type Stop = (f64, DVec3);
 
@@ -247,8 +250,25 @@ impl Push {
 
 impl Solid {
     /// Whether `shape` overlaps it, or is nearer than a sweep would ever leave it.
+    /// A one-way floor is in nothing's way.
     #[inline(always)]
     pub(crate) fn overlaps(&self, shape: &Aabb) -> bool {
+        self.intersects(shape) && !self.is_one_way()
+    }
+
+    /// Whether it stops a box that meets it with this normal.
+    #[inline(always)]
+    pub(crate) fn stops(&self, shape: &Aabb, normal: DVec3) -> bool {
+        !self.is_one_way() || self.is_landed_on(shape, normal)
+    }
+
+    #[cold]
+    fn is_landed_on(&self, shape: &Aabb, normal: DVec3) -> bool {
+        normal.y > ONE_WAY_TOP && !self.intersects(shape)
+    }
+
+    #[inline(always)]
+    fn intersects(&self, shape: &Aabb) -> bool {
         match &self.shape {
             Shape::Cuboid(bounds) => gaps(bounds, shape).iter().all(|&gap| gap <= INNER_SHELL),
             Shape::Triangle(triangle) if is_triangle_clear(triangle, shape) => false,
@@ -268,7 +288,7 @@ impl Solid {
     pub(crate) fn sweep(&self, cast: &Cast) -> Option<Hit> {
         let stop = self.sweep_plainly(cast, f64::INFINITY);
         let (fraction, normal) = stop.unwrap_or_else(|| self.sweep_edges(cast, f64::INFINITY))?;
-        Some(self.hit(fraction, normal))
+        self.stops(cast.shape, normal).then(|| self.hit(fraction, normal))
     }
 
     /// The same, if an aligned box's sides or a triangle's face settle it. A stop that comes no
@@ -341,7 +361,10 @@ impl Solid {
             Continue(())
         });
         // A box does not turn, so even one that is carried can be met by a solid that does.
-        entry.or(nearest.1).filter(|_| flow.is_continue())
+        let push = entry.or(nearest.1.filter(|_| !self.is_one_way()));
+        push.filter(|push| {
+            flow.is_continue() && (!self.is_one_way() || push.normal.y > ONE_WAY_TOP)
+        })
     }
 
     /// When `shape`, moving by `motion`, first shares some volume with it. There is no skin, and

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aabb::Aabb;
 use super::triangle::Triangle;
-use crate::collision::{MoverId, ObjectId};
+use crate::collision::{Layers, MoverId, ObjectId, Passage};
 use crate::ids::CharacterId;
 
 /// A game's own number for a kind of surface, such as grass or metal. The default is 0.
@@ -35,6 +35,9 @@ pub struct Solid {
     pub(crate) shape: Shape,
     surface: SurfaceId,
     owner: Owner,
+    /// These are a [`Passage`], which would take more room.
+    mask: Layers,
+    is_one_way: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +51,8 @@ pub(crate) enum Shape {
 impl Solid {
     #[inline]
     pub(crate) fn of(shape: Shape) -> Self {
-        Self { shape, surface: SurfaceId::default(), owner: Owner::Level }
+        let Passage { mask, is_one_way } = Passage::NONE;
+        Self { shape, surface: SurfaceId::default(), owner: Owner::Level, mask, is_one_way }
     }
 
     /// An axis-aligned box.
@@ -68,6 +72,34 @@ impl Solid {
     #[inline]
     pub fn with_surface(self, surface: SurfaceId) -> Self {
         Self { surface, ..self }
+    }
+
+    /// The same solid as a one-way floor: see [`Object::one_way`](crate::collision::Object::one_way).
+    #[must_use]
+    pub fn one_way(self) -> Self {
+        Self { is_one_way: true, ..self }
+    }
+
+    /// The same solid, which stops only the characters on these layers.
+    #[must_use]
+    pub fn with_mask(self, mask: Layers) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Whether it is solid only from above.
+    #[inline]
+    pub fn is_one_way(&self) -> bool {
+        self.is_one_way
+    }
+
+    #[inline(always)]
+    pub(crate) fn passage(&self) -> Passage {
+        Passage { mask: self.mask, is_one_way: self.is_one_way }
+    }
+
+    #[inline]
+    pub(crate) fn with_passage(self, Passage { mask, is_one_way }: Passage) -> Self {
+        Self { mask, is_one_way, ..self }
     }
 
     #[inline]

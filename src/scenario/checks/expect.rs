@@ -22,7 +22,10 @@ pub struct Expect {
     pub(crate) when: When,
     pub(crate) character: Option<String>,
     pub(crate) ranges: Vec<(Quantity, Span)>,
-    pub(crate) stance: Option<Stance>,
+    /// By name, as a character may have its own.
+    pub(crate) stance: Option<String>,
+    /// That of the mode or, with an event, its [name](crate::Event::name).
+    pub(crate) mode: Option<String>,
     pub(crate) grounded: Option<bool>,
     pub(crate) clip: Option<String>,
     pub(crate) event: Option<EventKind>,
@@ -134,6 +137,7 @@ impl Expect {
             character: None,
             ranges: Vec::new(),
             stance: None,
+            mode: None,
             grounded: None,
             clip: None,
             event: None,
@@ -228,7 +232,12 @@ impl Expect {
 
     /// This stance is in force.
     pub fn stance(self, stance: Stance) -> Self {
-        Self { stance: Some(stance), ..self }
+        Self { stance: Some(stance.to_string()), ..self }
+    }
+
+    /// It is in the mode of this name. With an event, only those of this [name](crate::Event::name) count.
+    pub fn mode(self, name: impl Into<String>) -> Self {
+        Self { mode: Some(name.into()), ..self }
     }
 
     /// It stands on something, or does not.
@@ -246,7 +255,7 @@ impl Expect {
         Self { layer: Some(name.into()), ..self }
     }
 
-    /// The character's scripted is in the state of this name.
+    /// The character's state machine is in the state of this name.
     pub fn state(self, name: impl Into<String>) -> Self {
         Self { state: Some(name.into()), ..self }
     }

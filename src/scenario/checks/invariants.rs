@@ -18,8 +18,10 @@ const REMEMBERED: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Invariants {
-    /// The one-shots that its input has played, each with the tick by which it must end.
-    owed: Vec<(PlayId, u64)>,
+    /// The one-shots that its input has played, each with the seconds of its own time in which it must end.
+    owed: Vec<(PlayId, f64)>,
+    /// What was left of a hit-stop after the last tick.
+    was_stopped: bool,
     ended: VecDeque<PlayId>,
     was_stuck: bool,
     pose: Pose,
@@ -38,18 +40,22 @@ impl Invariants {
         actor: usize,
         id: CharacterId,
     ) -> Option<Mismatch> {
-        let (tick, character, mut may_be_stuck) =
-            (script.progress.tick, &script.world[id], self.was_stuck || script.has_edited_blocks);
+        let character = &script.world[id];
+        let mut may_be_stuck = self.was_stuck || script.has_edited_blocks;
+        // A tick in which a hit-stop began or ended is not counted at all.
+        let mut is_stopped =
+            std::mem::replace(&mut self.was_stopped, character.input.hit_stop > 0.0);
         for news in &script.news[actor] {
             match *news {
                 News::MayBeBuried => may_be_stuck = true,
-                News::OneShot(play, seconds) => {
-                    self.owed.push((play, tick + (seconds * script.hz) as u64 + 1))
-                }
+                News::HitStop => is_stopped = true,
+                News::OneShot(play, seconds) => self.owed.push((play, seconds)),
             }
         }
+        let dt = if is_stopped { 0.0 } else { character.time_scale() / script.hz };
         self.was_stuck = character.body().is_stuck();
-        let ends = self.check_end_events(character, tick);
+        let ends = self.check_end_events(character);
+        self.owed.iter_mut().for_each(|owed| owed.1 -= dt);
         ends.or_else(|| self.check_numbers(character)).or_else(|| {
             if self.was_stuck {
                 let found = "stuck, where nothing had put it";
@@ -59,7 +65,7 @@ impl Invariants {
         })
     }
 
-    fn check_end_events(&mut self, character: &Character, tick: u64) -> Option<Mismatch> {
+    fn check_end_events(&mut self, character: &Character) -> Option<Mismatch> {
         let expected = "one end notice for each one-shot";
         for event in character.events() {
             let Event::Animation(
@@ -75,7 +81,7 @@ impl Invariants {
             self.ended.truncate(REMEMBERED - 1);
             self.ended.push_front(play);
         }
-        let late = self.owed.iter().find(|owed| owed.1 <= tick)?;
+        let late = self.owed.iter().find(|owed| owed.1 < -1e-6)?;
         Some(broken(expected, format!("none for {:?}", late.0)))
     }
 
@@ -91,9 +97,14 @@ impl Invariants {
 
 fn check_scenery(world: &World, character: &Character) -> Option<Mismatch> {
     let (core, mut overlapped) = (character.body().core(), None);
+    let filter = character.body.motor.solid_filter(character.filter.layers, false);
     world.scenery().solids(&core, &mut |solid| {
         let is_passing = character.crushes.passing().any(|id| solid.owner() == Owner::Mover(id));
-        if !is_passing && solid.first_overlap(&core, DVec3::ZERO).is_some() {
+        if !is_passing
+            && !solid.is_one_way()
+            && filter.meets(solid.passage())
+            && solid.first_overlap(&core, DVec3::ZERO).is_some()
+        {
             overlapped = Some(solid.owner());
         }
     });

@@ -82,9 +82,16 @@ impl Judge {
         world: &World,
         id: CharacterId,
     ) -> Option<Mismatch> {
+        let stance =
+            self.expect.stance.as_deref().map(|name| world[id].def().find_stance(name).ok());
         let counts = |event: &&Event| {
             event.kind() == kind
-                && self.expect.stance.is_none_or(|stance| event.stance() == Some(stance))
+                && stance.is_none_or(|stance| event.stance() == stance)
+                && self
+                    .expect
+                    .mode
+                    .as_deref()
+                    .is_none_or(|name| event.name().is_some_and(|own| *own == name))
                 && self
                     .expect
                     .names()
@@ -97,7 +104,8 @@ impl Judge {
             return None;
         }
         let mut expected = format!("{wanted} `{kind}`");
-        let _ = self.expect.stance.map(|stance| write!(expected, " of stance {stance}"));
+        let _ = self.expect.stance.as_ref().map(|stance| write!(expected, " of stance {stance}"));
+        let _ = self.expect.mode.as_ref().map(|name| write!(expected, " of {name:?}"));
         for (what, name) in self.expect.names() {
             let _ = write!(expected, " of {what} {name:?}");
         }
@@ -122,8 +130,14 @@ impl Judge {
                 wrong.push((format!("{key} {span}"), format!("{key} {value:.4}")));
             }
         }
-        if let Some(stance) = expect.stance.filter(|&stance| stance != character.stance()) {
-            wrong.push((format!("stance {stance}"), format!("stance {}", character.stance())));
+        let is_other =
+            |name: &&String| character.def().find_stance(name).ok() != Some(character.stance());
+        if let Some(stance) = expect.stance.as_ref().filter(is_other) {
+            let actual = character.def().stance_name(character.stance());
+            wrong.push((format!("stance {stance}"), format!("stance {actual}")));
+        }
+        if let Some(mode) = expect.mode.as_deref().filter(|&mode| character.mode() != mode) {
+            wrong.push((format!("mode {mode}"), format!("mode {}", character.mode())));
         }
         if let Some(grounded) =
             expect.grounded.filter(|&grounded| grounded != character.body().is_grounded())

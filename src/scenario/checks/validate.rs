@@ -1,6 +1,8 @@
 //! Refuses expectations that could never be tested.
 
 use super::expect::{Expect, Outcome, When};
+use crate::body::Name;
+use crate::character::EventKind;
 use crate::scenario::names::Directory;
 use crate::scenario::{Actor, Scenario};
 use crate::{Error, Result, check};
@@ -28,6 +30,17 @@ impl Expect {
             check::name("clip", &self.clip, |name| rig.find_clip(name))?;
             check::name("layer", &self.layer, |name| rig.find_layer(name))?;
             check::name("marker", &self.marker, |name| rig.find_marker(name))?;
+            check::name("stance", &self.stance, |name| def.find_stance(name))?;
+            // A move can emit any name, and refuse even if it is off.
+            if !matches!(self.event, Some(EventKind::Emitted | EventKind::MoveRefused)) {
+                check::name("mode", &self.mode, |name| {
+                    let modes = def.moves().modes().map(Name::as_str);
+                    modes
+                        .clone()
+                        .find(|&mode| mode == name)
+                        .ok_or_else(|| Error::unknown("mode", name, modes))
+                })?;
+            }
             check::name("state", &self.state, |name| def.find_state(name))?;
             if let Some((_, Outcome::Bone(name))) = &self.probe {
                 rig.skeleton().find_joint(name).map_err(|error| error.for_key("hits"))?;
@@ -42,6 +55,7 @@ impl Expect {
             || self.probe.is_some()
             || self.invariants;
         let tests_names = self.stance.is_some()
+            || self.mode.is_some()
             || self.clip.is_some()
             || self.trigger.is_some()
             || self.state.is_some();

@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-
+use super::inputs;
 use super::numbers::Numbers;
-use crate::animation::Transition;
-use crate::character::{CharacterDef, CharacterSettings, FADE, Model, TickInput};
+use crate::character::{CharacterDef, CharacterSettings, Model, Move};
+use crate::scenario::Actor;
 use crate::scenario::actor::DEFAULT_NAME;
 use crate::scenario::names::Names;
-use crate::scenario::{Actor, Input};
 use crate::toml_file::Table;
 use crate::{LoadOptions, Result};
 
@@ -19,6 +17,8 @@ const KEYS: &[&str] = &["name", "model", "at", "facing", "spawn", "despawn", "in
 #[derive(Default)]
 struct Models {
     options: LoadOptions,
+    /// Those that the level asks for.
+    moves: Vec<Move>,
     loaded: Vec<(Option<PathBuf>, Model)>,
     overridden: Vec<((usize, CharacterSettings), CharacterDef)>,
 }
@@ -36,15 +36,15 @@ impl Models {
         if let Some(known) = self.overridden.iter().find(|entry| entry.0 == key) {
             return Ok(known.1.clone());
         }
-        let def = self.loaded[index].1.define(&key.1)?;
+        let def = self.loaded[index].1.define(&key.1, &self.moves)?;
         self.overridden.push((key, def.clone()));
         Ok(def)
     }
 }
 
 /// `model` replaces the one that each character names.
-pub(super) fn read(root: &Table, model: Option<&Path>) -> Result<Vec<Actor>> {
-    let mut models = Models { options: root.options().clone(), ..Models::default() };
+pub(super) fn read(root: &Table, model: Option<&Path>, moves: Vec<Move>) -> Result<Vec<Actor>> {
+    let mut models = Models { options: root.options().clone(), moves, ..Models::default() };
     let model = model.map(Path::to_owned);
     let (mut actors, mut names) = (Vec::new(), Names::default());
     for table in root.tables("character")? {
@@ -72,76 +72,9 @@ fn read_actor(table: &Table, def: &CharacterDef, index: usize, names: &mut Names
     names.take("character", &actor.name)?;
     actor.check()?;
     for table in table.tables("input")? {
-        let input = read_input(&table)?;
+        let input = inputs::read(&table, def)?;
         table.read(|| input.check(def))?;
         actor = actor.input(input);
     }
     Ok(actor)
-}
-
-fn read_input(table: &Table) -> Result<Input> {
-    table.allow(&[
-        "time",
-        "move",
-        "crouch",
-        "hang",
-        "jump",
-        "play",
-        "loop",
-        "layer",
-        "stop",
-        "style",
-        "seconds",
-        "easing",
-        "set",
-        "face",
-        "look",
-        "force",
-        "locks_movement",
-        "facing",
-        "teleport",
-        "launch",
-    ])?;
-    let time = table.get("time")?.unwrap_or(0.0);
-    let input = TickInput {
-        velocity: table.get::<Numbers<2>>("move")?.map(Into::into),
-        crouch: table.get("crouch")?,
-        hang: table.get("hang")?,
-        jump: table.get("jump")?,
-        clip: table.get("play")?,
-        looping: table.get("loop")?.unwrap_or(false),
-        layer: table.get("layer")?,
-        transition: read_transition(table)?,
-        stop: table.get("stop")?,
-        parameters: read_parameters(table)?,
-        wished_facing: or_off::<f64>(table, "face")?.map(|yaw| yaw.map(f64::to_radians)),
-        look: or_off::<Numbers<3>>(table, "look")?.map(|target| target.map(Into::into)),
-        forced: table.get("force")?.unwrap_or(false),
-        locks_movement: table.get("locks_movement")?,
-        facing: table.get("facing")?.map(f64::to_radians),
-        teleport: table.get::<Numbers<3>>("teleport")?.map(Into::into),
-        launch: table.get::<Numbers<3>>("launch")?.map(Into::into),
-    };
-    Ok(Input::new(time, input))
-}
-
-fn read_transition(table: &Table) -> Result<Option<Transition>> {
-    let (style, easing) = (table.get("style")?.unwrap_or_default(), table.get("easing")?);
-    let transition = Transition::new(style, table.get("seconds")?.unwrap_or(FADE));
-    let is_given = ["style", "seconds", "easing"].iter().any(|key| table.has(key));
-    Ok(is_given.then(|| transition.eased(easing.unwrap_or_default())))
-}
-
-fn read_parameters(input: &Table) -> Result<Vec<(String, f64)>> {
-    let Some(table) = input.table("set")? else { return Ok(Vec::new()) };
-    let value = |name| table.require::<bool>(name).map(f64::from).or_else(|_| table.require(name));
-    table.keys().map(|name| Ok((name.to_owned(), value(name)?))).collect()
-}
-
-/// A value, or `false` to turn it off.
-fn or_off<T: DeserializeOwned>(table: &Table, key: &str) -> Result<Option<Option<T>>> {
-    match table.get(key) {
-        Ok(Some(false)) => Ok(Some(None)),
-        _ => Ok(table.get(key)?.map(Some)),
-    }
 }

@@ -3,6 +3,7 @@
 use super::mesh_files::MeshFiles;
 use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, PLACEMENT_KEYS, angles, vector};
+use super::zones;
 use crate::collision::{Layers, Mover, Path, Trigger};
 use crate::scenario::mover::{Order, ScriptedMover};
 use crate::toml_file::Table;
@@ -21,11 +22,14 @@ pub(super) fn read_mover(
     index: usize,
     meshes: &mut MeshFiles,
 ) -> Result<ScriptedMover> {
-    table
-        .allow(&[&["name", "on_crush", "input"], OBJECT_KEYS, VELOCITY_KEYS, PATH_KEYS].concat())?;
-    let mut mover = Mover::new(shapes::object(table, meshes)?)
+    table.allow(
+        &[&["name", "on_crush", "input"], OBJECT_KEYS, VELOCITY_KEYS, PATH_KEYS, zones::KEYS]
+            .concat(),
+    )?;
+    let mover = Mover::new(shapes::object(table, meshes)?)
         .named(&name(table, "mover", index)?)
         .on_crush(table.get("on_crush")?.unwrap_or_default());
+    let mut mover = zones::read(table)?.into_iter().fold(mover, Mover::with_zone);
     if PATH_KEYS.iter().any(|key| table.has(key)) {
         shapes::one_of(table, &[PATH_KEYS, VELOCITY_KEYS], "drive it by a path or by a velocity")?;
         mover = mover.following(read_path(table)?)?;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::dynamic;
 use super::mesh_files::MeshFiles;
 use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, surface, vector};
-use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, Terrain};
+use super::{dynamic, zones};
+use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, SurfaceId, Terrain};
 use crate::scenario::Scenario;
 use crate::scenario::edit::Edit;
 use crate::scenario::names::Names;
@@ -25,7 +25,9 @@ const GREY_LEVEL: f64 = 0.01;
 /// A scenario that has the level, with its movers and triggers, and nothing else yet.
 pub(super) fn read(root: &Table) -> Result<Scenario> {
     let Some(table) = root.table("level")? else { return Ok(Scenario::new(Level::default())) };
-    table.allow(&["cell", "blocks", "map", "vox", "mesh", "bar", "terrain", "mover", "trigger"])?;
+    let keys =
+        ["cell", "blocks", "map", "vox", "mesh", "bar", "terrain", "mover", "trigger", "surface"];
+    table.allow(&[&keys, zones::KEYS].concat())?;
     let mut level = Level::from(table.read(|| read_blocks(&table))?);
     if let Some(table) = table.table("terrain")? {
         *level.terrain_mut() = table.read(|| read_terrain(&table))?;
@@ -37,6 +39,13 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
     }
     for table in table.tables("bar")? {
         level.add_object(table.read(|| read_bar(&table))?);
+    }
+    for zone in zones::read(&table)? {
+        level.add_zone(zone);
+    }
+    for table in table.tables("surface")? {
+        table.allow(&["id", "grip"])?;
+        table.read(|| level.set_grip(SurfaceId(table.require("id")?), table.require("grip")?))?;
     }
 
     let mut scenario = Scenario::new(level);

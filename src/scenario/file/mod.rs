@@ -3,10 +3,12 @@
 mod actors;
 mod dynamic;
 mod expectations;
+mod inputs;
 mod level;
 mod mesh_files;
 mod numbers;
 mod shapes;
+mod zones;
 
 use std::path::{Path, PathBuf};
 
@@ -78,7 +80,7 @@ impl Loader {
         scenario.seconds = root.get("seconds")?.unwrap_or(scenario.seconds);
         scenario.rollback = root.get("rollback")?.unwrap_or(0);
         root.read(|| scenario.ticks())?;
-        scenario.actors = actors::read(&root, self.model.as_deref())?;
+        scenario.actors = actors::read(&root, self.model.as_deref(), scenario.implied_moves())?;
         let directory = Directory::new(&scenario.actors, &scenario);
         for table in root.tables("expect")? {
             let expect = table.read(|| expectations::read(&table))?;

@@ -4,13 +4,25 @@ use glam::DVec3;
 
 use super::mesh_files::MeshFiles;
 use super::numbers::Numbers;
-use crate::collision::{Mesh, Object, Placement, SurfaceId};
+use crate::collision::{Layers, Mesh, Object, Placement, SurfaceId};
 use crate::toml_file::Table;
 use crate::{Error, Result, check};
 
 pub(super) const PLACEMENT_KEYS: &[&str] = &["at", "rotation"];
-pub(super) const OBJECT_KEYS: &[&str] =
-    &["min", "max", "vertices", "triangles", "file", "scale", "surface", "at", "rotation"];
+pub(super) const OBJECT_KEYS: &[&str] = &[
+    "min",
+    "max",
+    "vertices",
+    "triangles",
+    "file",
+    "scale",
+    "surface",
+    "at",
+    "rotation",
+    "one_way",
+    "conveyor",
+    "mask",
+];
 
 pub(super) fn surface(table: &Table) -> Result<SurfaceId> {
     Ok(table.get("surface")?.map(SurfaceId).unwrap_or_default())
@@ -73,5 +85,9 @@ pub(super) fn object(table: &Table, meshes: &mut MeshFiles) -> Result<Object> {
             scale.map_or(Ok(mesh.clone()), |scale| mesh.scaled(scale))?.into()
         }
     };
-    object.with_surface(surface(table)?).placed(placement(table)?)
+    let object = if table.get("one_way")? == Some(true) { object.one_way() } else { object };
+    (object.with_mask(table.get("mask")?.unwrap_or(Layers::ALL)))
+        .with_conveyor(vector(table, "conveyor")?)?
+        .with_surface(surface(table)?)
+        .placed(placement(table)?)
 }

@@ -128,7 +128,7 @@ pub(crate) struct Wish {
     pub release_jump: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct Locomotion {
     pub playing: Option<(Role, PlayId)>,
     pub cue: Option<Role>,
@@ -139,7 +139,7 @@ pub(crate) struct Locomotion {
     pub resume_with: Option<Transition>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct Action {
     pub id: PlayId,
     pub clip: Option<ClipId>,
@@ -178,7 +178,7 @@ pub(crate) struct FootFit {
     pub tilt: Vec2,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct Feet {
     pub offset: f64,
     pub hold: Foothold,

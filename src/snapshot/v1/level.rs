@@ -6,8 +6,7 @@ use std::collections::BTreeMap;
 use glam::{DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::collision::{Aabb, NodeId, Placement, SurfaceId};
-use crate::ids::ObjectId;
+use crate::collision::{Aabb, NodeId, SurfaceId};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SavedSlots")]
@@ -15,15 +14,6 @@ pub(crate) struct Slots<K, T> {
     pub entries: Vec<(K, T)>,
     /// For each empty slot, the id that it will have.
     pub free: Vec<K>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "SavedLevel")]
-pub(crate) struct Level {
-    pub blocks: Blocks,
-    pub terrain: Terrain,
-    pub meshes: Meshes,
-    pub objects: Slots<ObjectId, Object>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,14 +72,6 @@ pub(crate) struct Meshes(pub BTreeMap<u64, Mesh>);
 #[serde(rename = "SavedMesh")]
 pub(crate) struct Mesh {
     pub triangles: Vec<[DVec3; 3]>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "SavedObject")]
-pub(crate) struct Object {
-    pub form: Form,
-    pub surface: SurfaceId,
-    pub placement: Placement,
 }
 
 #[derive(Serialize, Deserialize)]

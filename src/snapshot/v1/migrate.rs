@@ -1,11 +1,12 @@
 //! From version 1 to version 2.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::animation::{Blend, Controller, Mixer, Source, Stack, Voice};
-use super::character::{Body, Character, Jump, Limbs, Wish};
+use super::character::{Action, Body, Character, Feet, Jump, Limbs, Locomotion, Wish};
 use super::world::World;
 use crate::Result;
+use crate::body::Stance;
 use crate::snapshot::{damaged, v2};
 
 impl World {
@@ -24,14 +25,14 @@ impl Character {
         let Some((events, pending_events)) = state.events.split_at_checked(state.reported) else {
             return Err(damaged("`reported` is out of range"));
         };
-        let Wish { velocity, facing, look, crouch, hang, jump, release_jump, .. } = state.wish;
         Ok(v2::Character {
             kind,
-            input: v2::Input { velocity, facing, look, crouch, hang, jump, release_jump },
+            input: state.wish.migrate(),
             animator: v2::Animator {
                 controller: controller.migrate(),
-                locomotion: state.locomotion,
-                action: state.action,
+                locomotion: state.locomotion.migrate(),
+                action: state.action.map(Action::migrate),
+                warp: None,
                 machine: state.machine,
                 gait_cycle: state.cycle,
                 headroom: state.headroom,
@@ -40,7 +41,7 @@ impl Character {
             outline: state.outline,
             posture: state.posture,
             body: state.body.migrate(),
-            feet: state.feet,
+            feet: state.feet.migrate(),
             filter: state.filter,
             crushes: state.pinches,
             triggers: state.triggers,
@@ -50,8 +51,72 @@ impl Character {
                 transform: state.previous.transform,
                 stack: state.previous.stack.migrate(),
                 posture: state.previous.posture,
+                holds: None,
             },
         })
+    }
+}
+
+impl Wish {
+    fn migrate(self) -> v2::Input {
+        let Self { velocity, facing, look, crouch, hang, jump, release_jump, .. } = self;
+        v2::Input {
+            velocity,
+            facing,
+            look,
+            crouch,
+            hang,
+            other_stance: None,
+            vertical: 0.0,
+            fly: false,
+            time_scale: 1.0,
+            hit_stop: 0.0,
+            jump,
+            release_jump,
+            drop: false,
+        }
+    }
+}
+
+impl Locomotion {
+    fn migrate(self) -> v2::Locomotion {
+        let Self { playing, cue, duck_left, seconds_in_air, is_backing, twist, resume_with } = self;
+        let playing = playing.map(|(role, play)| (v2::Part::Role(role), play));
+        let duck = duck_left.map(|left| (Stance::Crouch, left));
+        v2::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with }
+    }
+}
+
+impl Action {
+    fn migrate(self) -> v2::Action {
+        let Self { id, clip, locks_movement, forced, holds, is_gait } = self;
+        v2::Action {
+            id,
+            clip,
+            locks_movement,
+            forced,
+            holds,
+            is_gait,
+            rises: false,
+            lowers_core: false,
+            turn_speed: 0.0,
+        }
+    }
+}
+
+impl Feet {
+    fn migrate(self) -> v2::Feet {
+        let Self { offset, hold: foothold, drag: clearance, on_floor, hung_for } = self;
+        v2::Feet {
+            offset,
+            lift: 0.0,
+            sink: 0.0,
+            holds: None,
+            foothold,
+            clearance,
+            on_floor,
+            hung_for,
+        }
     }
 }
 
@@ -62,6 +127,13 @@ impl Body {
             lead: None,
             stance: self.stance,
             core: None,
+            is_resized: false,
+            tucked: 0.0,
+            anchor: None,
+            is_flying: false,
+            gravity_scale: 1.0,
+            ordered_move: DVec3::ZERO,
+            drops_to: None,
             unblocked: 1.0,
             ground: self.place.ground,
             grip: self.grip,
@@ -70,6 +142,7 @@ impl Body {
             base: self.bearer,
             input_velocity: self.steered,
             external_velocity: self.drift,
+            impulse: DVec2::ZERO,
             root_motion_velocity: self.driven,
             vertical_speed: self.vertical_speed,
             stance_blocked: self.stance_blocked,
@@ -80,8 +153,14 @@ impl Body {
         let Limbs { last, spans, span_used, squeezed, .. } = self.limbs;
         let limbs = v2::Limbs { last, spans, span_used, squeezed, wish: DVec2::ZERO };
         let Jump { pressed, off_floor, released, rising } = self.jump;
-        let jump = [pressed, off_floor, released.then_some(1.0), rising.then_some(1.0), None, None];
-        let state = v2::BodyState { motor, limbs, memories: vec![("jump".into(), jump)] };
+        let jump = v2::Jump {
+            since_press: pressed,
+            since_ground: off_floor,
+            is_released: released,
+            is_rising: rising,
+            ground_speed: 0.0,
+        };
+        let state = v2::BodyState { motor, limbs, jump, added: None };
         v2::Body { settings: self.settings, state }
     }
 }

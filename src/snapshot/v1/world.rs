@@ -6,9 +6,10 @@ use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::character::Character;
-use super::level::{Meshes, Object, Slots};
-use crate::collision::{Aabb, Layers, OnCrush, Path, Placement};
+use super::level::{Meshes, Slots};
+use crate::collision::{Aabb, Layers, Path, Placement};
 use crate::ids::{CharacterId, MoverId, TriggerId};
+use crate::snapshot::v2::Mover;
 
 #[derive(Deserialize)]
 pub(crate) struct World {
@@ -17,16 +18,6 @@ pub(crate) struct World {
     pub meshes: Meshes,
     pub movers: Slots<MoverId, Mover>,
     pub triggers: Slots<TriggerId, Trigger>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Mover {
-    pub name: Arc<str>,
-    pub object: Object,
-    pub drive: Drive,
-    pub on_crush: OnCrush,
-    pub previous: Placement,
-    pub elapsed: f64,
 }
 
 #[derive(Serialize, Deserialize)]

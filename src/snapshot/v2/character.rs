@@ -1,14 +1,14 @@
 //! A character of version 2, and a world of them less its level.
 
 use arrayvec::ArrayVec;
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, Body, Controller, Crush, Feet, Kind, Locomotion, Machine, Meshes, Mover, Posture,
-    Slots, Stack, Trigger,
+    Animator, Body, Crush, FootClearance, Foothold, Kind, Meshes, Mover, Posture, Slots, Stack,
+    Trigger,
 };
-use crate::body::Outline;
+use crate::body::{Outline, Stance};
 use crate::character::{DrawTransform, Event};
 use crate::collision::CollisionFilter;
 use crate::ids::{CharacterId, MoverId, TriggerId};
@@ -49,18 +49,32 @@ pub(crate) struct Input {
     pub look: Option<DVec3>,
     pub crouch: bool,
     pub hang: bool,
+    pub other_stance: Option<Stance>,
+    pub vertical: f64,
+    pub fly: bool,
+    pub time_scale: f64,
+    pub hit_stop: f64,
     pub jump: bool,
     pub release_jump: bool,
+    pub drop: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Animator {
-    pub controller: Controller,
-    pub locomotion: Locomotion,
-    pub action: Option<Action>,
-    pub machine: Machine,
-    pub gait_cycle: f64,
-    pub headroom: Option<f64>,
+pub(crate) struct Feet {
+    pub offset: f64,
+    pub lift: f64,
+    pub sink: f64,
+    pub holds: Option<Holds>,
+    pub foothold: Foothold,
+    pub clearance: FootClearance,
+    pub on_floor: bool,
+    pub hung_for: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Holds {
+    pub limbs: [(Vec3, f32); 4],
+    pub tilt: Vec2,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,4 +82,5 @@ pub(crate) struct PreviousTick {
     pub transform: DrawTransform,
     pub stack: Stack,
     pub posture: Posture,
+    pub holds: Option<Holds>,
 }

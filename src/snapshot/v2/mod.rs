@@ -3,20 +3,23 @@
 //! What is as it was in version 1 is taken from there. To change such a struct, copy it here first.
 
 mod animation;
+mod animator;
 mod body;
 mod character;
+mod level;
 
 pub(crate) use animation::{Blend, Controller, Mixer, Playback, Source, Stack};
-pub(crate) use body::{Body, BodyState, Lead, Limbs, Motor};
-pub(crate) use character::{Animator, Character, Input, PreviousTick, World};
+pub(crate) use animator::{Action, Animator, Locomotion, Part, Warp};
+pub(crate) use body::{AddedMoves, Body, BodyState, Jump, Lead, Limbs, ModePose, Motor, MoveState};
+pub(crate) use character::{Character, Feet, Holds, Input, PreviousTick, World};
+pub(crate) use level::{Level, Mover, Object, Zone};
 
 pub(crate) use super::v1::animation::{Baked, Inertia, Lane as LayerQueue};
 pub(crate) use super::v1::character::{
-    Action, ActiveState, Drag as FootClearance, Feet, FootFit, Foothold, Kind, Locomotion, Machine,
-    Pinch as Crush, Posture, RigIdentity,
+    ActiveState, Drag as FootClearance, FootFit, Foothold, Kind, Machine, Pinch as Crush, Posture,
+    RigIdentity,
 };
 pub(crate) use super::v1::level::{
-    Blocks, CellRange, Chunk, Form, Level, Mesh, Meshes, Object, Runs, Slots, Surfaces, Terrain,
-    TerrainNode,
+    Blocks, CellRange, Chunk, Form, Mesh, Meshes, Runs, Slots, Surfaces, Terrain, TerrainNode,
 };
-pub(crate) use super::v1::world::{Drive, Mover, Shape, Trigger, Volume};
+pub(crate) use super::v1::world::{Drive, Shape, Trigger, Volume};

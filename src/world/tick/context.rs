@@ -1,12 +1,10 @@
 //! What the stages of a tick are given.
 
-use glam::DVec2;
-
 use super::crowding::{member, scenery};
 use super::triggers::{Changes, Triggers};
 use crate::animation::{AnimationEvent, Pose, Update};
-use crate::body::{Body, BodyInput, Stance};
-use crate::character::{Character, Crushes};
+use crate::body::{Body, BodyInput, SpareMoves, Stance};
+use crate::character::{Character, Crushes, RootStep};
 use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, Scene, SolidCache};
 use crate::world::CharacterId;
 
@@ -25,6 +23,7 @@ pub(in crate::world) struct Scratch {
     /// For the level, and for what moves.
     pub caches: [SolidCache; 2],
     pub changes: Changes,
+    pub spare: SpareMoves,
 }
 
 /// Advances a character's animation to its next event, or to the end of the tick. The update is
@@ -53,24 +52,25 @@ pub(in crate::world) struct Room<'a> {
 impl Room<'_> {
     pub fn fits(&self, character: &Character, stance: Stance) -> bool {
         let me = member(self.id, character);
-        let scene =
-            scenery(self.level, self.movers, &character.crushes).with_crowd(self.crowd, &me);
+        let scene = scenery(self.level, self.movers, character).with_crowd(self.crowd, &me);
         character.body.motor.room_for(&scene, stance).is_some()
     }
 
+    /// The lower stance that it wishes for, if that fits.
     #[inline]
-    pub fn lets_duck(&self, character: &Character) -> bool {
-        character.input.stance() == Stance::Crouch
-            && character.stance() == Stance::Stand
-            && self.fits(character, Stance::Crouch)
+    pub fn duck_for(&self, character: &Character) -> Option<Stance> {
+        let stance = character.input.stance();
+        (character.input.wishes_to_duck(&character.body) && self.fits(character, stance))
+            .then_some(stance)
     }
 }
 
 /// How one character is to move.
 pub(in crate::world) struct MovePlan<'a> {
     pub me: &'a Member,
-    /// In the world's axes.
-    pub root_motion: DVec2,
+    /// Seconds of the character's own time.
+    pub dt: f64,
+    pub root_motion: RootStep,
     pub company: Company<'a>,
     /// It has turned and been measured already, for a move that [strayed](Strayed).
     pub is_retry: bool,
@@ -88,6 +88,11 @@ pub(in crate::world) enum Company<'a> {
 pub(in crate::world) struct Strayed;
 
 impl<'a> MovePlan<'a> {
+    #[inline]
+    pub fn add_root_motion(&self, request: BodyInput) -> BodyInput {
+        BodyInput { travel: self.root_motion.translation, rise: self.root_motion.rise, ..request }
+    }
+
     /// Looks up the solids that the move may meet, in the level and then among what moves.
     #[inline]
     pub fn gather(
@@ -100,8 +105,9 @@ impl<'a> MovePlan<'a> {
     ) -> Scene<'a> {
         let me = self.me;
         let region = body.surroundings(request, me.travel.length());
-        let level = CachedLevel::gather(context.level, &region, fixed);
-        let scene = Scene::of(level).with_movers(context.movers, crushes.passing());
+        let filter = body.motor.solid_filter(me.filter.layers, request.drop);
+        let level = CachedLevel::gather(context.level, filter, &region, fixed);
+        let scene = Scene::for_body(level).with_movers(context.movers, crushes.passing());
         let Company::Among(crowd) = self.company else { return scene.cached(&region, moving) };
         // Limbs and feet look for movers, but only the core meets other characters.
         let path = me.core.swept(me.travel).grown(0.02 * me.core.size().x);
@@ -111,18 +117,20 @@ impl<'a> MovePlan<'a> {
 
     /// Steps a body, and undoes that if it strays.
     #[inline]
-    pub fn confine<T>(
+    pub fn confine(
         &self,
         body: &mut Body,
-        step: impl FnOnce(&mut Body) -> T,
-    ) -> Result<T, Strayed> {
-        let Company::Alone(bounds) = self.company else { return Ok(step(body)) };
-        let before = body.clone();
-        let result = step(body);
-        if bounds.holds(&body.core()) {
-            return Ok(result);
-        }
-        *body = before;
-        Err(Strayed)
+        spare: &mut SpareMoves,
+        step: impl FnOnce(&mut Body),
+    ) -> Result<(), Strayed> {
+        let Company::Alone(bounds) = self.company else {
+            step(body);
+            return Ok(());
+        };
+        let has_stayed = body.try_out(spare, |body| {
+            step(body);
+            bounds.holds(&body.core())
+        });
+        has_stayed.then_some(()).ok_or(Strayed)
     }
 }

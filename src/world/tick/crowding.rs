@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::body::{BodyEvents, Motor};
-use crate::character::{Character, Crushes, EventQueue};
+use crate::character::{Character, EventQueue};
 use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, SKIN, Scene, Solid};
 use crate::world::CharacterId;
 
@@ -40,9 +40,11 @@ pub(in crate::world) fn member(id: CharacterId, character: &Character) -> Member
 pub(in crate::world) fn scenery<'a>(
     level: &'a dyn Geometry,
     movers: &'a Movers,
-    crushes: &Crushes,
+    character: &Character,
 ) -> Scene<'a> {
-    Scene::of(CachedLevel::uncached(level)).with_movers(movers, crushes.passing())
+    let filter = character.body.motor.solid_filter(character.filter.layers, false);
+    Scene::for_body(CachedLevel::uncached(level, filter))
+        .with_movers(movers, character.crushes.passing())
 }
 
 /// Takes a character out of what it overlaps, ahead of its own step.

@@ -1,16 +1,16 @@
 //! How far one character has come in the [schedule](super::schedule).
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::context::{Company, MovePlan, Room, Scratch, Stages, Strayed, TickContext};
 use super::crowding::{make_room, member, scenery};
 use crate::animation::{AnimationEvent, Update};
-use crate::character::Character;
+use crate::character::{Character, Event, RootStep};
 use crate::collision::{Aabb, Crowd, Member};
 use crate::math::flat;
 use crate::slots::Slots;
 use crate::world::CharacterId;
-use crate::world::callback::Callback;
+use crate::world::callback::Listener;
 
 /// Metres around a core's path that it may go into, and still count as moving alone: a push to the
 /// side, and a stair up or down.
@@ -21,7 +21,9 @@ pub(in crate::world) struct Job<'a> {
     character: &'a mut Character,
     stages: Stages,
     me: Member,
-    root_motion: DVec2,
+    /// Seconds of its own time.
+    dt: f64,
+    root_motion: RootStep,
     progress: Progress,
 }
 
@@ -50,7 +52,8 @@ impl JobBuffer {
             character,
             stages,
             me: Member { id, ..Member::default() },
-            root_motion: DVec2::ZERO,
+            dt: 0.0,
+            root_motion: RootStep::default(),
             progress: Progress::Animated,
         }));
         jobs
@@ -89,16 +92,19 @@ impl Job<'_> {
             Progress::Paused(update, _) => update.take(),
             _ => None,
         };
+        if update.is_none() {
+            self.dt = self.character.input.take_time(context.dt);
+        }
         let room = Room { id: self.me.id, level: context.level, movers: context.movers, crowd };
-        if let Some(event) = (self.stages.animate)(self.character, &mut update, &room, context.dt) {
+        if let Some(event) = (self.stages.animate)(self.character, &mut update, &room, self.dt) {
             self.progress = Progress::Paused(update, event);
             return;
         }
         let Character { input, animator, figure, body, .. } = &*self.character;
-        self.root_motion = animator.root_motion(figure.facing);
-        let travel = body.free_travel(animator.steering_velocity(input), context.dt);
+        self.root_motion = animator.root_motion(body.position(), figure.facing);
+        let travel = body.free_travel(animator.steering_velocity(input), self.dt);
         self.me = Member {
-            travel: flat(travel + self.root_motion),
+            travel: flat(travel + self.root_motion.translation),
             ..member(self.me.id, self.character)
         };
         self.progress =
@@ -106,9 +112,15 @@ impl Job<'_> {
     }
 
     /// Takes its animation through its events.
-    pub fn call_back(&mut self, context: &TickContext, crowd: &Crowd, owner: &mut Callback) {
+    pub fn call_back(&mut self, context: &TickContext, crowd: &Crowd, owner: &mut Listener) {
         while let Progress::Paused(_, event) = self.progress {
-            owner(self.me.id, self.character, event);
+            owner.call(
+                self.me.id,
+                self.character,
+                context.level,
+                context.movers,
+                Event::Animation(event),
+            );
             self.animate(context, crowd);
         }
     }
@@ -120,7 +132,7 @@ impl Job<'_> {
         full_at: &mut Option<Aabb>,
     ) {
         if let Progress::Placed = self.progress {
-            let scenery = scenery(context.level, context.movers, &self.character.crushes);
+            let scenery = scenery(context.level, context.movers, self.character);
             make_room(self.me.id, self.character, &scenery, crowd, full_at);
             self.me.core = self.character.body.core();
             self.progress = Progress::Animated;
@@ -144,7 +156,8 @@ impl Job<'_> {
 
     pub fn advance(&mut self, company: Company, context: &TickContext, scratch: &mut Scratch) {
         let is_retry = matches!(self.progress, Progress::Strayed);
-        let plan = MovePlan { me: &self.me, root_motion: self.root_motion, company, is_retry };
+        let Self { dt, root_motion, .. } = *self;
+        let plan = MovePlan { me: &self.me, dt, root_motion, company, is_retry };
         match (self.stages.advance)(self.character, &plan, context, scratch) {
             Ok(()) => {
                 self.me = member(self.me.id, self.character);

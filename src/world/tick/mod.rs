@@ -11,15 +11,17 @@ mod schedule;
 pub(super) mod threads;
 pub(super) mod triggers;
 
+use glam::DVec3;
+
 use self::context::{Advance, Animate, Scratch, Stages};
 use self::parts::WorldParts;
 use self::threads::Threads;
-use super::callback::Callback;
-use crate::body::BodyInput;
+use super::callback::Listener;
+use crate::body::BodyEvents;
 use crate::character::{Character, FeetContext, Measured};
 
 /// Advances everything by `dt` seconds.
-pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Callback, dt: f64) {
+pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Listener, dt: f64) {
     // 1. Movers advance, and carry or push bodies.
     world.begin_tick(dt);
     platforms::advance(
@@ -35,18 +37,18 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Cal
     let animate: Animate = |character, update, room, dt| {
         if update.is_none() {
             let Character { animator, figure, feet, previous, .. } = character;
-            previous.keep_pose(animator.controller.stack(), figure.aim, feet.fits());
+            previous.keep_pose(animator.controller.stack(), figure.aim, feet);
         }
-        let may_duck = update.is_none() && room.lets_duck(character);
+        let ducks_to = update.is_none().then(|| room.duck_for(character)).flatten();
         let (animator, context) = &mut character.animator_mut();
         if update.is_some() {
             animator.resume(context);
         }
-        let update = update.get_or_insert_with(|| animator.begin(context, may_duck, dt));
+        let update = update.get_or_insert_with(|| animator.begin(context, ducks_to, dt));
         animator.next_event(context, update)
     };
 
-    let advance: Advance = |character, plan, context, Scratch { pose, caches, changes }| {
+    let advance: Advance = |character, plan, context, Scratch { pose, caches, changes, spare }| {
         let Character {
             def,
             input,
@@ -60,31 +62,31 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Cal
             events,
             previous,
         } = character;
-        let (def, dt) = (&*def.0, context.dt);
+        let (def, dt) = (&*def.0, plan.dt);
 
         // 3. The character turns; its pose gives the pose box.
         let mut measured = Measured::Unposed;
         if !plan.is_retry {
-            figure.turn(def, input, animator, dt);
+            figure.turn_by(plan.root_motion.yaw);
+            figure.turn(def, input, animator, body, dt);
             let look = input.look.map(|target| target - feet.origin(body));
             measured = figure.measure(def, animator, look, pose, dt);
         }
 
         // 4. Nearby solids are gathered, once.
-        let request =
-            BodyInput { travel: plan.root_motion, ..figure.body_input(def, input, animator, body) };
+        let request = plan.add_root_motion(figure.body_input(def, input, animator, body, dt));
         let scene = plan.gather(context, body, &request, crushes, caches);
         let scenery = &scene.scenery();
 
         // 5. The mode moves the body: horizontal pass and limb push, stance, vertical pass.
-        let start = body.position();
-        let happened = plan.confine(body, |body| body.step_in(&scene, &request, dt))?;
+        let (start, mut happened) = (body.position(), BodyEvents::default());
+        plan.confine(body, spare, |body| body.step_in(&scene, &request, dt, &mut happened))?;
         input.consume_presses();
         animator.after_step(def, body, &happened, scenery, dt);
         events.push_all(&happened);
 
         // 6. The feet snap.
-        let moved = body.position() - start;
+        let moved = body.position() - start - DVec3::Y * body.motor.tucked;
         feet.snap(
             &FeetContext { def, animator, figure, body, previous, scenery, moved, dt },
             measured,

@@ -7,8 +7,9 @@ use super::job::Job;
 use super::threads::{OneThread, Scratches, Threads, Work};
 use super::tick;
 use crate::collision::{Crowd, Geometry};
-use crate::world::{World, WorldCallback};
-use crate::{Result, check};
+use crate::world::callback::Listener;
+use crate::world::{Call, CharacterId, World, WorldCallback};
+use crate::{Event, Result, check};
 
 /// Fewer jobs than this are done before another thread would wake.
 const LEAST_SHARE: usize = 64;
@@ -37,13 +38,24 @@ impl<G: Geometry + Sync> World<G> {
     ) -> Result<()> {
         let dt = check::time_step(dt)?;
         let (level, parts) = self.parts();
-        tick(
-            parts,
-            &Pool { level },
-            &mut |id, character, event| callback.on_animation(id, character, event),
-            dt,
-        );
+        Listener::of_animation(callback, |owner| tick(parts, &Pool { level }, owner, dt));
         Ok(())
+    }
+
+    /// [`tick_with_events`](Self::tick_with_events), on the current rayon pool. The listener is
+    /// called on the caller's thread.
+    ///
+    /// # Errors
+    /// If `dt` is negative, NaN or infinite.
+    pub fn par_tick_with_events(
+        &mut self,
+        dt: f64,
+        mut listener: impl FnMut(&mut Call, Event),
+    ) -> Result<Vec<CharacterId>> {
+        let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
+        let (level, parts) = self.parts();
+        tick(parts, &Pool { level }, &mut owner, dt);
+        Ok(self.carry_out(owner.queue))
     }
 }
 

@@ -29,6 +29,7 @@ const MAX_ASKS: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub(in crate::world) struct MoverBuffers {
     ids: Vec<MoverId>,
+    holders: Vec<(MoverId, CharacterId)>,
     near: Vec<Near>,
     /// The bodies of the chain that was crushed.
     crushed: Vec<CharacterId>,
@@ -53,6 +54,8 @@ struct MoverPass<'a> {
     movers: &'a mut Movers,
     crowd: &'a mut Crowd,
     characters: &'a mut Slots<CharacterId, Character>,
+    /// Those whose modes hold a mover. They need not touch it.
+    holders: &'a [(MoverId, CharacterId)],
     near: &'a mut Vec<Near>,
     crushed: &'a mut Vec<CharacterId>,
 }
@@ -62,7 +65,7 @@ pub(in crate::world) fn advance(
     movers: &mut Movers,
     characters: &mut Slots<CharacterId, Character>,
     crowd: &mut Crowd,
-    MoverBuffers { ids, near, crushed }: &mut MoverBuffers,
+    MoverBuffers { ids, holders, near, crushed }: &mut MoverBuffers,
     dt: f64,
 ) {
     if movers.is_empty() {
@@ -71,10 +74,18 @@ pub(in crate::world) fn advance(
     movers.refile_all();
     ids.extend(movers.all.keys());
     near.reserve(8);
+    holders.clear();
+    holders.reserve(8);
+    holders.extend(characters.iter().filter_map(
+        |(id, character)| match character.body.motor.anchor {
+            Some(Owner::Mover(mover)) => Some((mover, id)),
+            _ => None,
+        },
+    ));
     for id in ids.drain(..) {
         movers.all[id].begin_tick(dt);
         if movers.all[id].most_travel() > 0.0 {
-            MoverPass { id, level, movers, crowd, characters, near, crushed }.run();
+            MoverPass { id, level, movers, crowd, characters, holders, near, crushed }.run();
         }
     }
     for Character { body, crushes, .. } in characters.values_mut() {
@@ -118,13 +129,19 @@ impl MoverPass<'_> {
             shortest = shortest.min(member.core.size().min_element() / 4.0);
             self.near.push(Near::new(member.id, self.characters[member.id].body()));
         });
+        for &(_, id) in self.holders.iter().filter(|holder| holder.0 == self.id) {
+            let body = self.characters[id].body();
+            shortest = shortest.min(body.core().size().min_element() / 4.0);
+            self.near.push(Near::new(id, body));
+        }
         self.near.sort_unstable_by_key(|near| near.id);
+        self.near.dedup_by_key(|near| near.id);
         let mut index = 0;
         while let Some(&near) = self.near.get(index) {
             index += 1;
             // One that was just put on a platform rides it from the first tick.
             let character = &mut self.characters[near.id];
-            let scenery = scenery(self.level, self.movers, &character.crushes);
+            let scenery = scenery(self.level, self.movers, character);
             depenetrate(&mut character.body.motor, &scenery, &mut character.events);
             let me = member(near.id, character);
             self.crowd.set(me);
@@ -222,7 +239,10 @@ impl MoverPass<'_> {
     /// Whether the mover is solid to a body, and can move it.
     fn can_push(&self, id: CharacterId) -> bool {
         let character = &self.characters[id];
-        !character.body().is_stuck() && character.crushes.passing().all(|id| id != self.id)
+        let filter = character.body.motor.solid_filter(character.filter.layers, false);
+        filter.meets(self.movers.all[self.id].object().passage)
+            && !character.body().is_stuck()
+            && character.crushes.passing().all(|id| id != self.id)
     }
 
     /// Whether a body is inside the mover, and should not be.
@@ -295,8 +315,7 @@ impl MoverPass<'_> {
             None => self.near.push(Near { moved: true, ..Near::new(id, character.body()) }),
         }
         let me = member(id, character);
-        let scene =
-            scenery(self.level, self.movers, &character.crushes).with_crowd(self.crowd, &me);
+        let scene = scenery(self.level, self.movers, character).with_crowd(self.crowd, &me);
         let result = go(&mut character.body.motor, &scene.without_mover(self.id));
         self.crowd.set(member(id, character));
         result
@@ -306,8 +325,7 @@ impl MoverPass<'_> {
         for near in self.near.iter().filter(|near| near.moved || near.rides) {
             let character = &mut self.characters[near.id];
             let me = member(near.id, character);
-            let scene =
-                scenery(self.level, self.movers, &character.crushes).with_crowd(self.crowd, &me);
+            let scene = scenery(self.level, self.movers, character).with_crowd(self.crowd, &me);
             character.body.motor.settle(&scene, near.before);
             character.figure.turn_by(if near.rides { twist } else { 0.0 });
             self.crowd.set(member(near.id, character));

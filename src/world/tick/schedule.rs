@@ -7,13 +7,13 @@
 use super::context::{Company, Stages, TickContext};
 use super::parts::WorldParts;
 use super::threads::Threads;
-use crate::world::callback::Callback;
+use crate::world::callback::Listener;
 
 pub(in crate::world) fn run(
     world: WorldParts,
     stages: Stages,
     threads: &dyn Threads,
-    owner: &mut Callback,
+    owner: &mut Listener,
     dt: f64,
 ) {
     let WorldParts { level, characters, movers, triggers, crowd, buffers } = world;
@@ -49,4 +49,5 @@ pub(in crate::world) fn run(
         job.publish(crowd);
     }
     buffers.jobs.take_back(jobs);
+    owner.hear_the_rest(characters, level, movers);
 }

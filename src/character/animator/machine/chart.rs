@@ -1,8 +1,9 @@
 //! A state machine with its names looked up and its mistakes found.
 
-use super::condition::{self, SENSES, Test, Value};
+use super::condition::{self, SENSES, Sense, Test, Value};
 use super::ids::{ParameterId, StateId};
 use crate::animation::{LayerId, Play, Rig, Transition};
+use crate::body::{Name, Stance};
 use crate::character::{CharacterSettings, ParameterSettings, StateSettings, TransitionSettings};
 use crate::snapshot::Digest;
 use crate::{Error, Result, check};
@@ -19,6 +20,8 @@ pub(crate) struct Chart {
     /// has none.
     states: Vec<State>,
     pub(super) edges: Vec<Edge>,
+    /// The conditions that name a stance.
+    stances: Vec<(String, Stance)>,
     /// For each layer that has states, where it starts. The base is first.
     pub(super) starts: Vec<StateId>,
 }
@@ -46,6 +49,10 @@ pub(super) struct Edge {
 impl Chart {
     pub fn new(rig: &Rig, settings: &CharacterSettings, blend_time: f64) -> Result<Self> {
         let mut chart = Self::default();
+        let own =
+            settings.stances.iter().flatten().map(|stance| stance.0.as_str()).zip(Stance::CUSTOM);
+        let stances = Stance::BUILT_IN.map(|stance| (stance.name(), stance)).into_iter().chain(own);
+        chart.stances = stances.map(|(name, stance)| (format!("stance.{name}"), stance)).collect();
         for (name, &parameter) in settings.parameters.iter().flatten() {
             chart
                 .add_parameter(name, parameter)
@@ -121,14 +128,19 @@ impl Chart {
 
     fn find_value(&self, name: &str) -> Result<Value> {
         let sense = SENSES.iter().find(|sense| sense.0 == name).map(|sense| Value::Sense(sense.1));
-        sense.or(self.find_parameter(name).ok().map(Value::Parameter)).ok_or_else(|| {
+        // A game's own modes come after its settings are read, so any name may be one.
+        let mode = name.strip_prefix("mode.").map(|mode| Sense::Mode(Name::new(mode)));
+        let stance = self.stances.iter().find(|it| it.0 == name).map(|it| Sense::Stance(it.1));
+        let own = self.find_parameter(name).ok().map(Value::Parameter);
+        sense.or(own).or(mode.or(stance).map(Value::Sense)).ok_or_else(|| {
             let own = self.parameters.iter().map(|parameter| parameter.0.as_str());
+            let own = own.chain(self.stances.iter().map(|stance| stance.0.as_str()));
             Error::unknown("parameter", name, own.chain(SENSES.map(|sense| sense.0)))
         })
     }
 
     fn add_parameter(&mut self, name: &str, parameter: ParameterSettings) -> Result<()> {
-        if self.find_value(name).is_ok() {
+        if SENSES.iter().any(|sense| sense.0 == name) {
             return Err(Error::invalid(
                 format!("the parameter {name:?} is built in"),
                 "choose another name",

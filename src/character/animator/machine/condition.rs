@@ -1,6 +1,7 @@
 //! The conditions of transitions, and the values that they read.
 
 use super::ids::ParameterId;
+use crate::body::{Name, Stance};
 use crate::{Error, Result};
 
 /// What a character knows of itself.
@@ -17,6 +18,8 @@ pub(super) enum Sense {
     Jumped,
     Landed,
     Time,
+    Mode(Name),
+    Stance(Stance),
 }
 
 pub(super) const SENSES: [(&str, Sense); 11] = [

@@ -7,7 +7,7 @@ use super::condition::{Sense, Value};
 use super::ids::{ParameterId, StateId};
 use super::state::ActiveState;
 use crate::animation::{LayerId, PlayId, Transition};
-use crate::body::ModeId;
+use crate::body::Stance;
 use crate::character::animator::Animator;
 use crate::character::animator::context::AnimatorContext;
 use crate::character::{Action, Event};
@@ -129,7 +129,9 @@ impl Animator {
             Value::Sense(Sense::VerticalSpeed) => body.velocity().y,
             Value::Sense(Sense::Grounded) => body.is_grounded().into(),
             Value::Sense(Sense::Crouched) => self.locomotion.is_low(body).into(),
-            Value::Sense(Sense::Hanging) => (body.mode() == ModeId::Hang).into(),
+            Value::Sense(Sense::Hanging) => (body.stance() == Stance::Hang).into(),
+            Value::Sense(Sense::Mode(name)) => (body.mode() == name).into(),
+            Value::Sense(Sense::Stance(stance)) => (body.stance() == stance).into(),
             Value::Sense(Sense::Squeezed) => body.is_squeezed().into(),
             Value::Sense(Sense::Jumped) => self.machine.jumped.into(),
             Value::Sense(Sense::Landed) => self.machine.landed.into(),

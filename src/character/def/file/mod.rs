@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use self::settings::CharacterSettings;
 use crate::animation::Rig;
-use crate::character::CharacterDef;
+use crate::character::{CharacterDef, Move};
 use crate::toml_file::TomlFile;
 use crate::{LoadOptions, Result};
 
@@ -50,8 +50,10 @@ impl Model {
         sources::KEYS.contains(&key) || CharacterSettings::KEYS.contains(&key)
     }
 
-    pub fn define(&self, overrides: &CharacterSettings) -> Result<CharacterDef> {
-        let settings = self.settings.clone().overridden_by(overrides);
+    /// It has the `implied` moves, whatever its settings list.
+    pub fn define(&self, overrides: &CharacterSettings, implied: &[Move]) -> Result<CharacterDef> {
+        let mut settings = self.settings.clone().overridden_by(overrides);
+        implied.iter().for_each(|&asked| settings.moves.get_or_insert_default().push(asked));
         CharacterDef::with_settings(self.rig.clone(), &settings).map_err(|error| match &self.path {
             Some(path) => error.about(path),
             None => error,
@@ -73,6 +75,6 @@ impl CharacterDef {
     /// # Errors
     /// As for `load`.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-        Model::load(path.as_ref(), options)?.define(&CharacterSettings::default())
+        Model::load(path.as_ref(), options)?.define(&CharacterSettings::default(), &[])
     }
 }

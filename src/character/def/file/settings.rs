@@ -10,7 +10,7 @@ use super::machine::{ParameterSettings, StateSettings, TransitionSettings};
 use crate::Result;
 use crate::animation::{Forward, Rig, RootMotion};
 use crate::body::BodySettings;
-use crate::character::{FeetPolicy, Role};
+use crate::character::{FeetPolicy, Move, Role, StanceSettings};
 use crate::collision::{CollisionFilter, Layers};
 
 /// Declares the settings once, for the struct, its list of keys and its merge.
@@ -123,6 +123,45 @@ character_settings! {
     include_joints: Vec<String>,
     /// Joints that do not count, such as those of a cape.
     exclude_joints: Vec<String>,
+    /// The built-in moves that it has. Default: none.
+    moves: Vec<Move>,
+    /// How often it can jump in the air between landings. Default: 0.
+    air_jumps: u32,
+    /// Up to four stances of the game's own, by name. They are [`Stance::CUSTOM`](crate::Stance::CUSTOM),
+    /// in the order of their names.
+    stances: BTreeMap<String, StanceSettings>,
+    /// See [`BodySettings::impulse_time`].
+    impulse_time: f64,
+    /// Of the prone core, in metres.
+    prone_height: f64,
+    /// See [`Ladder::speed`](crate::moves::Ladder::speed).
+    climb_speed: f64,
+    /// See [`Ladder::holds_rungs`](crate::moves::Ladder::holds_rungs).
+    ladder_ik: bool,
+    /// See [`Mantle::max_height`](crate::moves::Mantle::max_height).
+    mantle_height: f64,
+    /// See [`Mantle::vault_height`](crate::moves::Mantle::vault_height).
+    vault_height: f64,
+    /// See [`Swim::speed`](crate::moves::Swim::speed).
+    swim_speed: f64,
+    /// See [`Swim::float_speed`](crate::moves::Swim::float_speed).
+    float_speed: f64,
+    /// Of a slide's core, in metres.
+    slide_height: f64,
+    /// See [`Slide::min_speed`](crate::moves::Slide::min_speed).
+    slide_speed: f64,
+    /// See [`Slide::friction`](crate::moves::Slide::friction).
+    slide_friction: f64,
+    /// See [`Dash::speed`](crate::moves::Dash::speed).
+    dash_speed: f64,
+    /// See [`Dash::time`](crate::moves::Dash::time).
+    dash_time: f64,
+    /// See [`Dash::cooldown`](crate::moves::Dash::cooldown).
+    dash_cooldown: f64,
+    /// See [`WallSlide::speed`](crate::moves::WallSlide::speed).
+    wall_slide_speed: f64,
+    /// See [`WallJump::speed`](crate::moves::WallJump::speed).
+    wall_jump_speed: f64,
 }
 
 /// Overrides for one clip.
@@ -146,6 +185,12 @@ pub struct ClipSettings {
     /// Names, each with its times in seconds.
     #[serde(deserialize_with = "OneOrMore::read_each")]
     pub markers: BTreeMap<String, Vec<f64>>,
+    /// See [`Action::lowers_core`](crate::character::Action::lowers_core).
+    pub lowers_core: Option<bool>,
+    /// See [`Action::faces_input`](crate::character::Action::faces_input).
+    pub faces_input: Option<bool>,
+    /// Degrees a second: see [`Action::turn_speed`](crate::character::Action::turn_speed).
+    pub turn_speed: Option<f64>,
 }
 
 impl CharacterSettings {
@@ -203,6 +248,7 @@ impl CharacterSettings {
             (&mut body.acceleration, self.acceleration),
             (&mut body.air_acceleration, self.air_acceleration.or(self.acceleration)),
             (&mut body.ease_speed, self.ease_speed),
+            (&mut body.impulse_time, self.impulse_time),
         ];
         for (setting, value) in numbers {
             *setting = value.unwrap_or(*setting);

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Action, Character, CharacterDef};
 use crate::animation::{LayerId, Play, PlayId, Rig, Transition};
-use crate::{ErrorKind, Result, check};
+use crate::body::Stance;
+use crate::character::{Action, Character, CharacterDef, Order, Warp};
+use crate::{Error, ErrorKind, Result, check};
 
 /// Seconds of a transition that does not say.
 pub(crate) const FADE: f64 = 0.2;
@@ -43,6 +44,8 @@ pub struct TickInput {
     pub(crate) facing: Option<f64>,
     pub(crate) teleport: Option<DVec3>,
     pub(crate) launch: Option<DVec3>,
+    pub(crate) warp: Option<Warp>,
+    pub(crate) orders: Vec<Order>,
 }
 
 impl TickInput {
@@ -132,13 +135,93 @@ impl TickInput {
         Self { launch: Some(velocity.into()), ..self }
     }
 
+    /// See [`Action::warp`].
+    pub fn warp(self, warp: Warp) -> Self {
+        Self { warp: Some(warp), ..self }
+    }
+
+    /// See [`Character::set_stance`].
+    pub fn stance(self, stance: Stance) -> Self {
+        self.with(Order::Stance(stance))
+    }
+
+    /// See [`Character::set_flying`].
+    pub fn fly(self, flies: bool) -> Self {
+        self.with(Order::Fly(flies))
+    }
+
+    /// In m/s: see [`Character::set_wished_vertical`].
+    pub fn vertical(self, speed: f64) -> Self {
+        self.with(Order::Vertical(speed))
+    }
+
+    /// See [`Character::drop_through`].
+    pub fn drop_through(self) -> Self {
+        self.with(Order::Drop)
+    }
+
+    /// See [`Character::dash`].
+    pub fn dash(self) -> Self {
+        self.with(Order::Dash)
+    }
+
+    /// See [`Character::press`].
+    pub fn press(self, name: impl Into<String>, aim: impl Into<DVec3>) -> Self {
+        self.with(Order::Press(name.into(), aim.into()))
+    }
+
+    /// See [`Character::release`].
+    pub fn release(self, name: impl Into<String>) -> Self {
+        self.with(Order::Release(name.into()))
+    }
+
+    /// In m/s: see [`Character::set_velocity`].
+    pub fn velocity(self, velocity: impl Into<DVec3>) -> Self {
+        self.with(Order::Velocity(velocity.into()))
+    }
+
+    /// In m/s: see [`Character::set_vertical_speed`].
+    pub fn vertical_speed(self, speed: f64) -> Self {
+        self.with(Order::VerticalSpeed(speed))
+    }
+
+    /// In m/s: see [`Character::add_impulse`].
+    pub fn impulse(self, impulse: impl Into<DVec3>) -> Self {
+        self.with(Order::Impulse(impulse.into()))
+    }
+
+    /// In metres: see [`Character::move_by`].
+    pub fn move_by(self, offset: impl Into<DVec3>) -> Self {
+        self.with(Order::MoveBy(offset.into()))
+    }
+
+    /// See [`Character::set_gravity_scale`].
+    pub fn gravity_scale(self, scale: f64) -> Self {
+        self.with(Order::GravityScale(scale))
+    }
+
+    /// See [`Character::set_time_scale`].
+    pub fn time_scale(self, scale: f64) -> Self {
+        self.with(Order::TimeScale(scale))
+    }
+
+    /// In seconds: see [`Character::hit_stop`].
+    pub fn hit_stop(self, seconds: f64) -> Self {
+        self.with(Order::HitStop(seconds))
+    }
+
+    fn with(mut self, order: Order) -> Self {
+        self.orders.push(order);
+        self
+    }
+
     fn action(&self, rig: &Rig) -> Result<Option<Action>> {
         let Some(name) = &self.clip else { return Ok(None) };
         let clip = rig.find_clip(name)?;
         let layer = self.layer.as_deref().map_or(Ok(LayerId::BASE), |name| rig.find_layer(name))?;
         let play = if self.looping { Play::looped(clip) } else { Play::once(clip) }.on(layer);
-        let Self { transition, locks_movement, forced, .. } = *self;
-        Ok(Some(Action { play, transition, locks_movement, forced }))
+        let Self { transition, locks_movement, forced, warp, .. } = *self;
+        Ok(Some(Action { transition, locks_movement, forced, warp, ..Action::new(play) }))
     }
 
     pub(crate) fn check(&self, def: &CharacterDef) -> Result<()> {
@@ -156,7 +239,14 @@ impl TickInput {
         self.transition.as_ref().map_or(Ok(()), Transition::check)?;
         check::name("layer", &self.layer, |name| def.rig().find_layer(name))?;
         check::name("stop", &self.stop, |name| def.rig().find_layer(name))?;
-        check::name("play", &self.clip, |name| def.rig().find_clip(name))
+        check::name("play", &self.clip, |name| def.rig().find_clip(name))?;
+        if let Some(warp) = self.warp {
+            let no_clip = || Error::invalid("`warp` has no clip", "name one to `play`");
+            let play = self.action(def.rig())?.ok_or_else(no_clip).map(|action| action.play);
+            play.and_then(|play| warp.check(def.rig(), &play))
+                .map_err(|error| error.for_key("warp"))?;
+        }
+        self.orders.iter().try_for_each(|order| order.check(def))
     }
 }
 
@@ -179,6 +269,7 @@ impl Character {
         if let Some(hang) = input.hang {
             self.set_hang(hang);
         }
+        input.orders.iter().try_for_each(|order| order.give(self))?;
         match input.jump {
             Some(true) => self.jump(),
             Some(false) => self.release_jump(),

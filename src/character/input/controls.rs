@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
-use super::{Action, Character, Crushes, ParameterId};
 use crate::animation::{LayerId, PlayId, Transition};
 use crate::body::{BodySettings, Stance};
+use crate::character::{Action, Character, Crushes, ParameterId};
 use crate::collision::CollisionFilter;
 use crate::math::wrap_angle;
 use crate::{Result, check};
@@ -23,7 +23,9 @@ impl Character {
 
     /// Holds or releases crouch. Under a roof it stays down, and stands by itself when it can.
     pub fn set_crouch(&mut self, crouch: bool) {
-        self.input.crouch = crouch;
+        if std::mem::replace(&mut self.input.crouch, crouch) != crouch {
+            self.input.other_stance = None;
+        }
     }
 
     /// While this is held, it takes hold of any bar or ceiling that comes within reach, and travels

@@ -1,0 +1,163 @@
+//! The modes and abilities that were added to a body, and what each knows of it.
+
+pub(super) mod list;
+
+use self::list::{Entry, Moves};
+use super::abilities::jump::Jump;
+use super::{BodyEvent, BodyEvents, Button, Memory, Mode, ModePose, Motor, Name, Step};
+use crate::snapshot::{clone_in_place, v2};
+
+/// What a snapshot can hold, with room to multiply.
+const MAX_NUMBER: f64 = 1e14;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct MoveState {
+    name: Name,
+    pub memory: Memory,
+    pub button: Button,
+    /// It refused in the last step.
+    is_refusing: bool,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Running {
+    pub moves: Moves,
+    /// For each of those. A body that has been read back has these before it has its moves.
+    pub states: Vec<MoveState>,
+    pub active: Option<Name>,
+    /// A launch or a teleport has taken the body from that mode.
+    pub is_cut_short: bool,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct AddedMoves {
+    pub(super) running: Running,
+    pub(super) pose: Option<ModePose>,
+}
+
+clone_in_place!(Running: moves, states, active, is_cut_short);
+clone_in_place!(AddedMoves: running, pose);
+
+impl MoveState {
+    fn call<T>(&mut self, step: &mut Step, call: impl FnOnce(&mut Memory, &mut Step) -> T) -> T {
+        step.caller.button = self.button;
+        let result = call(&mut self.memory, step);
+        self.memory =
+            self.memory.map(|number| if number.abs() < MAX_NUMBER { number } else { 0.0 });
+        let has_refused = std::mem::take(&mut step.caller.has_refused);
+        if !std::mem::replace(&mut self.is_refusing, has_refused) && has_refused {
+            step.events.push(BodyEvent::MoveRefused(self.name));
+        }
+        result
+    }
+}
+
+impl Running {
+    /// Each keeps the memory that the body has under its name.
+    pub fn set_moves(&mut self, moves: &Moves) {
+        let state = |&name: &Name| {
+            let known = self.states.iter().find(|state| state.name == name);
+            known.copied().unwrap_or(MoveState { name, ..MoveState::default() })
+        };
+        self.states = moves.names().map(state).collect();
+        self.moves = moves.clone();
+    }
+
+    /// The active mode, and its place.
+    pub fn mode(&self) -> Option<(usize, &dyn Mode)> {
+        let index = self.moves.names().position(|&name| Some(name) == self.active)?;
+        let Entry::Mode(mode) = &self.moves.0[index].1 else { return None };
+        Some((index, &**mode))
+    }
+
+    /// Lets a mode take the body over, and then lets the abilities act.
+    pub fn choose(&mut self, step: &mut Step) {
+        if std::mem::take(&mut self.is_cut_short) || step.motor.is_flying || self.mode().is_none() {
+            self.leave(step.motor, step.events);
+        }
+        step.mode = self.active.unwrap_or(step.mode);
+        let mut entries = self.moves.0.iter().zip(&mut self.states);
+        let begun = entries.find_map(|((name, entry), state)| {
+            let Entry::Mode(mode) = entry else { return None };
+            let is_asked = *name != step.mode && !step.motor.is_flying;
+            let held = step.motor.anchor.take();
+            let begins = is_asked && state.call(step, |memory, step| mode.try_begin(memory, step));
+            step.motor.anchor = if begins { step.motor.anchor } else { held };
+            begins.then_some(*name)
+        });
+        if let Some(name) = begun {
+            self.active
+                .replace(name)
+                .into_iter()
+                .for_each(|old| step.events.push(BodyEvent::ModeLeft(old)));
+            step.events.push(BodyEvent::ModeEntered(name));
+            step.mode = name;
+            *step.jump = Jump::default();
+            step.caller.has_ended = false;
+        }
+        for ((_, entry), state) in self.moves.0.iter().zip(&mut self.states) {
+            if let Entry::Ability(ability) = entry {
+                state.call(step, |memory, step| ability.act(memory, step));
+            }
+        }
+        if std::mem::take(&mut step.caller.has_ended) || self.active.is_none() {
+            self.leave(step.motor, step.events);
+        }
+    }
+
+    /// Returns false if no mode is active.
+    pub fn step_mode(&mut self, step: &mut Step) -> bool {
+        let index = self.mode().map(|(index, _)| index);
+        let Some((Entry::Mode(mode), state)) =
+            index.map(|index| (&self.moves.0[index].1, &mut self.states[index]))
+        else {
+            return false;
+        };
+        state.call(step, |memory, step| mode.step(memory, step));
+        if step.caller.has_ended {
+            self.leave(step.motor, step.events);
+        }
+        true
+    }
+
+    pub fn leave(&mut self, motor: &mut Motor, events: &mut BodyEvents) {
+        motor.anchor = None;
+        self.active.take().into_iter().for_each(|name| events.push(BodyEvent::ModeLeft(name)));
+    }
+
+    pub fn end_step(&mut self) {
+        self.states.iter_mut().for_each(|state| state.button.is_new = false);
+    }
+}
+
+impl AddedMoves {
+    pub(super) fn save(&self) -> v2::AddedMoves {
+        let Running { states, active, is_cut_short, .. } = &self.running;
+        let save = |&MoveState { name, memory, button, is_refusing }| {
+            let Button { is_held, is_new, aim } = button;
+            v2::MoveState { name, memory, is_held, is_new, aim, is_refusing }
+        };
+        v2::AddedMoves {
+            states: states.iter().map(save).collect(),
+            active: *active,
+            is_cut_short: *is_cut_short,
+            pose: self.pose.as_ref().map(ModePose::save),
+        }
+    }
+
+    pub(super) fn load(saved: &v2::AddedMoves) -> Self {
+        let load = |&v2::MoveState { name, memory, is_held, is_new, aim, is_refusing }| MoveState {
+            name,
+            memory,
+            button: Button { is_held, is_new, aim },
+            is_refusing,
+        };
+        let running = Running {
+            moves: Moves::default(),
+            states: saved.states.iter().map(load).collect(),
+            active: saved.active,
+            is_cut_short: saved.is_cut_short,
+        };
+        Self { running, pose: saved.pose.as_ref().map(ModePose::load) }
+    }
+}

@@ -1,0 +1,184 @@
+//! How modes and abilities move a body.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use crate::body::motor::stance::StanceWish;
+use crate::body::{BodyEvent, BodySettings, Contact, Stance, Step};
+use crate::check::{MAX_SPEED, tame, tame_speed};
+use crate::collision::{Geometry, Owner, SKIN};
+use crate::math::flat;
+
+/// Seconds in which friction takes most of a slide away.
+const SLIDE_TIME: f64 = 1.0;
+/// In m/s²: what a grip under 1 takes its share of, for a body that otherwise accelerates at once.
+const INSTANT_ACCELERATION: f64 = 30.0;
+/// Metres, for any one move.
+const MAX_MOVE: f64 = 1e4;
+
+impl Step<'_> {
+    /// Replaces its [velocity](Self::velocity). If that is upward it leaves the ground.
+    pub fn set_velocity(&mut self, velocity: impl Into<DVec3>) {
+        self.motor.set_velocity(velocity.into().map(tame_speed));
+    }
+
+    /// Replaces only the upward part of it.
+    pub fn set_vertical_speed(&mut self, speed: f64) {
+        self.motor.set_vertical_speed(tame_speed(speed));
+    }
+
+    /// The usual horizontal pass: it accelerates toward an X and Z velocity as it does on the
+    /// ground or in the air, and then [coasts](Self::coast).
+    pub fn walk(&mut self, wish: impl Into<DVec2>) {
+        self.set_wish(wish);
+        match self.motor.ground() {
+            Some(ground) => self.steer_on(ground),
+            None => {
+                let acceleration = self.motor.settings().air_acceleration;
+                self.motor.velocity.steer(self.wish, acceleration, self.dt);
+            }
+        }
+        self.coast();
+    }
+
+    fn steer_on(&mut self, ground: Contact) {
+        let BodySettings { slopes_slow, slopes_slide, acceleration, .. } = *self.motor.settings();
+        let (gravity, grip) = (self.gravity(), tame(self.traction.grip, 1e3).max(0.0));
+        let is_slippery = grip < 1.0 && acceleration.is_infinite();
+        let acceleration = if is_slippery { INSTANT_ACCELERATION } else { acceleration } * grip;
+        let velocity = &mut self.motor.velocity;
+        // Downhill, and as long as the sine of the slope.
+        let fall_line = ground.normal.xz();
+        let lost = if slopes_slow { self.wish.dot(fall_line).min(0.0) } else { 0.0 };
+        velocity.steer(self.wish - fall_line * lost, acceleration, self.dt);
+        if slopes_slide {
+            let pull = fall_line * (gravity * ground.normal.y * self.dt);
+            let slide = (velocity.external + pull).clamp_length_max(MAX_SPEED);
+            velocity.external = slide / (1.0 + self.dt / SLIDE_TIME);
+        } else {
+            velocity.gain_traction();
+        }
+    }
+
+    /// Moves along X and Z at its velocity, and by any root motion: over steps and slopes, and
+    /// along walls.
+    pub fn coast(&mut self) {
+        let Self { scene, input, dt, .. } = *self;
+        let motor = &mut *self.motor;
+        motor.velocity.root_motion = if dt > 0.0 { input.travel / dt } else { DVec2::ZERO };
+        let carried = motor.ground().map_or(DVec2::ZERO, |_| self.traction.conveyor.xz() * dt);
+        let travel = motor.travel_less_push(motor.travel_in(dt) + input.travel) + carried;
+        let wish = self.wish + motor.velocity.root_motion;
+        motor.slide(scene, travel, wish);
+        let is_pressed = |wall: &Contact| wish.dot(wall.normal.xz()) < -1e-6;
+        if let Some(wall) = self.last_wall.filter(is_pressed).filter(|_| motor.wall.is_none()) {
+            motor.keep_contact(scene, wall);
+        }
+    }
+
+    /// The usual vertical pass: unless it is on the ground, it rises or falls under gravity until a
+    /// ceiling or a floor.
+    pub fn fall(&mut self) {
+        match self.input.rise {
+            Some(rise) => self.motor.rise_by(self.scene, rise, self.dt),
+            None if self.motor.is_grounded() => {}
+            None => self.apply_gravity(),
+        }
+    }
+
+    fn apply_gravity(&mut self) {
+        let Self { scene, dt, was_grounded, .. } = *self;
+        let motor = &mut *self.motor;
+        let (gravity, start) = (motor.gravity(), motor.position());
+        let speed_of = |floor: Contact| scene.velocity_at(floor.owner, start).y;
+
+        // A ceiling can overtake a body that is not rising.
+        if motor.was_pushed_down()
+            && let Some(hit) = scene.sweep(&motor.core(), DVec3::Y * (2.0 * SKIN))
+            && motor.is_walkable(-hit.normal)
+            && speed_of(Contact::of(&hit)) < motor.velocity.vertical - 1e-6
+        {
+            motor.meet_ceiling(scene, Contact::of(&hit));
+            self.events.push(BodyEvent::HitCeiling);
+        }
+
+        let before = motor.velocity.vertical;
+        motor.velocity.vertical = (before - gravity * dt).max(-MAX_SPEED);
+        // The mean speed makes the path an exact parabola at every tick rate.
+        let mut height = motor.rise_less_push((before + motor.velocity.vertical) / 2.0 * dt);
+        if height > 0.0 && scene.has_movers() && !was_grounded {
+            // A lift can overtake a body that is still rising.
+            let floor = motor.sweeper(scene).floor_below(start, SKIN).and_then(|at| at.ground);
+            if floor.is_some_and(|floor| speed_of(floor) > before) {
+                height = -SKIN;
+            }
+        }
+
+        let Some(contact) = motor.rise_or_fall(scene, height) else { return };
+        if height > 0.0 {
+            return self.events.push(BodyEvent::HitCeiling);
+        }
+        // To cross a gap within one step is not to have fallen.
+        if !was_grounded || self.events.contains(&BodyEvent::Jumped) {
+            let gained = 2.0 * gravity * (start.y - motor.position().y).max(0.0);
+            let is_overtaken = before > 0.0 && gained < 1e-6;
+            let fall = if is_overtaken { -before } else { (before * before + gained).sqrt() };
+            self.events.push(BodyEvent::Landed { speed: (fall + speed_of(contact)).max(0.0) });
+        }
+    }
+
+    /// Leaves the ground, and moves by so many metres in any direction, sliding along what it meets.
+    /// That clips its velocity. Returns the first thing that it met.
+    pub fn move_by(&mut self, motion: impl Into<DVec3>) -> Option<Contact> {
+        self.motor.move_freely(self.scene, motion.into().map(|metres| tame(metres, MAX_MOVE)))
+    }
+
+    /// Accelerates toward a velocity at so many m/s², and [moves](Self::move_by) at that with no
+    /// gravity, as a swimmer or a flyer does.
+    pub fn drift(&mut self, wish: impl Into<DVec3>, acceleration: f64) -> Option<Contact> {
+        let velocity = &mut self.motor.velocity;
+        velocity.gain_traction();
+        let most = tame_speed(acceleration * self.dt).max(0.0);
+        let now = flat(velocity.input).with_y(velocity.vertical);
+        let next = now.move_towards(wish.into().map(tame_speed), most);
+        (velocity.input, velocity.vertical) = (next.xz(), next.y);
+        let travel = self.motor.travel_in(self.dt) + self.input.travel;
+        self.move_by(flat(travel).with_y(next.y * self.dt + self.input.rise.unwrap_or(0.0)))
+    }
+
+    /// Stands on the floor that is within `depth` metres below it, and returns whether there is one.
+    pub fn find_ground(&mut self, depth: f64) -> bool {
+        self.motor.find_ground(self.scene, tame(depth, MAX_MOVE).max(2.0 * SKIN))
+    }
+
+    /// Takes hold of the level or of a mover, which then carries it, until its mode ends.
+    pub fn hold(&mut self, owner: Owner) {
+        self.motor.anchor = Some(owner);
+    }
+
+    /// The usual stance pass: it takes the wished stance if that fits, or says that it does not.
+    pub fn change_stance(&mut self) {
+        self.motor.change_stance(self.scene, StanceWish::of(self.input), self.events);
+    }
+
+    /// Takes a stance at once if it fits, and returns whether it is in that.
+    pub fn set_stance(&mut self, stance: Stance) -> bool {
+        stance != Stance::Hang && self.motor.enter_stance(self.scene, stance, self.events)
+    }
+
+    /// Whether there is room here for a stance.
+    pub fn fits(&self, stance: Stance) -> bool {
+        self.motor.room_for(self.scene, stance).is_some()
+    }
+
+    /// Lowers the top of the core to a height in metres, or raises it if there is room. Returns
+    /// whether it did. The next [stance pass](Self::change_stance) undoes this, where it can.
+    pub fn set_height(&mut self, height: f64) -> bool {
+        self.motor.set_height(self.scene, tame(height, MAX_MOVE))
+    }
+
+    /// Gives the core that height by drawing its feet up, or by letting them down as far as is
+    /// clear. Its top stays where it is.
+    pub fn tuck(&mut self, height: f64) {
+        self.motor.tuck(self.scene, tame(height, MAX_MOVE));
+    }
+}

@@ -1,0 +1,62 @@
+//! What a character's clips move it by.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::Animator;
+use crate::animation::LayerId;
+use crate::check::{MAX_COORDINATE, tame};
+use crate::math::{flat, yaw_rotation};
+
+/// One tick's root motion, in the world's axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RootStep {
+    pub translation: DVec2,
+    /// In place of gravity.
+    pub rise: Option<f64>,
+    pub yaw: f64,
+}
+
+impl Animator {
+    #[inline]
+    pub fn root_motion(&self, position: DVec3, facing: f64) -> RootStep {
+        let travel = self.controller.travel();
+        let rises = travel.rise != 0.0 || self.action.is_some_and(|action| action.rises);
+        if travel == Default::default() && !rises && self.warp.is_none()
+            || self.locomotion.shows_a_mode()
+        {
+            return RootStep::default();
+        }
+        let mut step = RootStep {
+            translation: (yaw_rotation(facing) * flat(travel.translation)).xz(),
+            rise: rises.then_some(travel.rise),
+            yaw: travel.yaw,
+        };
+        if let Some((warp, time)) = self.warp.zip(self.warped_time()) {
+            step = warp.stretch(self.controller.rig(), step, time, position, facing);
+        }
+        let translation = step.translation.clamp_length_max(MAX_COORDINATE);
+        RootStep { translation, rise: step.rise.map(|rise| tame(rise, MAX_COORDINATE)), ..step }
+    }
+
+    /// How far the warped clip has played, unless it is yet to start.
+    fn warped_time(&self) -> Option<f64> {
+        let warp = self.warp.as_ref()?;
+        if warp.has_finished {
+            return Some(self.controller.rig()[warp.clip].duration());
+        }
+        (self.controller.play_on(LayerId::BASE) == Some(warp.play)).then(|| self.controller.time())
+    }
+
+    /// The body has made this tick's move.
+    #[inline]
+    pub(super) fn advance_warp(&mut self) {
+        if let Some((time, warp)) = self.warped_time().zip(self.warp.as_mut()) {
+            warp.reached = time;
+            self.warp.take_if(|warp| warp.is_over());
+        }
+    }
+
+    pub fn set_warp_target(&mut self, target: DVec3) {
+        self.warp.iter_mut().for_each(|warp| warp.target = target);
+    }
+}

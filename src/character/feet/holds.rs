@@ -1,0 +1,95 @@
+//! What a mode or a stance does to the pose: hands and feet on their holds, and a tilt of it all.
+
+use glam::{DQuat, DVec3, Vec2, Vec3};
+
+use super::context::FeetContext;
+use crate::animation::Pose;
+use crate::character::def::Definition;
+use crate::math::{catch_up, rotation_by, yaw_rotation};
+use crate::snapshot::v2;
+
+/// Seconds in which a limb lets go, and in which a tilt goes two thirds of the way.
+const RELEASE: f64 = 0.12;
+const TILT_LAG: f64 = 0.08;
+/// From a palm to its wrist in model space, for a 1.8 m person.
+const TO_WRIST: DVec3 = DVec3::new(0.0, 0.02, -0.05);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Holds {
+    /// By [`Effector`](crate::body::Effector): a point in model space, and a weight.
+    limbs: [(Vec3, f32); 4],
+    /// Radians about the hips: forward, and left side up.
+    tilt: Vec2,
+}
+
+impl Holds {
+    pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
+        let limb = |index: usize| {
+            let ((from, before), (to, after)) = (self.limbs[index], other.limbs[index]);
+            let weight = before + (after - before) * alpha;
+            (from.lerp(to, if weight > 0.0 { after * alpha / weight } else { 0.0 }), weight)
+        };
+        Self { limbs: std::array::from_fn(limb), tilt: self.tilt.lerp(other.tilt, alpha) }
+    }
+
+    /// Takes this tick's holds from the mode. The model is drawn at `origin`.
+    pub(super) fn follow(&mut self, context: &FeetContext, origin: DVec3, slope: Vec2) {
+        let FeetContext { body, figure, dt, .. } = *context;
+        let pose = body.mode_pose().filter(|_| context.animator.action().is_none());
+        let due = slope + Vec2::X * pose.map_or(0.0, |pose| pose.pitch as f32);
+        self.tilt = self.tilt.lerp(due, catch_up(TILT_LAG, dt) as f32);
+        if self.tilt.distance(due) < 1e-4 {
+            self.tilt = due;
+        }
+
+        let to_model = yaw_rotation(-figure.facing);
+        for (limb, (point, weight)) in
+            self.limbs.iter_mut().zip(pose.map(|pose| pose.holds).unwrap_or_default())
+        {
+            let due = ((to_model * (point - origin)).as_vec3(), weight as f32);
+            let fading = limb.1 - (dt / RELEASE) as f32;
+            *limb = if due.1 >= fading {
+                if due.1 > 0.0 { due } else { Default::default() }
+            } else {
+                // On its way from one hold to the next.
+                let share = if due.1 > 0.0 { catch_up(RELEASE / 4.0, dt) as f32 } else { 0.0 };
+                (limb.0.lerp(due.0, share), fading)
+            };
+        }
+    }
+
+    pub fn apply(&self, def: &Definition, pose: &mut Pose) {
+        let (skeleton, anatomy) = (def.rig.skeleton(), def.rig.anatomy());
+        if let Some(hips) = anatomy.hips.filter(|_| self.tilt != Vec2::ZERO) {
+            pose.turn(skeleton, hips, rotation_by(Vec3::new(self.tilt.x, 0.0, self.tilt.y).into()));
+            pose.update(skeleton);
+        }
+        if self.limbs.iter().all(|limb| limb.1 == 0.0) {
+            return;
+        }
+        let hands = def.arms().into_iter().flatten().zip(&self.limbs).zip([1.0, -1.0]);
+        for ((arm, &(palm, weight)), side) in hands.filter(|hand| hand.0.1.1 > 0.0) {
+            let wrist = pose
+                .point(arm.joints()[2])
+                .lerp(palm.as_dvec3() + TO_WRIST * def.scale, weight.into());
+            pose.bend(skeleton, arm, wrist, DVec3::new(side, -0.5, -1.0), DQuat::IDENTITY);
+        }
+        for (foot, &(ball, weight)) in anatomy.feet.iter().zip(&self.limbs[2..]) {
+            if let Some(leg) = foot.leg.filter(|_| weight > 0.0) {
+                let toe = ball.as_dvec3() + DVec3::Y * f64::from(foot.rest_heights[1]);
+                let ankle =
+                    pose.point(foot.ankle) + (toe - pose.point(foot.toe)) * f64::from(weight);
+                pose.bend(skeleton, leg, ankle, DVec3::Z, DQuat::IDENTITY);
+            }
+        }
+        pose.update(skeleton);
+    }
+
+    pub fn save(&self) -> v2::Holds {
+        v2::Holds { limbs: self.limbs, tilt: self.tilt }
+    }
+
+    pub fn load(saved: &v2::Holds) -> Self {
+        Self { limbs: saved.limbs, tilt: saved.tilt }
+    }
+}

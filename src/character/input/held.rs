@@ -1,0 +1,104 @@
+//! The input that is in force.
+
+use glam::{DVec2, DVec3};
+
+use crate::body::{Body, Stance};
+use crate::check::MAX_SECONDS;
+use crate::math::yaw_of;
+
+#[derive(Clone, Debug)]
+pub(crate) struct HeldInput {
+    velocity: DVec2,
+    /// The yaw of that velocity, worked out once.
+    heading: f64,
+    pub facing: Option<f64>,
+    pub look: Option<DVec3>,
+    pub crouch: bool,
+    pub hang: bool,
+    /// Prone, or one of the game's own.
+    pub other_stance: Option<Stance>,
+    pub vertical: f64,
+    pub fly: bool,
+    pub time_scale: f64,
+    /// Seconds of the world's time for which its own stands still.
+    pub hit_stop: f64,
+    /// Pressed since the last tick.
+    pub jump: bool,
+    pub release_jump: bool,
+    pub drop: bool,
+}
+
+impl Default for HeldInput {
+    fn default() -> Self {
+        Self {
+            velocity: DVec2::ZERO,
+            heading: 0.0,
+            facing: None,
+            look: None,
+            crouch: false,
+            hang: false,
+            other_stance: None,
+            vertical: 0.0,
+            fly: false,
+            time_scale: 1.0,
+            hit_stop: 0.0,
+            jump: false,
+            release_jump: false,
+            drop: false,
+        }
+    }
+}
+
+impl HeldInput {
+    #[inline]
+    pub fn velocity(&self) -> DVec2 {
+        self.velocity
+    }
+
+    pub fn heading(&self) -> f64 {
+        self.heading
+    }
+
+    pub fn set_velocity(&mut self, velocity: DVec2) {
+        if self.velocity != velocity {
+            self.velocity = velocity;
+            self.heading = yaw_of(velocity);
+        }
+    }
+
+    #[inline]
+    pub fn stance(&self) -> Stance {
+        match *self {
+            Self { hang: true, .. } => Stance::Hang,
+            Self { other_stance: Some(stance), .. } => stance,
+            Self { crouch: true, .. } => Stance::Crouch,
+            _ => Stance::Stand,
+        }
+    }
+
+    /// Whether it wishes for a lower stance, whose pose must come before its height.
+    #[inline]
+    pub fn wishes_to_duck(&self, body: &Body) -> bool {
+        let height = |stance| body.settings().core(stance).height;
+        match (body.stance(), self.stance()) {
+            (Stance::Stand, Stance::Crouch) => true,
+            (Stance::Hang, _) | (_, Stance::Stand | Stance::Hang) => false,
+            (from, to) => height(to) < height(from),
+        }
+    }
+
+    /// The seconds that pass for it in so many of the world's.
+    #[inline]
+    pub fn take_time(&mut self, dt: f64) -> f64 {
+        let stopped = self.hit_stop.min(dt);
+        self.hit_stop -= stopped;
+        ((dt - stopped) * self.time_scale).min(MAX_SECONDS)
+    }
+
+    /// A press lasts for one tick.
+    pub fn consume_presses(&mut self) {
+        self.jump = false;
+        self.release_jump = false;
+        self.drop = false;
+    }
+}

@@ -1,0 +1,39 @@
+//! Double jumps, and more.
+
+use super::measures::{has_footing, is_in_air};
+use crate::body::{Ability, Memory, Step};
+
+/// The ability `air_jump`: it jumps again in the air, and keeps its speed along X and Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AirJump {
+    /// How often, between landings. Default: 1.
+    pub count: u32,
+}
+
+impl Default for AirJump {
+    fn default() -> Self {
+        Self { count: 1 }
+    }
+}
+
+impl Ability for AirJump {
+    fn name(&self) -> &str {
+        "air_jump"
+    }
+
+    fn act(&self, memory: &mut Memory, step: &mut Step) {
+        let [used, ..] = memory;
+        if has_footing(step) {
+            *used = 0.0;
+        } else if is_in_air(step)
+            && *used < self.count.into()
+            && !step.can_jump()
+            && step.take_jump()
+        {
+            *used += 1.0;
+            step.jump(step.settings().jump_speed.max(step.velocity().y));
+            step.end_mode();
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The way over an edge, which a mantle, a vault and the top of a ladder share: to the wall, up, and on.
+
+use std::f64::consts::SQRT_2;
+
+use super::ledge::{Ledge, floor_under};
+use super::measures::{core_reach, ease, flat, left_of, pace, scale};
+use crate::body::{Effector, Memory, ModePose, Stance, Step};
+use crate::collision::{Owner, SKIN};
+use crate::glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// Seconds: to the wall; up, and more for each metre; and on over the edge.
+const MANTLE_TIMES: [f64; 4] = [0.15, 0.2, 0.35, 0.35];
+const VAULT_TIMES: [f64; 4] = [0.1, 0.1, 0.15, 0.35];
+/// The height of the edge at a clip's start, and the share of the clip by which the feet are level with it.
+const MANTLE_CLIP: (f64, f64) = (2.0, 0.7);
+const VAULT_CLIP: (f64, f64) = (1.25, 0.5);
+/// Metres from the middle to each hand, and from the edge to the palms.
+const HANDS: [f64; 2] = [0.24, 0.06];
+/// Metres behind its way at which it gives up: something has come in between.
+const BLOCKED: f64 = 0.1;
+/// The thickest obstacle that is vaulted, and how far the ground must drop behind it.
+const VAULT_DEPTH: f64 = 0.7;
+const VAULT_DROP: f64 = 0.35;
+
+/// Its points are in the frame of what the body holds, so that they move with a mover.
+#[derive(Clone, Copy)]
+pub struct ClimbOver {
+    pub start: DVec3,
+    /// Level with the top, and clear of the wall.
+    pub corner: DVec3,
+    pub end: DVec3,
+    pub edge: DVec3,
+    pub seconds: f64,
+    pub is_vault: bool,
+    /// It goes from the end to the start.
+    pub is_down: bool,
+}
+
+pub enum Progress {
+    Climbing,
+    Arrived,
+    Blocked,
+}
+
+impl ClimbOver {
+    /// The memory that it takes, from the start.
+    pub const NUMBERS: usize = 14;
+
+    /// Takes the tallest stance that fits all the way. `None` if none does.
+    pub fn begin(step: &mut Step, ledge: &Ledge, may_vault: bool) -> Option<Self> {
+        let beyond = may_vault.then(|| far_side(step, ledge)).flatten();
+        let settings = *step.settings();
+        let stances = [Stance::Stand, Stance::Crouch, Stance::Prone].into_iter();
+        let mut ways = stances.filter(|&stance| settings.has_stance(stance)).filter_map(|stance| {
+            let vault = beyond.and_then(|depth| plan(step, ledge, stance, Some(depth)));
+            Some((stance, vault.or_else(|| plan(step, ledge, stance, None))?))
+        });
+        let (stance, climb) = ways.next()?;
+        step.set_stance(stance).then(|| climb.held(step, ledge.top.owner)).flatten()
+    }
+
+    /// Takes hold, and takes its points from the world into the frame of what it holds.
+    pub fn held(self, step: &mut Step, owner: Owner) -> Option<Self> {
+        step.hold(owner);
+        let to_own = step.held_frame()?.affine().inverse();
+        let [start, corner, end, edge] = self.points().map(|at| to_own.transform_point3(at));
+        Some(Self { start, corner, end, edge, ..self })
+    }
+
+    fn points(&self) -> [DVec3; 4] {
+        [self.start, self.corner, self.end, self.edge]
+    }
+
+    pub fn read(memory: &Memory) -> Option<Self> {
+        let [start, corner, end, edge] = [0, 3, 6, 9].map(|at| DVec3::from_slice(&memory[at..]));
+        let (seconds, kind) = (memory[12], memory[13]);
+        let (is_vault, is_down) = (kind > 1.0, kind < 0.0);
+        (kind != 0.0).then_some(Self { start, corner, end, edge, seconds, is_vault, is_down })
+    }
+
+    pub fn write(climb: Option<Self>, memory: &mut Memory) {
+        memory[..Self::NUMBERS].fill(0.0);
+        if let Some(climb) = climb {
+            memory[..12].copy_from_slice(climb.points().map(|at| at.to_array()).as_flattened());
+            memory[12] = climb.seconds;
+            memory[13] = if climb.is_down { -1.0 } else { 1.0 + f64::from(climb.is_vault) };
+        }
+    }
+
+    pub fn advance(&mut self, step: &mut Step) -> Progress {
+        let Some(frame) = step.held_frame() else { return Progress::Blocked };
+        let [start, corner, end, edge] =
+            self.points().map(|at| frame.affine().transform_point3(at));
+        let [near, up, per_metre, over] =
+            if self.is_vault { VAULT_TIMES } else { MANTLE_TIMES }.map(|time| time * pace(step));
+        let up = up + per_metre * (corner.y - start.y).abs() / scale(step);
+        self.seconds += step.dt();
+        let whole = near + up + over;
+        let time = if self.is_down { whole - self.seconds } else { self.seconds };
+        let [neared, risen, crossed] = [time / near, (time - near) / up, (time - near - up) / over];
+
+        let onward = if self.is_vault { crossed.clamp(0.0, 1.0) } else { ease(crossed) };
+        let target = start.lerp(corner, ease(neared)) + (end - corner) * onward;
+        let target = target.with_y(start.y + (corner.y - start.y) * ease(risen));
+        let before = step.position();
+        let mut legs = [DVec3::Y * (target - before).y, (target - before).with_y(0.0)];
+        legs.rotate_left(usize::from(self.is_down));
+        for leg in legs {
+            step.move_by(leg);
+        }
+        if step.dt() > 0.0 {
+            step.set_velocity((step.position() - before) / step.dt());
+        }
+
+        let forward = (end - corner).xz().normalize_or(DVec2::Y);
+        let grip = if self.is_down { 1.0 } else { ease(neared) } * (1.0 - ease(crossed / 0.5));
+        step.set_pose(self.pose(step, edge, forward, crossed, grip));
+        if step.position().distance(target) > BLOCKED * scale(step) {
+            Progress::Blocked
+        } else if self.seconds >= whole {
+            Progress::Arrived
+        } else {
+            Progress::Climbing
+        }
+    }
+
+    /// The clip keeps time with the height of the edge, so one clip serves for ledges of any height.
+    fn pose(&self, step: &Step, edge: DVec3, forward: DVec2, crossed: f64, grip: f64) -> ModePose {
+        let (clip, (tallest, level)) =
+            if self.is_vault { ("vault", VAULT_CLIP) } else { ("mantle", MANTLE_CLIP) };
+        let left = ((edge.y - step.position().y) / (tallest * scale(step))).clamp(0.0, 1.0);
+        let share = level * (1.0 - left) + (1.0 - level) * crossed.clamp(0.0, 1.0);
+        let [apart, inward] = HANDS.map(|metres| metres * scale(step));
+        let (palms, side) = (edge + flat(forward * inward), left_of(forward) * apart);
+        // A vault's right hand is free, for the legs to swing under.
+        ModePose::clip(clip)
+            .at(share.min(0.999))
+            .facing(forward)
+            .hold(Effector::LeftHand, palms + side, grip)
+            .hold(Effector::RightHand, palms - side, if self.is_vault { 0.0 } else { grip })
+    }
+}
+
+/// Metres from the edge to where the top has ended, if that is near.
+fn far_side(step: &Step, ledge: &Ledge) -> Option<f64> {
+    let scale = scale(step);
+    let mut depths = (1..=8).map(|eighth| f64::from(eighth) / 8.0 * (VAULT_DEPTH + 0.1) * scale);
+    depths.find(|&depth| {
+        let point = ledge.edge + flat(ledge.forward * depth) + DVec3::Y * (0.1 * scale);
+        floor_under(step, point, (0.1 + VAULT_DROP) * scale).is_none()
+    })
+}
+
+/// The way onto a ledge or, for a vault, over one that is so deep. It is in the world's frame.
+fn plan(step: &Step, ledge: &Ledge, stance: Stance, vault: Option<f64>) -> Option<ClimbOver> {
+    let (core, start, forward) =
+        (step.settings().core(stance), step.position(), flat(ledge.forward));
+    let free = |from: DVec3, motion: DVec3| {
+        step.geometry().sweep(&core.at(from), motion).map_or(1.0, |hit| hit.fraction)
+    };
+    let reach = core_reach(step, ledge.forward) * core.width / step.core().size().x;
+    let approach = forward * (ledge.gap - reach - 2.0 * SKIN).max(0.0);
+    let foot = start + approach * free(start, approach);
+    // On a slope, the core rests on its uphill corner.
+    let lift = SQRT_2 * core.width * ledge.top.normal.xz().length() / ledge.top.normal.y;
+    let corner = foot.with_y(ledge.edge.y + lift + 2.0 * SKIN);
+    if step.geometry().overlaps(&core.at(start)) || free(foot, corner - foot) < 1.0 {
+        return None;
+    }
+    let to_edge = (ledge.edge - corner).dot(forward);
+    let onward = forward * (to_edge + vault.map_or(0.0, |depth| depth + 2.0 * SKIN) + reach);
+    let share = free(corner, onward);
+    let end = corner + onward * share;
+    let has_room = match vault {
+        Some(_) => share == 1.0,
+        // Its middle must get well past the edge.
+        None => (end - ledge.edge).dot(forward) > 0.4 * reach,
+    };
+    let (edge, is_vault) = (ledge.edge, vault.is_some());
+    has_room.then_some(ClimbOver {
+        start,
+        corner,
+        end,
+        edge,
+        seconds: 0.0,
+        is_vault,
+        is_down: false,
+    })
+}

@@ -1,0 +1,102 @@
+//! Mantling and vaulting.
+
+use super::climb_over::{ClimbOver, Progress};
+use super::ledge;
+use super::measures::{flat, is_in_air, scale};
+use crate::body::{Memory, Mode, Name, Step};
+use crate::glam::DVec2;
+
+/// Metres from the core at which a ledge is within reach.
+const REACH: f64 = 0.6;
+/// Metres over a round limit that a ledge may be, since feet rest a little above their floor.
+const SLACK: f64 = 0.02;
+/// How much higher above its feet a swimmer reaches: they are far under the surface.
+const SWIMMER_BONUS: f64 = 0.4;
+
+/// The mode `mantle`: it climbs onto a ledge, or vaults over one that is low and thin.
+///
+/// It begins when jump is pressed before a ledge or, in the air or the water, when the body presses
+/// toward one. It ends in the tallest stance that fits on top, and is refused if none does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mantle {
+    /// The lowest ledge that it mantles from the ground, in metres; it jumps onto the rest. Default: 0.5.
+    pub min_height: f64,
+    /// The highest above its feet, in metres. Default: 2.
+    pub max_height: f64,
+    /// The highest that it vaults, in metres. Default: 1.25.
+    pub vault_height: f64,
+    /// Whether it mantles only out of water. Default: no.
+    pub only_from_water: bool,
+}
+
+impl Default for Mantle {
+    fn default() -> Self {
+        Self { min_height: 0.5, max_height: 2.0, vault_height: 1.25, only_from_water: false }
+    }
+}
+
+impl Mantle {
+    /// The least and greatest height of a ledge that it would take now, in metres.
+    fn heights(&self, step: &Step) -> Option<[f64; 2]> {
+        let is_pressing = step.wish() != DVec2::ZERO;
+        let (lowest, highest) = (self.min_height * scale(step), self.max_height * scale(step));
+        if step.mode() == "swim" {
+            let is_diving = step.core().size().y < step.settings().core(step.stance()).height;
+            let is_asked = (is_pressing || step.is_jump_pressed()) && !is_diving;
+            is_asked.then_some([SLACK, highest + SWIMMER_BONUS * scale(step)])
+        } else if self.only_from_water {
+            None
+        } else if is_in_air(step) && (is_pressing || step.is_jump_pressed()) {
+            // What the rest of its jump will clear needs no hands.
+            let rise =
+                step.velocity().y.max(0.0) * step.velocity().y / (2.0 * step.gravity()).max(1e-9);
+            Some([rise.max(SLACK), highest])
+        } else {
+            (step.mode() == Name::WALK && step.is_jump_pressed()).then_some([lowest, highest])
+        }
+    }
+}
+
+impl Mode for Mantle {
+    fn name(&self) -> &str {
+        "mantle"
+    }
+
+    fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool {
+        let reach = REACH * scale(step);
+        let find =
+            |[low, high]: [f64; 2]| ledge::find(step, step.heading(), reach, [low, high + SLACK]);
+        let Some(ledge) = self.heights(step).and_then(find) else { return false };
+        let height = ledge.edge.y - step.position().y;
+        let may_vault =
+            step.wish() != DVec2::ZERO && height <= self.vault_height * scale(step) + SLACK;
+        let climb = ClimbOver::begin(step, &ledge, may_vault);
+        ClimbOver::write(climb, memory);
+        if climb.is_some() {
+            step.take_jump();
+        } else {
+            step.refuse();
+        }
+        climb.is_some()
+    }
+
+    fn step(&self, memory: &mut Memory, step: &mut Step) {
+        let Some(mut climb) = ClimbOver::read(memory) else { return step.end_mode() };
+        let progress = climb.advance(step);
+        ClimbOver::write(Some(climb), memory);
+        match progress {
+            Progress::Climbing => return,
+            Progress::Arrived if climb.is_vault => step.set_velocity(flat(step.wish())),
+            Progress::Arrived => {
+                step.set_velocity([0.0; 3]);
+                step.find_ground(2.0 * step.core().size().x);
+            }
+            Progress::Blocked => {
+                step.set_velocity([0.0; 3]);
+                step.refuse();
+            }
+        }
+        step.end_mode();
+    }
+}
