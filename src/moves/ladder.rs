@@ -4,7 +4,7 @@ use super::climb_over::{ClimbOver, Progress};
 use super::ledge;
 use super::measures::{core_reach, ease, flat, is_free, is_in_air, left_of, pace, scale};
 use crate::body::{Effector, Memory, Mode, ModePose, Stance, Step};
-use crate::collision::{SKIN, Zone, ZoneKind};
+use crate::collision::{Aabb, SKIN, Zone, ZoneKind};
 use crate::glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// Metres from the core at which a ladder is within reach, and from the rungs to a climber's middle.
@@ -64,7 +64,11 @@ struct Near {
 
 impl Near {
     fn find(step: &Step) -> Option<Self> {
-        let (region, feet) = (step.core().grown(REACH * scale(step)), step.position());
+        // Once it is on, it may still be closing up from where its limbs had kept it.
+        let spare =
+            if step.mode() == "ladder" { LAST_PULL * scale(step) } else { step.limb_push() };
+        let (near, spare) = (step.core().grown(REACH * scale(step)), flat(DVec2::splat(spare)));
+        let (region, feet) = (Aabb::new(near.min - spare, near.max + spare), step.position());
         let mut nearest: Option<Self> = None;
         step.geometry().zones(&region, &mut |zone| {
             let forward = zone.direction().xz().try_normalize();

@@ -64,7 +64,7 @@ impl Mode for Mantle {
     }
 
     fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool {
-        let reach = REACH * scale(step);
+        let reach = REACH * scale(step) + step.limb_push();
         let find =
             |[low, high]: [f64; 2]| ledge::find(step, step.heading(), reach, [low, high + SLACK]);
         let Some(ledge) = self.heights(step).and_then(find) else { return false };

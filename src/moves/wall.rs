@@ -5,8 +5,8 @@ use crate::body::{Ability, Memory, Mode, ModePose, Name, Stance, Step};
 use crate::collision::{Aabb, Owner};
 use crate::glam::{DVec2, Vec3Swizzles};
 
-/// Metres from the core at which a wall is within reach. Limbs keep a jumper about so far from it.
-const REACH: f64 = 0.45;
+/// Metres from the core at which a wall is within reach; and while it closes up to one to slide.
+const REACH: [f64; 2] = [0.3, 1.0];
 /// The largest Y of a wall's normal.
 const SHEER: f64 = 0.3;
 /// In m/s²: how hard a wall brakes a fall.
@@ -19,7 +19,8 @@ fn wall_along(step: &Step, way: DVec2) -> Option<(f64, DVec2)> {
     let (core, height) = (step.core(), step.core().size().y);
     let [low, high] = [0.5, 0.8].map(|share| core.min.y + share * height);
     let chest = Aabb::new(core.min.with_y(low), core.max.with_y(high));
-    let hit = step.geometry().sweep(&chest, flat(way * REACH * scale(step)))?;
+    let reach = REACH[usize::from(step.mode() == "wall_slide")] * scale(step) + step.limb_push();
+    let hit = step.geometry().sweep(&chest, flat(way * reach))?;
     let normal = hit.normal.xz().try_normalize()?;
     let is_wall = hit.normal.y.abs() < SHEER && !matches!(hit.owner, Owner::Character(_));
     (is_wall && normal.dot(way) < -0.5).then_some((hit.fraction, normal))

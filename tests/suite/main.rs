@@ -25,6 +25,7 @@ mod manual;
 mod markers;
 mod movement;
 mod movers;
+mod moves;
 mod pockets;
 mod random_requests;
 mod random_rooms;
@@ -47,5 +48,5 @@ mod triggers;
 #[cfg(feature = "vox")]
 mod vox;
 
-// The files that `internals` compiles look for these here.
-use surefoot::{CharacterDef, Result, Snapshot, World};
+// The library's files that are compiled here look for these.
+use surefoot::{CharacterDef, Result, Snapshot, World, body, collision, glam};

@@ -142,6 +142,12 @@ impl<'a> Step<'a> {
         self.motor.wall.or(self.last_wall)
     }
 
+    /// Metres by which limb push keeps the core short of where it would be. What it reaches for may
+    /// be that much further off.
+    pub fn limb_push(&self) -> f64 {
+        self.motor.lead_offset().length()
+    }
+
     /// Whether it could stand on a surface with this normal.
     pub fn is_walkable(&self, normal: DVec3) -> bool {
         self.motor.is_walkable(normal)
