@@ -72,6 +72,8 @@ mod manual {
     struct Importing;
     #[doc = include_str!("../docs/levels.md")]
     struct Levels;
+    #[doc = include_str!("../docs/moves.md")]
+    struct Moves;
     #[doc = include_str!("../docs/networking.md")]
     struct Networking;
     #[doc = include_str!("../docs/scenarios.md")]
