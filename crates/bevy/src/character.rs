@@ -1,6 +1,8 @@
 //! Characters: their components, their events and the tick.
 
 use bevy::prelude::*;
+use surefoot::Stance;
+use surefoot::body::Moves;
 use surefoot::character::TickInput;
 use surefoot::collision::Owner;
 use surefoot::glam::Vec3Swizzles;
@@ -18,15 +20,35 @@ use crate::{CharacterAsset, Simulation, convert, report};
 #[require(Transform, CharacterInput)]
 pub struct Character(pub Handle<CharacterAsset>);
 
+/// Modes and abilities of the game's own, for the [`Character`] beside it. The built-in ones are
+/// listed in its character file.
+///
+/// To add, change or remove this starts the character afresh, where it is. Each has a copy of its
+/// definition, so give a crowd one [`CharacterAsset`] [with moves](surefoot::CharacterDef::with_moves).
+#[derive(Component, Clone, Debug)]
+pub struct CharacterMoves(Moves);
+
+impl From<Moves> for CharacterMoves {
+    fn from(moves: Moves) -> Self {
+        Self(moves)
+    }
+}
+
 /// What a character is asked to do. The fields hold until they are changed.
 #[derive(Component, Clone, Debug, Default)]
 pub struct CharacterInput {
-    /// In m/s. Its Y is ignored.
+    /// In m/s. Its Y is ignored: see `vertical`.
     pub velocity: Vec3,
     /// Under a roof it stays down, and stands when it can.
     pub crouch: bool,
     /// It takes hold of any bar or ceiling within reach.
     pub hang: bool,
+    /// Prone, or any other stance. It outranks `crouch`, and `hang` outranks it.
+    pub stance: Option<Stance>,
+    /// It flies, with no gravity.
+    pub fly: bool,
+    /// The upward speed to go at while it flies, swims or climbs, in m/s.
+    pub vertical: f32,
     /// A yaw to turn to, in radians from +Z, in place of the way that it travels.
     pub facing: Option<f32>,
     /// A point to turn its head toward.
@@ -51,6 +73,31 @@ impl CharacterInput {
         self.push(TickInput::default().play(clip));
     }
 
+    /// Presses dash.
+    pub fn dash(&mut self) {
+        self.push(TickInput::default().dash());
+    }
+
+    /// Drops through a one-way floor, or off a ladder.
+    pub fn drop_through(&mut self) {
+        self.push(TickInput::default().drop_through());
+    }
+
+    /// Adds to its velocity, in m/s, as a blow does.
+    pub fn add_impulse(&mut self, impulse: Vec3) {
+        self.push(TickInput::default().impulse(convert::wide(impulse)));
+    }
+
+    /// Presses the button of its mode or ability of that name. `aim` is for that to make sense of.
+    pub fn press(&mut self, name: impl Into<String>, aim: Vec3) {
+        self.push(TickInput::default().press(name, convert::wide(aim)));
+    }
+
+    /// Releases that button.
+    pub fn release(&mut self, name: impl Into<String>) {
+        self.push(TickInput::default().release(name));
+    }
+
     /// Queues any other input for the next tick. It is given after the fields, which replace what it
     /// sets of them when they next change.
     pub fn push(&mut self, input: TickInput) {
@@ -64,7 +111,14 @@ impl CharacterInput {
             .crouch(self.crouch)
             .hang(self.hang)
             .face(self.facing.map(f64::from))
-            .look(self.look.map(convert::wide));
+            .look(self.look.map(convert::wide))
+            .fly(self.fly)
+            .vertical(self.vertical.into());
+        let held = match (self.hang, self.stance, self.crouch) {
+            (false, Some(stance), _) => held.stance(stance),
+            (false, None, false) => held.stance(Stance::Stand),
+            _ => held,
+        };
         std::iter::once(held).chain(self.queued.drain(..))
     }
 }
@@ -81,21 +135,33 @@ pub struct CharacterEvent {
     pub clip: Option<String>,
 }
 
+type Recruit = (
+    Entity,
+    Ref<'static, Character>,
+    Option<Ref<'static, CharacterMoves>>,
+    &'static Transform,
+    &'static mut CharacterInput,
+);
+
 pub fn spawn(
     mut commands: Commands,
     mut simulation: ResMut<Simulation>,
-    mut characters: Query<(Entity, Ref<Character>, &Transform, &mut CharacterInput)>,
+    mut characters: Query<Recruit>,
     assets: Res<Assets<CharacterAsset>>,
     mut events: MessageReader<AssetEvent<CharacterAsset>>,
 ) {
     let reloaded = reloaded(&mut events);
-    for (entity, character, transform, mut input) in &mut characters {
-        if character.is_changed() || reloaded.contains(&character.id()) {
+    for (entity, character, moves, transform, mut input) in &mut characters {
+        let has_new_moves = moves.as_ref().is_some_and(Ref::is_changed);
+        if character.is_changed() || has_new_moves || reloaded.contains(&character.id()) {
             simulation.remove(entity);
         }
         // Without its floor, it would fall out of the level.
         let is_due = simulation.owner(entity).is_none() && !simulation.is_loading;
         let Some(def) = is_due.then(|| assets.get(&character.0)).flatten() else { continue };
+        let def: &surefoot::CharacterDef = def;
+        let own = moves.and_then(|moves| report(entity, def.clone().with_moves(moves.0.clone())));
+        let def = own.as_ref().unwrap_or(def);
         let Some(id) = report(entity, simulation.spawn(def, convert::wide(transform.translation)))
         else {
             commands.entity(entity).remove::<Character>();
@@ -168,6 +234,12 @@ pub fn place(
         transform.translation = convert::narrow(drawn.translation);
         transform.rotation = convert::rotation(drawn.rotation());
         placed.0 = *transform;
+    }
+}
+
+pub fn forget_moves(removed: On<Remove, CharacterMoves>, mut simulation: ResMut<Simulation>) {
+    if simulation.character_id(removed.entity).is_some() {
+        simulation.remove(removed.entity);
     }
 }
 

@@ -7,7 +7,7 @@ use surefoot::collision::{self, Blocks, Object, Owner, Terrain};
 use surefoot::glam::DVec3;
 
 use crate::assets::reloaded;
-use crate::{LevelAsset, Mover, Simulation, convert};
+use crate::{LevelAsset, LevelSurface, Mover, Simulation, convert};
 
 /// Something solid. It is fixed, unless the entity is a [`Mover`]: moving it otherwise carries and
 /// pushes nobody.
@@ -27,9 +27,12 @@ pub enum LevelGeometry {
     Terrain(Terrain),
 }
 
-/// The transform that an entity's geometry was built for.
+/// What an entity's geometry was built for.
 #[derive(Component)]
-pub struct Built(Transform);
+pub struct Built {
+    pub transform: Transform,
+    has_surface: bool,
+}
 
 #[derive(SystemParam)]
 pub struct Sources<'w, 's> {
@@ -97,6 +100,7 @@ type Piece = (
     Entity,
     Ref<'static, LevelGeometry>,
     Option<&'static Mover>,
+    Option<Ref<'static, LevelSurface>>,
     Option<&'static Built>,
     Ref<'static, GlobalTransform>,
 );
@@ -112,24 +116,27 @@ pub fn sync(
         reloaded(&mut sources.scene_events).into_iter().map(Into::into).collect();
     stale.extend(sources.mesh_events.iter_mut().flat_map(reloaded).map(AssetId::untyped));
     simulation.is_loading = false;
-    for (entity, geometry, mover, built, global) in &pieces {
+    for (entity, geometry, mover, surface, built, global) in &pieces {
         let is_mover = matches!(simulation.owner(entity), Some(Owner::Mover(_)));
+        let is_grid = matches!(*geometry, LevelGeometry::Blocks(_) | LevelGeometry::Terrain(_));
+        let is_resurfaced =
+            surface.as_ref().map_or(built.is_some_and(|built| built.has_surface), Ref::is_changed);
         let is_new = built.is_none()
+            || is_resurfaced && !is_grid
             || geometry.is_changed()
             || simulation.owner(entity).is_some() && is_mover != mover.is_some()
             || geometry.asset().is_some_and(|asset| stale.contains(&asset));
-        let is_grid = matches!(*geometry, LevelGeometry::Blocks(_) | LevelGeometry::Terrain(_));
         if !is_new && (is_mover || is_grid || !global.is_changed()) {
             continue;
         }
         // The `GlobalTransform` of a new entity is not true until the end of the frame.
         let transform =
             transforms.compute_global_transform(entity).unwrap_or(*global).compute_transform();
-        if !is_new && built.is_some_and(|built| built.0 == transform) {
+        if !is_new && built.is_some_and(|built| built.transform == transform) {
             continue;
         }
         simulation.remove(entity);
-        match add(&mut simulation, &geometry, mover, &transform, &sources) {
+        match add(&mut simulation, &geometry, mover, surface.as_deref(), &transform, &sources) {
             Some(Ok(owner)) => simulation.link(entity, owner),
             Some(Err(error)) => error!("{entity}: {error}"),
             None => {
@@ -141,7 +148,7 @@ pub fn sync(
                 continue;
             }
         }
-        commands.entity(entity).insert(Built(transform));
+        commands.entity(entity).insert(Built { transform, has_surface: surface.is_some() });
     }
 }
 
@@ -150,6 +157,7 @@ fn add(
     world: &mut surefoot::World,
     geometry: &LevelGeometry,
     mover: Option<&Mover>,
+    surface: Option<&LevelSurface>,
     transform: &Transform,
     sources: &Sources,
 ) -> Option<Result<Owner>> {
@@ -165,7 +173,8 @@ fn add(
         _ => {}
     }
     let place = |object: Object| {
-        let object = object.placed(convert::placement(transform))?;
+        let object =
+            surface.unwrap_or(&default()).apply(object)?.placed(convert::placement(transform))?;
         Ok(match mover {
             Some(mover) => Owner::Mover(world.add_mover(mover.build(object)?)),
             None => Owner::Object(world.level_mut().add_object(object)),

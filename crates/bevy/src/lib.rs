@@ -8,6 +8,8 @@ mod level;
 mod mover;
 mod placed;
 mod simulation;
+mod surface;
+mod zone;
 
 use std::path::{Path, PathBuf};
 
@@ -16,16 +18,18 @@ use bevy::prelude::*;
 pub use surefoot;
 
 pub use self::assets::{CharacterAsset, LevelAsset};
-pub use self::character::{Character, CharacterEvent, CharacterInput};
+pub use self::character::{Character, CharacterEvent, CharacterInput, CharacterMoves};
 pub use self::level::LevelGeometry;
 pub use self::mover::Mover;
 pub use self::simulation::Simulation;
+pub use self::surface::LevelSurface;
+pub use self::zone::LevelZone;
 
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        Character, CharacterEvent, CharacterInput, LevelGeometry, MANNEQUIN, Mover, Simulation,
-        SurefootPlugin, SurefootSystems,
+        Character, CharacterEvent, CharacterInput, CharacterMoves, LevelGeometry, LevelSurface,
+        LevelZone, MANNEQUIN, Mover, Simulation, SurefootPlugin, SurefootSystems,
     };
 }
 
@@ -54,11 +58,20 @@ impl Plugin for SurefootPlugin {
             Path::new("surefoot/mannequin.glb"),
             surefoot::MANNEQUIN_GLB,
         );
-        let tick = (level::sync, mover::drive, character::spawn, character::steer, character::tick);
+        let tick = (
+            level::sync,
+            zone::sync,
+            mover::drive,
+            character::spawn,
+            character::steer,
+            character::tick,
+        );
         let draw = (character::place, mover::place, joints::bind, joints::pose);
         app.add_plugins(assets::plugin)
             .init_resource::<Simulation>()
+            .init_resource::<zone::Zones>()
             .add_observer(character::forget)
+            .add_observer(character::forget_moves)
             .add_observer(level::forget)
             .add_observer(joints::unbind)
             .add_systems(FixedUpdate, tick.chain().in_set(SurefootSystems::Tick))

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use surefoot::collision::{self, Object, OnCrush, Owner, Path};
 
+use crate::zone::Zones;
 use crate::{Simulation, convert, report};
 
 /// Makes an entity's [`LevelGeometry`](crate::LevelGeometry) carry and push characters.
@@ -56,6 +57,7 @@ impl Mover {
 pub fn drive(
     mut simulation: ResMut<Simulation>,
     movers: Query<(Entity, Ref<Mover>)>,
+    zones: Res<Zones>,
     transforms: TransformHelper,
 ) {
     for (entity, mover) in &movers {
@@ -64,7 +66,7 @@ pub fn drive(
         if let Some(changed) =
             mover.is_changed().then(|| report(entity, mover.build(own.object().clone()))).flatten()
         {
-            *own = changed;
+            *own = zones.on(id).fold(changed, collision::Mover::with_zone);
         }
         if let (Drive::Transform, Ok(target)) =
             (&mover.drive, transforms.compute_global_transform(entity))

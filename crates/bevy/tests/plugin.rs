@@ -6,8 +6,10 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_surefoot::CharacterAsset;
 use bevy_surefoot::prelude::*;
-use bevy_surefoot::surefoot::collision::{self, Blocks, Object, Owner};
-use bevy_surefoot::surefoot::{self, CharacterDef, EventKind, MANNEQUIN_GLB, Pose};
+use bevy_surefoot::surefoot::body::{Memory, Mode, Moves, Step};
+use bevy_surefoot::surefoot::character::{CharacterSettings, Move, TickInput};
+use bevy_surefoot::surefoot::collision::{self, Blocks, Layers, Object, Owner, SurfaceId};
+use bevy_surefoot::surefoot::{self, CharacterDef, EventKind, MANNEQUIN_GLB, Pose, Stance};
 
 /// Bevy's default tick.
 const TICK: Duration = Duration::from_micros(15_625);
@@ -237,4 +239,177 @@ fn despawning_and_removing_clean_up_and_bad_numbers_do_no_harm() {
     app.world_mut().entity_mut(other).remove::<Character>();
     app.update();
     assert_eq!(counts(&app), (0, 0, false));
+}
+
+fn spawn_with_moves(app: &mut App, moves: &[Move], at: Vec3) -> Entity {
+    let mut settings = CharacterSettings::default();
+    settings.moves = Some(moves.to_vec());
+    let def = CharacterDef::with_settings(surefoot::mannequin(), &settings).unwrap();
+    let asset = app.world_mut().add_asset::<CharacterAsset>(CharacterAsset::from(def));
+    app.world_mut().spawn((Character(asset), Transform::from_translation(at))).id()
+}
+
+fn own(app: &App, entity: Entity) -> &surefoot::Character {
+    simulation(app).character(entity).unwrap()
+}
+
+/// Changes its input, and runs so many frames.
+fn steer(app: &mut App, entity: Entity, count: u32, change: impl FnOnce(&mut CharacterInput)) {
+    change(&mut app.world_mut().get_mut::<CharacterInput>(entity).unwrap());
+    frames(app, count);
+}
+
+fn has_heard(app: &App, kind: EventKind, name: &str) -> bool {
+    let mut heard = app.world().resource::<Heard>().0.iter();
+    heard.any(|event| event.kind() == kind && event.name().is_some_and(|own| *own == name))
+}
+
+#[test]
+fn input_reaches_stances_flight_dashes_and_impulses() {
+    let mut app = app_in("assets");
+    app.world_mut().spawn(floor());
+    let hero = spawn_with_moves(&mut app, &[Move::Prone, Move::Dash], Vec3::ZERO);
+
+    steer(&mut app, hero, 100, |input| (input.stance, input.crouch) = (Some(Stance::Prone), true));
+    steer(&mut app, hero, 30, CharacterInput::dash);
+    assert_eq!(own(&app, hero).stance(), Stance::Prone);
+    assert!(has_heard(&app, EventKind::MoveRefused, "dash"));
+    steer(&mut app, hero, 100, |input| (input.stance, input.crouch) = (None, false));
+    assert_eq!(own(&app, hero).stance(), Stance::Stand);
+
+    steer(&mut app, hero, 40, CharacterInput::dash);
+    assert!(has_heard(&app, EventKind::ModeEntered, "dash"));
+    assert!(has_heard(&app, EventKind::ModeLeft, "dash"));
+    steer(&mut app, hero, 100, |input| input.add_impulse(Vec3::X * 4.0));
+    let at = own(&app, hero).position();
+    assert!(at.z > 2.5 && (at.x - 1.0).abs() < 0.1, "{at}");
+
+    steer(&mut app, hero, 64, |input| (input.fly, input.vertical) = (true, 2.0));
+    assert!(own(&app, hero).mode() == "fly" && own(&app, hero).position().y > 1.5);
+    steer(&mut app, hero, 5, |input| input.push(TickInput::default().teleport([-5.0, 9.0, 0.0])));
+    assert!((app.world().get::<Transform>(hero).unwrap().translation.x + 5.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_ladder_is_climbed_in_the_level_and_on_a_mover() {
+    for speed in [None, Some(1.0)] {
+        let mut app = app_in("assets");
+        let deck = app.world_mut().spawn(floor()).id();
+        if let Some(speed) = speed {
+            app.world_mut().entity_mut(deck).insert(Mover::moving(Vec3::X * speed, Vec3::ZERO));
+        }
+        // The deck's scale makes it 0.6 m wide, and puts it 1 m ahead.
+        let ladder = LevelZone::ladder(Cuboid::new(0.12, 8.0, 0.02));
+        app.world_mut().spawn((ladder, Transform::from_xyz(0.0, 4.5, 0.2), ChildOf(deck)));
+        let hero = spawn_with_moves(&mut app, &[Move::Ladder], Vec3::ZERO);
+        frames(&mut app, 10);
+        steer(&mut app, hero, 128, |input| input.velocity = Vec3::Z * 1.5);
+        if let Some(mut mover) = app.world_mut().get_mut::<Mover>(deck) {
+            mover.set_changed();
+        }
+        frames(&mut app, 54);
+
+        let at = own(&app, hero).position();
+        assert!(has_heard(&app, EventKind::ModeEntered, "ladder"));
+        assert!(own(&app, hero).mode() == "ladder" && at.y > 3.0, "{at}");
+        assert!((at.x - f64::from(speed.unwrap_or(0.0)) * 3.0).abs() < 0.1, "{at}");
+    }
+}
+
+#[test]
+fn zones_follow_their_entities() {
+    let mut app = app_in("assets");
+    let counts = |app: &mut App| {
+        frames(app, 2);
+        let carried = simulation(app).movers().map(|(_, mover)| mover.zones().count());
+        (simulation(app).level().all_zones().len(), carried.sum::<usize>())
+    };
+    let water = LevelZone::water(Cuboid::from_length(20.0)).current(Vec3::X);
+    let pool = app.world_mut().spawn(water).id();
+    app.world_mut().spawn(LevelZone::ladder(Cuboid::default()).rung_spacing(f32::NAN));
+    let hero = spawn_with_moves(&mut app, &[Move::Swim], Vec3::Y * 8.0);
+    frames(&mut app, 128);
+    assert!(own(&app, hero).mode() == "swim" && own(&app, hero).position().x > 1.0);
+
+    app.world_mut().get_mut::<Transform>(pool).unwrap().translation.y = -5.0;
+    assert_eq!(counts(&mut app), (1, 0));
+    assert_eq!(simulation(&app).level().all_zones().next().unwrap().1.bounds().max.y, 5.0);
+    let ship = app.world_mut().spawn((floor(), Mover::default())).id();
+    app.update();
+    app.world_mut().entity_mut(pool).insert(ChildOf(ship));
+    assert_eq!(counts(&mut app), (0, 1));
+    app.world_mut().entity_mut(ship).insert(LevelSurface::default().one_way());
+    assert_eq!(counts(&mut app), (0, 1));
+    app.world_mut().entity_mut(pool).remove::<LevelZone>();
+    assert_eq!(counts(&mut app), (0, 0));
+    app.world_mut().entity_mut(ship).insert(LevelZone::water(Cuboid::default())).remove::<Mover>();
+    assert_eq!(counts(&mut app), (1, 0));
+    app.world_mut().entity_mut(ship).despawn();
+    assert_eq!(counts(&mut app), (0, 0));
+}
+
+#[test]
+fn a_surface_carries_and_lets_through() {
+    let mut app = app_in("assets");
+    app.world_mut().spawn(floor());
+    let belt = LevelSurface::default().one_way().conveyor(Vec3::X).id(SurfaceId(7));
+    let slab = LevelGeometry::Cuboid(Cuboid::new(9.0, 0.2, 9.0));
+    let shelf = app.world_mut().spawn((slab, belt, Transform::from_xyz(0.0, 2.9, 0.0))).id();
+    let hero = spawn_mannequin(&mut app, Vec3::Y * 3.01);
+    frames(&mut app, 64);
+    assert!(own(&app, hero).position().x > 0.8);
+    assert_eq!(own(&app, hero).body().ground().unwrap().surface, SurfaceId(7));
+    steer(&mut app, hero, 100, CharacterInput::drop_through);
+    assert!(own(&app, hero).position().y < 0.1);
+
+    let drop_onto = |app: &mut App| {
+        app.world_mut().get_mut::<Transform>(hero).unwrap().translation = Vec3::Y * 3.2;
+        frames(app, 100);
+        own(app, hero).position()
+    };
+    let mask = Layers::of([3]).unwrap();
+    app.world_mut().entity_mut(shelf).insert(LevelSurface::default().mask(mask));
+    assert!(drop_onto(&mut app).y < 0.1);
+    app.world_mut().entity_mut(shelf).remove::<LevelSurface>();
+    assert!(drop_onto(&mut app).y > 2.9);
+}
+
+/// Goes at the velocity that came with the press, until the release.
+struct Jet;
+
+impl Mode for Jet {
+    fn name(&self) -> &str {
+        "jet"
+    }
+
+    fn try_begin(&self, _: &mut Memory, step: &mut Step) -> bool {
+        step.button().is_held
+    }
+
+    fn step(&self, _: &mut Memory, step: &mut Step) {
+        step.move_by(step.button().aim * step.dt());
+        if !step.button().is_held {
+            step.emit("cut_out");
+            step.end_mode();
+        }
+    }
+}
+
+#[test]
+fn a_character_takes_moves_of_the_games_own() {
+    let mut app = app_in("assets");
+    app.world_mut().spawn(floor());
+    let hero = spawn_with_moves(&mut app, &[Move::Dash], Vec3::ZERO);
+    frames(&mut app, 5);
+    let moves = CharacterMoves::from(Moves::default().with_mode(Jet).unwrap());
+    app.world_mut().entity_mut(hero).insert(moves);
+    steer(&mut app, hero, 64, |input| input.press("jet", Vec3::Y * 2.0));
+    assert!((own(&app, hero).position().y - 2.0).abs() < 0.1);
+    steer(&mut app, hero, 2, |input| input.release("jet"));
+    assert!(has_heard(&app, EventKind::Emitted, "cut_out"));
+
+    assert_eq!(own(&app, hero).def().moves().names().len(), 2);
+    app.world_mut().entity_mut(hero).remove::<CharacterMoves>();
+    app.update();
+    assert_eq!(own(&app, hero).def().moves().names().len(), 1);
 }

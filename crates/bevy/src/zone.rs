@@ -1,0 +1,151 @@
+//! Ladders and water.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use surefoot::collision::{MoverId, Owner, Zone, ZoneId, ZoneKind};
+
+use crate::level::Built;
+use crate::{Mover, Simulation, convert, report};
+
+/// A ladder or water: a box around the entity's origin, which is not solid. A character uses it only
+/// if it has the [move](surefoot::character::Move) for that.
+///
+/// On or under a [`Mover`] it goes along with that. To change or remove it there starts the mover's
+/// path again.
+#[derive(Component, Clone, Debug)]
+#[require(Transform)]
+pub struct LevelZone {
+    kind: ZoneKind,
+    shape: Cuboid,
+    current: Option<Vec3>,
+    rung_spacing: Option<f32>,
+}
+
+impl LevelZone {
+    /// A zone of any kind, such as one for a mode of the game's own.
+    pub fn new(kind: ZoneKind, shape: Cuboid) -> Self {
+        Self { kind, shape, current: None, rung_spacing: None }
+    }
+
+    /// A ladder, whose climber faces the entity's +Z.
+    pub fn ladder(shape: Cuboid) -> Self {
+        Self::new(ZoneKind::Ladder, shape)
+    }
+
+    /// Water, whose surface is the top of the box.
+    pub fn water(shape: Cuboid) -> Self {
+        Self::new(ZoneKind::Water, shape)
+    }
+
+    /// The same water, flowing at so many m/s in the entity's own axes.
+    #[must_use]
+    pub fn current(self, velocity: Vec3) -> Self {
+        Self { current: Some(velocity), ..self }
+    }
+
+    /// The same ladder, with rungs so many metres apart. Default: 0.3.
+    #[must_use]
+    pub fn rung_spacing(self, metres: f32) -> Self {
+        Self { rung_spacing: Some(metres), ..self }
+    }
+
+    fn build(&self, transform: &Transform) -> surefoot::Result<Zone> {
+        let half = convert::wide(self.shape.half_size * transform.scale).abs();
+        let mut zone = Zone::new(self.kind, -half, half)?;
+        if let Some(current) = self.current {
+            zone = zone.with_direction(convert::wide(current))?;
+        }
+        if let Some(metres) = self.rung_spacing {
+            zone = zone.with_rung_spacing(metres.into())?;
+        }
+        zone.placed(convert::placement(transform))
+    }
+}
+
+/// What has been made of each [`LevelZone`].
+#[derive(Resource, Default)]
+pub struct Zones(BTreeMap<Entity, Entry>);
+
+struct Entry {
+    mover: Option<MoverId>,
+    /// In the frame of that mover, or else of the world.
+    transform: Transform,
+    /// `None` after an error.
+    zone: Option<Zone>,
+    /// If it is in the level.
+    id: Option<ZoneId>,
+}
+
+impl Zones {
+    /// Those that a mover carries.
+    pub fn on(&self, mover: MoverId) -> impl Iterator<Item = Zone> {
+        let carried = self.0.values().filter(move |entry| entry.mover == Some(mover));
+        carried.filter_map(|entry| entry.zone)
+    }
+}
+
+type Link = (&'static Transform, Option<&'static ChildOf>, Option<&'static Built>);
+
+/// The mover that carries an entity, and its place in that. `None` until that mover is there.
+fn locate(
+    mut entity: Entity,
+    simulation: &Simulation,
+    links: &Query<Link>,
+    movers: &Query<&mut Mover>,
+) -> Option<(Option<MoverId>, Transform)> {
+    let mut place = Transform::IDENTITY;
+    while let Ok((transform, parent, built)) = links.get(entity) {
+        if movers.contains(entity) {
+            let Owner::Mover(id) = simulation.owner(entity)? else { return None };
+            return Some((Some(id), Transform::from_scale(built?.transform.scale) * place));
+        }
+        place = *transform * place;
+        let Some(parent) = parent else { break };
+        entity = parent.parent();
+    }
+    Some((None, place))
+}
+
+fn take_out(entry: &Entry, simulation: &mut Simulation, movers: &mut Query<&mut Mover>) {
+    if let Some(id) = entry.id {
+        simulation.level_mut().remove_zone(id);
+    }
+    // A mover loses a zone only by being built again.
+    let carrier = entry.zone.and(entry.mover).and_then(|id| simulation.entity(Owner::Mover(id)));
+    if let Some(mut mover) = carrier.and_then(|entity| movers.get_mut(entity).ok()) {
+        mover.set_changed();
+    }
+}
+
+pub fn sync(
+    mut simulation: ResMut<Simulation>,
+    mut zones: ResMut<Zones>,
+    shapes: Query<(Entity, Ref<LevelZone>)>,
+    links: Query<Link>,
+    mut movers: Query<&mut Mover>,
+) {
+    for (_, entry) in zones.0.extract_if(.., |&entity, _| !shapes.contains(entity)) {
+        take_out(&entry, &mut simulation, &mut movers);
+    }
+    for (entity, shape) in &shapes {
+        let place = locate(entity, &simulation, &links, &movers);
+        let is_same = |(entry, (mover, transform)): (&Entry, (_, Transform))| {
+            let are_both_bad = !entry.transform.is_finite() && !transform.is_finite();
+            entry.mover == mover && (entry.transform == transform || are_both_bad)
+        };
+        if !shape.is_changed() && zones.0.get(&entity).zip(place).is_some_and(is_same) {
+            continue;
+        }
+        if let Some(entry) = zones.0.remove(&entity) {
+            take_out(&entry, &mut simulation, &mut movers);
+        }
+        let Some((mover, transform)) = place else { continue };
+        let zone = report(entity, shape.build(&transform));
+        let id = zone.filter(|_| mover.is_none()).map(|zone| simulation.level_mut().add_zone(zone));
+        if let Some((zone, own)) = zone.zip(mover.and_then(|id| simulation.mover_mut(id))) {
+            *own = own.clone().with_zone(zone);
+        }
+        zones.0.insert(entity, Entry { mover, transform, zone, id });
+    }
+}
