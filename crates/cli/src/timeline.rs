@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use surefoot::body::BodyEvent;
+use surefoot::body::{BodyEvent, Name};
 use surefoot::scenario::Run;
 use surefoot::{Character, CharacterId, Event, World};
 
@@ -46,7 +46,8 @@ pub fn print_events(run: &Run, out: &mut impl Write) -> io::Result<()> {
 pub fn print_end(run: &Run, out: &mut impl Write) -> io::Result<()> {
     for (name, id) in run.actors().take(MAX_INTRODUCED) {
         let character = &run.world()[id];
-        print_line(run, name, character, &format!("ends in stance {}", character.stance()), out)?;
+        let stance = printable(character.def().stance_name(character.stance()));
+        print_line(run, name, character, &format!("ends in stance {stance}"), out)?;
     }
     Ok(())
 }
@@ -73,10 +74,10 @@ fn print_line(
 pub fn describe(event: &Event, id: CharacterId, world: &World) -> String {
     let kind = event.kind();
     let name = world.names_in(id, event).next().map(|(_, name)| name);
-    match (event, name, event.stance()) {
-        (Event::Body(BodyEvent::Landed { speed, .. }), ..) => format!("{kind} at {speed:.1} m/s"),
-        (_, Some(name), _) => format!("{kind} {}", printable(name)),
-        (_, _, Some(stance)) => format!("{kind} {stance}"),
+    let stance = event.stance().map(|stance| world[id].def().stance_name(stance));
+    match (event, name.or(event.name().map(Name::as_str)).or(stance)) {
+        (Event::Body(BodyEvent::Landed { speed, .. }), _) => format!("{kind} at {speed:.1} m/s"),
+        (_, Some(detail)) => format!("{kind} {}", printable(detail)),
         _ => kind.to_string(),
     }
 }

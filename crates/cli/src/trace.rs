@@ -6,11 +6,11 @@ use std::path::Path;
 
 use serde::Serialize;
 use surefoot::animation::JointId;
-use surefoot::body::BodyEvent;
+use surefoot::body::{BodyEvent, Name};
 use surefoot::collision::Aabb;
 use surefoot::glam::DVec3;
 use surefoot::scenario::Run;
-use surefoot::{Character, CharacterId, Event, EventKind, Pose, Stance, World};
+use surefoot::{Character, CharacterId, Event, EventKind, Pose, World};
 
 use crate::error::CliError;
 use crate::names::bone_keys;
@@ -32,7 +32,8 @@ struct Record<'a> {
     velocity: DVec3,
     facing: f64,
     grounded: bool,
-    stance: Stance,
+    stance: &'a str,
+    mode: Name,
     core: Aabb,
     #[serde(rename = "box")]
     pose_box: Aabb,
@@ -47,7 +48,9 @@ struct EventRecord<'a> {
     #[serde(flatten)]
     names: BTreeMap<&'static str, &'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stance: Option<Stance>,
+    name: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stance: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     speed: Option<f64>,
 }
@@ -57,7 +60,8 @@ impl<'a> EventRecord<'a> {
         Self {
             kind: event.kind(),
             names: world.names_in(id, event).collect(),
-            stance: event.stance(),
+            name: event.name().copied(),
+            stance: event.stance().map(|stance| world[id].def().stance_name(stance)),
             speed: match event {
                 Event::Body(BodyEvent::Landed { speed, .. }) => Some(*speed),
                 _ => None,
@@ -86,7 +90,8 @@ impl Trace {
                 velocity: body.velocity(),
                 facing: character.facing().to_degrees(),
                 grounded: body.is_grounded(),
-                stance: body.stance(),
+                stance: character.def().stance_name(body.stance()),
+                mode: character.mode(),
                 core: body.core(),
                 pose_box: character.pose_box(),
                 joints: bones.map(|bones| drawn_joints(character, bones, &mut self.pose)),

@@ -6,7 +6,7 @@ mod pages;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 struct Folder(TempDir);
@@ -82,8 +82,8 @@ fn a_trace_has_a_record_for_each_tick() {
     assert_eq!(
         keys,
         [
-            "box", "core", "events", "facing", "grounded", "joints", "name", "position", "stance",
-            "tick", "time", "velocity"
+            "box", "core", "events", "facing", "grounded", "joints", "mode", "name", "position",
+            "stance", "tick", "time", "velocity"
         ]
     );
 
@@ -203,7 +203,7 @@ fn a_trace_names_movers_and_triggers() {
         let trace = folder.trace("t.jsonl");
         let mut events = trace.iter().flat_map(|record| record["events"].as_array().unwrap());
         let first = events.find(|event| event["kind"] == kind).unwrap();
-        assert_eq!(*first, serde_json::json!({ "kind": kind, key: name }));
+        assert_eq!(*first, json!({ "kind": kind, key: name }));
     }
 }
 
@@ -328,4 +328,42 @@ fn no_output_replaces_an_input_or_another_output() {
     folder.write("out", "old");
     folder.run(&["run", "s.toml", "--trace", "out"], 0);
     assert_eq!(folder.trace("out").len(), 6);
+}
+
+const FLOOR: &str = "level.blocks = [{ min = [-9, -1, -9], max = [9, 0, 9] }]";
+const AGILE: &str = "moves = ['dash', 'prone']\nstances.kneel = { height = 1.3 }";
+
+#[test]
+fn modes_and_stances_are_named_in_the_trace_and_the_timeline() {
+    let folder = Folder::new();
+    let input = "input = [{ time = 0.2, dash = true }, { time = 1, stance = 'kneel' }]";
+    folder.write("s.toml", format!("seconds = 2\n{FLOOR}\n[[character]]\n{AGILE}\n{input}"));
+    let (timeline, _) = folder.run(&["run", "s.toml", "--trace", "t.jsonl"], 0);
+    for line in ["mode_entered dash", "stance_changed kneel", "ends in stance kneel"] {
+        assert!(timeline.contains(line), "{line} in: {timeline}");
+    }
+    let trace = folder.trace("t.jsonl");
+    let record_of = |event: Value| {
+        trace.iter().find(|record| record["events"].as_array().unwrap().contains(&event)).unwrap()
+    };
+    assert_eq!(record_of(json!({ "kind": "mode_entered", "name": "dash" }))["mode"], "dash");
+    let kneeling = record_of(json!({ "kind": "stance_changed", "stance": "kneel" }));
+    assert!(kneeling["stance"] == "kneel" && kneeling["mode"] == "walk", "{kneeling}");
+}
+
+#[test]
+fn inspect_lists_moves_and_added_stances() {
+    let folder = Folder::new();
+    folder.write("hero.toml", format!("{AGILE}\nroles.dash = 'Run'"));
+    folder.write("s.toml", "[[character]]\nmodel = 'hero.toml'");
+    for file in ["hero.toml", "s.toml"] {
+        let (text, _) = folder.run(&["inspect", file], 0);
+        for part in ["Moves: dash", "stance prone", "kneel, it needs a gap 1.3 high"] {
+            assert!(text.contains(part), "{part} in: {text}");
+        }
+    }
+    let (text, _) = folder.run(&["inspect", "hero.toml", "--json"], 0);
+    let facts: Value = serde_json::from_str(&text).unwrap();
+    assert!(facts["moves"] == json!(["dash"]) && facts["roles"]["dash"] == "Run", "{facts}");
+    assert_eq!(facts["stances"]["kneel"]["height"], 1.3);
 }

@@ -7,6 +7,7 @@ use surefoot::collision::{Level, Mesh};
 use surefoot::scenario::Run;
 
 use super::model::Sizes;
+use super::moves::MoveFacts;
 use crate::names::printable;
 
 #[derive(Serialize)]
@@ -42,6 +43,8 @@ struct Actor {
     name: String,
     #[serde(flatten)]
     sizes: Sizes,
+    #[serde(flatten)]
+    moves: MoveFacts,
     warnings: Vec<String>,
 }
 
@@ -68,7 +71,12 @@ impl LevelFacts {
         let world = run.world();
         let actor = |(name, id): (&str, _)| {
             let def = world[id].def();
-            Actor { name: name.to_owned(), sizes: Sizes::of(def), warnings: def.notes().to_vec() }
+            Actor {
+                name: name.to_owned(),
+                sizes: Sizes::of(def),
+                moves: MoveFacts::of(def),
+                warnings: def.notes().to_vec(),
+            }
         };
         let facts = RunFacts {
             hz: run.hz(),
@@ -102,8 +110,9 @@ impl LevelFacts {
             }
         }
         writeln!(out, "It runs for {} ticks at {} Hz", run.ticks, run.hz)?;
-        for Actor { name, sizes, warnings } in &run.characters {
+        for Actor { name, sizes, moves, warnings } in &run.characters {
             writeln!(out, "{} {sizes}", printable(name))?;
+            moves.print("  ", out)?;
             warnings.iter().try_for_each(|note| writeln!(out, "  {}", printable(note)))?;
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod level;
 mod model;
+mod moves;
 mod starter;
 
 use std::io::Write;

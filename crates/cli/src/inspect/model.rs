@@ -6,9 +6,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use surefoot::animation::ClipId;
+use surefoot::body::Core;
 use surefoot::character::Role;
 use surefoot::{CharacterDef, Rig};
 
+use super::moves::MoveFacts;
 use crate::names::{clip_key, printable};
 
 /// Levels of the joint tree that are shown by indenting.
@@ -26,6 +28,8 @@ pub struct ModelFacts {
     /// `None` if it cannot be a character as it is.
     #[serde(flatten)]
     pub(super) sizes: Option<Sizes>,
+    #[serde(flatten)]
+    moves: MoveFacts,
     pub(super) warnings: Vec<String>,
 }
 
@@ -63,9 +67,13 @@ pub struct Size {
 impl Sizes {
     pub fn of(def: &CharacterDef) -> Self {
         let body = def.body_settings();
-        let [stand, crouch] =
-            [body.stand, body.crouch].map(|core| Size { height: core.height, width: core.width });
-        Self { stand, crouch }
+        Self { stand: body.stand.into(), crouch: body.crouch.into() }
+    }
+}
+
+impl From<Core> for Size {
+    fn from(core: Core) -> Self {
+        Self { height: core.height, width: core.width }
     }
 }
 
@@ -120,14 +128,17 @@ impl ModelFacts {
             joints: joints.collect(),
             clips: rig.clip_ids().map(clip).collect(),
             roles: Role::all()
+                .chain(Role::of_moves())
                 .filter_map(|role| Some((role, clip_key(rig, def?.clip_for(role)?))))
                 .collect(),
             gait_speeds: Role::all()
+                .chain(Role::of_moves())
                 .filter_map(|role| Some((role, def?.travel_speed(role)?)))
                 .collect(),
             humanoid: rig.is_humanoid(),
             triangles: rig.mesh().parts().iter().map(|part| part.triangles.len()).sum(),
             sizes: def.map(Sizes::of),
+            moves: def.map(MoveFacts::of).unwrap_or_default(),
             warnings: def.map_or(rig.warnings(), CharacterDef::notes).to_vec(),
         }
     }
@@ -152,6 +163,7 @@ impl ModelFacts {
         if let Some(sizes) = &self.sizes {
             writeln!(out, "In metres, it {sizes}.")?;
         }
+        self.moves.print("", out)?;
         if !self.warnings.is_empty() {
             writeln!(out, "\nWarnings")?;
         }

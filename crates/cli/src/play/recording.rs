@@ -115,7 +115,7 @@ fn ending(run: &Run) -> ArrayOfTables {
             ("character", name.into()),
             ("position", Value::from_iter(character.position().to_array())),
             ("within", 0.into()),
-            ("stance", character.stance().to_string().into()),
+            ("stance", character.def().stance_name(character.stance()).into()),
         ];
         for (key, entry) in entries {
             TableLike::insert(&mut table, key, entry.into());

@@ -1,0 +1,44 @@
+//! What a character can do beyond walking, crouching and hanging.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+use surefoot::{CharacterDef, Stance};
+
+use super::model::Size;
+use crate::names::printable;
+
+#[derive(Default, Serialize)]
+pub struct MoveFacts {
+    /// Its modes and abilities.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    moves: Vec<String>,
+    /// Prone, and its own.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    stances: BTreeMap<String, Size>,
+}
+
+impl MoveFacts {
+    pub fn of(def: &CharacterDef) -> Self {
+        let body = def.body_settings();
+        let added = [Stance::Prone].into_iter().chain(Stance::CUSTOM);
+        Self {
+            moves: def.moves().names().map(ToString::to_string).collect(),
+            stances: added
+                .filter(|&stance| body.has_stance(stance))
+                .map(|stance| (def.stance_name(stance).to_owned(), body.core(stance).into()))
+                .collect(),
+        }
+    }
+
+    pub fn print(&self, indent: &str, out: &mut impl Write) -> io::Result<()> {
+        for (name, size) in &self.stances {
+            writeln!(out, "{indent}In stance {}, it needs a gap {size}.", printable(name))?;
+        }
+        if !self.moves.is_empty() {
+            writeln!(out, "{indent}Moves: {}", printable(&self.moves.join(", ")))?;
+        }
+        Ok(())
+    }
+}
