@@ -1,8 +1,6 @@
 //! The `surefoot` command.
 
-mod colors;
 mod error;
-mod film;
 mod guard;
 mod inspect;
 mod names;
@@ -11,7 +9,6 @@ mod play;
 mod pose;
 mod progress;
 mod run;
-mod skin;
 mod soak;
 mod test;
 mod timeline;

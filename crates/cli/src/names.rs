@@ -4,13 +4,6 @@ use std::collections::BTreeMap;
 
 use surefoot::animation::{ClipId, JointId, Rig, Skeleton};
 
-/// The text with control characters escaped, so that it cannot drive a terminal.
-pub fn printable(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect()
-}
-
 /// A different key for each bone: its name, with `#` and its node if that is empty or shared.
 pub fn bone_keys(skeleton: &Skeleton) -> Vec<(String, JointId)> {
     let bones = || skeleton.joints().iter().filter(|joint| joint.is_bone());

@@ -1,10 +1,10 @@
 //! Where results go: the terminal, and files that are replaced whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
-use tempfile::TempPath;
+use surefoot_film::shared::draft::Draft;
 
 use crate::error::CliError;
 
@@ -31,58 +31,31 @@ impl Write for Terminal {
     }
 }
 
-/// A file that takes its place only when it is [committed](Self::commit).
+/// A [`Draft`] whose errors name it.
 pub struct OutputFile {
     path: PathBuf,
-    writer: BufWriter<File>,
-    /// The draft and its destination. A pipe or a device is written directly.
-    draft: Option<(TempPath, PathBuf)>,
+    draft: Draft,
 }
 
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self, CliError> {
-        Self::open(path).map_err(|source| CliError::Write { path: path.to_owned(), source })
+        Ok(Self { path: path.to_owned(), draft: Draft::create(path).map_err(naming(path))? })
     }
 
-    fn open(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            let writer = BufWriter::new(File::options().write(true).open(path)?);
-            return Ok(Self { path: path.to_owned(), writer, draft: None });
-        }
-        // Through any link, so that the link stays one.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        let (file, draft) = draft.into_parts();
-        if let Some(existing) = existing {
-            file.set_permissions(existing.permissions())?;
-        }
-        Ok(Self {
-            path: path.to_owned(),
-            writer: BufWriter::new(file),
-            draft: Some((draft, target)),
-        })
-    }
-
-    /// Runs `write`, and names this file in its error.
     pub fn write_with(
         &mut self,
         write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<(), CliError> {
-        write(&mut self.writer)
-            .map_err(|source| CliError::Write { path: self.path.clone(), source })
+        write(self.draft.writer()).map_err(naming(&self.path))
     }
 
-    pub fn commit(mut self) -> Result<(), CliError> {
-        let draft = self.draft.take();
-        self.write_with(|writer| {
-            writer.flush()?;
-            draft.map_or(Ok(()), |(draft, target)| {
-                draft.persist(target).map_err(|error| error.error)
-            })
-        })
+    pub fn commit(self) -> Result<(), CliError> {
+        self.draft.commit().map_err(naming(&self.path))
     }
+}
+
+fn naming(path: &Path) -> impl FnOnce(io::Error) -> CliError {
+    |source| CliError::Write { path: path.to_owned(), source }
 }
 
 /// The way to `file` from the folder of `from`.

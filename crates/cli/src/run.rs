@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use surefoot::LoadOptions;
 use surefoot::scenario::{CROUCH_TUNNEL, Loader};
+use surefoot_film::Film;
 
 use crate::error::CliError;
-use crate::film::Film;
 use crate::guard::Guard;
+use crate::output::OutputFile;
 use crate::progress::Progress;
 use crate::trace::Trace;
 use crate::{Outcome, timeline};
@@ -32,9 +33,30 @@ pub struct Arguments {
     /// Draw the run
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
+    /// Where the GIF sees the first character from
+    #[arg(long, value_enum, default_value_t, requires = "gif")]
+    view: View,
     /// Print the hash of the final state, to compare machines
     #[arg(long)]
     hash: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum View {
+    #[default]
+    Side,
+    Front,
+    Back,
+}
+
+impl From<View> for surefoot_film::View {
+    fn from(view: View) -> Self {
+        match view {
+            View::Side => Self::Side,
+            View::Front => Self::Front,
+            View::Back => Self::Back,
+        }
+    }
 }
 
 pub fn run(
@@ -54,7 +76,9 @@ pub fn run(
     guard.claim("--gif", arguments.gif.as_deref())?;
     let mut trace =
         arguments.trace.as_deref().map(|path| Trace::create(path, arguments.joints)).transpose()?;
-    let mut film = arguments.gif.as_deref().map(|path| Film::create(path, &run)).transpose()?;
+    let gif = arguments.gif.as_deref().map(OutputFile::create).transpose()?;
+    let mut film = gif.as_ref().map(|_| Film::new().view(arguments.view.into()));
+    film.as_mut().map_or(Ok(()), |film| film.record_run(&run))?;
 
     timeline::print_cast(&run, out)?;
     let (progress, mut lines) = (Progress::new(run.ticks()), Vec::new());
@@ -64,7 +88,7 @@ pub fn run(
         progress.print(&lines, out)?;
         progress.show(run.tick());
         trace.as_mut().map_or(Ok(()), |trace| trace.record(&run))?;
-        film.as_mut().map_or(Ok(()), |film| film.record(&run))?;
+        film.as_mut().map_or(Ok(()), |film| film.record_run(&run))?;
     }
     drop(progress);
     timeline::print_end(&run, out)?;
@@ -72,7 +96,10 @@ pub fn run(
         writeln!(out, "state hash {:016x}", run.world().state_hash())?;
     }
     trace.map_or(Ok(()), Trace::finish)?;
-    film.map_or(Ok(()), Film::finish)?;
+    if let Some((film, mut gif)) = film.zip(gif) {
+        gif.write_with(|writer| film.write(writer))?;
+        gif.commit()?;
+    }
 
     let report = run.finish()?;
     writeln!(out, "\n{report}")?;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use surefoot::LoadOptions;
 use surefoot::scenario::{Loader, Report, Scenario};
+use surefoot_film::shared::text::printable;
 
 use crate::error::CliError;
-use crate::names::printable;
 use crate::progress::Progress;
 use crate::{Outcome, complain};
 

@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use surefoot::body::{BodyEvent, Name};
+use surefoot::Character;
 use surefoot::scenario::Run;
-use surefoot::{Character, CharacterId, Event, World};
-
-use crate::names::printable;
+use surefoot_film::shared::text::{describe, printable};
 
 /// Characters that are introduced by name; a crowd is only counted.
 const MAX_INTRODUCED: usize = 8;
@@ -68,16 +66,4 @@ fn print_line(
         run.time(),
         printable(name)
     )
-}
-
-/// An event's kind, and its detail if it has one.
-pub fn describe(event: &Event, id: CharacterId, world: &World) -> String {
-    let kind = event.kind();
-    let name = world.names_in(id, event).next().map(|(_, name)| name);
-    let stance = event.stance().map(|stance| world[id].def().stance_name(stance));
-    match (event, name.or(event.name().map(Name::as_str)).or(stance)) {
-        (Event::Body(BodyEvent::Landed { speed, .. }), _) => format!("{kind} at {speed:.1} m/s"),
-        (_, Some(detail)) => format!("{kind} {}", printable(detail)),
-        _ => kind.to_string(),
-    }
 }

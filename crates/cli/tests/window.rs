@@ -150,3 +150,24 @@ fn with_no_display_it_points_to_the_gif() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("run --gif"));
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and Mesa"]
+fn the_keys_of_moves_go_into_the_saved_scenario() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Game::open(folder.path(), "play");
+    for (keys, event) in [
+        ("key z", "stance_changed prone"),
+        ("key z", "stance_changed stand"),
+        ("key q", "mode_left dash"),
+        ("key x key g keydown space sleep 2 keyup space key g", "landed"),
+    ] {
+        game.press(keys);
+        game.play.wait_for(event);
+    }
+    game.replay(folder.path());
+    let saved = std::fs::read_to_string(folder.path().join("played-1.toml")).unwrap();
+    for key in ["stance = \"prone\"", "dash = true", "drop = true", "fly = true", "vertical = "] {
+        assert!(saved.contains(key), "{key} in: {saved}");
+    }
+}

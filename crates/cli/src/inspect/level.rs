@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 use surefoot::collision::{Level, Mesh};
 use surefoot::scenario::Run;
+use surefoot_film::shared::text::printable;
 
 use super::model::Sizes;
 use super::moves::MoveFacts;
-use crate::names::printable;
 
 #[derive(Serialize)]
 pub struct LevelFacts {

@@ -9,9 +9,10 @@ use surefoot::animation::ClipId;
 use surefoot::body::Core;
 use surefoot::character::Role;
 use surefoot::{CharacterDef, Rig};
+use surefoot_film::shared::text::printable;
 
 use super::moves::MoveFacts;
-use crate::names::{clip_key, printable};
+use crate::names::clip_key;
 
 /// Levels of the joint tree that are shown by indenting.
 const MAX_INDENT: usize = 24;

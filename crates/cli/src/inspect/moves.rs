@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use surefoot::{CharacterDef, Stance};
+use surefoot_film::shared::text::printable;
 
 use super::model::Size;
-use crate::names::printable;
 
 #[derive(Default, Serialize)]
 pub struct MoveFacts {

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use surefoot::character::Role;
+use surefoot_film::shared::text::printable;
 
 use super::model::ModelFacts;
 use crate::error::CliError;
-use crate::names::{printable, quoted};
+use crate::names::quoted;
 use crate::output::{OutputFile, relative};
 
 pub fn write(path: &Path, model: &Path, facts: &ModelFacts) -> Result<(), CliError> {

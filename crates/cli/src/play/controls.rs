@@ -37,10 +37,22 @@ impl Switches {
     }
 }
 
+/// The orders that hold for a character that has had none.
+const AT_REST: [Order; 6] = [
+    Order::Move(DVec2::ZERO),
+    Order::Prone(false),
+    Order::Crouch(false),
+    Order::Hang(false),
+    Order::Fly(false),
+    Order::Vertical(0.0),
+];
+
 #[derive(Default)]
 pub struct Controls {
     /// The orders that hold, as they were last given.
-    held: Option<[Order; 3]>,
+    held: Option<[Order; AT_REST.len()]>,
+    lies: bool,
+    flies: bool,
     /// Counts through the clips that have no role.
     choice: usize,
 }
@@ -53,12 +65,14 @@ pub fn axis(plus: KeyCode, minus: KeyCode) -> f64 {
 impl Controls {
     /// For a new character, which has had no orders.
     pub fn forget_orders(&mut self) {
-        self.held = None;
+        *self = Self { choice: self.choice, ..Self::default() };
     }
 
     /// The clip that F plays.
     pub fn action(&self, def: &CharacterDef) -> Option<ClipId> {
-        let is_free = |clip: &ClipId| Role::all().all(|role| def.clip_for(role) != Some(*clip));
+        let is_free = |clip: &ClipId| {
+            Role::all().chain(Role::of_moves()).all(|role| def.clip_for(role) != Some(*clip))
+        };
         let mut free: Vec<ClipId> = def.rig().clip_ids().filter(is_free).collect();
         // A punch comes first: it shows a limb pushing off a wall.
         free.sort_by_key(|&clip| !def.rig()[clip].name().to_lowercase().contains("punch"));
@@ -67,24 +81,38 @@ impl Controls {
 
     /// What has changed since the last frame. `yaw` is the way that the camera looks.
     pub fn read(&mut self, hero: &Character, yaw: f64) -> Vec<Order> {
-        let crouches = is_key_down(KeyCode::C) || is_key_down(KeyCode::LeftControl);
+        let gets_up = [KeyCode::Space, KeyCode::C, KeyCode::LeftControl, KeyCode::E, KeyCode::G];
+        self.lies =
+            (self.lies ^ is_key_pressed(KeyCode::Z)) && !gets_up.into_iter().any(is_key_pressed);
+        self.flies ^= is_key_pressed(KeyCode::G);
+        let is_down = is_key_down(KeyCode::C) || is_key_down(KeyCode::LeftControl);
+        let crouches = is_down && !self.flies && !self.lies;
+        let speed = speed(hero, crouches);
         let way = DVec2::new(axis(KeyCode::A, KeyCode::D), axis(KeyCode::W, KeyCode::S));
-        let velocity =
-            DVec2::from_angle(-yaw).rotate(way.normalize_or_zero()) * speed(hero, crouches);
+        let velocity = DVec2::from_angle(-yaw).rotate(way.normalize_or_zero()) * speed;
+        let rise = f64::from(is_key_down(KeyCode::Space)) - f64::from(is_down);
+        // Whole millimetres a second read well in a saved file.
+        let rounded = |speed: f64| (speed * 1e3).round() / 1e3 + 0.0;
         let held = [
-            // Whole millimetres a second read well in a saved file.
-            Order::Move((velocity * 1e3).round() / 1e3 + 0.0),
+            Order::Move(velocity.map(rounded)),
+            // Before crouch and hang, which a stance replaces.
+            Order::Prone(self.lies),
             Order::Crouch(crouches),
-            Order::Hang(is_key_down(KeyCode::E)),
+            Order::Hang(is_key_down(KeyCode::E) && !self.lies),
+            Order::Fly(self.flies),
+            Order::Vertical(if self.flies { rounded(rise * speed) } else { 0.0 }),
         ];
-        let before = self.held.replace(held.clone());
-        let before =
-            before.unwrap_or([Order::Move(DVec2::ZERO), Order::Crouch(false), Order::Hang(false)]);
+        let before = self.held.replace(held.clone()).unwrap_or(AT_REST);
         let mut orders: Vec<Order> =
             held.into_iter().filter(|order| !before.contains(order)).collect();
 
-        orders.extend(is_key_pressed(KeyCode::Space).then_some(Order::Jump(true)));
-        orders.extend(is_key_released(KeyCode::Space).then_some(Order::Jump(false)));
+        let presses = [
+            (is_key_pressed(KeyCode::Space) && !self.flies, Order::Jump(true)),
+            (is_key_released(KeyCode::Space), Order::Jump(false)),
+            (is_key_pressed(KeyCode::Q), Order::Dash),
+            (is_key_pressed(KeyCode::X), Order::Drop),
+        ];
+        orders.extend(presses.into_iter().filter_map(|(is_due, order)| is_due.then_some(order)));
         self.choice += usize::from(is_key_pressed(KeyCode::Tab));
         let action = is_key_pressed(KeyCode::F).then(|| self.action(hero.def())).flatten();
         orders.extend(action.map(|clip| Order::Play(clip_key(hero.def().rig(), clip))));
@@ -96,6 +124,7 @@ impl Controls {
 fn speed(hero: &Character, crouches: bool) -> f64 {
     let (gait, usual) = match hero.stance() {
         Stance::Hang => (Role::HangMove, 0.8),
+        Stance::Prone => (Role::Crawl, 0.6),
         stance if crouches || stance == Stance::Crouch => (Role::CrouchWalk, 1.1),
         _ if is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift) => {
             (Role::Run, 4.5)

@@ -2,9 +2,10 @@
 
 use surefoot::glam::{DVec2, DVec3, Mat4};
 use surefoot::{Pose, World};
+use surefoot_film::shared::colors;
+use surefoot_film::shared::skin;
 
 use super::triangles::Triangles;
-use crate::colors;
 
 #[derive(Default)]
 pub struct Figures {
@@ -25,9 +26,9 @@ impl Figures {
             mesh.skinning_matrices(self.pose.matrices(), &mut self.skinning);
             for part in mesh.parts() {
                 let (vertices, color) =
-                    (crate::skin::placed(part, &self.skinning, &transform), colors::of_part(part));
+                    (skin::placed(part, &self.skinning, &transform), colors::of_part(part));
                 for triangle in &part.triangles {
-                    for (position, normal) in crate::skin::corners(&vertices, triangle) {
+                    for (position, normal) in skin::corners(&vertices, triangle) {
                         triangles.push(position, normal, DVec2::splat(0.5), color);
                     }
                 }

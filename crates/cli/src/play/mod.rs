@@ -12,6 +12,7 @@ mod triangles;
 mod view;
 mod watch;
 mod window;
+mod zones;
 
 use macroquad::prelude::{KeyCode, get_frame_time, is_key_pressed, next_frame};
 use surefoot::LoadOptions;

@@ -4,11 +4,11 @@ use macroquad::prelude::draw_line_3d;
 use surefoot::collision::Solid;
 use surefoot::glam::DVec3;
 use surefoot::{Character, Pose, World};
+use surefoot_film::shared::colors::{CORE, Color, POSE_BOX, PROBE, TRIGGER};
+use surefoot_film::shared::skin;
 
 use super::controls::Switches;
 use super::triangles::{narrow, paint};
-use crate::colors::{CORE, Color, POSE_BOX, PROBE, TRIGGER};
-use crate::skin;
 
 /// It shows on a pale skin, and against the sky.
 const BONE: Color = Color::new(0.1, 0.1, 0.9);

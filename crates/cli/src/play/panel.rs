@@ -1,10 +1,11 @@
 //! The text over the picture: clip weights, recent events, notices and the keys.
 
 use macroquad::prelude::{self as mq, Color, WHITE};
+use surefoot_film::shared::text::printable;
 
 use super::controls::{Controls, Switches};
 use super::session::Session;
-use crate::names::{clip_key, printable};
+use crate::names::clip_key;
 
 /// Pixels. The font is a bitmap, and sharp only at this size.
 const FONT: f32 = 16.0;
@@ -33,9 +34,10 @@ fn state(session: &Session, switches: &Switches) {
         (_, true) => " slow",
         _ => "",
     };
+    let doing = printable(&format!("{}  {}", hero.mode(), hero.def().stance_name(hero.stance())));
     let velocity = hero.body().velocity();
     let mut lines = vec![
-        format!("{time:.2} s{pace}  {}  {:.2} m/s", hero.stance(), velocity.with_y(0.0).length()),
+        format!("{time:.2} s{pace}  {doing}  {:.2} m/s", velocity.with_y(0.0).length()),
         format!("at {:.2}  {} fps", hero.position(), mq::get_fps()),
     ];
     let (rig, mut bars) = (hero.def().rig(), vec![0.0; lines.len()]);
@@ -70,6 +72,7 @@ fn keys(session: &Session, controls: &Controls, switches: &Switches) -> Vec<Stri
             "WASD move  Shift run  Space jump  C crouch  E hang{}  Drag or arrows look  Wheel zoom",
             action.unwrap_or_default()
         ),
+        "Shift+C slide  Z prone  Q dash  X drop  G fly, with Space up and C down".into(),
         format!(
             "{}  P pause  N step  T slow  R restart  F5 save  H hide  Esc quit",
             shown.join("  ")

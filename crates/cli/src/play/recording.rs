@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use surefoot::Stance;
+use surefoot::character::TickInput;
 use surefoot::glam::{DVec2, DVec3};
 use surefoot::scenario::{Input, Run};
 use toml_edit::visit_mut::{self, VisitMut};
@@ -19,21 +21,33 @@ pub enum Order {
     Crouch(bool),
     Hang(bool),
     Jump(bool),
+    Prone(bool),
+    Fly(bool),
+    /// In m/s.
+    Vertical(f64),
+    Dash,
+    Drop,
     Play(String),
     Teleport(DVec3),
 }
 
 impl Order {
     pub fn input(&self, time: f64) -> Input {
-        let input = Input::at(time);
-        match self {
+        let input = TickInput::default();
+        let input = match self {
             Self::Move(velocity) => input.moving(*velocity),
             Self::Crouch(held) => input.crouch(*held),
             Self::Hang(held) => input.hang(*held),
             Self::Jump(pressed) => input.jump(*pressed),
+            Self::Prone(lies) => input.stance(stance(*lies)),
+            Self::Fly(flies) => input.fly(*flies),
+            Self::Vertical(speed) => input.vertical(*speed),
+            Self::Dash => input.dash(),
+            Self::Drop => input.drop_through(),
             Self::Play(clip) => input.play(clip),
             Self::Teleport(position) => input.teleport(*position),
-        }
+        };
+        Input::new(time, input)
     }
 
     fn entry(&self) -> (&'static str, Value) {
@@ -42,10 +56,19 @@ impl Order {
             Self::Crouch(held) => ("crouch", (*held).into()),
             Self::Hang(held) => ("hang", (*held).into()),
             Self::Jump(pressed) => ("jump", (*pressed).into()),
+            Self::Prone(lies) => ("stance", stance(*lies).to_string().into()),
+            Self::Fly(flies) => ("fly", (*flies).into()),
+            Self::Vertical(speed) => ("vertical", (*speed).into()),
+            Self::Dash => ("dash", true.into()),
+            Self::Drop => ("drop", true.into()),
             Self::Play(clip) => ("play", clip.into()),
             Self::Teleport(position) => ("teleport", Value::from_iter(position.to_array())),
         }
     }
+}
+
+fn stance(lies: bool) -> Stance {
+    if lies { Stance::Prone } else { Stance::Stand }
 }
 
 pub struct Recording {

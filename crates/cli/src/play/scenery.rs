@@ -1,11 +1,12 @@
-//! The level and its movers, as triangles.
+//! The level, its movers and their ladders, as triangles.
 
 use surefoot::World;
-use surefoot::collision::{Aabb, Geometry, Level, Owner, Solid};
+use surefoot::collision::{Aabb, Geometry, Level, Owner, Solid, Zone};
 use surefoot::glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use surefoot_film::shared::colors::{Color, GRASS, LADDER, MOVER, ONE_WAY, STONE};
 
 use super::triangles::Triangles;
-use crate::colors::{Color, GRASS, MOVER, STONE};
+use super::zones;
 
 /// Heights of the character, to the edge of what is drawn.
 const RANGE: f64 = 45.0;
@@ -67,9 +68,22 @@ impl Scenery {
         }
         triangles
     }
+
+    pub fn ladders(&self, world: &World, alpha: f64) -> Triangles {
+        let mut triangles = Triangles::around(self.level.origin);
+        let is_near = |(zone, _): &(Zone, _)| zone.bounds().overlaps(&self.region());
+        for (zone, back) in zones::all(world, alpha).filter(is_near) {
+            for rod in zones::rods(&zone) {
+                // All of it lies in one square of the chequer.
+                add(&rod.transformed(&back), LADDER, &DAffine3::ZERO, &mut triangles);
+            }
+        }
+        triangles
+    }
 }
 
 fn add(solid: &Solid, color: Color, to_squares: &DAffine3, triangles: &mut Triangles) {
+    let color = if solid.is_one_way() { ONE_WAY } else { color };
     solid.faces(|corners| {
         let normal =
             (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(DVec3::Y);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use surefoot::glam::DVec3;
 use surefoot::scenario::{Loader, PLAYGROUND, Run};
 use surefoot::{Character, CharacterId, FixedStep, LoadOptions};
+use surefoot_film::shared::text::describe;
 
 use super::recording::{Order, Recording};
 use super::watch::Watch;
@@ -122,9 +123,7 @@ impl Session {
         }
         timeline::print_events(run, &mut self.out)?;
         let events = run.world()[*hero].events().iter().filter(|event| !event.kind().is_routine());
-        self.events.extend(
-            events.map(|event| (run.time(), timeline::describe(event, *hero, run.world()))),
-        );
+        self.events.extend(events.map(|event| (run.time(), describe(event, *hero, run.world()))));
         self.events.drain(..self.events.len().saturating_sub(RECENT_EVENTS));
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use macroquad::prelude::{self as mq, Vertex};
 use surefoot::glam::{DVec2, DVec3};
+use surefoot_film::shared::colors::Color;
 
 use super::window::BATCH;
-use crate::colors::Color;
 
 /// Triangles, three vertices each. Positions count from a nearby origin, as `f32` is too coarse far
 /// from the world's.

@@ -5,6 +5,7 @@ use macroquad::prelude::{
     self as mq, Camera as _, Camera3D, Material, RenderTarget, UniformDesc, UniformType,
 };
 use surefoot::glam::DVec3;
+use surefoot_film::shared::colors::Color;
 
 use super::camera::{Camera, Shot};
 use super::controls::Switches;
@@ -12,7 +13,7 @@ use super::figure::Figures;
 use super::overlay::Overlay;
 use super::scenery::Scenery;
 use super::session::Session;
-use crate::colors::Color;
+use super::zones;
 use crate::error::CliError;
 
 const SKY: Color = Color::new(0.62, 0.74, 0.88);
@@ -117,6 +118,7 @@ impl View {
         self.lit.set_uniform("Sky", narrow(SKY.into()).extend(1.0));
         scenery.level.draw();
         scenery.movers(world, alpha).draw();
+        scenery.ladders(world, alpha).draw();
         self.lit.set_uniform("Sky", narrow(SKY.into()).extend(0.0));
         // From inside, a head would fill the picture.
         if eye.distance(target) > 0.25 * height {
@@ -124,6 +126,7 @@ impl View {
         }
         mq::gl_use_default_material();
         Overlay { origin, eye, switches, alpha }.draw(world, &mut self.figures.pose);
+        zones::draw_clear(world, alpha, origin);
         mq::set_default_camera();
     }
 }

@@ -1,44 +1,64 @@
 //! Paints the level, with what would hide the character cut away.
 
-use surefoot::collision::{Aabb, Geometry, Owner, Solid};
+use surefoot::collision::{Aabb, Geometry, Mover, Owner, Solid};
 use surefoot::glam::{DAffine3, DMat3, DVec3};
-use surefoot::scenario::Run;
 
-use super::camera::Camera;
-use super::canvas::Canvas;
-use super::markers;
-use crate::colors::{Color, GRASS, MOVER, STONE};
+use crate::camera::Camera;
+use crate::canvas::Canvas;
+use crate::markers;
+use crate::shared::colors::{Color, GRASS, MOVER, ONE_WAY, STONE};
 
-pub fn paint(run: &Run, camera: &Camera, canvas: &mut Canvas) {
-    let region = camera.region();
-    run.world().level().solids(&region, &mut |solid| {
+pub fn paint_level(level: &dyn Geometry, camera: &Camera, canvas: &mut Canvas) {
+    level.solids(&camera.region(), &mut |solid| {
         let color = if solid.owner() == Owner::Terrain { GRASS } else { STONE };
         paint_solid(solid, (color, DAffine3::IDENTITY), camera, canvas);
     });
-    for (_, mover) in run.world().movers() {
-        let look = (MOVER, mover.placement().affine().inverse());
-        mover.object().solids(&region, &mut |solid| {
-            paint_solid(solid, look, camera, canvas);
-            // What the cutaway hides of it still shows, so that its motion can be read.
-            if solid.bounds().overlaps(&region) {
-                markers::paint_box_edges(solid, MOVER, camera, canvas);
-            }
-        });
+    // A wall that is being climbed may be on the near side of the cut, where only its edges show.
+    let Some(reach) = camera.climbed else { return };
+    level.solids(&reach, &mut |solid| {
+        let bounds = solid.bounds();
+        let is_kept = bounds.overlaps(&kept_parts(camera)[0]) && solid.is_cuboid();
+        if !is_kept && bounds.overlaps(&reach) {
+            solid.faces(|corners| paint_outline(&clip(corners, &reach), camera, canvas));
+        }
+    });
+}
+
+pub fn paint_mover(mover: &Mover, camera: &Camera, canvas: &mut Canvas) {
+    let (region, look) = (camera.region(), (MOVER, mover.placement().affine().inverse()));
+    mover.object().solids(&region, &mut |solid| {
+        paint_solid(solid, look, camera, canvas);
+        // What the cutaway hides of it still shows, so that its motion can be read.
+        if solid.bounds().overlaps(&region) {
+            markers::paint_box_edges(solid, MOVER, camera, canvas);
+        }
+    });
+}
+
+fn paint_outline(corners: &[DVec3], camera: &Camera, canvas: &mut Canvas) {
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        canvas.line(camera.project(from), camera.project(to), 1.0, STONE);
     }
 }
 
 /// A colour, and the transform from the world to the frame that its squares are laid in.
 type Look = (Color, DAffine3);
 
-fn paint_solid(solid: &Solid, look: Look, camera: &Camera, canvas: &mut Canvas) {
+fn paint_solid(solid: &Solid, (color, to_own): Look, camera: &Camera, canvas: &mut Canvas) {
+    let look = (if solid.is_one_way() { ONE_WAY } else { color }, to_own);
+    kept_faces(solid, camera, |corners| paint_face(corners, look, camera, canvas));
+}
+
+/// Visits the faces of what the cutaway leaves of a solid.
+pub fn kept_faces(solid: &Solid, camera: &Camera, mut visit: impl FnMut(&[DVec3])) {
     for part in kept_parts(camera) {
         let bounds = solid.bounds();
         if !solid.is_cuboid() {
-            solid.faces(|corners| paint_face(&clip(corners, &part), look, camera, canvas));
+            solid.faces(|corners| visit(&clip(corners, &part)));
         } else if bounds.overlaps(&part) {
             // A box is cut as a box, so that the cut has a face.
             let cut = Solid::cuboid(Aabb::new(bounds.min.max(part.min), bounds.max.min(part.max)));
-            cut.faces(|corners| paint_face(corners, look, camera, canvas));
+            cut.faces(&mut visit);
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::f64::consts::TAU;
 
-use surefoot::collision::Solid;
+use surefoot::collision::{Solid, Trigger};
 use surefoot::glam::DVec3;
 use surefoot::scenario::{Probe, Run};
 use surefoot::world::Targets;
 
-use super::camera::Camera;
-use super::canvas::Canvas;
-use crate::colors::{Color, PROBE, TRIGGER};
+use crate::camera::Camera;
+use crate::canvas::Canvas;
+use crate::shared::colors::{Color, PROBE, TRIGGER};
 
 /// Seconds for which a probe stays up.
 const LINGER: f64 = 0.3;
@@ -37,17 +37,7 @@ impl Markers {
         }
     }
 
-    pub fn paint(&self, run: &Run, camera: &Camera, canvas: &mut Canvas) {
-        for (_, trigger) in run.world().triggers() {
-            let bounds = trigger.bounds();
-            match trigger.solid() {
-                _ if !bounds.overlaps(&camera.region()) => {}
-                Some(solid) => paint_box_edges(&solid, TRIGGER, camera, canvas),
-                None => {
-                    paint_rings(bounds.center(), bounds.size().x / 2.0, TRIGGER, camera, canvas)
-                }
-            }
-        }
+    pub fn paint(&self, camera: &Camera, canvas: &mut Canvas) {
         for &(.., probe) in &self.probes {
             match probe {
                 Probe::Ray(from, to) => {
@@ -60,6 +50,15 @@ impl Markers {
                 _ => {}
             }
         }
+    }
+}
+
+pub fn paint_trigger(trigger: &Trigger, camera: &Camera, canvas: &mut Canvas) {
+    let bounds = trigger.bounds();
+    match trigger.solid() {
+        _ if !bounds.overlaps(&camera.region()) => {}
+        Some(solid) => paint_box_edges(&solid, TRIGGER, camera, canvas),
+        None => paint_rings(bounds.center(), bounds.size().x / 2.0, TRIGGER, camera, canvas),
     }
 }
 

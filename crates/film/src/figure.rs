@@ -3,27 +3,15 @@
 use surefoot::animation::MeshPart;
 use surefoot::collision::Solid;
 use surefoot::glam::{Mat4, Vec3};
-use surefoot::scenario::Run;
 use surefoot::{Character, Pose};
 
-use super::camera::Camera;
-use super::canvas::Canvas;
-use super::markers::paint_box_edges;
-use crate::colors::{CORE, Color, POSE_BOX, of_part};
-use crate::skin;
+use crate::camera::Camera;
+use crate::canvas::Canvas;
+use crate::markers::paint_box_edges;
+use crate::shared::colors::{CORE, Color, POSE_BOX, of_part};
+use crate::shared::skin;
 
 const BONE: Color = Vec3::splat(0.95);
-
-/// Adds the colours of the run's skins to those for the palette.
-pub fn add_colors(run: &Run, colors: &mut Vec<Color>) {
-    let parts =
-        run.world().characters().flat_map(|(_, character)| character.def().rig().mesh().parts());
-    for color in parts.map(of_part) {
-        if !colors.contains(&color) {
-            colors.push(color);
-        }
-    }
-}
 
 #[derive(Default)]
 pub struct FigurePainter {

@@ -2,7 +2,7 @@
 
 use surefoot::glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::colors::Color;
+use crate::shared::colors::Color;
 
 pub const SKY: Color = Vec3::new(0.11, 0.13, 0.17);
 
@@ -15,10 +15,13 @@ const SAMPLES: usize = 2;
 const COLUMNS: usize = WIDTH * SAMPLES;
 const ROWS: usize = HEIGHT * SAMPLES;
 
+/// A colour and a depth.
+type Sample = (Color, f32);
+
 /// Finished pixels, row by row.
 pub struct Picture(pub Vec<Color>);
 
-/// Takes points as [`Camera::project`](super::camera::Camera::project) gives them.
+/// Takes points as [`Camera::project`](crate::camera::Camera::project) gives them.
 pub struct Canvas {
     colors: Vec<Color>,
     depths: Vec<f32>,
@@ -36,6 +39,17 @@ impl Canvas {
 
     /// `shade` gives the colour from the corners' weights.
     pub fn triangle(&mut self, corners: [Vec3; 3], shade: impl Fn(Vec3) -> Color) {
+        self.cover(corners, |weights, depth, _| (shade(weights), depth));
+    }
+
+    /// Recolours what is behind a triangle, and not what lies in its plane. It hides nothing.
+    pub fn wash(&mut self, corners: [Vec3; 3], tint: impl Fn(Color) -> Color) {
+        let corners = corners.map(|corner| corner + Vec3::Z * 0.1);
+        self.cover(corners, |_, _, (color, depth)| (tint(color), depth));
+    }
+
+    /// Replaces each sample that a triangle is in front of, given its weights and depth there.
+    fn cover(&mut self, corners: [Vec3; 3], replace: impl Fn(Vec3, f32, Sample) -> Sample) {
         let [a, b, c] = corners.map(|corner| corner.xy() * SAMPLES as f32);
         let area = (b - a).perp_dot(c - a);
         if !area.is_normal() {
@@ -54,7 +68,8 @@ impl Canvas {
                 ) / area;
                 let (depth, index) = (weights.dot(depths), y * COLUMNS + x);
                 if weights.min_element() >= 0.0 && depth < self.depths[index] {
-                    (self.colors[index], self.depths[index]) = (shade(weights), depth);
+                    let old = (self.colors[index], self.depths[index]);
+                    (self.colors[index], self.depths[index]) = replace(weights, depth, old);
                 }
             }
         }

@@ -2,19 +2,19 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
+use std::fmt::Display;
 
 use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1::FONT_7X13};
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::Text;
+use surefoot::collision::Geometry;
 use surefoot::glam::Vec3;
-use surefoot::scenario::Run;
+use surefoot::{CharacterId, World};
 
-use super::canvas::Picture;
-use super::canvas::{HEIGHT, WIDTH};
-use crate::colors::{CORE, Color, POSE_BOX};
-use crate::names::printable;
-use crate::timeline::describe;
+use crate::canvas::{HEIGHT, Picture, SKY, WIDTH};
+use crate::shared::colors::{CORE, Color, POSE_BOX};
+use crate::shared::text::{describe, printable};
 
 pub const TEXT: Color = Vec3::ONE;
 
@@ -31,30 +31,30 @@ pub struct Captions {
 }
 
 impl Captions {
-    pub fn listen(&mut self, run: &Run) {
-        for (name, id) in run.actors() {
-            let character = &run.world()[id];
-            let who = if run.world().characters().len() > 1 {
-                printable(name) + ": "
-            } else {
-                String::new()
-            };
-            let lines = character
-                .events()
-                .iter()
-                .filter(|event| !event.kind().is_routine())
-                .map(|event| who.clone() + &describe(event, id, run.world()));
-            self.events.extend(lines.map(|line| (run.time(), line)));
+    /// Takes the last tick's events. `cast` gives each character's name.
+    pub fn listen(
+        &mut self,
+        world: &World<impl Geometry>,
+        cast: impl Iterator<Item = (impl Display, CharacterId)>,
+        time: f64,
+    ) {
+        for (name, id) in cast {
+            for event in world[id].events().iter().filter(|event| !event.kind().is_routine()) {
+                let what = describe(event, id, world);
+                let is_alone = world.characters().len() == 1;
+                let line = if is_alone { what } else { printable(&format!("{name}: {what}")) };
+                self.events.push_back((time, line));
+            }
         }
         while self.events.len() > MAX_LINES
-            || self.events.front().is_some_and(|event| event.0 + LINGER < run.time())
+            || self.events.front().is_some_and(|event| event.0 + LINGER < time)
         {
             self.events.pop_front();
         }
     }
 
-    pub fn paint(&self, run: &Run, picture: &mut Picture) {
-        picture.write(&format!("{:.1} s", run.time()), Point::new(10, 18), TEXT);
+    pub fn paint(&self, time: f64, picture: &mut Picture) {
+        picture.write(&format!("{time:.1} s"), Point::new(10, 18), TEXT);
         picture.write("core", Point::new(WIDTH as i32 - 110, 18), CORE);
         picture.write("pose box", Point::new(WIDTH as i32 - 68, 18), POSE_BOX);
         for (line, (_, text)) in (0..).zip(&self.events) {
@@ -66,7 +66,7 @@ impl Captions {
 impl Picture {
     /// With a shadow, to read on any ground.
     fn write(&mut self, text: &str, at: Point, color: Color) {
-        for (offset, color) in [(Point::new(1, 1), super::canvas::SKY), (Point::zero(), color)] {
+        for (offset, color) in [(Point::new(1, 1), SKY), (Point::zero(), color)] {
             let [r, g, b] = (color * 255.0).as_u8vec3().to_array();
             let Ok(_) =
                 Text::new(text, at + offset, MonoTextStyle::new(&FONT_7X13, Rgb888::new(r, g, b)))

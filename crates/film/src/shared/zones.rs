@@ -1,0 +1,14 @@
+//! The lines that show a zone.
+
+use surefoot::collision::Zone;
+use surefoot::glam::DVec3;
+
+/// More would be too slow to draw.
+const MAX_RUNGS: usize = 2000;
+
+/// The two ends of each rail and rung of a ladder. Other zones have none.
+pub fn ladder(zone: &Zone) -> impl Iterator<Item = [DVec3; 2]> + use<> {
+    let bounds = zone.bounds();
+    let rail = move |end: DVec3| [end.with_y(bounds.min.y), end.with_y(bounds.max.y)];
+    zone.rungs().next().into_iter().flatten().map(rail).chain(zone.rungs().take(MAX_RUNGS))
+}
