@@ -5,10 +5,22 @@ use std::path::Path;
 
 use surefoot::{CharacterDef, LoadOptions};
 
-use super::dice::Dice;
+use super::dice::{Dice, list};
 use super::room::inside;
 use crate::error::CliError;
 use crate::names::{clip_key, quoted};
+
+const MOVES: [&str; 9] = [
+    "ladder",
+    "mantle",
+    "swim",
+    "slide",
+    "dash",
+    "wall_slide",
+    "wall_jump",
+    "crouch_jump",
+    "prone",
+];
 
 /// What the scenarios need to know of the character. Its names are quoted.
 pub struct Model {
@@ -67,6 +79,11 @@ pub fn kind(dice: &mut Dice, model: &Model) -> String {
         (8, "collision_mask = []"),
     ];
     keys.extend(rare.into_iter().filter(|key| dice.one_in(key.0)).map(|key| key.1.to_owned()));
+    if !dice.one_in(3) {
+        let moves = MOVES.into_iter().filter(|_| !dice.one_in(3)).map(quoted);
+        keys.push(format!("moves = {}", list(moves)));
+        keys.push(format!("air_jumps = {}", dice.pick(&[0, 0, 1, 2])));
+    }
     keys.extend(model.path.iter().map(|path| format!("model = {path}")));
     if model.takes_states && dice.one_in(3) {
         let (clip, layer) = (dice.pick(&model.clips), dice.pick(&model.layers));
@@ -92,7 +109,7 @@ pub fn player(dice: &mut Dice, model: &Model, kind: &str, stay: Range<f64>, paus
 fn input(dice: &mut Dice, model: &Model) -> String {
     let (place, speed) = (inside(dice), dice.pick(&[0.0, 1.0, 1.0, 2.0, 5.0, 5.0, 30.0]));
     let way = dice.around(speed);
-    match dice.count(0..40) {
+    match dice.count(0..50) {
         0..4 => format!("crouch = {}", dice.one_in(2)),
         4..9 => format!("jump = {}", !dice.one_in(4)),
         9..11 => format!("hang = {}", dice.one_in(2)),
@@ -103,6 +120,14 @@ fn input(dice: &mut Dice, model: &Model) -> String {
         15 => "face = false, look = false".into(),
         16..18 => format!("stop = \"{}\"", dice.pick(&model.layers)),
         18..24 if !model.clips.is_empty() => play(dice, model),
+        40..42 => format!("stance = \"{}\"", dice.pick(&["stand", "stand", "crouch", "prone"])),
+        42..44 => "dash = true".into(),
+        44 => "drop = true".into(),
+        45 => format!("impulse = {}", dice.point(way * 2.0)),
+        46 => format!("move_by = {}", dice.point(way / 2.0)),
+        47 => format!("fly = {}, vertical = {}", dice.one_in(4), dice.scaled(way.y)),
+        48 => format!("hit_stop = {}", dice.number(0.0..0.3)),
+        49 => format!("time_scale = {}", dice.pick(&[0.0, 0.3, 1.0, 1.0, 1.0, 1.0, 2.5])),
         // Along an axis, where blocks' faces are met exactly.
         24..28 => format!("move = [{}, 0]", dice.scaled(way.x)),
         _ => format!("move = [{}, {}]", dice.scaled(way.x), dice.scaled(way.z)),

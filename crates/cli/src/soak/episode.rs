@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::cast::{self, Model, Player};
+use super::course;
 use super::dice::Dice;
 use super::room::{self, DEPTH, HALF, Piece, ROOF};
 
@@ -32,6 +33,7 @@ impl Episode {
 
         let (shell, mut pieces) = (room::shell(dice), Vec::new());
         (0..dice.count(0..20)).for_each(|_| room::add_obstacle(dice, &mut pieces));
+        (0..dice.count(0..8)).for_each(|_| course::add_feature(dice, &mut pieces));
         pieces.extend((0..dice.count(0..5)).map(|_| room::mover(dice)));
         for _ in 0..dice.count(0..12) {
             let time = dice.number(0.0..seconds);
@@ -99,7 +101,7 @@ impl fmt::Display for Episode {
             f,
             "hz = {hz}\nseconds = {seconds}\nrollback = {rollback}\n\n[level]\ncell = {cell}"
         )?;
-        for key in ["terrain", "blocks", "mesh", "bar", "trigger", "mover"] {
+        for key in ["terrain", "blocks", "mesh", "bar", "ladder", "water", "trigger", "mover"] {
             writeln!(f, "{key} = [")?;
             for piece in self.shell.iter().chain(&self.pieces).filter(|piece| piece.key == key) {
                 writeln!(f, "  {{ {} }},", piece.table)?;

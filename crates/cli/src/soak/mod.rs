@@ -1,6 +1,7 @@
 //! `surefoot soak`: random scenarios, until one fails or enough ticks have run.
 
 mod cast;
+mod course;
 mod dice;
 mod episode;
 mod rest;

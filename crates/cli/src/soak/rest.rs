@@ -24,7 +24,8 @@ pub fn shaking(world: &World, seed: u64) -> surefoot::Result<Option<String>> {
     let own = alone.spawn_from(character);
     let hero = &mut alone[own];
     hero.set_collision_filter(CollisionFilter::new(Layers::NONE, Layers::NONE));
-    hero.apply(&TickInput::default().moving(wish).hang(false).face(None).look(None))?;
+    let plain = TickInput::default().hang(false).face(None).look(None);
+    hero.apply(&plain.fly(false).vertical(0.0).time_scale(1.0).moving(wish))?;
     for layer in hero.def().rig().find_layer("upper_body").into_iter().chain([LayerId::BASE]) {
         hero.stop_layer(layer, Transition::CUT)?;
     }

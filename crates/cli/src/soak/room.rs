@@ -17,7 +17,7 @@ pub struct Piece {
     pub table: String,
 }
 
-fn piece(key: &'static str, table: String) -> Piece {
+pub fn piece(key: &'static str, table: String) -> Piece {
     Piece { key, table }
 }
 
@@ -141,7 +141,10 @@ pub fn mover(dice: &mut Dice) -> Piece {
         let start = dice.point(DVec3::NEG_Y * 12.0);
         format!("at = {start}, path = {path}, repeat = \"ping_pong\", smooth = {smooth}")
     };
-    piece("mover", format!("{shape}, on_crush = \"{rule}\", {drive}"))
+    let rungs =
+        dice.corners(corner - DVec3::new(0.0, 1.0, 0.1), corner + DVec3::new(1.0, 2.0, 0.0));
+    let ladder = if dice.one_in(3) { format!(", ladder = [{{ {rungs} }}]") } else { String::new() };
+    piece("mover", format!("{shape}, on_crush = \"{rule}\", {drive}{ladder}"))
 }
 
 /// Fills or clears blocks at a time, and leaves the shell whole.
