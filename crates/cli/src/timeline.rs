@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use surefoot::body::BodyEvent;
+use surefoot::Character;
 use surefoot::scenario::Run;
-use surefoot::{Character, CharacterId, Event, World};
-
-use crate::names::printable;
+use surefoot_film::shared::text::{describe, printable};
 
 /// Characters that are introduced by name; a crowd is only counted.
 const MAX_INTRODUCED: usize = 8;
@@ -46,7 +44,8 @@ pub fn print_events(run: &Run, out: &mut impl Write) -> io::Result<()> {
 pub fn print_end(run: &Run, out: &mut impl Write) -> io::Result<()> {
     for (name, id) in run.actors().take(MAX_INTRODUCED) {
         let character = &run.world()[id];
-        print_line(run, name, character, &format!("ends in stance {}", character.stance()), out)?;
+        let stance = printable(character.def().stance_name(character.stance()));
+        print_line(run, name, character, &format!("ends in stance {stance}"), out)?;
     }
     Ok(())
 }
@@ -67,16 +66,4 @@ fn print_line(
         run.time(),
         printable(name)
     )
-}
-
-/// An event's kind, and its detail if it has one.
-pub fn describe(event: &Event, id: CharacterId, world: &World) -> String {
-    let kind = event.kind();
-    let name = world.names_in(id, event).next().map(|(_, name)| name);
-    match (event, name, event.stance()) {
-        (Event::Body(BodyEvent::Landed { speed, .. }), ..) => format!("{kind} at {speed:.1} m/s"),
-        (_, Some(name), _) => format!("{kind} {}", printable(name)),
-        (_, _, Some(stance)) => format!("{kind} {stance}"),
-        _ => kind.to_string(),
-    }
 }
