@@ -355,7 +355,7 @@ fn a_surface_carries_and_lets_through() {
     let belt = LevelSurface::default().one_way().conveyor(Vec3::X).id(SurfaceId(7));
     let slab = LevelGeometry::Cuboid(Cuboid::new(9.0, 0.2, 9.0));
     let shelf = app.world_mut().spawn((slab, belt, Transform::from_xyz(0.0, 2.9, 0.0))).id();
-    let hero = spawn_mannequin(&mut app, Vec3::Y * 3.01);
+    let hero = spawn_mannequin(&mut app, Vec3::Y * 3.0);
     frames(&mut app, 64);
     assert!(own(&app, hero).position().x > 0.8);
     assert_eq!(own(&app, hero).body().ground().unwrap().surface, SurfaceId(7));

@@ -1,5 +1,6 @@
-//! What modes and abilities work with. Here they sense, and tell; in [`moving`] they move.
+//! What modes and abilities work with. This is what they sense and tell; the files beside it move.
 
+mod jumping;
 mod moving;
 pub(super) mod pose;
 

@@ -32,7 +32,13 @@ impl Motor {
                 events.push(BodyEvent::Stuck);
             }
         } else if std::mem::take(&mut self.just_placed) && self.velocity.vertical <= 0.0 {
-            self.sweeper(scenery).keep_to_floor(&mut self.place, 2.0 * SKIN);
+            let (sweeper, mut raised) = (self.sweeper(scenery), self.place.position);
+            sweeper.keep_to_floor(&mut self.place, 2.0 * SKIN);
+            // Nothing has lifted it out of a one-way floor that it was put exactly on.
+            if !self.is_grounded() && sweeper.shift(&mut raised, DVec3::Y * (2.0 * SKIN)).is_none()
+            {
+                self.place = sweeper.floor_below(raised, 2.0 * SKIN).unwrap_or(self.place);
+            }
             if self.is_grounded() {
                 self.velocity.land();
             }

@@ -8,12 +8,12 @@ pub(super) mod gaits;
 mod hints;
 pub(super) mod identity;
 mod measure;
-pub(super) mod moves;
+mod moves;
 pub(super) mod resolver;
 mod rigging;
 pub(super) mod roles;
 pub(super) mod silhouette;
-pub(super) mod stances;
+mod stances;
 
 use std::sync::{Arc, OnceLock};
 

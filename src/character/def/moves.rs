@@ -1,13 +1,11 @@
 //! Gives a character the built-in moves that its settings ask for, and clips for them.
 
-use serde::{Deserialize, Serialize};
-
 use super::clip_facts::ClipFacts;
 use super::measure::Ruler;
 use super::roles::{Role, RoleClips};
 use crate::animation::{ClipId, Rig, RootMotion};
 use crate::body::{BodySettings, Moves, scale_for};
-use crate::character::CharacterSettings;
+use crate::character::{CharacterSettings, Move};
 use crate::check::{self, MAX_SPEED};
 use crate::moves::{AirJump, CrouchJump, Dash, Ladder, Mantle, Slide, Swim, WallJump, WallSlide};
 use crate::{Result, import};
@@ -17,31 +15,6 @@ const TREADING_HEAD: f64 = 0.87;
 const STROKING_HEAD: f64 = 0.83;
 /// The share of an arm's length by which a climber reaches above its shoulder.
 const OVERHEAD: f64 = 0.62;
-
-/// A built-in move. A humanoid that lacks its clips borrows Surefoot's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Move {
-    /// See [`Ladder`].
-    Ladder,
-    /// See [`Mantle`].
-    Mantle,
-    /// See [`Swim`]. It can mantle out of the water.
-    Swim,
-    /// See [`Slide`].
-    Slide,
-    /// See [`Dash`].
-    Dash,
-    /// See [`WallSlide`].
-    WallSlide,
-    /// See [`WallJump`]. It slides down walls too.
-    WallJump,
-    /// See [`CrouchJump`].
-    CrouchJump,
-    /// The [prone](crate::Stance::Prone) stance.
-    Prone,
-}
 
 impl Move {
     fn roles(self) -> &'static [Role] {

@@ -39,7 +39,7 @@ pub enum Role {
     Hang,
     /// The gait along a bar or a ceiling.
     HangMove,
-    /// Lying on its front. This and the rest are looked for only if their [`Move`](super::moves::Move) is on.
+    /// Lying on its front. This and the rest are looked for only if their [`Move`](crate::character::Move) is on.
     ProneIdle,
     /// The prone gait.
     Crawl,

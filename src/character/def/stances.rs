@@ -1,31 +1,13 @@
 //! The stances beside standing, crouching and hanging: prone, and a game's own.
 
-use serde::{Deserialize, Serialize};
-
 use super::clip_facts::ClipFacts;
-use super::moves::Move;
 use crate::animation::{ClipId, Rig};
 use crate::body::{BodySettings, Core, Stance};
-use crate::character::CharacterSettings;
+use crate::character::{CharacterSettings, Move, StanceSettings};
 use crate::{Error, ErrorKind, Result, check};
 
 /// The share of its standing height that it lies under, if no clip says.
 const PRONE: f64 = 0.35;
-
-/// A stance of a game's own, such as a sneak or a guard.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct StanceSettings {
-    /// Of its core, in metres. Default: that of its tallest clip.
-    pub height: Option<f64>,
-    /// Of its core, in metres. Default: that of the standing one.
-    pub width: Option<f64>,
-    /// The name of its still clip. With no clips at all, it shows those of the crouch.
-    pub idle: Option<String>,
-    /// The names of its gaits.
-    pub gaits: Vec<String>,
-}
 
 /// Whole millimetres, so that a stated size is one that a person can type.
 pub(super) fn rounded_up(metres: f64) -> f64 {

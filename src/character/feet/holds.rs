@@ -3,14 +3,16 @@
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use super::context::FeetContext;
-use crate::animation::Pose;
+use crate::animation::{Limb, Pose};
 use crate::character::def::Definition;
-use crate::math::{catch_up, rotation_by, yaw_rotation};
+use crate::math::{catch_up, rotation_by, turn_between, yaw_rotation};
 use crate::snapshot::v2;
 
 /// Seconds in which a limb lets go, and in which a tilt goes two thirds of the way.
 const RELEASE: f64 = 0.12;
 const TILT_LAG: f64 = 0.08;
+/// Radians that the back bends by at most, for arms that are too short for their holds.
+const MAX_LEAN: f64 = 0.5;
 /// From a palm to its wrist in model space, for a 1.8 m person.
 const TO_WRIST: DVec3 = DVec3::new(0.0, 0.02, -0.05);
 
@@ -67,12 +69,19 @@ impl Holds {
         if self.limbs.iter().all(|limb| limb.1 == 0.0) {
             return;
         }
-        let hands = def.arms().into_iter().flatten().zip(&self.limbs).zip([1.0, -1.0]);
-        for ((arm, &(palm, weight)), side) in hands.filter(|hand| hand.0.1.1 > 0.0) {
-            let wrist = pose
-                .point(arm.joints()[2])
-                .lerp(palm.as_dvec3() + TO_WRIST * def.scale, weight.into());
-            pose.bend(skeleton, arm, wrist, DVec3::new(side, -0.5, -1.0), DQuat::IDENTITY);
+        if let Some(arms) = def.arms() {
+            let wrists = [0, 1].map(|side| {
+                let (palm, weight) = self.limbs[side];
+                let due = palm.as_dvec3() + TO_WRIST * def.scale;
+                (weight > 0.0).then(|| pose.point(arms[side].joints()[2]).lerp(due, weight.into()))
+            });
+            lean_toward(def, arms, wrists, pose);
+            for ((arm, wrist), side) in arms.into_iter().zip(wrists).zip([1.0, -1.0]) {
+                let elbow = DVec3::new(side, -0.5, -1.0);
+                wrist
+                    .into_iter()
+                    .for_each(|wrist| pose.bend(skeleton, arm, wrist, elbow, DQuat::IDENTITY));
+            }
         }
         for (foot, &(ball, weight)) in anatomy.feet.iter().zip(&self.limbs[2..]) {
             if let Some(leg) = foot.leg.filter(|_| weight > 0.0) {
@@ -91,5 +100,24 @@ impl Holds {
 
     pub fn load(saved: &v2::Holds) -> Self {
         Self { limbs: saved.limbs, tilt: saved.tilt }
+    }
+}
+
+/// Bends at the waist by what the arms lack of the way to their `wrists`.
+fn lean_toward(def: &Definition, arms: [Limb; 2], wrists: [Option<DVec3>; 2], pose: &mut Pose) {
+    let Some(&waist) = def.rig.anatomy().spine.first() else { return };
+    let (mut turn, pivot) = (DVec3::ZERO, pose.point(waist));
+    for (arm, goal) in arms.into_iter().zip(wrists) {
+        let [shoulder, elbow, wrist] = arm.joints().map(|joint| pose.point(joint));
+        let (way, distance) =
+            goal.map(|goal| goal - shoulder).unwrap_or_default().normalize_and_length();
+        let lack = distance - shoulder.distance(elbow) - elbow.distance(wrist);
+        if lack > 0.0 {
+            turn += turn_between(shoulder - pivot, shoulder + way * lack - pivot) / 2.0;
+        }
+    }
+    if turn != DVec3::ZERO {
+        pose.turn(def.rig.skeleton(), waist, rotation_by(turn.clamp_length_max(MAX_LEAN)));
+        pose.update(def.rig.skeleton());
     }
 }

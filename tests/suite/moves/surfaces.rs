@@ -18,6 +18,7 @@ fn a_jump_that_only_gets_into_a_closed_one_way_mesh_falls_out_again() {
         triangles = [[0, 1, 2], [3, 5, 4]]";
     passes(slab, "input = [{ jump = true }]", "{ y = 0 }, { event = 'hit_ceiling', count = 0 }");
     passes(slab, "jump_speed = 5\ninput = [{ jump = true }]", "{ y = 1 }");
+    passes(slab, "at = [0, 1, 0]", "{ always = true, y = 1, grounded = true }");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 pub(crate) mod layers;
 mod lists;
 pub(crate) mod machine;
+pub(crate) mod moves;
 pub(crate) mod settings;
 mod sources;
 
