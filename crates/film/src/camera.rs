@@ -16,7 +16,7 @@ pub struct Camera {
     pub away: f64,
     /// The level is cut away where it is both nearer than this point and above it.
     pub cut: DVec3,
-    /// The space around the lead, while it climbs.
+    /// The space around the lead, while it climbs what is on the near side of the cut.
     pub climbed: Option<Aabb>,
     /// Metres from the centre to the picture's corners.
     pub radius: f64,

@@ -153,7 +153,8 @@ impl Director {
                 self.center = position + DVec3::Y * tall / 2.0;
             }
             let reach = DVec3::new(0.6, 0.0, 0.6) * tall;
-            climbed = is_climbing(lead)
+            let faces_viewer = squared(forward(lead)) == -self.gaze;
+            climbed = (is_climbing(lead) && faces_viewer)
                 .then(|| Aabb::new(cut - reach, position + reach.with_y(1.5 * tall)));
         }
         let pixels = HEIGHT as f64 / self.picture_height;

@@ -13,7 +13,7 @@ pub fn paint_level(level: &dyn Geometry, camera: &Camera, canvas: &mut Canvas) {
         let color = if solid.owner() == Owner::Terrain { GRASS } else { STONE };
         paint_solid(solid, (color, DAffine3::IDENTITY), camera, canvas);
     });
-    // A wall that is being climbed may be on the near side of the cut, where only its edges show.
+    // A wall that is being climbed keeps its edges where it is cut away.
     let Some(reach) = camera.climbed else { return };
     level.solids(&reach, &mut |solid| {
         let bounds = solid.bounds();
@@ -37,7 +37,7 @@ pub fn paint_mover(mover: &Mover, camera: &Camera, canvas: &mut Canvas) {
 
 fn paint_outline(corners: &[DVec3], camera: &Camera, canvas: &mut Canvas) {
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        canvas.line(camera.project(from), camera.project(to), 1.0, STONE);
+        canvas.line(camera.project(from), camera.project(to), 1.0, Color::ONE);
     }
 }
 

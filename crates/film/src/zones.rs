@@ -16,7 +16,7 @@ const MURK: f32 = 0.32;
 /// It comes after the level, which water tints, and before the characters, which stay clear.
 pub fn paint(zone: &Zone, camera: &Camera, canvas: &mut Canvas) {
     match zone.kind() {
-        // Never cut away: it hides little, and a climber needs it.
+        ZoneKind::Ladder if is_in_foreground(zone, camera) => {}
         ZoneKind::Ladder => {
             for [from, to] in zones::ladder(zone) {
                 canvas.line(camera.project(from), camera.project(to), 2.0, LADDER);
@@ -25,6 +25,13 @@ pub fn paint(zone: &Zone, camera: &Camera, canvas: &mut Canvas) {
         ZoneKind::Water => paint_water(&zone.solid(), camera, canvas),
         _ => paint_box_edges(&zone.solid(), TRIGGER, camera, canvas),
     }
+}
+
+/// A ladder hides little, so it is cut away only where it is too far before the cut to be climbed.
+fn is_in_foreground(zone: &Zone, camera: &Camera) -> bool {
+    let (bounds, axis) = (zone.bounds(), camera.depth_axis);
+    let nearer = (camera.cut - bounds.center())[axis] * camera.away - bounds.size()[axis] / 2.0;
+    nearer > camera.radius / 4.0 && bounds.center().y > camera.cut.y
 }
 
 fn paint_water(water: &Solid, camera: &Camera, canvas: &mut Canvas) {
