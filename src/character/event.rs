@@ -17,7 +17,7 @@ pub enum Event {
     Animation(AnimationEvent),
     /// From its body.
     Body(BodyEvent),
-    /// An action was not played, or was stopped, because it is taller than the room above.
+    /// An action was not played, because it is taller than the room above.
     ClipRefused(ClipId),
     /// Its state machine entered a state.
     StateEntered(StateId),
@@ -27,6 +27,8 @@ pub enum Event {
     TriggerEntered(TriggerId),
     /// Its core left a trigger, or the trigger was removed.
     TriggerLeft(TriggerId),
+    /// An action was stopped, because it came under a roof that it does not fit.
+    ClipBlocked(ClipId),
 }
 
 /// An [`Event`] without its details. It shows as its name in traces and scenario files.
@@ -76,6 +78,8 @@ pub enum EventKind {
     MoveRefused,
     /// [`BodyEvent::Emitted`].
     Emitted,
+    /// [`Event::ClipBlocked`].
+    ClipBlocked,
 }
 
 impl fmt::Display for EventKind {
@@ -102,6 +106,7 @@ impl Event {
             Self::Animation(AnimationEvent::Footstep { .. }) => EventKind::Footstep,
             Self::StateEntered(_) => EventKind::StateEntered,
             Self::ClipRefused(_) => EventKind::ClipRefused,
+            Self::ClipBlocked(_) => EventKind::ClipBlocked,
             Self::Body(BodyEvent::Stuck) => EventKind::Stuck,
             Self::Body(BodyEvent::Squeezed) => EventKind::Squeezed,
             Self::Body(BodyEvent::StanceChanged(_)) => EventKind::StanceChanged,
@@ -123,7 +128,7 @@ impl Event {
     pub fn clip(&self) -> Option<ClipId> {
         match *self {
             Self::Animation(event) => Some(event.clip()),
-            Self::ClipRefused(clip) => Some(clip),
+            Self::ClipRefused(clip) | Self::ClipBlocked(clip) => Some(clip),
             _ => None,
         }
     }

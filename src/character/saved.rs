@@ -173,7 +173,7 @@ fn load_previous(rig: &Rig, saved: &v2::PreviousTick) -> Result<PreviousTick> {
 fn check_event(def: &CharacterDef, event: &Event) -> Result<()> {
     match *event {
         Event::Animation(event) => event.check(def.rig()),
-        Event::ClipRefused(clip) => def.rig().clip(clip).map(drop),
+        Event::ClipRefused(clip) | Event::ClipBlocked(clip) => def.rig().clip(clip).map(drop),
         Event::StateEntered(id) => ensure(def.state_name(id).is_some(), "events"),
         _ => Ok(()),
     }

@@ -134,6 +134,7 @@ fn under_a_roof_it_keeps_its_crouch_and_refuses_tall_clips_unless_forced() {
     sim.hero_mut().play(punch).unwrap();
     sim.wish([0.0, 5.0]).run(0.6);
     assert_eq!((sim.hero().action(), sim.count(EventKind::ClipInterrupted)), (None, 1));
+    assert_eq!(sim.count(EventKind::ClipBlocked), 1);
 
     sim.wish([0.0, 0.0]).hero_mut().jump();
     assert_eq!(sim.hero_mut().play(punch).unwrap_err().kind(), ErrorKind::NoHeadroom);

@@ -43,7 +43,7 @@ impl Animator {
         if self.has_headroom(context.def, clip, lowers_core.then_some(time + dt)) {
             return;
         }
-        context.events.push(Event::ClipRefused(clip));
+        context.events.push(Event::ClipBlocked(clip));
         self.stop_action();
         if !is_gait && self.must_stay_low(context) {
             let still =

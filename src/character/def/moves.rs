@@ -88,8 +88,13 @@ pub(super) fn take_out_rises(
         .move_roles()
         .filter(|role| [Role::Climb, Role::Mantle, Role::Vault].contains(role));
     for clip in climbs.filter_map(|role| role_clips.clip(role)).filter(|clip| clip.index() < own) {
-        if settings.clips.get(rig[clip].name()).is_none_or(|set| set.root_motion.is_none()) {
-            rig.set_root_motion(clip, RootMotion::Use3d)?;
+        let mut trial = rig.clone();
+        trial.set_root_motion(clip, RootMotion::Use3d)?;
+        // In one that was made in place, the hips end lower than they began: in a crouch.
+        if trial.travel(clip).is_some_and(|travel| travel.rise > 0.0)
+            && settings.clips.get(rig[clip].name()).is_none_or(|set| set.root_motion.is_none())
+        {
+            *rig = trial;
         }
     }
     Ok(())

@@ -14,7 +14,7 @@ const TILT_LAG: f64 = 0.08;
 /// Radians that the back bends by at most, for arms that are too short for their holds.
 const MAX_LEAN: f64 = 0.5;
 /// From a palm to its wrist in model space, for a 1.8 m person.
-const TO_WRIST: DVec3 = DVec3::new(0.0, 0.02, -0.05);
+const TO_WRIST: DVec3 = DVec3::new(0.0, 0.04, -0.05);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Holds {

@@ -94,7 +94,7 @@ fn the_core_follows_a_pose_down_and_the_action_is_stopped_where_it_cannot_rise()
     let text = format!(
         "seconds = 3\nrollback = 5\nlevel.blocks = [{FLOOR}, {{ min = [-2, 1.5, 1], max = [2, 3, 9] }}]\n\
         expect = [{{ z = {{ min = 4 }}, stance = 'crouch' }}, {{ invariants = true }},\
-        {{ event = 'clip_refused', clip = 'Stand_Up', count = 1 }}, {{ event = 'clip_interrupted', clip = 'Stand_Up' }}]\n\
+        {{ event = 'clip_blocked', clip = 'Stand_Up', count = 1 }}, {{ event = 'clip_interrupted', clip = 'Stand_Up' }}]\n\
         [[character]]\nclips.Duck.lowers_core = true\nclips.Stand_Up.lowers_core = true\n\
         input = [{{ move = [0, 2] }}, {{ time = 0.1, play = 'Duck' }}, {{ time = 0.45, play = 'Stand_Up', seconds = 0 }}]"
     );
@@ -127,7 +127,7 @@ fn a_roll_goes_under_a_lintel_that_its_tucked_pose_fits() {
 fn a_crawl_that_a_roof_stops_says_so_and_gives_way_to_nothing_taller() {
     scenario(&format!(
         "seconds = 4\nlevel.blocks = [{FLOOR}, {{ min = [-3, 0.75, 2], max = [3, 3, 6] }}]\n\
-        expect = [{{ during = [0.6, 4], clip = 'Swim_Fwd_Loop' }}, {{ event = 'clip_refused', count = 1 }}]\n\
+        expect = [{{ during = [0.6, 4], clip = 'Swim_Fwd_Loop' }}, {{ event = 'clip_blocked', count = 1 }}]\n\
         [[character]]\nmodel = 'corpus/{QUATERNIUS}'\ncrouch_height = 0.55\n\
         input = [{{ crouch = true }}, {{ time = 0.5, play = 'Swim_Fwd_Loop', loop = true, move = [0, 1] }}]"
     ))
