@@ -27,6 +27,20 @@ pub fn spline(time: f64, knots: &[Knot]) -> f64 {
     spline_with_slopes(time, knots, [0.0; 2])
 }
 
+/// A [`spline`] for each column of a table of `(time, values)`.
+pub fn track<const N: usize>(time: f64, rows: &[(f64, [f64; N])]) -> [f64; N] {
+    std::array::from_fn(|column| {
+        let knots: Vec<_> = rows.iter().map(|(at, values)| (*at, values[column])).collect();
+        spline(time, &knots)
+    })
+}
+
+/// A [`track`] that repeats when `phase` grows by 1. Its rows' times are in `0..1`.
+pub fn cycle<const N: usize>(phase: f64, rows: &[(f64, [f64; N])]) -> [f64; N] {
+    let lap = |start: f64| rows.iter().map(move |&(at, values)| (start + at, values));
+    track(phase, &[-1.0, 0.0, 1.0].into_iter().flat_map(lap).collect::<Vec<_>>())
+}
+
 /// A [`spline`] that starts and ends with the given slopes.
 pub fn spline_with_slopes(time: f64, knots: &[Knot], [first, last]: [f64; 2]) -> f64 {
     let next = match knots.iter().position(|&(at, _)| at > time) {

@@ -21,6 +21,7 @@ enum Usage {
     Keys,
 }
 
+/// Without primitives the file has no mesh, and only lends its clips.
 pub fn encode(primitives: &[Primitive], clips: &[Clip]) -> Vec<u8> {
     let mut buffer = Buffer::default();
     let mesh: Vec<_> = (primitives.iter().enumerate())
@@ -32,12 +33,15 @@ pub fn encode(primitives: &[Primitive], clips: &[Clip]) -> Vec<u8> {
     let animations: Vec<_> = clips.iter().map(|clip| buffer.animation(clip)).collect();
 
     let mut nodes = Joint::ALL.map(joint_node).to_vec();
-    let mesh_node = nodes.len();
-    nodes.push(json!({ "name": "Mannequin", "mesh": 0, "skin": 0 }));
-    let document = json!({
+    let mut roots = vec![Joint::Root.index()];
+    if !mesh.is_empty() {
+        roots.push(nodes.len());
+        nodes.push(json!({ "name": "Mannequin", "mesh": 0, "skin": 0 }));
+    }
+    let mut document = json!({
         "asset": { "version": "2.0", "generator": "surefoot-mannequin" },
         "scene": 0,
-        "scenes": [{ "nodes": [Joint::Root.index(), mesh_node] }],
+        "scenes": [{ "nodes": roots }],
         "nodes": nodes,
         "skins": [{
             "name": "Mannequin",
@@ -45,13 +49,15 @@ pub fn encode(primitives: &[Primitive], clips: &[Clip]) -> Vec<u8> {
             "joints": Joint::ALL.map(Joint::index),
             "inverseBindMatrices": inverse_binds,
         }],
-        "meshes": [{ "name": "Mannequin", "primitives": mesh }],
-        "materials": primitives.iter().map(material).collect::<Value>(),
         "animations": animations,
         "accessors": buffer.accessors,
         "bufferViews": buffer.views.iter().map(View::to_json).collect::<Value>(),
         "buffers": [{ "byteLength": buffer.bytes.len() }],
     });
+    if !mesh.is_empty() {
+        document["meshes"] = json!([{ "name": "Mannequin", "primitives": mesh }]);
+        document["materials"] = primitives.iter().map(material).collect();
+    }
     container(document, buffer.bytes)
 }
 

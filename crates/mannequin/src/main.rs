@@ -1,4 +1,5 @@
-//! Writes Surefoot's built-in mannequin: `cargo run -p surefoot-mannequin [OUT]`.
+//! Writes Surefoot's built-in mannequin, and the clips of the built-in moves:
+//! `cargo run -p surefoot-mannequin [MANNEQUIN [MOVES]]`.
 //!
 //! Lengths are metres and authored angles are degrees. Y is up, the mannequin faces +Z and its
 //! left is +X. The arithmetic is scalar `f64` with `libm`, so the bytes do not depend on the
@@ -10,6 +11,7 @@ mod curve;
 mod glb;
 mod limbs;
 mod mesh;
+mod moves;
 mod pose;
 mod skeleton;
 #[cfg(test)]
@@ -20,28 +22,33 @@ use std::process::ExitCode;
 use std::{env, fs, io};
 
 const ASSET_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/mannequin.glb");
+const MOVES_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/moves.glb");
 
 fn main() -> ExitCode {
-    let arguments: Vec<_> = env::args_os().skip(1).collect();
-    let out = match arguments.as_slice() {
-        [] => PathBuf::from(ASSET_PATH),
-        [out] if !out.as_encoded_bytes().starts_with(b"-") => PathBuf::from(out),
-        _ => {
-            eprintln!("usage: surefoot-mannequin [OUT]   (default: assets/mannequin.glb)");
-            return ExitCode::from(2);
-        }
-    };
-    match replace_file(&out, &mannequin_glb()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("cannot write {}: {error}", out.display());
-            ExitCode::FAILURE
+    let mut paths: Vec<_> = env::args_os().skip(1).map(PathBuf::from).collect();
+    let is_option = |path: &PathBuf| path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    if paths.len() > 2 || paths.iter().any(is_option) {
+        eprintln!("usage: surefoot-mannequin [MANNEQUIN [MOVES]]   (default: both, in assets/)");
+        return ExitCode::from(2);
+    }
+    if paths.is_empty() {
+        paths = vec![ASSET_PATH.into(), MOVES_PATH.into()];
+    }
+    for (path, bytes) in paths.iter().zip([mannequin_glb(), moves_glb()]) {
+        if let Err(error) = replace_file(path, &bytes) {
+            eprintln!("cannot write {}: {error}", path.display());
+            return ExitCode::FAILURE;
         }
     }
+    ExitCode::SUCCESS
 }
 
 fn mannequin_glb() -> Vec<u8> {
     glb::encode(&body::build(), &clips::all())
+}
+
+fn moves_glb() -> Vec<u8> {
+    glb::encode(&[], &moves::all())
 }
 
 /// Goes through a temporary file, so that a concurrent build never embeds half a model.

@@ -7,7 +7,7 @@ use crate::skeleton::{
     FOREARM_LENGTH, Joint, Key, Pair, SHIN_LENGTH, Side, THIGH_LENGTH, UPPER_ARM_LENGTH,
 };
 
-const LEG: Chain =
+pub const LEG: Chain =
     Chain { lengths: [THIGH_LENGTH, SHIN_LENGTH], direction: DVec3::NEG_Y, hinge: DVec3::X };
 const LEFT_ARM: Chain =
     Chain { lengths: [UPPER_ARM_LENGTH, FOREARM_LENGTH], direction: DVec3::X, hinge: DVec3::NEG_Y };
@@ -83,7 +83,7 @@ impl Pose {
         key
     }
 
-    fn solve_upper_body(&self) -> Key {
+    pub fn solve_upper_body(&self) -> Key {
         let Trunk { hips, pelvis, chest, head } = self.trunk;
         let mut key = Key { hips, rotations: [DQuat::IDENTITY; Joint::ALL.len()] };
         let half_bend = |from: DQuat, to| DQuat::IDENTITY.slerp(from.inverse() * to, 0.5);

@@ -1,10 +1,10 @@
 //! The clips. Each is a function to a pose, from a phase in `0..1` if it loops and from seconds if
 //! it does not.
 
-mod air;
+pub mod air;
 mod gait;
 mod hanging;
-mod stances;
+pub mod stances;
 mod strikes;
 
 use crate::pose::Pose;
