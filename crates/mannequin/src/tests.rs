@@ -6,19 +6,19 @@ use crate::clips::{self, KEYS_PER_SECOND};
 use crate::mesh::Vertex;
 use crate::skeleton::Side::{Left, Right};
 use crate::skeleton::{Joint, Key, Side};
-use crate::{ASSET_PATH, body, mannequin_glb};
+use crate::{ASSET_PATH, body, mannequin_glb, moves};
 
 /// Skin this near to the floor or the ceiling is touching it.
 const TOUCHING: f64 = 1e-4;
 const CEILING: f64 = 2.2;
 
-fn keys(name: &str) -> Vec<Key> {
-    let found = clips::all().into_iter().find(|clip| clip.name == name);
+pub fn keys(name: &str) -> Vec<Key> {
+    let found = clips::all().into_iter().chain(moves::all()).find(|clip| clip.name == name);
     found.expect(name).keys
 }
 
 /// The keys and the poses halfway between them, where interpolation strays furthest.
-fn playback(keys: &[Key]) -> Vec<Key> {
+pub fn playback(keys: &[Key]) -> Vec<Key> {
     let halfway = keys.windows(2).map(|pair| Key {
         hips: pair[0].hips.midpoint(pair[1].hips),
         rotations: std::array::from_fn(|i| pair[0].rotations[i].slerp(pair[1].rotations[i], 0.5)),
@@ -27,7 +27,7 @@ fn playback(keys: &[Key]) -> Vec<Key> {
 }
 
 /// The skin's vertices in each pose.
-fn skins(keys: &[Key]) -> Vec<Vec<DVec3>> {
+pub fn skins(keys: &[Key]) -> Vec<Vec<DVec3>> {
     let vertices: Vec<Vertex> = body::build().into_iter().flat_map(|p| p.vertices).collect();
     let skin = |key: &Key| {
         let frames = Joint::ALL.map(|j| (j.rest_position(), key.orientation(j), key.position(j)));
@@ -43,12 +43,12 @@ fn skins(keys: &[Key]) -> Vec<Vec<DVec3>> {
     keys.iter().map(skin).collect()
 }
 
-fn bounds(points: &[DVec3]) -> (DVec3, DVec3) {
+pub fn bounds(points: &[DVec3]) -> (DVec3, DVec3) {
     let grow = |(min, max): (DVec3, DVec3), &point| (min.min(point), max.max(point));
     points.iter().fold((DVec3::MAX, DVec3::MIN), grow)
 }
 
-fn clip_bounds(keys: &[Key]) -> (DVec3, DVec3) {
+pub fn clip_bounds(keys: &[Key]) -> (DVec3, DVec3) {
     bounds(&skins(&playback(keys)).concat())
 }
 
@@ -146,7 +146,9 @@ fn a_hand_always_grips_and_moves_with_the_ceiling() {
 #[test]
 fn loops_close_smoothly() {
     let loops = ["Idle", "Walk", "Run", "Crouch_Idle", "Crouch_Walk", "Fall"];
-    for name in loops.into_iter().chain(["Hang", "Hand_Over_Hand"]) {
+    let moves = moves::all().into_iter().map(|clip| clip.name);
+    let moves = moves.filter(|name| !["Mantle", "Vault"].contains(name));
+    for name in loops.into_iter().chain(["Hang", "Hand_Over_Hand"]).chain(moves) {
         let keys = keys(name);
         assert_eq!(keys.first(), keys.last(), "{name}");
         let frames = keys.len() - 1;
@@ -170,6 +172,7 @@ fn one_shots_meet_the_loops_around_them() {
         ("Stand_Up", Some("Crouch_Idle"), "Idle"),
         ("Jump", None, "Fall"),
         ("Land", None, "Idle"),
+        ("Mantle", None, "Crouch_Idle"),
         ("Punch", Some("Idle"), "Idle"),
         ("Kick", Some("Idle"), "Idle"),
     ] {
@@ -186,7 +189,7 @@ fn one_shots_meet_the_loops_around_them() {
 /// A limb that is asked to reach too far locks at 0 degrees, so this catches that too.
 #[test]
 fn knees_and_elbows_bend_the_right_way_and_never_lock() {
-    for clip in clips::all() {
+    for clip in clips::all().into_iter().chain(moves::all()) {
         for (frame, key) in clip.keys.iter().enumerate() {
             for side in Side::BOTH {
                 // At rest, a knee folds the shin backward and an elbow folds the forearm forward.

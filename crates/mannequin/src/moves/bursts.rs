@@ -20,7 +20,7 @@ pub fn slide(phase: f64) -> Figure {
     figure.kick(Right, dvec3(0.12, 0.095, 0.61), dvec3(0.1, 1.0, 0.0), 15.0);
     let folded = dvec3(0.1, 0.075, 0.2);
     figure.kick(Left, folded, figure.knee_at(Left, folded, 0.1), 25.0);
-    let palm = dvec3(0.46, 0.008, -0.5 + 0.01 * flutter);
+    let palm = dvec3(0.46, 0.005, -0.5 + 0.01 * flutter);
     figure.press(Left, palm, dvec3(0.2, 0.0, -1.0), about_y(55.0) * hand(0.0));
     figure.arms[Right] = Arm::swung(25.0 + 2.0 * wave(phase, 0.5), 32.0, 20.0, 55.0);
     figure

@@ -9,7 +9,7 @@ use crate::pose::{LEG, Pose, Trunk};
 use crate::skeleton::{FOREARM_LENGTH, Joint, Key, Pair, Side, UPPER_ARM_LENGTH};
 
 /// From the left wrist to the skin of the palm, at rest.
-pub const WRIST_TO_PALM: DVec3 = dvec3(0.07, -0.045, 0.0);
+pub const WRIST_TO_PALM: DVec3 = dvec3(0.07, -0.048, 0.0);
 
 #[derive(Clone, Copy)]
 pub struct Leg {

@@ -22,9 +22,9 @@ pub fn climb(phase: f64) -> Figure {
     let leftward = wave(phase, 0.35);
     let left_high = wave(phase, 0.0);
     let mut figure = Figure::new(Trunk {
-        hips: dvec3(0.025 * leftward, 0.885 + 0.01 * wave(2.0 * phase, 0.0), -0.09),
-        pelvis: facing(8.0, 0.0, 4.0 * left_high),
-        chest: facing(11.0, 4.0 * left_high, -4.0 * left_high),
+        hips: dvec3(0.025 * leftward, 0.885 + 0.01 * wave(2.0 * phase, 0.0), -0.11),
+        pelvis: facing(5.0, 0.0, 4.0 * left_high),
+        chest: facing(5.0, 4.0 * left_high, -4.0 * left_high),
         head: facing(-14.0, 0.0, 0.0),
     });
     for side in Side::BOTH {
@@ -37,7 +37,7 @@ pub fn climb(phase: f64) -> Figure {
         let high = wave(own, 0.0);
         figure.shrug(side, 4.0 + 6.0 * high, 6.0);
         let palm = grip(own) + dvec3(0.17, HANDS_ABOVE, 0.0);
-        figure.press(side, palm, dvec3(0.7, -1.0, -0.3), hand(40.0 + 18.0 * high));
+        figure.press(side, palm, dvec3(0.7, -1.0, -0.3), hand(30.0 + 22.0 * high));
     }
     figure
 }

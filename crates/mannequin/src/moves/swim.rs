@@ -1,6 +1,6 @@
 //! Treading water and the breaststroke. The head holds its height, just out of the water.
 
-use glam::dvec3;
+use glam::{DVec3, dvec3};
 
 use super::figure::Figure;
 use crate::curve::{cycle, wave};
@@ -9,17 +9,17 @@ use crate::skeleton::Side;
 
 /// The wrist's x, y and z, and degrees thumb down: glide, sweep out, pull, gather, shoot forward.
 const STROKE: &[(f64, [f64; 4])] = &[
-    (0.0, [0.09, 1.37, 0.975, 15.0]),
-    (0.2, [0.42, 1.36, 0.9, 50.0]),
+    (0.0, [0.09, 1.37, 1.02, 15.0]),
+    (0.2, [0.46, 1.36, 0.92, 50.0]),
     (0.36, [0.45, 1.22, 0.64, 20.0]),
     (0.52, [0.13, 1.22, 0.6, -10.0]),
-    (0.76, [0.08, 1.35, 0.95, 10.0]),
+    (0.76, [0.08, 1.35, 0.97, 10.0]),
 ];
 /// The ankle's x, y and z, and degrees pointed: glide, draw up, turn out, whip back, close.
 const KICK: &[(f64, [f64; 4])] = &[
     (0.0, [0.08, 1.25, -0.868, 60.0]),
     (0.26, [0.08, 1.28, -0.86, 55.0]),
-    (0.54, [0.15, 1.41, -0.46, 10.0]),
+    (0.54, [0.15, 1.43, -0.47, 10.0]),
     (0.65, [0.36, 1.35, -0.53, -15.0]),
     (0.78, [0.34, 1.25, -0.81, 20.0]),
     (0.9, [0.14, 1.23, -0.862, 55.0]),
@@ -42,7 +42,7 @@ pub fn tread(phase: f64) -> Figure {
         // The legs circle in turn.
         let own = side.phase(phase);
         let (high, ahead) = (wave(own, 0.0), wave(own, 0.25));
-        let ankle = dvec3(0.2 + 0.06 * ahead, 0.4 + 0.1 * high, -0.1 + 0.13 * ahead);
+        let ankle = dvec3(0.2 + 0.06 * ahead, 0.41 + 0.08 * high, -0.1 + 0.13 * ahead);
         figure.kick(side, ankle, dvec3(0.5, 0.0, 1.0), 22.0 - 20.0 * ahead);
     }
     figure
@@ -52,7 +52,7 @@ pub fn breaststroke(phase: f64) -> Figure {
     // The pull lifts the chest.
     let rear = wave(phase, 0.45);
     let mut figure = Figure::new(Trunk {
-        hips: dvec3(0.0, 0.0, 0.0),
+        hips: DVec3::ZERO,
         pelvis: facing(84.0 - 2.0 * rear, 0.0, 0.0),
         chest: facing(73.0 - 4.0 * rear, 0.0, 0.0),
         head: facing(22.0 - 3.0 * rear, 0.0, 0.0),
@@ -63,7 +63,7 @@ pub fn breaststroke(phase: f64) -> Figure {
         let [x, y, z, twist] = cycle(phase, STROKE);
         figure.reach(side, dvec3(x, y, z), dvec3(1.0, -0.1, -0.6), twist);
         let [x, y, z, pointed] = cycle(phase, KICK);
-        figure.kick(side, dvec3(x, y, z), dvec3(0.8, -1.0, 0.0), pointed);
+        figure.kick(side, dvec3(x, y, z), dvec3(0.9, -1.0, 0.0), pointed);
     }
     figure
 }

@@ -26,10 +26,10 @@ pub fn slide(phase: f64) -> Figure {
     });
     for side in Side::BOTH {
         let drag = 0.012 * wave(side.phase(phase), 0.25);
-        let ball = dvec3(0.22, 0.12 + 0.05 * side.sign() + drag, FACE - 0.066);
+        let ball = dvec3(0.22, 0.12 + 0.05 * side.sign() + drag, FACE - 0.068);
         figure.legs[side] = Leg::over(Foot { ball, yaw: 32.0, pitch: 5.0, toe_release: 1.0 });
         figure.shrug(side, 8.0 - 5.0 * side.sign(), 5.0);
-        let palm = dvec3(0.28, 1.6 - 0.1 * side.sign() - drag, FACE - 0.007);
+        let palm = dvec3(0.28, 1.6 - 0.1 * side.sign() - drag, FACE - 0.005);
         figure.press(side, palm, dvec3(0.8, -1.0, -0.3), hand(88.0));
     }
     figure
