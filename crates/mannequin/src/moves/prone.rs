@@ -36,8 +36,8 @@ pub fn idle(phase: f64) -> Figure {
     let mut figure = Figure::new(Trunk {
         hips: dvec3(0.0, HIPS, 0.0),
         pelvis: facing(88.0, 0.0, 0.0),
-        chest: facing(72.0 - breath, 0.0, 0.0),
-        head: facing(36.0, 5.0 * wave(phase, 0.75), 0.0),
+        chest: facing(74.0 - breath, 0.0, 0.0),
+        head: facing(39.0, 5.0 * wave(phase, 0.75), 0.0),
     });
     for side in Side::BOTH {
         lay_arm(&mut figure, side, dvec3(0.14, 0.0, 0.73 + 0.025 * side.sign()), 0.0);
@@ -53,7 +53,7 @@ pub fn crawl(phase: f64) -> Figure {
     let mut figure = Figure::new(Trunk {
         hips: dvec3(0.015 * left_leading, HIPS + 0.006, 0.0),
         pelvis: facing(88.0, 9.0 * left_leading, 0.0),
-        chest: facing(73.0, -9.0 * left_leading, 0.0),
+        chest: facing(74.5, -9.0 * left_leading, 0.0),
         head: facing(38.0 + 2.0 * wave(2.0 * phase, 0.3), -2.0 * left_leading, 0.0),
     });
     for side in Side::BOTH {
