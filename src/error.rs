@@ -80,7 +80,9 @@ impl Error {
             Some(nearest) => format!("did you mean {nearest:?}?"),
             None => format!("there is no {what} to choose from"),
         };
-        Self::new(ErrorKind::UnknownName, format!("unknown {what} {name:?}"), cure)
+        let odd = name.chars().find_map(crate::words::odd_space);
+        let odd = odd.map(|space| format!(", which has {space} in it")).unwrap_or_default();
+        Self::new(ErrorKind::UnknownName, format!("unknown {what} {name:?}{odd}"), cure)
     }
 
     /// Names the file, unless a more precise one is named already.

@@ -5,25 +5,18 @@ use crate::{Error, ErrorKind, Result};
 const PATH_ENDINGS: [&str; 6] = [".glb", ".gltf", ".ozz", ".png", ".toml", ".vox"];
 
 /// UTF-8, or UTF-16 with a byte-order mark, as Windows tools write it.
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                let (bytes, good) = (error.as_bytes(), error.utf8_error().valid_up_to());
-                let line = bytes[..good].iter().filter(|&&byte| byte == b'\n').count();
-                let text = bytes.split(|&byte| byte == b'\n').nth(line).unwrap_or_default();
-                not_text().on_line(line + 1, &String::from_utf8_lossy(text))
-            });
+pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let first_fault =
+        text.lines().zip(1..).find(|line| line.0.contains(char::REPLACEMENT_CHARACTER));
+    match first_fault.filter(|_| is_damaged) {
+        Some((line, number)) => {
+            let error =
+                Error::new(ErrorKind::Malformed, "the file is not UTF-8 text", "save it as UTF-8");
+            Err(error.on_line(number, line))
         }
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    String::from_utf16(&units).map_err(|_| not_text())
-}
-
-fn not_text() -> Error {
-    Error::new(ErrorKind::Malformed, "the file is not UTF-8 text", "save it as UTF-8")
+        None => Ok(text.into_owned()),
+    }
 }
 
 /// TOML with no byte-order mark, one kind of line ending, and slashes in its paths.

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use crate::{Error, ErrorKind, LoadOptions, Result, text};
+use crate::{Error, ErrorKind, LoadOptions, Result, text, words};
 
 /// The version of the character and scenario formats. A file that names none is version 1.
 const FORMAT_VERSION: u32 = 1;
@@ -32,7 +32,7 @@ impl TomlFile {
     }
 
     pub fn read(path: &Path, options: &LoadOptions) -> Result<Self> {
-        let text = text::decode(options.read(path)?).map_err(|error| error.in_file(path))?;
+        let text = text::decode(&options.read(path)?).map_err(|error| error.in_file(path))?;
         Ok(Self::new(&text, Some(path), options))
     }
 
@@ -43,9 +43,18 @@ impl TomlFile {
     /// The top table, with its `version` checked and taken out.
     pub fn root(&self) -> Result<Table<'_>> {
         let table = DeTable::parse(&self.text).map_err(|error| {
-            let malformed =
-                Error::new(ErrorKind::Malformed, error.message(), "correct the TOML syntax");
-            self.point_at(error.span().unwrap_or_default(), malformed)
+            let span = error.span().unwrap_or_default();
+            let malformed = match self.odd_space_at_fault(span.start) {
+                Some(space) => {
+                    let cause =
+                        format!("the line has {space}, which TOML does not take for a space");
+                    Error::new(ErrorKind::Malformed, cause, "type a plain space in its place")
+                }
+                None => {
+                    Error::new(ErrorKind::Malformed, error.message(), "correct the TOML syntax")
+                }
+            };
+            self.point_at(span, malformed)
         })?;
         let mut root = Table { file: self, span: table.span(), entries: table.into_inner() };
         if let Some(version) =
@@ -58,6 +67,16 @@ impl TomlFile {
         }
         root.entries.remove("version");
         Ok(root)
+    }
+
+    /// What such a space on the line of a syntax error is called, if plain ones would mend that line.
+    fn odd_space_at_fault(&self, offset: usize) -> Option<String> {
+        let line = self.line_at(offset);
+        let space = self.text.lines().nth(line - 1)?.chars().find_map(words::odd_space)?;
+        let plain = self.text.replace(|c| words::odd_space(c).is_some(), " ");
+        let fault = DeTable::parse(&plain).err().and_then(|error| error.span());
+        let is_there = |span: Range<usize>| plain[..span.start].matches('\n').count() + 1 == line;
+        (!fault.is_some_and(is_there)).then_some(space)
     }
 
     fn line_at(&self, offset: usize) -> usize {
@@ -241,23 +260,61 @@ impl<'a> Table<'a> {
 
     fn deserialize<T: DeserializeOwned>(
         &self,
-        value: Spanned<DeValue<'a>>,
+        mut value: Spanned<DeValue<'a>>,
         what: &str,
     ) -> Result<T> {
-        let span = value.span();
-        T::deserialize(ValueDeserializer::from(value)).map_err(|error| {
-            self.file.point_at(error.span().unwrap_or(span), explain(error.message(), what))
-        })
+        loop {
+            match T::deserialize(ValueDeserializer::from(value.clone())) {
+                Ok(value) => return Ok(value),
+                Err(error) => self.mend_or_explain(&mut value, &error, what)?,
+            }
+        }
+    }
+
+    /// A choice that is written in another letter case is put right, where only one fits.
+    fn mend_or_explain(
+        &self,
+        value: &mut Spanned<DeValue<'a>>,
+        error: &toml::de::Error,
+        what: &str,
+    ) -> Result<()> {
+        let span = error.span().unwrap_or(value.span());
+        let meant = unknown_in(error.message(), "variant")
+            .and_then(|(name, known)| words::in_any_case(name, known));
+        if meant.is_some_and(|meant| respell(value, &span, meant)) {
+            return Ok(());
+        }
+        Err(self.file.point_at(span, explain(error.message(), what)))
     }
 }
 
-/// Serde lists the valid names in backticks after an unknown one; that becomes a suggestion.
+/// Replaces the string at a span, and returns whether that changed it.
+fn respell(value: &mut Spanned<DeValue>, span: &Range<usize>, meant: &str) -> bool {
+    let is_there = value.span() == *span;
+    match value.get_mut() {
+        DeValue::String(text) if is_there => {
+            std::mem::replace(text, meant.to_owned().into()) != meant
+        }
+        DeValue::Array(items) => items.iter_mut().any(|item| respell(item, span, meant)),
+        DeValue::Table(entries) => entries.iter_mut().any(|entry| respell(entry.1, span, meant)),
+        _ => false,
+    }
+}
+
+/// Serde lists the valid names in backticks after an unknown `field` or `variant`.
+fn unknown_in<'a>(
+    message: &'a str,
+    kind: &str,
+) -> Option<(&'a str, impl Iterator<Item = &'a str> + Clone + use<'a>)> {
+    let rest = message.strip_prefix("unknown ")?.strip_prefix(kind)?.strip_prefix(" `")?;
+    let (name, known) = rest.rsplit_once("`, expected")?;
+    Some((name, known.split('`').skip(1).step_by(2)))
+}
+
 fn explain(message: &str, what: &str) -> Error {
-    for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "name")] {
-        if let Some((name, known)) =
-            message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected"))
-        {
-            return Error::unknown(noun, name, known.split('`').skip(1).step_by(2));
+    for (kind, noun) in [("field", "key"), ("variant", "name")] {
+        if let Some((name, known)) = unknown_in(message, kind) {
+            return Error::unknown(noun, name, known);
         }
     }
     let plain = [

@@ -29,3 +29,27 @@ pub(crate) fn numbered(text: &str) -> Option<(&str, usize)> {
 pub(crate) fn has_any(name: &str, marks: &[&str]) -> bool {
     split(name).iter().any(|word| marks.contains(&word.as_str()))
 }
+
+/// What a character is called, if it looks like a space or like nothing, and is neither. Such
+/// characters come with text that is pasted from a web page or a word processor.
+pub(crate) fn odd_space(c: char) -> Option<String> {
+    let name = match c {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => "a no-break space",
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => "a zero-width space",
+        _ if c.is_whitespace() && !c.is_ascii() => "an unusual space",
+        _ => return None,
+    };
+    Some(format!("{name} (U+{:04X})", u32::from(c)))
+}
+
+/// The one of `known` that is `name`, or else the only one that is in another letter case.
+pub(crate) fn in_any_case<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Option<&'a str> {
+    let mut alike = known.clone().filter(|other| other.eq_ignore_ascii_case(name));
+    known
+        .clone()
+        .find(|&other| other == name)
+        .or_else(|| alike.next().filter(|_| alike.next().is_none()))
+}

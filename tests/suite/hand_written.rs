@@ -67,3 +67,25 @@ fn errors_point_at_the_line() {
     }
     assert_error(load(b"hz = 60\n# caf\xe9\n"), &["walk.toml:2:", "UTF-8"]);
 }
+
+#[test]
+fn a_choice_in_another_letter_case_is_taken() {
+    let text = "seconds = 1\nlevel.blocks = [{ min = [-4, -1, -4], max = [4, 0, 4] }]\n\
+        expect = [{ stance = 'Crouch' }, { event = 'Stance_Changed' }, { event = 'MODE_ENTERED' }]\n\
+        [[character]]\nmoves = ['Dash', 'SLIDE']\nclips.Walk.feet = 'Lift'\n\
+        input = [{ dash = true, stance = 'CROUCH' }]";
+    load(text.as_bytes()).unwrap().assert_passes();
+    assert_error(load(text.replace("Dash", "Dosh").as_bytes()), &["walk.toml:5:", "\"dash\""]);
+}
+
+#[test]
+fn a_space_that_only_looks_like_one_is_named() {
+    let pasted = |from, to| load(CLEAN.replace(from, to).as_bytes());
+    assert_error(pasted("seconds = ", "seconds\u{a0}= "), &["walk.toml:1:", "no-break space"]);
+    assert_error(pasted("time = 0.0", "time =\u{202f}0.0"), &["walk.toml:10:", "U+202F"]);
+    assert_error(pasted("input", "\u{200b}input"), &["walk.toml:10:", "zero-width space"]);
+    assert_error(pasted("time = 0.0", "stance = 'crouch\u{a0}'"), &["no-break space"]);
+    assert_error(pasted(".@..", ".@\u{a0}."), &["walk.toml:5:", "no-break space"]);
+    // In a comment it is no fault, and is not blamed for another.
+    assert_error(pasted("= 1.0", "= one # a\u{a0}second"), &["walk.toml:1:", "TOML syntax"]);
+}

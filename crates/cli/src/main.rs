@@ -3,6 +3,7 @@
 mod error;
 mod guard;
 mod inspect;
+mod json;
 mod names;
 mod output;
 mod play;

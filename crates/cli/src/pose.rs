@@ -62,7 +62,7 @@ pub fn pose(
         })
         .collect();
     joints.sort_by_key(|joint| joint.node);
-    serde_json::to_writer(&mut *out, &Joints { joints }).map_err(std::io::Error::from)?;
+    crate::json::write(&mut *out, &Joints { joints })?;
     writeln!(out)?;
     Ok(Outcome::Success)
 }

@@ -102,7 +102,7 @@ impl Trace {
                     .collect(),
             };
             self.file.write_with(|writer| {
-                serde_json::to_writer(&mut *writer, &record)?;
+                crate::json::write(&mut *writer, &record)?;
                 writeln!(writer)
             })?;
         }

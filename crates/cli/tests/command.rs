@@ -54,6 +54,16 @@ fn assets() -> PathBuf {
 }
 
 #[test]
+fn json_escapes_every_control_character() {
+    let folder = Folder::new();
+    folder.write("s.toml", "seconds = 0.1\n[[character]]\nname = \"a\\u009b\\u007f\\u001bé\"");
+    folder.run(&["run", "s.toml", "--trace", "t.jsonl"], 0);
+    let text = String::from_utf8(folder.read("t.jsonl")).unwrap();
+    assert!(text.chars().all(|c| c == '\n' || !c.is_control()), "{text:?}");
+    assert_eq!(folder.trace("t.jsonl")[0]["name"], "a\u{9b}\u{7f}\u{1b}é");
+}
+
+#[test]
 fn with_no_arguments_it_runs_the_tunnel() {
     let (timeline, _) = Folder::new().run(&[], 0);
     let changes: Vec<_> = timeline

@@ -129,7 +129,7 @@ impl Director {
         let gaze = view.gaze(heading);
 
         let (wide, deep) = if gaze.x == 0.0 { (size.x, size.z) } else { (size.z, size.x) };
-        let across = (wide + deep * YAW + tall) * HEIGHT as f64 / WIDTH as f64;
+        let across = (wide + deep * YAW + tall / 4.0) * HEIGHT as f64 / WIDTH as f64;
         let needed = across.max(size.y + deep * PITCH + tall);
         let follows = needed > ZOOM.1 * tall;
         Ok(Self {

@@ -35,6 +35,7 @@ fn palette(skin_colors: &[Color]) -> Vec<Color> {
     for color in [colors::STONE, colors::GRASS, colors::MOVER] {
         palette.extend(ramp(SKY, color * 0.4, 4).chain(ramp(color * 0.4, color, 24)));
     }
+    palette.extend(ramp(colors::CUT * 0.6, colors::CUT, 5));
     palette.extend(ramp(colors::ONE_WAY * 0.4, colors::ONE_WAY, 12));
     palette.extend(ramp(colors::WATER * 0.28, colors::WATER, 18));
     let lines = [colors::CORE, colors::POSE_BOX, colors::TRIGGER, colors::PROBE, colors::LADDER];

@@ -1,17 +1,32 @@
 //! Paints the level, with what would hide the character cut away.
 
 use surefoot::collision::{Aabb, Geometry, Mover, Owner, Solid};
-use surefoot::glam::{DAffine3, DMat3, DVec3};
+use surefoot::glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use crate::camera::Camera;
 use crate::canvas::Canvas;
 use crate::markers;
-use crate::shared::colors::{Color, GRASS, MOVER, ONE_WAY, STONE};
+use crate::shared::colors::{CUT, Color, GRASS, MOVER, ONE_WAY, STONE};
+
+/// The share of the light that reaches what is under a roof.
+const SHADE: f32 = 0.55;
+/// Metres to each side of the cut that a roof shades, at least.
+const DEPTH: f64 = 1.6;
+/// Each is tested for every pixel.
+const MAX_ROOFS: usize = 16;
+/// Pixels from one line of the hatching to the next.
+const HATCH: f32 = 8.0;
 
 pub fn paint_level(level: &dyn Geometry, camera: &Camera, canvas: &mut Canvas) {
+    let roofs = roofs(level, camera);
     level.solids(&camera.region(), &mut |solid| {
         let color = if solid.owner() == Owner::Terrain { GRASS } else { STONE };
-        paint_solid(solid, (color, DAffine3::IDENTITY), camera, canvas);
+        paint_solid(
+            solid,
+            Look { color, to_own: DAffine3::IDENTITY, roofs: &roofs },
+            camera,
+            canvas,
+        );
     });
     // A wall that is being climbed keeps its edges where it is cut away.
     let Some(reach) = camera.climbed else { return };
@@ -25,7 +40,8 @@ pub fn paint_level(level: &dyn Geometry, camera: &Camera, canvas: &mut Canvas) {
 }
 
 pub fn paint_mover(mover: &Mover, camera: &Camera, canvas: &mut Canvas) {
-    let (region, look) = (camera.region(), (MOVER, mover.placement().affine().inverse()));
+    let region = camera.region();
+    let look = Look { color: MOVER, to_own: mover.placement().affine().inverse(), roofs: &[] };
     mover.object().solids(&region, &mut |solid| {
         paint_solid(solid, look, camera, canvas);
         // What the cutaway hides of it still shows, so that its motion can be read.
@@ -41,12 +57,71 @@ fn paint_outline(corners: &[DVec3], camera: &Camera, canvas: &mut Canvas) {
     }
 }
 
-/// A colour, and the transform from the world to the frame that its squares are laid in.
-type Look = (Color, DAffine3);
+/// The boxes over the lead's floor that the cut goes through.
+fn roofs(level: &dyn Geometry, camera: &Camera) -> Vec<Aabb> {
+    let [mut slice, _] = kept_parts(camera);
+    let (axis, plane) = (camera.depth_axis, camera.cut[camera.depth_axis]);
+    (slice.min[axis], slice.max[axis], slice.min.y) = (plane - 1e-3, plane + 1e-3, camera.cut.y);
+    let mut roofs = Vec::new();
+    level.solids(&camera.region(), &mut |solid| {
+        let bounds = solid.bounds();
+        if solid.is_cuboid() && bounds.min.y > camera.cut.y && bounds.overlaps(&slice) {
+            roofs.push(bounds);
+        }
+    });
+    let distance = |roof: &Aabb| roof.nearest_point(camera.cut).distance(camera.cut);
+    roofs.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    roofs.truncate(MAX_ROOFS);
+    // Blocks come in pieces, so the roof may go on behind this box.
+    for roof in &mut roofs {
+        (roof.min[axis], roof.max[axis]) =
+            (roof.min[axis].min(plane - DEPTH), roof.max[axis].max(plane + DEPTH));
+    }
+    roofs
+}
 
-fn paint_solid(solid: &Solid, (color, to_own): Look, camera: &Camera, canvas: &mut Canvas) {
-    let look = (if solid.is_one_way() { ONE_WAY } else { color }, to_own);
-    kept_faces(solid, camera, |corners| paint_face(corners, look, camera, canvas));
+#[derive(Clone, Copy)]
+struct Look<'a> {
+    color: Color,
+    /// From the world to the frame that its squares are laid in.
+    to_own: DAffine3,
+    roofs: &'a [Aabb],
+}
+
+fn paint_solid(solid: &Solid, look: Look, camera: &Camera, canvas: &mut Canvas) {
+    let look = Look { color: if solid.is_one_way() { ONE_WAY } else { look.color }, ..look };
+    let (axis, cut, bounds) = (camera.depth_axis, camera.cut, solid.bounds());
+    let is_cut = bounds.max.y > cut.y;
+    let is_on_cut = |corner: &DVec3| (corner[axis] - cut[axis]).abs() < 1e-9;
+    kept_faces(solid, camera, |corners| {
+        let is_footprint = corners.iter().all(|corner| corner.y == cut.y);
+        if is_cut && (is_footprint || corners.iter().all(is_on_cut)) {
+            return paint_cut(corners, camera, canvas);
+        }
+        paint_face(corners, look, camera, canvas);
+        // A mesh has no inside, so its cut is a line.
+        for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            if is_cut
+                && !solid.is_cuboid()
+                && is_on_cut(from)
+                && is_on_cut(to)
+                && from.y.max(to.y) > cut.y
+            {
+                canvas.line(camera.project(*from), camera.project(*to), 2.0, CUT);
+            }
+        }
+    });
+}
+
+/// Hatched, as in a drawing of a section.
+fn paint_cut(corners: &[DVec3], camera: &Camera, canvas: &mut Canvas) {
+    for pair in corners.windows(2).skip(1) {
+        let seen = [corners[0], pair[0], pair[1]].map(|corner| camera.project(corner));
+        let across = Vec3::from(seen.map(|corner| corner.x + corner.y));
+        canvas.triangle(seen, |weights| {
+            CUT * if weights.dot(across).rem_euclid(HATCH) < 2.0 { 0.7 } else { 1.0 }
+        });
+    }
 }
 
 /// Visits the faces of what the cutaway leaves of a solid.
@@ -92,7 +167,9 @@ fn clip(corners: &[DVec3], bounds: &Aabb) -> Vec<DVec3> {
 }
 
 /// Chequered in one-metre squares, to show size and travel.
-fn paint_face(corners: &[DVec3], (color, to_own): Look, camera: &Camera, canvas: &mut Canvas) {
+fn paint_face(corners: &[DVec3], look: Look, camera: &Camera, canvas: &mut Canvas) {
+    let Look { color, to_own, roofs } = look;
+    let floor = camera.cut.y - 0.1;
     for pair in corners.windows(2).skip(1) {
         let world = [corners[0], pair[0], pair[1]];
         let normal = (world[1] - world[0]).cross(world[2] - world[0]);
@@ -103,8 +180,16 @@ fn paint_face(corners: &[DVec3], (color, to_own): Look, camera: &Camera, canvas:
         let [a, b, c] = world.map(|corner| to_own.transform_point3(corner));
         let corners = DMat3::from_cols(a, b, c);
         canvas.triangle(world.map(|corner| camera.project(corner)), |weights| {
-            let square = (corners * weights.as_dvec3() * along + 1e6).as_i64vec3().element_sum();
-            lit * if square % 2 == 0 { 1.0 } else { 0.92 }
+            let point = corners * weights.as_dvec3();
+            let square = (point * along + 1e6).as_i64vec3().element_sum();
+            let is_under = |roof: &Aabb| {
+                let Aabb { min, max } = *roof;
+                (floor..min.y).contains(&point.y)
+                    && (min.x..max.x).contains(&point.x)
+                    && (min.z..max.z).contains(&point.z)
+            };
+            let shade = if roofs.iter().any(is_under) { SHADE } else { 1.0 };
+            lit * shade * if square % 2 == 0 { 1.0 } else { 0.92 }
         });
     }
 }

@@ -29,7 +29,7 @@ use crate::animation::{ClipId, Flesh, Limb, Rig};
 use crate::body::{BodySettings, Moves, Name, Stance};
 use crate::collision::CollisionFilter;
 use crate::snapshot::{Digest, v2};
-use crate::{Error, Result};
+use crate::{Error, Result, words};
 
 /// A kind of character: a rig, its locomotion clips, and the sizes measured from its poses.
 ///
@@ -134,7 +134,8 @@ impl CharacterDef {
                 .into_iter()
                 .chain(Stance::CUSTOM.into_iter().take(self.0.stance_names.len()))
         };
-        let found = all().find(|&stance| self.stance_name(stance) == name);
+        let meant = words::in_any_case(name, all().map(|stance| self.stance_name(stance)));
+        let found = all().find(|&stance| Some(self.stance_name(stance)) == meant);
         let found = found.or_else(|| all().find(|stance| stance.name() == name));
         found.ok_or_else(|| {
             Error::unknown("stance", name, all().map(|stance| self.stance_name(stance)))

@@ -56,7 +56,7 @@ pub fn inspect(
     }
     match &facts {
         _ if arguments.json => {
-            serde_json::to_writer(&mut *out, &facts).map_err(std::io::Error::from)?;
+            crate::json::write(&mut *out, &facts)?;
             writeln!(out)?;
         }
         Facts::Model(model) | Facts::Character(model) => model.print(out)?,

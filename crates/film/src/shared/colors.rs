@@ -6,6 +6,7 @@ use surefoot::glam::Vec3;
 pub type Color = Vec3;
 
 pub const STONE: Color = Vec3::new(0.56, 0.62, 0.70);
+pub const CUT: Color = Vec3::new(0.86, 0.80, 0.68);
 pub const GRASS: Color = Vec3::new(0.45, 0.66, 0.42);
 pub const MOVER: Color = Vec3::new(0.80, 0.50, 0.72);
 pub const ONE_WAY: Color = Vec3::new(0.55, 0.80, 0.62);

@@ -27,7 +27,7 @@ mod trigger {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
-        let is_trigger = String::deserialize(deserializer)? == "trigger";
+        let is_trigger = String::deserialize(deserializer)?.eq_ignore_ascii_case("trigger");
         if is_trigger { Ok(()) } else { Err(D::Error::custom("not a trigger")) }
     }
 }

@@ -166,10 +166,8 @@ fn read_marks(text: &str, place: impl Fn(i32, i32) -> IVec3, marks: &mut Vec<Mar
                 '#' | '@' | '1'..='9' => return Err(too_large()),
                 _ => {
                     let cure = "use `#` or 1 to 9 for solid, `.` for empty and `@` for the origin";
-                    return fault(
-                        format!(", column {} of the map is {symbol:?}", column + 1),
-                        cure,
-                    );
+                    let symbol = crate::words::odd_space(symbol).unwrap_or(format!("{symbol:?}"));
+                    return fault(format!(", column {} of the map is {symbol}", column + 1), cure);
                 }
             }
         }
