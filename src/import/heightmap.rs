@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::DVec3;
 
 use super::files::read_file;
+use super::formats;
 use crate::collision::Terrain;
 use crate::{Error, ErrorKind, Result, check};
 
@@ -42,7 +43,10 @@ fn prepare(origin: DVec3, tile: f64, scale: f64) -> Result<Terrain> {
 fn decode(empty: Terrain, bytes: &[u8], scale: f64) -> Result<Terrain> {
     let malformed = |error: png::DecodingError| {
         let cure = "save the heightmap as an 8- or 16-bit grey PNG";
-        Error::new(ErrorKind::Malformed, format!("cannot read it as a PNG: {error}"), cure)
+        let other = formats::refusal(bytes, cure).filter(|_| !bytes.starts_with(b"\x89PNG"));
+        other.unwrap_or_else(|| {
+            Error::new(ErrorKind::Malformed, format!("cannot read it as a PNG: {error}"), cure)
+        })
     };
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::EXPAND);

@@ -2,6 +2,7 @@
 //! apart from the runtime.
 
 mod files;
+mod formats;
 mod gltf;
 #[cfg(feature = "heightmap")]
 mod heightmap;
@@ -10,6 +11,7 @@ pub mod ozz;
 #[cfg(not(feature = "ozz"))]
 #[path = "no_ozz.rs"]
 mod ozz;
+mod scenery;
 #[cfg(feature = "vox")]
 mod vox;
 
@@ -80,10 +82,12 @@ pub(crate) fn load_ozz_animation(
 }
 
 impl Mesh {
-    /// Reads all the triangles of a `.gltf` or `.glb` file's scene, where its nodes put them.
+    /// Reads all the triangles of a `.gltf` or `.glb` file's scene, where its nodes, skins and
+    /// default morph weights put them.
     ///
     /// # Errors
-    /// If a file cannot be read, is not valid glTF 2.0, or has no triangles.
+    /// If a file cannot be read, is not valid glTF 2.0, requires an extension that may change its
+    /// shape, or has no triangles.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &LoadOptions::default())
     }

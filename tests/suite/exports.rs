@@ -159,6 +159,24 @@ fn a_model_leaves_its_folder_only_if_the_caller_allows_it() {
 fn files_that_are_not_gltf_are_named_for_what_they_are() {
     assert_error(Rig::from_gltf(b"version https://git-lfs.github.com/spec/v1"), &["git lfs pull"]);
     assert_error(Rig::from_gltf(b"Kaydara FBX Binary  \0"), &["FBX", "convert"]);
+    let stl = [&[0; 80][..], &[1, 0, 0, 0], &[0; 50]].concat();
+    for (bytes, name) in [
+        (&b"\r\nHIERARCHY\r\nROOT Hips"[..], "BVH"),
+        (b"# A cube\n\nv 0 0 0", "OBJ"),
+        (b"<?xml version='1.0'?>\n<COLLADA>", "COLLADA"),
+        (b"BLENDER-v300", "Blender file"),
+        (b"PK\x03\x04 scene.usdc", "USDZ"),
+        (b"PK\x03\x04 scene.gltf", "unpack"),
+        (b"VOX \x96\0\0\0", "MagicaVoxel"),
+        (&stl, "STL"),
+    ] {
+        assert_error(Rig::from_gltf(bytes), &[name, ".glb"]);
+    }
+    #[cfg(feature = "heightmap")]
+    assert_error(
+        surefoot::collision::Terrain::from_png(b"\xff\xd8\xff\xe0 JFIF", [0.0; 3], 1.0, 1.0),
+        &["JPEG", "PNG"],
+    );
 }
 
 #[test]

@@ -159,3 +159,106 @@ fn a_level_takes_each_mesh_of_the_scene_where_its_nodes_put_it() {
     level["scenes"][0]["nodes"] = json!([]);
     assert_error(Mesh::from_gltf(level.to_string().as_bytes()), &["no triangles"]);
 }
+
+/// A triangle of one unit along X and Z. It has a morph target that lifts a corner by 2, and is
+/// weighted evenly to two joints whose inverse binds double its size.
+fn tile(nodes: Value) -> Value {
+    let floats = [
+        &[0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0][..],
+        &[0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+        &[0.5, 0.5, 0.0, 0.0].repeat(3),
+        &Mat4::from_scale(Vec3::splat(2.0)).to_cols_array().repeat(2),
+    ];
+    let bytes = floats.concat().into_iter().flat_map(f32::to_le_bytes);
+    let bytes: Vec<u8> = bytes.chain([0, 1, 0, 0].repeat(3)).collect();
+    let uri = format!("data:;base64,{}", base64::prelude::BASE64_STANDARD.encode(&bytes));
+    let accessor = |offset: u32, component: u32, count: u32, kind: &str| json!({ "bufferView": 0, "byteOffset": offset, "componentType": component, "count": count, "type": kind });
+    json!({
+        "asset": { "version": "2.0" },
+        "nodes": nodes,
+        "meshes": [{ "primitives": [{
+            "attributes": { "POSITION": 0, "WEIGHTS_0": 2, "JOINTS_0": 4 },
+            "targets": [{ "POSITION": 1 }],
+        }] }],
+        "accessors": [
+            accessor(0, 5126, 3, "VEC3"),
+            accessor(36, 5126, 3, "VEC3"),
+            accessor(72, 5126, 3, "VEC4"),
+            accessor(120, 5126, 2, "MAT4"),
+            accessor(248, 5121, 3, "VEC4"),
+            accessor(0, 5126, 1, "SCALAR"),
+            accessor(0, 5126, 1, "VEC3"),
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
+        "buffers": [{ "byteLength": bytes.len(), "uri": uri }],
+    })
+}
+
+fn level(json: &Value) -> surefoot::Result<Mesh> {
+    Mesh::from_gltf(json.to_string().as_bytes())
+}
+
+#[test]
+fn joints_alone_place_a_skin_in_a_level() {
+    let mut json = tile(json!([
+        { "mesh": 0, "skin": 0, "scale": [9, 9, 9], "weights": [1] },
+        { "translation": [0, 2, 0], "children": [2] },
+        { "translation": [0, 4, 0] },
+    ]));
+    json["skins"] = json!([{ "joints": [1, 2], "inverseBindMatrices": 3 }]);
+    assert_eq!(level(&json).unwrap().bounds(), Aabb::new([0.0, 4.0, 0.0], [2.0, 8.0, 2.0]));
+    json["skins"][0]["joints"] = json!([1]);
+    assert_error(level(&json), &["meshes[0]", "joint 1 of a skin that has 1"]);
+    json["skins"][0]["joints"] = json!([1, 7]);
+    assert_error(level(&json), &["nodes[7] does not exist"]);
+}
+
+#[test]
+fn default_morph_weights_shape_a_level_and_not_a_rig() {
+    let mut json = tile(json!([{ "mesh": 0 }]));
+    json["meshes"][0]["weights"] = json!([0.5]);
+    assert_eq!(level(&json).unwrap().bounds().max.y, 1.0);
+    json["nodes"][0]["weights"] = json!([2]);
+    assert_eq!(level(&json).unwrap().bounds().max.y, 4.0);
+    let rig = read(&json).unwrap();
+    assert_eq!(rig.mesh().parts()[0].vertices[0].position, Vec3::ZERO);
+    assert!(rig.warnings().iter().any(|warning| warning.contains("default morph weights")));
+    json["meshes"][0]["primitives"][0]["targets"][0]["POSITION"] = json!(6);
+    assert_error(level(&json), &["meshes[0]", "morph target"]);
+}
+
+#[test]
+fn a_matrix_may_flatten_or_shear_a_level() {
+    for (matrix, max) in [
+        ([5, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 1], [5.0, 3.0, 0.0]),
+        ([1, 0, 0, 0, 0, 1, 0, 0, 0, 2, 1, 0, 0, 0, 0, 1], [1.0, 2.0, 1.0]),
+    ] {
+        let json = tile(json!([{ "matrix": matrix, "children": [1] }, { "mesh": 0 }]));
+        assert_eq!(level(&json).unwrap().bounds(), Aabb::new([0.0; 3], max));
+    }
+}
+
+#[test]
+fn a_level_is_refused_for_a_required_extension_that_may_change_its_shape() {
+    let mut json = tile(json!([{ "mesh": 0 }]));
+    json["extensionsRequired"] =
+        json!(["KHR_texture_basisu", "KHR_lights_punctual", "EXT_mesh_gpu_instancing"]);
+    assert!(level(&json).is_ok());
+    json["extensionsRequired"][1] = json!("EXT_curved_walls");
+    assert_error(level(&json), &["EXT_curved_walls", "export"]);
+}
+
+#[test]
+fn a_level_with_a_door_is_told_from_a_character_of_rigid_parts() {
+    for (moved, clip, is_scenery) in
+        [(1, "Open", true), (0, "Open", false), (1, "Robot|Walk", false)]
+    {
+        let mut json = tile(json!([{ "mesh": 0, "scale": [9, 1, 9] }, { "mesh": 0 }]));
+        json["animations"] = json!([{
+            "name": clip,
+            "channels": [{ "sampler": 0, "target": { "node": moved, "path": "translation" } }],
+            "samplers": [{ "input": 5, "output": 6 }],
+        }]);
+        assert_eq!(read(&json).unwrap().is_scenery_in(&level(&json).unwrap()), is_scenery);
+    }
+}

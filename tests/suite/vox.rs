@@ -72,6 +72,63 @@ fn the_scene_graph_turns_moves_shares_and_hides_models() {
     assert!(blocks.get([-3, 20, -2]).is_some() && blocks.get([-3, 20, -12]).is_some());
 }
 
+fn layer(id: i32, own: &[[&str; 2]]) -> Vec<u8> {
+    chunk("LAYR", &[words(&[id]), keys(own), words(&[-1])])
+}
+
+#[test]
+fn surfaces_are_the_numbers_that_the_editor_shows() {
+    // Not its own inverse: the stored 7 is shown second, and the stored 2 third.
+    let mut order: Vec<u8> = (1..=255).chain([0]).collect();
+    order[1..7].rotate_right(1);
+    let as_words = order.iter().flat_map(|&stored| words(&[stored.into()])).collect();
+    for map in [order, as_words] {
+        let blocks = read(&file(&[chunk("IMAP", &[map])])).unwrap();
+        assert_eq!(blocks.get([1, 1, -3]), Some(SurfaceId(2)));
+    }
+}
+
+#[test]
+fn layers_go_by_id() {
+    for (id, count) in [(0, 1), (1, 1), (5, 0)] {
+        let node = chunk("nTRN", &[words(&[0, 0, 1, -1, id, 1, 0])]);
+        let scene = [node, shape(1), layer(5, &[["_hidden", "1"]]), layer(0, &[])];
+        assert_eq!(read(&file(&scene)).unwrap().count(), count, "layer {id}");
+    }
+}
+
+#[test]
+fn transforms_and_shapes_give_their_earliest_frame() {
+    let (late, early) = (keys(&[["_f", "10"], ["_t", "0 0 50"]]), keys(&[["_f", "2"]]));
+    let blocks = read(&file(&[
+        chunk("SIZE", &[words(&[1, 1, 1])]),
+        chunk("XYZI", &[words(&[0])]),
+        chunk("nTRN", &[words(&[0, 0, 1, -1, -1, 2]), late.clone(), early.clone()]),
+        chunk("nSHP", &[words(&[1, 0, 2, 1]), late, words(&[0]), early]),
+    ]));
+    assert_eq!(blocks.unwrap().get([1, 0, -3]), Some(SurfaceId(7)));
+}
+
+#[test]
+fn names_may_be_in_any_encoding() {
+    for (hidden, count) in [("0", 1), ("1", 0)] {
+        let own = [["_name", "T~r"], ["_hidden", hidden]];
+        let node = chunk("nTRN", &[words(&[0]), keys(&own[..1]), words(&[1, -1, 0, 1, 0])]);
+        let mut bytes = file(&[node, shape(1), layer(0, &own)]);
+        for at in 0..bytes.len() {
+            if bytes[at..].starts_with(b"T~r") {
+                bytes[at + 1] = 0xfc;
+            }
+        }
+        assert_eq!(read(&bytes).unwrap().count(), count);
+    }
+}
+
+#[test]
+fn another_format_is_named() {
+    assert_error(read(b"glTF\x02\0\0\0"), &["a glTF file", ".vox"]);
+}
+
 #[test]
 fn damaged_scenes_are_refused() {
     let whole = file(&[transform(0, 1, &[], &[]), shape(1)]);

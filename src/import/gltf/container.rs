@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::errors::malformed;
 use super::root::Root;
+use crate::import::formats;
 use crate::{Error, ErrorKind, Result};
 
 /// The JSON text, and the binary chunk.
@@ -68,14 +69,14 @@ fn check_version(version: &str) -> Result<()> {
 }
 
 fn not_gltf(text: &[u8], error: &serde_json::Error) -> Error {
-    let (cause, cure) = if text.starts_with(b"version https://git-lfs") {
-        ("this is a Git LFS pointer, not the model", "run `git lfs pull`")
-    } else if text.starts_with(b"Kaydara FBX") || text.starts_with(b"; FBX") {
-        ("this is an FBX file", "convert it to .glb, with Blender or FBX2glTF")
+    let is_fbx = text.starts_with(b"Kaydara FBX") || text.starts_with(b"; FBX");
+    let cure = if is_fbx {
+        "convert it to .glb, with Blender or FBX2glTF"
     } else {
-        return malformed(format!("this is not a glTF file: {error}"));
+        "give a .glb or .gltf file here; Blender can convert most formats"
     };
-    Error::new(ErrorKind::Unsupported, cause, cure)
+    formats::refusal(text, cure)
+        .unwrap_or_else(|| malformed(format!("this is not a glTF file: {error}")))
 }
 
 /// Rewrites what the specification allows, or exporters do, and the `gltf` crate's schema refuses.

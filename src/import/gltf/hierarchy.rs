@@ -1,6 +1,6 @@
 //! The node tree, checked for cycles and shared children.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{DMat4, Mat4, Quat, Vec3};
 use gltf::json::Node;
 
 use super::errors::{item, malformed};
@@ -55,6 +55,18 @@ impl Hierarchy {
         }
         Ok(Self { parents, order, in_scene })
     }
+}
+
+/// A node's place in its parent, even if it shears or flattens, which a [`Transform`] loses.
+pub(super) fn matrix(node: &Node) -> DMat4 {
+    let parts = transform(node).matrix();
+    let Some(exact) = node.matrix.map(|own| Mat4::from_cols_array(&own).as_dmat4()) else {
+        return parts;
+    };
+    // The parts are kept where they fit, so that saved games meet the same vertices to the bit.
+    let fits =
+        |axis| (parts.col(axis) - exact.col(axis)).length() <= 1e-5 * exact.col(axis).length();
+    if (0..3).all(fits) { parts } else { exact }
 }
 
 pub(super) fn transform(node: &Node) -> Transform {

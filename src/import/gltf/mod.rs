@@ -6,8 +6,10 @@
 mod accessor;
 mod clips;
 mod container;
+mod deform;
 mod document;
 mod errors;
+mod extensions;
 mod hierarchy;
 mod meshopt;
 mod primitive;
@@ -23,8 +25,6 @@ use crate::Result;
 use crate::animation::Rig;
 use crate::collision::Mesh;
 
-const OTHER_EXTENSIONS: [&str; 2] = ["KHR_mesh_quantization", "KHR_animation_pointer"];
-
 /// `folder` holds the buffers that the file refers to.
 pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
     let document = Document::parse(bytes, folder)?;
@@ -32,11 +32,7 @@ pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
     let (skeleton, joint_of_node) = skeleton::read(&document.json, &hierarchy)?;
     let clips = clips::read(&document, &skeleton, &joint_of_node)?;
     let mesh = skin::read(&document, &hierarchy, &joint_of_node)?;
-    let is_read =
-        |name: &str| [&meshopt::EXTENSIONS[..], &OTHER_EXTENSIONS].concat().contains(&name);
-    for name in document.json.extensions_required.iter().filter(|name| !is_read(name)) {
-        document.warn(format!("skipped the extension {name:?}"));
-    }
+    extensions::warn_for_rig(&document);
     let mut rig = Rig::with_mesh(skeleton, clips, mesh)?;
     rig.warnings = document.warnings.into_inner();
     Ok(rig)
@@ -44,5 +40,6 @@ pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
 
 pub(super) fn read_mesh(bytes: &[u8], folder: Option<Folder>) -> Result<Mesh> {
     let document = Document::parse(bytes, folder)?;
+    extensions::check_for_level(&document.json)?;
     scene::read(&document, &Hierarchy::new(&document.json)?)
 }

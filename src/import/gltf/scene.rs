@@ -6,7 +6,7 @@ use gltf::json::{Index, Node};
 use super::document::Document;
 use super::errors::item;
 use super::hierarchy::{self, Hierarchy};
-use super::primitive;
+use super::{deform, primitive};
 use crate::animation::Transform;
 use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};
@@ -16,17 +16,22 @@ pub(super) fn read(document: &Document, tree: &Hierarchy) -> Result<Mesh> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     let mut matrices = vec![DMat4::IDENTITY; json.nodes.len()];
     for &index in &tree.order {
-        let node = &json.nodes[index];
         let above = tree.parents[index].map_or(DMat4::IDENTITY, |parent| matrices[parent]);
-        matrices[index] = above * hierarchy::transform(node).matrix();
+        matrices[index] = above * hierarchy::matrix(&json.nodes[index]);
+    }
+    for &index in &tree.order {
+        let node = &json.nodes[index];
         let Some(source) = node.mesh.filter(|_| tree.in_scene[index]) else { continue };
         let place = |error: Error| error.within(format!("meshes[{source}]"));
-        let copies =
-            instances(document, node).map_err(|error| error.within(format!("nodes[{index}]")))?;
-        for part in &item(&json.meshes, source, "meshes")?.primitives {
-            let Some(part) = primitive::read(document, part).map_err(place)? else {
+        let at_node = |error: Error| error.within(format!("nodes[{index}]"));
+        let copies = instances(document, node).map_err(at_node)?;
+        let palette = node.skin.map(|skin| deform::palette(document, skin, &matrices));
+        let palette = palette.transpose().map_err(at_node)?.unwrap_or_default();
+        let mesh = item(&json.meshes, source, "meshes")?;
+        for primitive in &mesh.primitives {
+            let Some(mut part) = primitive::read(document, primitive).map_err(place)? else {
                 // A level with holes in it is worse than none.
-                if primitive::is_draco(part) {
+                if primitive::is_draco(primitive) {
                     let cure = "export the level without Draco compression";
                     return Err(place(Error::new(ErrorKind::Unsupported, "it needs Draco", cure)));
                 }
@@ -36,11 +41,19 @@ pub(super) fn read(document: &Document, tree: &Hierarchy) -> Result<Mesh> {
                 triangles.len().saturating_add(part.indices.len().saturating_mul(copies.len())),
             )?;
             document.reserve((part.positions.len() as u64 + 1) * copies.len() as u64, 48)?;
+            let weights = deform::morph_weights(node, mesh);
+            deform::morph(document, primitive, weights, &mut part.positions).map_err(place)?;
+            let skinned =
+                deform::skin(document, primitive, &palette, &part.positions).map_err(place)?;
+            // Joints alone place a skin: its node's own transform does not apply.
+            let (frame, points) = match skinned {
+                Some(points) => (DMat4::IDENTITY, points),
+                None => (matrices[index], part.positions.iter().map(|at| at.as_dvec3()).collect()),
+            };
             for copy in &copies {
-                let (first, matrix) = (vertices.len() as u32, matrices[index] * *copy);
+                let (first, matrix) = (vertices.len() as u32, frame * *copy);
                 triangles.extend(part.indices.iter().map(|corners| corners.map(|at| first + at)));
-                vertices
-                    .extend(part.positions.iter().map(|&at| matrix.transform_point3(at.into())));
+                vertices.extend(points.iter().map(|&at| matrix.transform_point3(at)));
             }
         }
     }

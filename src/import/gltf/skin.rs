@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::{DMat4, Mat4, Vec3};
 use gltf::json::mesh::{Primitive, Semantic};
-use gltf::json::{Index, Node, Skin};
+use gltf::json::{Accessor, Index, Node, Skin};
 
+use super::deform;
 use super::document::Document;
 use super::errors::{item, malformed};
 use super::hierarchy::{self, Hierarchy};
@@ -52,7 +53,11 @@ pub(super) fn read(
             let cause = "the skins and rigid parts need more than 65,535 matrices";
             return Err(Error::new(ErrorKind::TooLarge, cause, "export one character to a file"));
         }
-        for primitive in &item(&json.meshes, source, "meshes")?.primitives {
+        let shape = item(&json.meshes, source, "meshes")?;
+        if deform::morph_weights(node, shape).iter().any(|&weight| weight != 0.0) {
+            document.warn("skipped default morph weights, so sizes are those of the base mesh");
+        }
+        for primitive in &shape.primitives {
             let part = read_part(document, primitive, &driver);
             match part.map_err(|error| error.within(format!("meshes[{source}]")))? {
                 Some(part) => mesh.parts.push(part),
@@ -73,6 +78,12 @@ fn read_bindings(
     joint_of_node: &[Option<JointId>],
 ) -> Result<Vec<Binding>> {
     document.reserve(skin.joints.len() as u64, size_of::<Binding>())?;
+    let matrices = inverse_binds(document, skin)?;
+    let joints = skin.joints.iter().filter_map(|node| joint_of_node[node.value()]);
+    Ok(joints.zip(matrices).map(|(joint, inverse_bind)| Binding { joint, inverse_bind }).collect())
+}
+
+pub(super) fn inverse_binds(document: &Document, skin: &Skin) -> Result<Vec<Mat4>> {
     let matrices = match skin.inverse_bind_matrices {
         Some(accessor) => document.floats(accessor)?.iter().map(Mat4::from_cols_array).collect(),
         None => vec![Mat4::IDENTITY; skin.joints.len()],
@@ -80,8 +91,7 @@ fn read_bindings(
     if matrices.len() < skin.joints.len() {
         return Err(malformed("it has fewer inverse bind matrices than joints"));
     }
-    let joints = skin.joints.iter().filter_map(|node| joint_of_node[node.value()]);
-    Ok(joints.zip(matrices).map(|(joint, inverse_bind)| Binding { joint, inverse_bind }).collect())
+    Ok(matrices)
 }
 
 /// For each node, the nearest joint at or above it, and the node's place in that joint's frame.
@@ -95,7 +105,7 @@ fn carriers(
         carriers[node] = match joint_of_node[node] {
             Some(joint) => Some((joint, DMat4::IDENTITY)),
             None => (tree.parents[node].and_then(|parent| carriers[parent]))
-                .map(|(joint, above)| (joint, above * hierarchy::transform(&nodes[node]).matrix())),
+                .map(|(joint, above)| (joint, above * hierarchy::matrix(&nodes[node]))),
         };
     }
     carriers
@@ -138,6 +148,15 @@ fn read_part(document: &Document, source: &Primitive, driver: &Driver) -> Result
     Ok(Some(MeshPart { vertices, triangles: triangles.indices, color, is_prop }))
 }
 
+/// The accessors of each set of joints and of its weights.
+pub(super) fn weight_sets(
+    source: &Primitive,
+) -> impl Iterator<Item = (Index<Accessor>, Index<Accessor>)> {
+    (0..).map_while(|set| {
+        attribute(source, Semantic::Joints(set)).zip(attribute(source, Semantic::Weights(set)))
+    })
+}
+
 /// Keeps each vertex's four largest weights, from however many sets there are.
 fn read_weights(
     document: &Document,
@@ -145,11 +164,8 @@ fn read_weights(
     palette: &Range<usize>,
     vertices: &mut [Vertex],
 ) -> Result<()> {
-    let sets = (0..).map_while(|set| {
-        attribute(source, Semantic::Joints(set)).zip(attribute(source, Semantic::Weights(set)))
-    });
     let mut largest = vec![[(0.0f32, 0u32); 4]; vertices.len()];
-    for (joints, weights) in sets {
+    for (joints, weights) in weight_sets(source) {
         let (joints, weights) = (document.integers::<4>(joints)?, document.floats::<4>(weights)?);
         if joints.len() != vertices.len() || weights.len() != vertices.len() {
             return Err(malformed("joints, weights and positions differ in number"));

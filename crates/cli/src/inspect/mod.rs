@@ -44,7 +44,7 @@ pub fn inspect(
     options: &LoadOptions,
     out: &mut impl Write,
 ) -> Result<Outcome, CliError> {
-    let facts = read(&arguments.file, options)?;
+    let facts = read(&arguments.file, options, arguments.write.is_some())?;
     match (&arguments.write, &facts) {
         (None, _) => {}
         (Some(path), Facts::Model(model)) => starter::write(path, &arguments.file, model)?,
@@ -65,7 +65,8 @@ pub fn inspect(
     Ok(Outcome::Success)
 }
 
-fn read(path: &Path, options: &LoadOptions) -> surefoot::Result<Facts> {
+/// With `wants_model`, a file that could be a level or a model is a model.
+fn read(path: &Path, options: &LoadOptions, wants_model: bool) -> surefoot::Result<Facts> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let level = |level: Level, unit| Facts::Level(LevelFacts::of(&level, unit));
     Ok(match extension.to_str() {
@@ -82,7 +83,13 @@ fn read(path: &Path, options: &LoadOptions) -> surefoot::Result<Facts> {
         }
         _ => match Rig::load_with(path, options) {
             Ok(rig) if rig.skeleton().joints().iter().any(|joint| joint.is_bone()) => {
-                Facts::Model(ModelFacts::of_rig(rig))
+                let may_be_level = !wants_model && !rig.is_humanoid();
+                match may_be_level.then(|| Mesh::load_with(path, options)) {
+                    Some(Ok(scene)) if rig.is_scenery_in(&scene) => {
+                        Facts::Level(LevelFacts::of_mesh(&scene))
+                    }
+                    _ => Facts::Model(ModelFacts::of_rig(rig)),
+                }
             }
             Ok(_) => mesh(path, options)?,
             // A level may have more nodes than a skeleton can.
