@@ -1,5 +1,7 @@
 //! The description of a run.
 
+use std::path::PathBuf;
+
 use super::actor::default_actor;
 use super::edit::Edit;
 use super::mover::ScriptedMover;
@@ -26,6 +28,10 @@ pub struct Scenario {
     pub(super) triggers: Vec<Trigger>,
     pub(super) actors: Vec<Actor>,
     pub(super) expectations: Vec<Expect>,
+    /// The file that it was read from, for its warnings.
+    pub(super) file: Option<PathBuf>,
+    /// The file's blocks that do not lie on cells, each after its line.
+    pub(super) moved_blocks: Vec<(usize, Edit)>,
 }
 
 impl Scenario {
@@ -41,6 +47,8 @@ impl Scenario {
             triggers: Vec::new(),
             actors: Vec::new(),
             expectations: Vec::new(),
+            file: None,
+            moved_blocks: Vec::new(),
         }
     }
 

@@ -13,6 +13,13 @@ pub(super) struct Edit {
 }
 
 impl Edit {
+    /// The corners of the cells that it changes: those whose centres it holds, as in [`Blocks::fill`].
+    pub fn corners_in_cells(&self, cell: DVec3) -> [DVec3; 2] {
+        // In cells: a face that runs through centres takes them in.
+        let (half, [min, max]) = (0.5 + 1e-7, self.corners);
+        [(min / cell - half).ceil() * cell, (max / cell + half).floor() * cell]
+    }
+
     pub fn apply(&self, blocks: &mut Blocks) -> Result<()> {
         let [min, max] = self.corners;
         match self.content {

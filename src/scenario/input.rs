@@ -11,12 +11,14 @@ use crate::{Result, check};
 pub struct Input {
     pub(super) time: f64,
     pub(super) input: TickInput,
+    /// Its line, if it is from a file.
+    pub(super) line: Option<usize>,
 }
 
 impl Input {
     /// This input, at a time in seconds.
     pub fn new(time: f64, input: TickInput) -> Self {
-        Self { time, input }
+        Self { time, input, line: None }
     }
 
     /// Nothing yet, at a time in seconds.

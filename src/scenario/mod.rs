@@ -29,6 +29,7 @@ mod names;
 mod rollback;
 mod run;
 mod script;
+mod warnings;
 
 pub use actor::Actor;
 pub use builder::Scenario;

@@ -8,8 +8,8 @@ use crate::collision::{Mover, Placement};
 #[derive(Clone, Debug)]
 pub(super) struct ScriptedMover {
     pub mover: Mover,
-    /// Each with its time, earliest first.
-    pub orders: Vec<(f64, Order)>,
+    /// Each with its time and its line in the file, earliest first.
+    pub orders: Vec<(f64, Order, usize)>,
 }
 
 #[derive(Clone, Copy, Debug)]

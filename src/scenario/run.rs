@@ -6,6 +6,7 @@ use super::checks::cores::Cores;
 use super::checks::judge::Judge;
 use super::checks::report::Mismatch;
 use super::checks::side_view::side_view;
+use super::checks::stops::Stops;
 use super::names::{Directory, Names};
 use super::rollback::{Game, Rollback};
 use super::script::Script;
@@ -21,6 +22,8 @@ pub struct Run {
     last_tick: u64,
     /// Those that have not failed.
     judges: Vec<Judge>,
+    /// For each actor.
+    stops: Vec<Stops>,
     rollback: Option<Rollback>,
     report: Report,
 }
@@ -99,6 +102,7 @@ impl Run {
             (scenario.rollback > 0).then(|| Rollback::new(scenario.rollback, &mut script));
         let checks = judges.len() + usize::from(rollback.is_some());
         Ok(Self {
+            stops: vec![Stops::default(); script.actors.len()],
             script,
             last_tick,
             judges,
@@ -138,12 +142,21 @@ impl Run {
     }
 
     fn judge(&mut self) {
-        let Self { script, judges, report, .. } = self;
+        let time = self.time();
+        let Self { script, judges, stops, report, .. } = self;
+        if judges.is_empty() {
+            return;
+        }
+        for (stops, id) in stops.iter_mut().zip(&script.progress.ids) {
+            id.iter().for_each(|&id| stops.after_tick(&script.world[id], time));
+        }
         let cores = Cores::default();
         judges.retain_mut(|judge| {
             let Some(id) = script.progress.ids[judge.actor] else { return true };
             let Some(mismatch) = judge.after_tick(script, &cores, id) else { return true };
+            let explain = || stops[judge.actor].explain(script, &script.world[id], time);
             report.failures.push(Failure {
+                causes: if judge.is_about_travel() { explain() } else { Vec::new() },
                 view: side_view(&script.world.scenery(), &script.world[id]),
                 ..failure(script, &judge.expect.origin, &script.actors[judge.actor].name, mismatch)
             });
@@ -199,5 +212,14 @@ impl Run {
 fn failure(script: &Script, origin: &str, name: &str, (expected, actual): Mismatch) -> Failure {
     let (tick, origin, character) = (script.progress.tick, origin.to_owned(), name.to_owned());
     let time = tick as f64 / script.hz;
-    Failure { origin, character, tick, time, expected, actual, view: String::new() }
+    Failure {
+        origin,
+        character,
+        tick,
+        time,
+        expected,
+        actual,
+        causes: Vec::new(),
+        view: String::new(),
+    }
 }

@@ -72,7 +72,9 @@ impl Script {
         for scripted in &scenario.movers {
             let id = world.add_mover(scripted.mover.clone());
             movers.push(id);
-            cues.extend(scripted.orders.iter().map(|&(time, order)| (time, Cue::Order(id, order))));
+            cues.extend(
+                scripted.orders.iter().map(|&(time, order, _)| (time, Cue::Order(id, order))),
+            );
         }
         for trigger in &scenario.triggers {
             world.add_trigger(trigger.clone());

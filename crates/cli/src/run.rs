@@ -70,8 +70,9 @@ pub fn run(
         Some(path) => loader.load(path)?,
         None => loader.parse(CROUCH_TUNNEL)?,
     };
-    let mut run =
-        arguments.hz.into_iter().fold(scenario, |scenario, hz| scenario.hz(hz)).start()?;
+    let scenario = arguments.hz.into_iter().fold(scenario, |scenario, hz| scenario.hz(hz));
+    let mut run = scenario.start()?;
+    timeline::print_warnings(&scenario);
     guard.claim("--trace", arguments.trace.as_deref())?;
     guard.claim("--gif", arguments.gif.as_deref())?;
     let mut trace =

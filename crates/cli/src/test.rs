@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use surefoot::LoadOptions;
-use surefoot::scenario::{Loader, Report, Scenario};
+use surefoot::scenario::{Loader, Report};
 use surefoot_film::shared::text::printable;
 
 use crate::error::CliError;
 use crate::progress::Progress;
-use crate::{Outcome, complain};
+use crate::{Outcome, complain, timeline};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,7 +35,7 @@ pub fn test(
     let mut outcomes = Vec::new();
     for file in files {
         let name = printable(&file.to_string_lossy());
-        outcomes.push(match loader.load(&file).and_then(run_to_end) {
+        outcomes.push(match run_to_end(&loader, &file) {
             Ok(report) => {
                 if report.passed() {
                     writeln!(out, "ok      {name}: {report}")?
@@ -47,7 +47,7 @@ pub fn test(
             // One bad file does not hide how the others do.
             Err(error) => {
                 writeln!(out, "ERROR   {name}")?;
-                complain(&error.into())
+                complain(&error)
             }
         });
     }
@@ -56,13 +56,30 @@ pub fn test(
     Ok(outcomes.into_iter().max().unwrap_or(Outcome::Success))
 }
 
-fn run_to_end(scenario: Scenario) -> surefoot::Result<Report> {
+/// A file with nothing in it would pass, and hide that a test was lost.
+fn refuse_empty(loader: &Loader, file: &Path) -> Result<(), CliError> {
+    let is_blank = |line: &str| line.trim_start().chars().next().is_none_or(|first| first == '#');
+    // A pipe can be read only once.
+    if file.is_file() && loader.text(file)?.lines().all(is_blank) {
+        return Err(CliError::Usage {
+            path: file.to_owned(),
+            cause: "the file is empty, or has only comments".into(),
+            cure: "write a scenario in it, or remove it".into(),
+        });
+    }
+    Ok(())
+}
+
+fn run_to_end(loader: &Loader, file: &Path) -> Result<Report, CliError> {
+    refuse_empty(loader, file)?;
+    let scenario = loader.load(file)?;
     let mut run = scenario.start()?;
+    timeline::print_warnings(&scenario);
     let progress = Progress::new(run.ticks());
     while run.step()? {
         progress.show(run.tick());
     }
-    run.finish()
+    Ok(run.finish()?)
 }
 
 fn scenarios_in(path: &Path) -> Result<Vec<PathBuf>, CliError> {

@@ -4,11 +4,19 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use surefoot::Character;
-use surefoot::scenario::Run;
+use surefoot::scenario::{Run, Scenario};
 use surefoot_film::shared::text::{describe, printable};
 
 /// Characters that are introduced by name; a crowd is only counted.
 const MAX_INTRODUCED: usize = 8;
+
+/// To standard error, so that what reads the results sees no change.
+pub fn print_warnings(scenario: &Scenario) {
+    for warning in scenario.warnings() {
+        // With standard error closed there is nobody to tell.
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
+}
 
 pub fn print_cast(run: &Run, out: &mut impl Write) -> io::Result<()> {
     let mut notes = BTreeSet::new();

@@ -73,6 +73,32 @@ fn the_shipped_scenarios_pass() {
 }
 
 #[test]
+fn warnings_go_to_standard_error_and_keep_the_status() {
+    let folder = Folder::new();
+    let level = "[level]\nblocks = [{ min = [2, 1.13, 2], max = [3, 3, 3] }]";
+    folder.write("s.toml", format!("seconds = 0.1\n{level}\n[[character]]\ninput.time = 1"));
+    for command in ["run", "test"] {
+        let (out, error) = folder.run(&[command, "s.toml"], 0);
+        for part in ["warning: s.toml:3: ", "1.13 becomes 1.25", "warning: s.toml:5: the input"] {
+            assert!(error.contains(part) && !out.contains(part), "{part} in:\n{error}");
+        }
+    }
+}
+
+#[test]
+fn an_empty_file_is_no_test() {
+    let folder = Folder::new();
+    for text in ["", "\u{feff} \r\n\t# To do\n"] {
+        folder.write("s.toml", text);
+        for path in ["s.toml", "."] {
+            assert!(folder.run(&["test", path], 2).1.contains("the file is empty"));
+        }
+    }
+    folder.write("s.toml", "# Short\nseconds = 0.1");
+    assert!(folder.run(&["test", "s.toml"], 0).0.contains("no expectations"));
+}
+
+#[test]
 fn a_trace_has_a_record_for_each_tick() {
     let folder = Folder::new();
     folder.run(&["run", "--hz", "30", "--trace", "trace.jsonl", "--joints"], 0);

@@ -52,6 +52,11 @@ impl Judge {
         Some(Self { expect: expect.clone(), actor, mover, ticks, invariants, seen: 0 })
     }
 
+    /// Whether a stop could be why it fails. None explains an invariant, or where a mover is.
+    pub fn is_about_travel(&self) -> bool {
+        self.invariants.is_none() && (self.mover.is_none() || self.expect.event.is_some())
+    }
+
     /// The probe that it tries after this tick, if any.
     pub fn probe_at(&self, tick: u64) -> Option<Probe> {
         self.expect.probe.as_ref().filter(|_| self.ticks.contains(&tick)).map(|probe| probe.0)

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::error::Printable;
 
 /// An expectation that was not met. It shows as its line, the tick, what was expected and what was
-/// found, and a side view.
+/// found, what had stopped the character, and a side view.
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub(crate) origin: String,
@@ -14,6 +14,8 @@ pub struct Failure {
     pub(crate) time: f64,
     pub(crate) expected: String,
     pub(crate) actual: String,
+    /// What held the character back, a line for each.
+    pub(crate) causes: Vec<String>,
     pub(crate) view: String,
 }
 
@@ -35,6 +37,7 @@ impl fmt::Display for Failure {
         writeln!(f, "{origin}: {name} failed at tick {} ({:.3} s)", self.tick, self.time)?;
         writeln!(f, "  expected: {}", self.expected)?;
         writeln!(f, "  actual:   {}", self.actual)?;
+        self.causes.iter().try_for_each(|cause| writeln!(f, "  {}", Printable(cause)))?;
         self.view.lines().try_for_each(|line| writeln!(f, "    {line}"))
     }
 }

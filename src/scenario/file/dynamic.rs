@@ -51,7 +51,10 @@ pub(super) fn read_mover(
     }
     Ok(ScriptedMover {
         mover,
-        orders: orders.iter().map(|&(time, order, _)| (time, order)).collect(),
+        orders: orders
+            .iter()
+            .map(|(time, order, table)| (*time, *order, table.origin().1))
+            .collect(),
     })
 }
 

@@ -71,7 +71,7 @@ pub(super) fn read(table: &Table, def: &CharacterDef) -> Result<Input> {
         warp: table.table("warp")?.map(|warp| warp.read(|| read_warp(&warp, def))).transpose()?,
         orders: table.read(|| read_orders(table, def))?,
     };
-    Ok(Input::new(time, input))
+    Ok(Input { time, input, line: Some(table.origin().1) })
 }
 
 fn read_orders(table: &Table, def: &CharacterDef) -> Result<Vec<Order>> {

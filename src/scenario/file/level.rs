@@ -12,6 +12,7 @@ use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, SurfaceId, Terra
 use crate::scenario::Scenario;
 use crate::scenario::edit::Edit;
 use crate::scenario::names::Names;
+use crate::scenario::warnings::moved_by_cells;
 use crate::toml_file::Table;
 use crate::{Error, Result, check, sort};
 
@@ -50,6 +51,12 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
 
     let mut scenario = Scenario::new(level);
     scenario.edits = read_timed_edits(&table, scenario.level.blocks().clone())?;
+    for table in table.tables("blocks")? {
+        let edit = read_edit(&table)?;
+        if moved_by_cells(&edit, scenario.level.blocks().cell_size()).is_some() {
+            scenario.moved_blocks.push((table.origin().1, edit));
+        }
+    }
     let (mut movers, mut triggers) = (Names::default(), Names::default());
     for (index, table) in table.tables("mover")?.iter().enumerate() {
         let scripted = table.read(|| dynamic::read_mover(table, index, &mut meshes))?;

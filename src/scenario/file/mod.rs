@@ -76,6 +76,7 @@ impl Loader {
         let root = file.root()?;
         root.allow(KEYS)?;
         let mut scenario = level::read(&root)?;
+        scenario.file = root.origin().0.map(Path::to_owned);
         scenario.hz = root.get("hz")?.unwrap_or(scenario.hz);
         scenario.seconds = root.get("seconds")?.unwrap_or(scenario.seconds);
         scenario.rollback = root.get("rollback")?.unwrap_or(0);
