@@ -74,6 +74,8 @@ fn roofs(level: &dyn Geometry, camera: &Camera) -> Vec<Aabb> {
     roofs.truncate(MAX_ROOFS);
     // Blocks come in pieces, so the roof may go on behind this box.
     for roof in &mut roofs {
+        // A face that is flush with its end must not be half in its shade.
+        *roof = roof.grown(-0.005);
         (roof.min[axis], roof.max[axis]) =
             (roof.min[axis].min(plane - DEPTH), roof.max[axis].max(plane + DEPTH));
     }
@@ -94,7 +96,7 @@ fn paint_solid(solid: &Solid, look: Look, camera: &Camera, canvas: &mut Canvas) 
     let is_cut = bounds.max.y > cut.y;
     let is_on_cut = |corner: &DVec3| (corner[axis] - cut[axis]).abs() < 1e-9;
     kept_faces(solid, camera, |corners| {
-        let is_footprint = corners.iter().all(|corner| corner.y == cut.y);
+        let is_footprint = corners.iter().all(|corner| (corner.y - cut.y).abs() < 1e-9);
         if is_cut && (is_footprint || corners.iter().all(is_on_cut)) {
             return paint_cut(corners, camera, canvas);
         }
