@@ -52,11 +52,11 @@ fn main() -> surefoot::Result<()> {
     let mut level = Blocks::new(0.25)?;
     level.fill([-4.0, -1.0, -2.0], [4.0, 0.0, 2.0])?; // this side
     level.fill([-4.0, -1.0, 8.0], [4.0, 3.0, 18.0])?; // a cliff beyond a chasm
-    level.fill([-4.0, 6.0, 9.0], [4.0, 7.0, 12.0])?; // a beam over that
+    level.fill([-4.0, 7.0, 8.0], [4.0, 8.0, 18.0])?; // a roof over that
 
     let moves = Moves::default().with_mode(Hook { range: 20.0, speed: 8.0 })?;
     let hero = Actor::new("hero", &CharacterDef::mannequin().with_moves(moves)?)
-        .input(Input::new(0.5, TickInput::default().press("hook", [0.0, 6.0, 10.5])));
+        .input(Input::new(0.5, TickInput::default().press("hook", [0.0, 7.0, 12.0])));
     let report = (Scenario::new(level).actor(hero).seconds(4.0).rollback(7))
         .expect(Expect::at(1.0).mode("hook"))
         .expect(Expect::at_end().y(2.99..3.01).grounded(true))

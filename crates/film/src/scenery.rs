@@ -74,8 +74,6 @@ fn roofs(level: &dyn Geometry, camera: &Camera) -> Vec<Aabb> {
     roofs.truncate(MAX_ROOFS);
     // Blocks come in pieces, so the roof may go on behind this box.
     for roof in &mut roofs {
-        // A face that is flush with its end must not be half in its shade.
-        *roof = roof.grown(-0.005);
         (roof.min[axis], roof.max[axis]) =
             (roof.min[axis].min(plane - DEPTH), roof.max[axis].max(plane + DEPTH));
     }
@@ -181,8 +179,10 @@ fn paint_face(corners: &[DVec3], look: Look, camera: &Camera, canvas: &mut Canva
         along[(to_own.matrix3 * normal).abs().max_position()] = 0.0;
         let [a, b, c] = world.map(|corner| to_own.transform_point3(corner));
         let corners = DMat3::from_cols(a, b, c);
+        // Off the face, so that one that is flush with a roof's end is not half in its shade.
+        let lift = (DVec3::ONE - along) * (to_own.matrix3 * normal).signum() * 0.005;
         canvas.triangle(world.map(|corner| camera.project(corner)), |weights| {
-            let point = corners * weights.as_dvec3();
+            let point = corners * weights.as_dvec3() + lift;
             let square = (point * along + 1e6).as_i64vec3().element_sum();
             let is_under = |roof: &Aabb| {
                 let Aabb { min, max } = *roof;
