@@ -14,7 +14,7 @@ const MAX_SOLIDS: usize = 1024;
 /// Solids whose edges one sweep leaves for last.
 const MAX_DEFERRED: usize = 32;
 
-/// All the solids of a region. It is a buffer, and allocates only the first time that it is filled.
+/// All the solids of a region. It is a buffer.
 #[derive(Debug, Default)]
 pub(crate) struct SolidCache {
     /// `None` if that has too much in it.
@@ -31,6 +31,15 @@ impl Clone for SolidCache {
 }
 
 impl SolidCache {
+    /// Makes room, so that it need not grow in a later tick.
+    #[inline]
+    pub(super) fn expect(&mut self, solids: usize) {
+        if self.solids.capacity() < solids {
+            self.solids.reserve(solids);
+            self.bounds.reserve(solids / 4);
+        }
+    }
+
     #[inline]
     pub(super) fn fill(
         &mut self,
@@ -41,8 +50,6 @@ impl SolidCache {
         let Self { solids, bounds, .. } = self;
         solids.clear();
         bounds.clear();
-        solids.reserve(MAX_SOLIDS);
-        bounds.reserve(MAX_SOLIDS / 4);
         find(&mut |solid| {
             let index = solids.len();
             if index < MAX_SOLIDS && filter.meets(solid.passage()) {
@@ -132,6 +139,7 @@ impl<'a> CachedLevel<'a> {
         region: &Aabb,
         cache: &'a mut SolidCache,
     ) -> Self {
+        cache.expect(MAX_SOLIDS);
         cache.fill(region, filter, |visit| all.solids(region, visit));
         Self { level: Filtered { all, filter }, cache: Some(cache) }
     }

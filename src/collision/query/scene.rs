@@ -14,6 +14,10 @@ use crate::collision::{
 /// Movers that may be going on through one body at a time.
 pub(crate) const MAX_PASSING: usize = 4;
 
+/// Solids of movers and characters near one body. Their buffer may first be needed late in a game,
+/// so it starts small.
+const USUAL_MOVING: usize = 128;
+
 /// Metres: two surfaces that a sweep meets this near together are flush.
 const FLUSH: f64 = 1e-7;
 
@@ -57,6 +61,7 @@ impl<'a, L: Geometry> Scene<'a, L> {
         if self.movers.is_none() && self.crowd.is_none() {
             return self;
         }
+        cache.expect(USUAL_MOVING);
         cache.fill(region, self.filter, |visit| self.moving_solids(region, visit));
         Self { cache: Some(cache), ..self }
     }
