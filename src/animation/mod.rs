@@ -52,6 +52,7 @@ pub use rig::Rig;
 pub(crate) use rig::anatomy::{Foot, MAX_FEET};
 pub use rig::bone_bounds::{BoneHeight, Flesh};
 pub use rig::forward::Forward;
+pub use rig::human_bone::HumanBone;
 pub use rig::joint::JointId;
 pub(crate) use rig::measure_bones::BoneBoundsOptions;
 pub use rig::skeleton::{Joint, Skeleton, SkeletonBuilder};

@@ -4,6 +4,7 @@ pub(crate) mod anatomy;
 pub(crate) mod bone_bounds;
 mod extras;
 pub(crate) mod forward;
+pub(crate) mod human_bone;
 pub(crate) mod identity;
 pub(crate) mod joint;
 pub(crate) mod measure_bones;

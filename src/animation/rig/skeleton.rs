@@ -3,6 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use glam::{DMat4, Mat4, Quat};
 
+use super::human_bone::HumanBone;
 use super::joint::JointId;
 use crate::animation::clip::track::unit_rotation;
 use crate::animation::pose::kernels::{self, NO_PARENT};
@@ -61,6 +62,8 @@ pub struct Skeleton {
     /// Those of the rest pose, for clips to share.
     pub(crate) offsets: Offsets,
     pub(super) frame: Mat4,
+    /// The bones that its file or its user has named, which outrank any guess.
+    pub(crate) declared: Vec<(HumanBone, JointId)>,
 }
 
 impl Skeleton {
@@ -212,6 +215,7 @@ impl SkeletonBuilder {
             rest,
             joints: self.joints,
             frame: Mat4::IDENTITY,
+            declared: Vec::new(),
         }
     }
 }
