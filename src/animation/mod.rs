@@ -49,7 +49,7 @@ pub use pose::Pose;
 pub use pose::ik::Limb;
 pub use pose::local::{LocalPose, Transform};
 pub use rig::Rig;
-pub(crate) use rig::anatomy::{Foot, MAX_FEET};
+pub(crate) use rig::anatomy::{Foot, Humanoid, Leg, MAX_FEET};
 pub use rig::bone_bounds::{BoneHeight, Flesh};
 pub use rig::forward::Forward;
 pub use rig::human_bone::HumanBone;

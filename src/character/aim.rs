@@ -69,7 +69,7 @@ impl Aim {
                 yaw_rotation(f64::from(-self.twist) / back.len() as f64),
             );
         }
-        pose.update(rig.skeleton());
+        pose.settle(rig.skeleton());
     }
 
     fn apply_look(&self, rig: &Rig, pose: &mut Pose) {
@@ -77,7 +77,7 @@ impl Aim {
             let neck = rig.anatomy().spine.iter().rev().take(SHARED_BY);
             let share = rotation_by(self.look.as_dvec3() / neck.len() as f64);
             neck.for_each(|&joint| pose.turn(rig.skeleton(), joint, share));
-            pose.update(rig.skeleton());
+            pose.settle(rig.skeleton());
         }
     }
 }

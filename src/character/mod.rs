@@ -30,6 +30,7 @@ pub use def::file::layers::{BlendSpaceSettings, LayerSettings};
 pub use def::file::machine::{ParameterSettings, StateSettings, TransitionSettings};
 pub use def::file::moves::{Move, StanceSettings};
 pub use def::file::settings::{CharacterSettings, ClipSettings};
+pub use def::guess::Guess;
 pub(crate) use def::resolver::DefResolver;
 pub use def::roles::Role;
 pub use drawn::DrawTransform;

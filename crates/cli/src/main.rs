@@ -1,5 +1,6 @@
 //! The `surefoot` command.
 
+mod built_in;
 mod error;
 mod guard;
 mod inspect;

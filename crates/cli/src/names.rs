@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use surefoot::animation::{ClipId, JointId, Rig, Skeleton};
+use surefoot::animation::{JointId, Skeleton};
 
 /// A different key for each bone: its name, with `#` and its node if that is empty or shared.
 pub fn bone_keys(skeleton: &Skeleton) -> Vec<(String, JointId)> {
@@ -16,16 +16,6 @@ pub fn bone_keys(skeleton: &Skeleton) -> Vec<(String, JointId)> {
         name => format!("{name}#{}", bone.node().unwrap_or(bone.id().index())),
     };
     bones().map(|bone| (key(bone), bone.id())).collect()
-}
-
-/// What a file calls a clip: its name, with `#` and its index if that alone would not find it.
-pub fn clip_key(rig: &Rig, clip: ClipId) -> String {
-    match rig[clip].name() {
-        name if !name.is_empty() && rig.find_clip(name).is_ok_and(|first| first == clip) => {
-            name.to_owned()
-        }
-        name => format!("{name}#{}", clip.index()),
-    }
 }
 
 /// Text as a TOML string, on one line whatever it holds.

@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use surefoot::LoadOptions;
-use surefoot::scenario::{CROUCH_TUNNEL, Loader};
+use surefoot::scenario::Loader;
 use surefoot_film::Film;
 
+use crate::built_in::BuiltIn;
 use crate::error::CliError;
 use crate::guard::Guard;
 use crate::output::OutputFile;
@@ -16,7 +17,7 @@ use crate::{Outcome, timeline};
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
-    /// A scenario file [default: the built-in crouch tunnel]
+    /// A scenario file [default: a crouch tunnel that fits the model]
     scenario: Option<PathBuf>,
     /// A model or character file for every character
     #[arg(long, value_name = "FILE")]
@@ -66,9 +67,12 @@ pub fn run(
 ) -> Result<Outcome, CliError> {
     let (guard, options) = Guard::new(options);
     let loader = arguments.model.iter().fold(Loader::default().options(options), Loader::model);
-    let scenario = match &arguments.scenario {
-        Some(path) => loader.load(path)?,
-        None => loader.parse(CROUCH_TUNNEL)?,
+    let (scenario, remark) = match &arguments.scenario {
+        Some(path) => (loader.load(path)?, None),
+        None => {
+            let built_in = BuiltIn::tunnel(&loader, arguments.model.as_deref())?;
+            (built_in.scenario, built_in.remark)
+        }
     };
     let scenario = arguments.hz.into_iter().fold(scenario, |scenario, hz| scenario.hz(hz));
     let mut run = scenario.start()?;
@@ -81,7 +85,7 @@ pub fn run(
     let mut film = gif.as_ref().map(|_| Film::new().view(arguments.view.into()));
     film.as_mut().map_or(Ok(()), |film| film.record_run(&run))?;
 
-    timeline::print_cast(&run, out)?;
+    timeline::print_cast(&run, remark.as_deref(), out)?;
     let (progress, mut lines) = (Progress::new(run.ticks()), Vec::new());
     while run.step()? {
         lines.clear();

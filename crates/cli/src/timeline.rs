@@ -18,8 +18,9 @@ pub fn print_warnings(scenario: &Scenario) {
     }
 }
 
-pub fn print_cast(run: &Run, out: &mut impl Write) -> io::Result<()> {
-    let mut notes = BTreeSet::new();
+/// `remark` says how a built-in level was fitted.
+pub fn print_cast(run: &Run, remark: Option<&str>, out: &mut impl Write) -> io::Result<()> {
+    let (mut notes, mut guesses) = (BTreeSet::new(), BTreeSet::new());
     for (name, id) in run.actors().take(MAX_INTRODUCED) {
         let character = &run.world()[id];
         let settings = character.body().settings();
@@ -29,6 +30,9 @@ pub fn print_cast(run: &Run, out: &mut impl Write) -> io::Result<()> {
             stand.height, crouch.height, stand.width
         );
         writeln!(out, "{}: {sizes}", printable(name))?;
+        for guess in character.def().guesses().iter().filter(|it| guesses.insert(it.to_string())) {
+            writeln!(out, "  guess: {}", printable(&guess.to_string()))?;
+        }
         for note in character.def().notes().iter().filter(|&note| notes.insert(note)) {
             writeln!(out, "  note: {}", printable(note))?;
         }
@@ -36,6 +40,13 @@ pub fn print_cast(run: &Run, out: &mut impl Write) -> io::Result<()> {
     if run.actors().count() > MAX_INTRODUCED {
         writeln!(out, "and {} more", run.actors().count() - MAX_INTRODUCED)?;
     }
+    if !guesses.is_empty() {
+        writeln!(
+            out,
+            "To change a guess: surefoot inspect MODEL --write hero.toml, and edit its line."
+        )?;
+    }
+    remark.into_iter().try_for_each(|remark| writeln!(out, "level: {remark}"))?;
     writeln!(out)
 }
 

@@ -38,13 +38,15 @@ pub struct BlendSpace {
 pub(crate) struct Point {
     pub clip: ClipId,
     at: Vec2,
+    /// Its gait plays backward.
+    is_reversed: bool,
     /// How it follows the shared cycle, if it does.
     pub stride: Option<Stride>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stride {
-    /// Cycles in the clip.
+    /// Cycles in the clip, and negative if it plays backward.
     pub count: f64,
     /// The share of the clip at which the first foot is in the middle of a plant.
     pub offset: f64,
@@ -68,7 +70,12 @@ impl BlendSpace {
 
     /// Clips anywhere on a plane. A position mixes up to four of those around it.
     pub fn plane<P: Into<Vec2>>(clips: impl IntoIterator<Item = (ClipId, P)>) -> Self {
-        let point = |(clip, at): (ClipId, P)| Point { clip, at: at.into(), stride: None };
+        let point = |(clip, at): (ClipId, P)| Point {
+            clip,
+            at: at.into(),
+            is_reversed: false,
+            stride: None,
+        };
         let points = clips.into_iter().map(point).collect();
         Self { points, is_line: false, smoothing: 0.15, is_paced: false }
     }
@@ -76,6 +83,17 @@ impl BlendSpace {
     /// Seconds in which a change of position is mostly made. Default: 0.15.
     pub fn smoothing(self, seconds: f64) -> Self {
         Self { smoothing: seconds, ..self }
+    }
+
+    /// With more points, whose gaits play backward.
+    pub(crate) fn and_reversed(mut self, clips: impl Iterator<Item = (ClipId, Vec2)>) -> Self {
+        self.points.extend(clips.map(|(clip, at)| Point {
+            clip,
+            at,
+            is_reversed: true,
+            stride: None,
+        }));
+        self
     }
 
     /// Makes the position a velocity. `velocity_of` gives that of each clip that is a gait.
@@ -116,6 +134,9 @@ impl BlendSpace {
             };
             let velocity = point.stride.as_ref().map_or(Vec2::ZERO, |stride| stride.velocity);
             point.stride = follows.then(|| Stride { velocity, ..Stride::of(rig, point.clip) });
+            if let Some(stride) = point.stride.as_mut().filter(|_| point.is_reversed) {
+                (stride.count, stride.velocity) = (-stride.count, -stride.velocity);
+            }
         }
         Ok(())
     }
@@ -151,6 +172,13 @@ impl BlendSpace {
             (index as u8, shares.fold(1.0, f32::min).max(0.0))
         };
         let mut all: ArrayVec<_, MAX_POINTS> = self.points.iter().enumerate().map(band).collect();
+        // Between its two points a gait plays alone, and is sampled once.
+        for index in (1..all.len()).filter(|_| self.is_paced) {
+            let [before, point] = [index - 1, index].map(|index| &self.points[index]);
+            if (before.clip, before.is_reversed) == (point.clip, point.is_reversed) {
+                all[index].1 += std::mem::take(&mut all[index - 1].1);
+            }
+        }
         all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         // Less the first that is left out, so that a clip joins or leaves at no weight.
         let cut = all.get(MAX_MIXED).map_or(0.0, |entry| entry.1.min(0.999 * all[0].1));

@@ -32,6 +32,9 @@ pub struct Layer {
     /// By joint, once it is in a rig.
     weights: Vec<f32>,
     reference: LocalPose,
+    /// It was added last so as to change no other's id, and goes under them all. Snapshots do not
+    /// count it, so one that was saved before its joints could be found still fits.
+    pub(crate) is_late: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -49,6 +52,7 @@ impl Layer {
             mode: Mode::Override { in_model_space: false },
             weights: Vec::new(),
             reference: LocalPose::default(),
+            is_late: false,
         }
     }
 
@@ -86,11 +90,8 @@ impl Layer {
         self.weights = vec![elsewhere; joints.len()];
         for &(root, weight) in &self.branches {
             check::in_range("weight", weight.into(), 0.0..=1.0).and(rig.skeleton().joint(root))?;
-            let mut inside = vec![false; joints.len()];
-            for (index, joint) in joints.iter().enumerate() {
-                inside[index] =
-                    joint.id() == root || joint.parent().is_some_and(|at| inside[at.index()]);
-                self.weights[index] = if inside[index] { weight } else { self.weights[index] };
+            for joint in rig.skeleton().branch(root) {
+                self.weights[joint.index()] = weight;
             }
         }
         match self.mode {
@@ -115,10 +116,17 @@ impl Layer {
         pose: &mut LocalPose,
     ) {
         let get = |pose: &LocalPose, joint| pose.get(joint).unwrap_or(Transform::IDENTITY);
+        // Grafted pieces are mixed as children of what they are grafted onto.
+        let is_additive = matches!(self.mode, Mode::Additive { .. });
+        let grafts = if is_additive { &[][..] } else { &skeleton.grafts };
+        for graft in grafts.iter().rev() {
+            graft.shift(&graft.link(skeleton, pose), pose);
+        }
         for (joint, &share) in
             skeleton.joints().iter().zip(&self.weights).filter(|entry| *entry.1 > 0.0)
         {
             let (under, mut over) = (get(pose, joint.id()), get(own, joint.id()));
+            let graft = grafts.iter().find(|graft| graft.joint == joint.id());
             match self.mode {
                 Mode::Additive { .. } => {
                     let reference = get(&self.reference, joint.id());
@@ -132,6 +140,9 @@ impl Layer {
                         ),
                         scale: under.scale * growth.unwrap_or(Vec3::ONE),
                     };
+                }
+                _ if graft.is_some() => {
+                    over = graft.map_or(over, |graft| over.moved_by(&graft.link(skeleton, own)));
                 }
                 Mode::Override { in_model_space } => {
                     let carrier = joint
@@ -151,6 +162,9 @@ impl Layer {
                 }
             }
             pose.set(joint.id(), under.toward(&over, share * weight));
+        }
+        for graft in grafts {
+            graft.shift(&graft.link(skeleton, pose).inverse(), pose);
         }
     }
 }

@@ -123,9 +123,11 @@ impl Stack {
         if cover < 1.0 {
             pose.blend(rig.skeleton().rest_pose(), (1.0 - cover) as f32);
         }
-        for (Upper { mixer, weight }, layer) in
-            self.layers.iter().zip(rig.layers()).filter(|entry| entry.0.weight > 0.0)
-        {
+        let shown = |is_late: bool| {
+            let all = self.layers.iter().zip(rig.layers());
+            all.filter(move |entry| entry.0.weight > 0.0 && entry.1.is_late == is_late)
+        };
+        for (Upper { mixer, weight }, layer) in shown(true).chain(shown(false)) {
             let cover = mixer.sample(rig, own, scratch);
             if cover > 0.0 {
                 layer.apply(rig.skeleton(), own, (cover * weight) as f32, pose);

@@ -32,6 +32,11 @@ impl Limb {
         Ok(Self { joints })
     }
 
+    /// Of joints that are known to carry each other, if only by a graft.
+    pub(crate) fn of_body(joints: [JointId; 3]) -> Self {
+        Self { joints }
+    }
+
     /// Its root, middle and end.
     pub fn joints(&self) -> [JointId; 3] {
         self.joints
@@ -64,7 +69,7 @@ impl Pose {
             bend.into(),
             DQuat::IDENTITY,
         );
-        self.update(skeleton);
+        self.settle(skeleton);
         Ok(())
     }
 
@@ -85,7 +90,7 @@ impl Pose {
         let eye = self.check_goal(skeleton, joint, target, weight)?;
         let turn = turn_between(self.front_of(skeleton, joint), target.as_dvec3() - eye);
         self.turn(skeleton, joint, rotation_by(turn.clamp_length_max(limit) * f64::from(weight)));
-        self.update(skeleton);
+        self.settle(skeleton);
         Ok(())
     }
 

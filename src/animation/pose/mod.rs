@@ -1,5 +1,6 @@
 //! The buffer that a controller's pose is evaluated into.
 
+pub(crate) mod graft;
 pub(crate) mod ik;
 pub(crate) mod kernels;
 pub(crate) mod layout;

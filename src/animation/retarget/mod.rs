@@ -6,9 +6,9 @@ mod names;
 mod solver;
 
 use self::bind::Bind;
-use self::humanoid::Humanoid;
+use self::humanoid::RestingHumanoid;
 use self::solver::Retarget;
-use super::{Channel, Clip, ClipId, Interpolation, Limb, LocalPose, Pose, Rig, Track};
+use super::{Channel, Clip, ClipId, Interpolation, LocalPose, Pose, Rig, Track};
 use crate::{Error, ErrorKind, Result};
 
 /// Of one clip, for all its joints together.
@@ -49,17 +49,6 @@ impl Rig {
         }
         Ok(made.into_iter().map(|(clip, travels)| self.push_clip(clip, travels)).collect())
     }
-
-    /// Whether it is upright, with two knees and two elbows, so that it can take any other
-    /// humanoid's clips.
-    pub fn is_humanoid(&self) -> bool {
-        Humanoid::of(self).is_some()
-    }
-
-    /// A humanoid's arms, left before right.
-    pub fn arms(&self) -> Option<[Limb; 2]> {
-        Some(Humanoid::of(self)?.arms.map(|arm| arm.limb))
-    }
 }
 
 impl<'a> Method<'a> {
@@ -68,7 +57,7 @@ impl<'a> Method<'a> {
         if bind.is_sound() {
             return Ok(Self::Bind(bind));
         }
-        let stranger = match (Humanoid::of(source), Humanoid::of(target)) {
+        let stranger = match (RestingHumanoid::of(source), RestingHumanoid::of(target)) {
             (Some(from), Some(to)) => return Ok(Self::Retarget(Retarget::new(from, to).into())),
             _ if bind.covers_most() => return Ok(Self::Bind(bind)),
             (_, None) => "the model",
@@ -78,8 +67,8 @@ impl<'a> Method<'a> {
             "the clips are for another skeleton ({}), and {stranger} is no humanoid",
             bind.remarks().join("; ")
         );
-        let cure = "export them from the model's skeleton; \
-            retargeting needs two legs with knees and two arms with elbows";
+        let cure = "retargeting needs two legs with knees and two arms with elbows: if it has \
+            them, name them in `[bones]`; if not, export the clips from the model's skeleton";
         Err(Error::new(ErrorKind::Unsupported, cause, cure))
     }
 

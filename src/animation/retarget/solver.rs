@@ -6,14 +6,14 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::humanoid::{Humanoid, Leg};
+use super::humanoid::RestingHumanoid;
 use crate::animation::pose::rotation::{in_frame_of, product};
-use crate::animation::{JointId, Limb, Pose};
+use crate::animation::{JointId, Leg, Limb, Pose};
 use crate::math::{rotation_by, turn_between, twist_of, yaw_of, yaw_rotation};
 
 pub(super) struct Retarget<'a> {
-    from: Humanoid<'a>,
-    to: Humanoid<'a>,
+    from: RestingHumanoid<'a>,
+    to: RestingHumanoid<'a>,
     /// From the source's model space to the target's.
     facing: DQuat,
     /// By the target's joint: its partner, and the turn that lays it like that partner at rest.
@@ -23,8 +23,8 @@ pub(super) struct Retarget<'a> {
 }
 
 impl<'a> Retarget<'a> {
-    pub fn new(from: Humanoid<'a>, to: Humanoid<'a>) -> Self {
-        let yaw = |body: &Humanoid| yaw_of(glam::DVec2::new(body.front.x, body.front.z));
+    pub fn new(from: RestingHumanoid<'a>, to: RestingHumanoid<'a>) -> Self {
+        let yaw = |body: &RestingHumanoid| yaw_of(glam::DVec2::new(body.front.x, body.front.z));
         let ratio = Some(leg_length(&to) / leg_length(&from)).filter(|ratio| ratio.is_normal());
         let mut retarget = Self {
             facing: yaw_rotation(yaw(&to) - yaw(&from)),
@@ -71,8 +71,9 @@ impl<'a> Retarget<'a> {
     fn limb_pairs(&self, own: Limb, other: Limb) -> [(JointId, JointId, DQuat); 3] {
         let (own, other) = (own.joints(), other.joints());
         let lay = |bone: usize, so_far: DQuat| {
-            let way =
-                |body: &Humanoid, limb: [JointId; 3]| body.at(limb[bone + 1]) - body.at(limb[bone]);
+            let way = |body: &RestingHumanoid, limb: [JointId; 3]| {
+                body.at(limb[bone + 1]) - body.at(limb[bone])
+            };
             rotation_by(turn_between(
                 so_far * way(&self.to, own),
                 self.facing * way(&self.from, other),
@@ -86,11 +87,13 @@ impl<'a> Retarget<'a> {
     /// `from` has its local pose, and `to` starts as the target's rest pose.
     pub fn apply(&self, from: &mut Pose, to: &mut Pose) {
         from.update(self.from.skeleton);
+        to.update(self.to.skeleton);
         self.turn_joints(from, to);
-        to.update(self.to.skeleton);
+        to.settle(self.to.skeleton);
         self.place_hips(from, to);
-        to.update(self.to.skeleton);
+        to.settle(self.to.skeleton);
         self.place_ankles(from, to);
+        to.settle(self.to.skeleton);
     }
 
     /// How far a joint of the source has turned from its rest, in the target's model space.
@@ -105,24 +108,24 @@ impl<'a> Retarget<'a> {
 
     fn turn_joints(&self, from: &Pose, to: &mut Pose) {
         let skeleton = self.to.skeleton;
-        let mut turns: Vec<DQuat> = Vec::with_capacity(self.links.len());
-        for (joint, link) in skeleton.joints().iter().zip(&self.links) {
-            let carried = joint.parent().map_or(DQuat::IDENTITY, |parent| turns[parent.index()]);
-            let turn = link.map_or(carried, |(partner, lay)| self.turn_of(from, partner) * lay);
-            turns.push(turn);
-            if let (Some(_), Some(mut local)) = (link, to.local.get(joint.id())) {
-                let frame =
-                    joint.parent().map_or(skeleton.frame(), |parent| self.to.rest[parent.index()]);
-                let own = in_frame_of(&frame, (carried.conjugate() * turn).as_quat());
+        let turn_of = |joint: JointId| {
+            self.links[joint.index()].map(|(partner, lay)| self.turn_of(from, partner) * lay)
+        };
+        for joint in skeleton.joints() {
+            if let (Some(turn), Some(mut local)) = (turn_of(joint.id()), to.local.get(joint.id())) {
+                let carried = skeleton.carriers(joint.id()).skip(1).find_map(turn_of);
+                let own = carried.unwrap_or(DQuat::IDENTITY).conjugate() * turn;
+                let own = in_frame_of(&to.frame_of(skeleton, joint.id()), own.as_quat());
                 local.rotation = product(own, local.rotation);
                 to.local.set(joint.id(), local);
             }
         }
     }
 
-    /// A point of the source's, for the target.
+    /// A point of the source's, for the target, which stands on y = 0 wherever it rests.
     fn scaled(&self, point: DVec3) -> DVec3 {
         self.facing * (point - footing(&self.from)) * self.ratio + footing(&self.to)
+            - DVec3::Y * self.to.floor
     }
 
     fn place_hips(&self, from: &Pose, to: &mut Pose) {
@@ -154,8 +157,9 @@ impl<'a> Retarget<'a> {
     /// With the heel up it is the toe that is planted, so a foot that is longer for its leg than
     /// the source's lifts the ankle further.
     fn tiptoe(&self, from: &Pose, own: &Leg, other: &Leg) -> Option<DVec3> {
-        let foot =
-            |body: &Humanoid, leg: &Leg| Some(body.at(leg.toe?) - body.at(leg.limb.joints()[2]));
+        let foot = |body: &RestingHumanoid, leg: &Leg| {
+            Some(body.at(leg.toe?) - body.at(leg.limb.joints()[2]))
+        };
         let scaled = self.facing * foot(&self.from, other)? * self.ratio;
         let (shorter, turn) =
             (scaled - foot(&self.to, own)?, self.turn_of(from, other.limb.joints()[2]));
@@ -169,17 +173,17 @@ impl<'a> Retarget<'a> {
 }
 
 /// Halfway between one joint of each leg: 0 for the hips, 2 for the ankles.
-fn between_legs(body: &Humanoid, joint: usize, at: impl Fn(JointId) -> DVec3) -> DVec3 {
+fn between_legs(body: &RestingHumanoid, joint: usize, at: impl Fn(JointId) -> DVec3) -> DVec3 {
     body.legs.iter().map(|leg| at(leg.limb.joints()[joint])).sum::<DVec3>() / 2.0
 }
 
 /// Under the hips at rest, as high as the ankles.
-fn footing(body: &Humanoid) -> DVec3 {
+fn footing(body: &RestingHumanoid) -> DVec3 {
     let [hips, ankles] = [0, 2].map(|joint| between_legs(body, joint, |joint| body.at(joint)));
     hips.with_y(ankles.y)
 }
 
-fn leg_length(body: &Humanoid) -> f64 {
+fn leg_length(body: &RestingHumanoid) -> f64 {
     let [hip, knee, ankle] = body.legs[0].limb.joints().map(|joint| body.at(joint));
     hip.distance(knee) + knee.distance(ankle)
 }

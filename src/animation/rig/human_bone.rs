@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// A joint that humanoids have, whatever a rig calls it. The names are VRM's and Unity's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum HumanBone {
     /// Carries the whole body.
@@ -75,6 +78,14 @@ const NAMES: [(HumanBone, &str); 21] = [
 ];
 
 impl HumanBone {
+    /// The left leg, the right leg, the left arm and the right arm, each from the trunk outward.
+    pub(crate) const LIMBS: [[Self; 3]; 4] = [
+        [Self::LeftUpperLeg, Self::LeftLowerLeg, Self::LeftFoot],
+        [Self::RightUpperLeg, Self::RightLowerLeg, Self::RightFoot],
+        [Self::LeftUpperArm, Self::LeftLowerArm, Self::LeftHand],
+        [Self::RightUpperArm, Self::RightLowerArm, Self::RightHand],
+    ];
+
     /// Every bone: the trunk from the hips up, then the arms, then the legs.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         NAMES.iter().map(|entry| entry.0)

@@ -15,7 +15,7 @@ const DEFAULT_PADDING: f32 = 0.06;
 const HEAD_RADIUS: f32 = 0.075;
 
 /// Words in the names of joints that steer a rig and are no part of its body.
-const CONTROL_WORDS: [&str; 6] = ["ik", "control", "ctrl", "pole", "target", "slot"];
+pub(super) const CONTROL_WORDS: [&str; 6] = ["ik", "control", "ctrl", "pole", "target", "slot"];
 
 /// A character file's corrections to what the skin says.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,7 @@
 //! A skeleton with its clips and skin.
 
 pub(crate) mod anatomy;
+mod body;
 pub(crate) mod bone_bounds;
 mod extras;
 pub(crate) mod forward;
@@ -18,14 +19,12 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use self::anatomy::Anatomy;
-use self::bone_bounds::Flesh;
 use self::extras::Extras;
-use self::forward::Forward;
 use self::skeleton::Skeleton;
 use self::skin::SkinnedMesh;
 use super::clip::root_motion::RootTrack;
-use super::{Clip, ClipId, Gait, Limb, LocalPose, Pose, RootMotion, Travel};
-use crate::{Error, ErrorKind, Result, check, words};
+use super::{Clip, ClipId, Gait, LocalPose, Pose, RootMotion, Travel};
+use crate::{Error, ErrorKind, Result, words};
 
 const MAX_CLIPS: usize = 4096;
 /// Each clip holds a whole pose, and is measured by sampling whole poses.
@@ -79,9 +78,10 @@ impl Rig {
             warnings: Vec::new(),
         };
         rig.extras.make_room(rig.clips.len());
-        rig.anatomy = Anatomy::new(&rig.skeleton, &Flesh::new(&rig));
-        rig.root_tracks = rig.find_root_tracks();
-        rig.gaits = rig.clip_ids().map(|clip| Gait::measure(&rig, clip)).collect();
+        rig.survey(&|rig| {
+            rig.root_tracks = rig.find_root_tracks();
+            rig.gaits = rig.clip_ids().map(|clip| Gait::measure(rig, clip)).collect();
+        });
         Ok(rig)
     }
 
@@ -93,23 +93,6 @@ impl Rig {
             return Err(Error::new(ErrorKind::TooLarge, cause, "split the clips among files"));
         }
         Ok(())
-    }
-
-    /// The same rig for a file that is not in metres, or does not face +Z. `scale` is the metres
-    /// in one of the file's units. This replaces any earlier orientation.
-    ///
-    /// # Errors
-    /// If the scale is not from 0.000001 to 1,000,000.
-    pub fn oriented(mut self, scale: f64, forward: Forward) -> Result<Self> {
-        let frame = forward.frame(check::in_range("scale", scale, 1e-6..=1e6)? as f32);
-        if frame != self.skeleton.frame {
-            self.skeleton.frame = frame;
-            self.anatomy = Anatomy::new(&self.skeleton, &Flesh::new(&self));
-            for clip in self.clip_ids() {
-                self.measure(clip, self.root_track(clip).is_some());
-            }
-        }
-        Ok(self)
     }
 
     /// Adds a clip of its own skeleton, which is known to have root motion or not.
@@ -179,11 +162,6 @@ impl Rig {
     /// A clip's steps, if it is a walk, a run or the like.
     pub fn gait(&self, clip: ClipId) -> Option<&Gait> {
         self.gaits.get(clip.index())?.as_ref()
-    }
-
-    /// Its legs, left before right, found from the joints' names or else from its shape.
-    pub fn legs(&self) -> impl Iterator<Item = Limb> {
-        self.anatomy.feet.iter().filter_map(|foot| foot.leg)
     }
 
     /// [`Clip::sample`], without the clip's root motion unless `how` keeps it.
@@ -257,6 +235,15 @@ impl Rig {
             let cause = format!("the rig has no clip {}", id.index());
             Error::new(ErrorKind::UnknownName, cause, "take clip ids from the rig that plays them")
         })
+    }
+
+    /// What a file calls a clip: its name, with `#` and its index if that alone would not
+    /// [find](Self::find_clip) it. Like indexing, this panics on an id from a larger rig.
+    pub fn clip_key(&self, clip: ClipId) -> String {
+        match self[clip].name() {
+            name if !name.is_empty() && self.find_clip(name).ok() == Some(clip) => name.to_owned(),
+            name => format!("{name}#{}", clip.index()),
+        }
     }
 
     /// The first clip of that name. One whose name is missing or shared is `name#7`, by its index.

@@ -6,6 +6,7 @@ use glam::{DMat4, Mat4, Quat};
 use super::human_bone::HumanBone;
 use super::joint::JointId;
 use crate::animation::clip::track::unit_rotation;
+use crate::animation::pose::graft::Graft;
 use crate::animation::pose::kernels::{self, NO_PARENT};
 use crate::animation::pose::layout::Offsets;
 use crate::animation::pose::local::offsets_of;
@@ -64,6 +65,8 @@ pub struct Skeleton {
     pub(super) frame: Mat4,
     /// The bones that its file or its user has named, which outrank any guess.
     pub(crate) declared: Vec<(HumanBone, JointId)>,
+    /// Those of its rig's anatomy.
+    pub(crate) grafts: Vec<Graft>,
 }
 
 impl Skeleton {
@@ -216,6 +219,7 @@ impl SkeletonBuilder {
             joints: self.joints,
             frame: Mat4::IDENTITY,
             declared: Vec::new(),
+            grafts: Vec::new(),
         }
     }
 }

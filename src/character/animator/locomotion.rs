@@ -2,14 +2,14 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec2Swizzles};
 
 use crate::Result;
 use crate::animation::{AnimationController, LayerId, Play, PlayId, TIME_SLACK, Transition};
 use crate::body::{Body, BodyEvent, ModePose, Name, Stance};
 use crate::character::Role;
 use crate::character::def::Definition;
-use crate::character::def::gaits::Gaits;
+use crate::character::def::gaits::{Gaits, Position};
 use crate::math::{wrap_angle, yaw_of};
 use crate::snapshot::v2;
 
@@ -263,11 +263,11 @@ impl Locomotion {
     /// The position for its gaits. Its legs twist by what their `stride` lacks of the way there.
     fn head_for(&mut self, wish: DVec2, gaits: Gaits, stride: DVec2) -> DVec2 {
         let heading = if wish.x == 0.0 && wish.y > 0.0 { 0.0 } else { yaw_of(wish) };
-        if gaits.is_plane {
+        if gaits.position != Position::Speed {
             let lack =
                 if stride == DVec2::ZERO { 0.0 } else { wrap_angle(heading - yaw_of(stride)) };
             self.twist = if lack.abs() < BACKWARD[0] { lack } else { 0.0 };
-            return wish;
+            return if gaits.position == Position::Velocity { wish } else { wish.yx() };
         }
         self.is_backing = heading.abs() > BACKWARD[usize::from(self.is_backing)];
         self.twist = if self.is_backing { wrap_angle(heading - PI) } else { heading };

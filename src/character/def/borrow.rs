@@ -26,7 +26,7 @@ impl CharacterSettings {
     /// If the rigs do not fit, or a setting is out of range or names a clip that the rig lacks.
     pub fn borrow_roles(&mut self, rig: &mut Rig, lender: &Rig) -> Result<Vec<Role>> {
         let mut borrower = self.orient(rig.clone())?;
-        let own = RoleClips::find(&borrower, &self.roles)?;
+        let own = RoleClips::find_plain(&borrower, &self.roles)?;
         let theirs = RoleClips::find(lender, &BTreeMap::new())?;
         let lacks = |role: Role| own.clip(role).is_none() && !self.roles.contains_key(&role);
         let is_lent = |role: Role| lacks(role) && theirs.clip(role).is_some();

@@ -14,7 +14,7 @@ use super::{Definition, gaits, hints, identity, moves, rigging, stances};
 use crate::animation::{BoneBoundsOptions, ClipId, Flesh, JointId, Rig, RootMotion};
 use crate::body::{Stance, scale_for};
 use crate::character::animator::machine::chart::Chart;
-use crate::character::{CharacterDef, CharacterSettings, ClipSettings, FeetPolicy};
+use crate::character::{CharacterDef, CharacterSettings, ClipSettings, FeetPolicy, Guess};
 use crate::check::{self, MAX_SPEED};
 use crate::{Error, Result};
 
@@ -40,7 +40,16 @@ impl CharacterDef {
     /// # Errors
     /// If a setting is out of range, or names a clip or joint that the rig lacks.
     pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
-        let mut rig = settings.orient(Arc::unwrap_or_clone(rig.into()))?;
+        let rig = settings.orient(Arc::unwrap_or_clone(rig.into()))?;
+        if settings.guess != Some(true) {
+            return Self::build(rig, settings, Vec::new());
+        }
+        let mut settings = settings.clone();
+        let (rig, guesses) = settings.make_guesses(rig)?;
+        Self::build(rig, &settings, guesses)
+    }
+
+    fn build(mut rig: Rig, settings: &CharacterSettings, guesses: Vec<Guess>) -> Result<Self> {
         // From before it borrows for its moves, so that saved games outlast a move that is added.
         let (rig_identity, own_clips) = (rig.identity(), rig.clips().len());
         let move_clips = moves::find_clips(&mut rig, settings)?;
@@ -84,7 +93,7 @@ impl CharacterDef {
         }
         let hang_top =
             role_clips.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
-        let gaits = gaits::build(&mut rig, &role_clips, &clips, settings)?;
+        let (gaits, strafes) = gaits::build(&mut rig, &role_clips, &clips, settings)?;
         let gaps = [role_clips.gaps(&rig), moves::gaps(&role_clips, settings)].concat();
         let notes = [rig.warnings(), &hints::about(&rig, &body, settings), &gaps].concat();
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
@@ -106,13 +115,13 @@ impl CharacterDef {
                 .flatten()
                 .map(|stance| stance.0.clone())
                 .collect(),
-            arms: OnceLock::new(),
             has_lifts: clips.iter().any(|clip| clip.lift != 0.0),
             walks_on_the_spot: settings.walk_on_the_spot.unwrap_or(false),
             caps_limb_push: clips.iter().any(|clip| clip.max_limb_push.is_some()),
-            plants_feet: settings.foot_ik.unwrap_or(true)
-                && rig.legs().count() == rig.anatomy().feet.len().max(2),
+            plants_feet: settings.foot_ik.unwrap_or(true) && hints::can_plant_feet(&rig),
             gaits,
+            strafes,
+            guesses,
             rig: Arc::new(rig),
             bone_bounds,
             role_clips,

@@ -1,6 +1,6 @@
 //! The blend spaces of locomotion: for each stance, its still pose and its gaits by their speeds.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec2Swizzles};
 
 use super::clip_facts::ClipFacts;
 use super::roles::{Role, RoleClips};
@@ -14,26 +14,39 @@ use crate::{Error, Result, check, sort};
 const ALONE: [f32; 2] = [0.8, 1.55];
 /// Under this share of its speed, the slowest gait shortens its step instead of slowing further.
 const SLOWEST: f32 = 0.55;
+/// Cosines: a strafe within 60° of sideways serves for that way, and one within 21° of backward.
+const ASIDE: f64 = 0.5;
+const BACK: f64 = 0.93;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gaits {
     pub space: BlendSpaceId,
-    /// It has gaits for several directions, so its position is a velocity and not a speed.
-    pub is_plane: bool,
+    pub position: Position,
     /// Of its tallest clip, in metres.
     pub height: f64,
+}
+
+/// What a position in the space stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Position {
+    /// Its X is a speed, which is negative backward.
+    Speed,
+    /// The same, and its Y is the speed to the left. So what is saved of a line holds here too.
+    AheadAndAside,
+    /// An X and Z velocity, among the gaits that the settings list.
+    Velocity,
 }
 
 /// By stance.
 pub(crate) type StanceGaits = [Option<Gaits>; Stance::BUILT_IN.len() + Stance::CUSTOM.len()];
 
-/// There are none for a rig with no clips.
+/// There are none for a rig with no clips. Returns the strafes that it found, too.
 pub(super) fn build(
     rig: &mut Rig,
     role_clips: &RoleClips,
     clips: &[ClipFacts],
     settings: &CharacterSettings,
-) -> Result<StanceGaits> {
+) -> Result<(StanceGaits, Vec<ClipId>)> {
     let smoothing = check::seconds("smoothing", settings.smoothing.unwrap_or(0.15))?;
     let stances: [(_, &[_], _); 4] = [
         (Role::Idle, &[Role::Walk, Role::Run, Role::Sprint], ("gaits", &settings.gaits)),
@@ -41,7 +54,7 @@ pub(super) fn build(
         (Role::Hang, &[Role::HangMove], ("", &None)),
         (Role::ProneIdle, &[Role::Crawl], ("", &None)),
     ];
-    let mut all = StanceGaits::default();
+    let (mut all, mut found) = (StanceGaits::default(), Vec::new());
     for (slot, (still, moving, (key, extra))) in all.iter_mut().zip(stances) {
         let is_gait = |performer: &(Role, ClipId)| performer.0.usual_speed().is_some();
         let roles = moving.iter().filter_map(|&role| role_clips.performer(role)).filter(is_gait);
@@ -51,15 +64,24 @@ pub(super) fn build(
         );
         // A gait that stands in for the still pose just stops.
         let still = role_clips.performer(still).filter(|performer| !is_gait(performer));
-        *slot = Gaits::new(rig, clips, still.map(|still| still.1), &gaits, smoothing)?;
+        let speed_of = |clip: ClipId| clips[clip.index()].velocity.map_or(1.0, DVec2::length);
+        let mut strafes = role_clips.strafes(rig, moving, speed_of);
+        strafes.retain(|_| extra.is_none() && !key.is_empty());
+        // With a strafe to only one side, the legs turn toward both instead.
+        let goes = |side: f64| strafes.iter().any(|strafe| strafe.1.normalize().x * side > ASIDE);
+        if !(goes(1.0) && goes(-1.0)) {
+            strafes.retain(|strafe| strafe.1.normalize().y < -BACK);
+        }
+        found.extend(strafes.iter().map(|strafe| strafe.0));
+        *slot = Gaits::new(rig, clips, still.map(|still| still.1), &gaits, &strafes, smoothing)?;
     }
     for ((name, own), stance) in settings.stances.iter().flatten().zip(Stance::CUSTOM) {
         let place = |error: Error| error.for_key("gaits").for_key(name).for_key("stances");
         let gaits = find_gaits(rig, clips, own.gaits.iter()).map_err(place)?;
         let still = own.idle.as_deref().map(|name| rig.find_clip(name)).transpose()?;
-        all[stance as usize] = Gaits::new(rig, clips, still, &gaits, smoothing)?;
+        all[stance as usize] = Gaits::new(rig, clips, still, &gaits, &[], smoothing)?;
     }
-    Ok(all)
+    Ok((all, found))
 }
 
 fn find_gaits<'a>(
@@ -82,6 +104,7 @@ impl Gaits {
         clips: &[ClipFacts],
         still: Option<ClipId>,
         gaits: &[ClipId],
+        strafes: &[(ClipId, DVec2)],
         smoothing: f64,
     ) -> Result<Option<Self>> {
         let velocity = |clip: ClipId| clips[clip.index()].velocity.unwrap_or(DVec2::Y).as_vec2();
@@ -97,11 +120,14 @@ impl Gaits {
 
         let still = still.filter(|&still| kept.iter().all(|gait| gait.0 != still));
         let is_plane = kept.iter().any(|gait| gait.1.normalize().dot(kept[0].1.normalize()) < 0.8);
-        let space = if is_plane {
-            BlendSpace::plane(still.map(|clip| (clip, Vec2::ZERO)).into_iter().chain(kept.clone()))
+        let (space, position) = if is_plane {
+            let points = still.map(|clip| (clip, Vec2::ZERO)).into_iter().chain(kept.clone());
+            (BlendSpace::plane(points), Position::Velocity)
         } else {
-            BlendSpace::line(still.map(|clip| (clip, 0.0)).into_iter().chain(line_points(&kept)))
+            let line = still.map(|clip| (clip, 0.0)).into_iter().chain(line_points(&kept));
+            with_strafes(line.collect(), strafes)
         };
+        kept.extend(strafes.iter().map(|&(clip, velocity)| (clip, velocity.as_vec2())));
         let heights = still.iter().chain(kept.iter().map(|gait| &gait.0));
         let Some(height) = heights.map(|clip| clips[clip.index()].height).reduce(f64::max) else {
             return Ok(None);
@@ -109,7 +135,7 @@ impl Gaits {
         let space = space
             .smoothing(smoothing)
             .paced(|clip| Some(kept.iter().find(|gait| gait.0 == clip)?.1));
-        Ok(Some(Self { space: rig.add_unnamed_blend_space(space)?, is_plane, height }))
+        Ok(Some(Self { space: rig.add_unnamed_blend_space(space)?, position, height }))
     }
 }
 
@@ -128,4 +154,26 @@ fn line_points(gaits: &[(ClipId, Vec2)]) -> Vec<(ClipId, f32)> {
         points.extend([Some(from), to].into_iter().flatten().map(|at| (clip, at)));
     }
     points
+}
+
+/// Each strafe goes on the nearest of eight directions, so that none is mixed into a straight walk.
+fn with_strafes(line: Vec<(ClipId, f32)>, strafes: &[(ClipId, DVec2)]) -> (BlendSpace, Position) {
+    if strafes.is_empty() {
+        return (BlendSpace::line(line), Position::Speed);
+    }
+    let mut points: Vec<_> = line.iter().map(|&(clip, speed)| (clip, Vec2::X * speed)).collect();
+    for &(clip, velocity) in strafes {
+        // The sine of 22.5°, times 1.3, is a half.
+        let way = (velocity.normalize() * 1.3).round().normalize();
+        let at = (way * velocity.length()).as_vec2().yx();
+        if points.iter().all(|other| other.1.distance(at) > 0.05 * at.length()) {
+            points.push((clip, at));
+        }
+    }
+    let goes_aside = points.iter().any(|point| point.1.y != 0.0);
+    let goes_back = points.iter().any(|point| point.1.x < 0.0 && point.1.y == 0.0);
+    let reversed = line.iter().filter(|point| point.1 > 0.0 && !goes_back);
+    let space = BlendSpace::plane(points)
+        .and_reversed(reversed.map(|&(clip, speed)| (clip, Vec2::NEG_X * speed)));
+    (space, if goes_aside { Position::AheadAndAside } else { Position::Speed })
 }

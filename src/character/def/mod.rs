@@ -5,6 +5,7 @@ mod build;
 pub(super) mod clip_facts;
 pub(super) mod file;
 pub(super) mod gaits;
+pub(super) mod guess;
 mod hints;
 pub(super) mod identity;
 mod measure;
@@ -15,17 +16,18 @@ pub(super) mod roles;
 pub(super) mod silhouette;
 mod stances;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::DVec2;
 
 use self::clip_facts::ClipFacts;
 use self::gaits::{Gaits, StanceGaits};
+use self::guess::Guess;
 use self::measure::Ruler;
 use self::roles::{Role, RoleClips};
 use super::animator::machine::chart::Chart;
 use super::{ParameterId, StateId};
-use crate::animation::{ClipId, Flesh, Limb, Rig};
+use crate::animation::{ClipId, Flesh, Rig};
 use crate::body::{BodySettings, Moves, Name, Stance};
 use crate::collision::CollisionFilter;
 use crate::snapshot::{Digest, v2};
@@ -43,11 +45,10 @@ pub(crate) struct Definition {
     pub bone_bounds: Flesh,
     pub role_clips: RoleClips,
     gaits: StanceGaits,
+    strafes: Vec<ClipId>,
     pub moves: Moves,
     /// For [`Stance::CUSTOM`].
     stance_names: Vec<String>,
-    /// Found when a hand first holds something.
-    arms: OnceLock<Option<[Limb; 2]>>,
     /// Some clip has a lift.
     pub has_lifts: bool,
     pub chart: Chart,
@@ -72,6 +73,7 @@ pub(crate) struct Definition {
     pub tallest: f64,
     pub identity: v2::Kind,
     notes: Vec<String>,
+    guesses: Vec<Guess>,
 }
 
 impl Definition {
@@ -80,10 +82,6 @@ impl Definition {
     pub fn gaits(&self, stance: Stance) -> Option<Gaits> {
         let is_added = stance as usize >= Stance::Prone as usize;
         self.gaits[stance as usize].or(self.gaits[Stance::Crouch as usize].filter(|_| is_added))
-    }
-
-    pub fn arms(&self) -> Option<[Limb; 2]> {
-        *self.arms.get_or_init(|| self.rig.arms())
     }
 
     /// That of the role of that name, or else the clip of that name.
@@ -168,6 +166,11 @@ impl CharacterDef {
         self.0.role_clips.clip(role)
     }
 
+    /// The sideways and backward gaits that were found, and are used for their own directions.
+    pub fn strafes(&self) -> &[ClipId] {
+        &self.0.strafes
+    }
+
     /// The speed at which a gait's feet do not skate, in m/s. `None` if it has no such gait.
     pub fn travel_speed(&self, gait: Role) -> Option<f64> {
         gait.usual_speed()?;
@@ -203,5 +206,10 @@ impl CharacterDef {
     /// What was skipped or is missing, and what stands in, as sentences for a person.
     pub fn notes(&self) -> &[String] {
         &self.0.notes
+    }
+
+    /// The settings that were guessed, if its own [ask for that](crate::character::CharacterSettings::guess).
+    pub fn guesses(&self) -> &[Guess] {
+        &self.0.guesses
     }
 }

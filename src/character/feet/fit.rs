@@ -41,5 +41,5 @@ pub(crate) fn bend_legs(fits: &[FootFit; MAX_FEET], rig: &Rig, pose: &mut Pose) 
             pose.bend(rig.skeleton(), leg, target, toes.normalize_or(DVec3::Z), fit.turn());
         }
     }
-    pose.update(rig.skeleton());
+    pose.settle(rig.skeleton());
 }

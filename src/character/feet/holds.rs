@@ -64,12 +64,12 @@ impl Holds {
         let (skeleton, anatomy) = (def.rig.skeleton(), def.rig.anatomy());
         if let Some(hips) = anatomy.hips.filter(|_| self.tilt != Vec2::ZERO) {
             pose.turn(skeleton, hips, rotation_by(Vec3::new(self.tilt.x, 0.0, self.tilt.y).into()));
-            pose.update(skeleton);
+            pose.settle(skeleton);
         }
         if self.limbs.iter().all(|limb| limb.1 == 0.0) {
             return;
         }
-        if let Some(arms) = def.arms() {
+        if let Some(arms) = def.rig.arms() {
             let wrists = [0, 1].map(|side| {
                 let (palm, weight) = self.limbs[side];
                 let due = palm.as_dvec3() + TO_WRIST * def.scale;
@@ -91,7 +91,7 @@ impl Holds {
                 pose.bend(skeleton, leg, ankle, DVec3::Z, DQuat::IDENTITY);
             }
         }
-        pose.update(skeleton);
+        pose.settle(skeleton);
     }
 
     pub fn save(&self) -> v2::Holds {
@@ -118,6 +118,6 @@ fn lean_toward(def: &Definition, arms: [Limb; 2], wrists: [Option<DVec3>; 2], po
     }
     if turn != DVec3::ZERO {
         pose.turn(def.rig.skeleton(), waist, rotation_by(turn.clamp_length_max(MAX_LEAN)));
-        pose.update(def.rig.skeleton());
+        pose.settle(def.rig.skeleton());
     }
 }

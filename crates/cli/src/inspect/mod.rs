@@ -47,7 +47,7 @@ pub fn inspect(
     let facts = read(&arguments.file, options, arguments.write.is_some())?;
     match (&arguments.write, &facts) {
         (None, _) => {}
-        (Some(path), Facts::Model(model)) => starter::write(path, &arguments.file, model)?,
+        (Some(path), Facts::Model(_)) => starter::write(path, &arguments.file, options)?,
         (Some(_), _) => {
             let (cause, cure) =
                 ("this is not a model".into(), "give `--write` a rigged model".into());
@@ -88,7 +88,7 @@ fn read(path: &Path, options: &LoadOptions, wants_model: bool) -> surefoot::Resu
                     Some(Ok(scene)) if rig.is_scenery_in(&scene) => {
                         Facts::Level(LevelFacts::of_mesh(&scene))
                     }
-                    _ => Facts::Model(ModelFacts::of_rig(rig)),
+                    _ => Facts::Model(ModelFacts::of_rig(&rig)),
                 }
             }
             Ok(_) => mesh(path, options)?,

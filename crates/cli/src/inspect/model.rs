@@ -5,14 +5,14 @@ use std::fmt;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use surefoot::animation::ClipId;
+use surefoot::animation::{ClipId, HumanBone};
 use surefoot::body::Core;
-use surefoot::character::Role;
+use surefoot::character::{CharacterSettings, Role};
 use surefoot::{CharacterDef, Rig};
 use surefoot_film::shared::text::printable;
 
 use super::moves::MoveFacts;
-use crate::names::clip_key;
+use crate::names::bone_keys;
 
 /// Levels of the joint tree that are shown by indenting.
 const MAX_INDENT: usize = 24;
@@ -24,7 +24,11 @@ pub struct ModelFacts {
     pub(super) roles: BTreeMap<Role, String>,
     /// In m/s.
     gait_speeds: BTreeMap<Role, f64>,
+    strafes: Vec<String>,
     pub(super) humanoid: bool,
+    pub(super) bones: BTreeMap<HumanBone, String>,
+    /// The lines that `run` and `play` would guess for it, as a bare model.
+    guesses: Vec<String>,
     triangles: usize,
     /// `None` if it cannot be a character as it is.
     #[serde(flatten)]
@@ -93,16 +97,28 @@ impl fmt::Display for Sizes {
     }
 }
 
+/// `None` if guesses do not make a character of it.
+pub fn guessed(rig: &Rig) -> Option<CharacterDef> {
+    let mut settings = CharacterSettings::default();
+    settings.guess = Some(true);
+    CharacterDef::with_settings(rig.clone(), &settings).ok()
+}
+
 impl ModelFacts {
-    pub fn of_rig(rig: Rig) -> Self {
-        match CharacterDef::new(rig.clone()) {
+    /// As the library takes it unasked, with what would be guessed.
+    pub fn of_rig(rig: &Rig) -> Self {
+        let mut facts = match CharacterDef::new(rig.clone()) {
             Ok(def) => Self::of_character(&def),
             Err(error) => {
-                let mut facts = Self::new(&rig, None);
+                let mut facts = Self::new(rig, None);
                 facts.warnings.push(format!("{}: {}", error.problem(), error.help()));
                 facts
             }
+        };
+        if let Some(def) = guessed(rig) {
+            facts.guesses = def.guesses().iter().map(ToString::to_string).collect();
         }
+        facts
     }
 
     pub fn of_character(def: &CharacterDef) -> Self {
@@ -119,24 +135,34 @@ impl ModelFacts {
             body: body_joints.binary_search(&joint.id()).is_ok(),
         });
         let clip = |clip: ClipId| ClipFacts {
-            name: clip_key(rig, clip),
+            name: rig.clip_key(clip),
             duration: rig[clip].duration(),
             height: def.and_then(|def| def.clip_height(clip)),
             speed: rig.gait(clip).map(|gait| gait.velocity().length()).filter(|&speed| speed > 0.0),
             root_motion: rig.travel(clip).map(|travel| travel.translation.length()),
+        };
+        let keys = bone_keys(rig.skeleton());
+        let key_of = |joint| match keys.iter().find(|key| key.1 == joint) {
+            Some(key) => key.0.clone(),
+            None => rig.skeleton().joints()[joint.index()].name().to_owned(),
         };
         Self {
             joints: joints.collect(),
             clips: rig.clip_ids().map(clip).collect(),
             roles: Role::all()
                 .chain(Role::of_moves())
-                .filter_map(|role| Some((role, clip_key(rig, def?.clip_for(role)?))))
+                .filter_map(|role| Some((role, rig.clip_key(def?.clip_for(role)?))))
                 .collect(),
             gait_speeds: Role::all()
                 .chain(Role::of_moves())
                 .filter_map(|role| Some((role, def?.travel_speed(role)?)))
                 .collect(),
+            strafes: def.iter().flat_map(|def| def.strafes()).map(|&it| rig.clip_key(it)).collect(),
             humanoid: rig.is_humanoid(),
+            bones: HumanBone::all()
+                .filter_map(|bone| Some((bone, key_of(rig.bone(bone)?))))
+                .collect(),
+            guesses: def.iter().flat_map(|def| def.guesses()).map(ToString::to_string).collect(),
             triangles: rig.mesh().parts().iter().map(|part| part.triangles.len()).sum(),
             sizes: def.map(Sizes::of),
             moves: def.map(MoveFacts::of).unwrap_or_default(),
@@ -148,6 +174,12 @@ impl ModelFacts {
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
         self.print_joints(out)?;
         self.print_clips(out)?;
+        if !self.bones.is_empty() {
+            writeln!(out, "\nBones")?;
+        }
+        for (bone, joint) in &self.bones {
+            writeln!(out, "  {bone:<16} {}", printable(joint))?;
+        }
         writeln!(out, "\nRoles")?;
         for (role, clip) in &self.roles {
             let speed = self.gait_speeds.get(role).map(|speed| format!(", at {speed:.2} m/s"));
@@ -159,16 +191,22 @@ impl ModelFacts {
                 speed.unwrap_or_default()
             )?;
         }
+        if !self.strafes.is_empty() {
+            writeln!(out, "  {:<12} {}", "strafes", printable(&self.strafes.join(", ")))?;
+        }
         let kind = if self.humanoid { "A humanoid" } else { "A rig" };
         writeln!(out, "\n{kind} of {} triangles.", self.triangles)?;
         if let Some(sizes) = &self.sizes {
             writeln!(out, "In metres, it {sizes}.")?;
         }
         self.moves.print("", out)?;
-        if !self.warnings.is_empty() {
-            writeln!(out, "\nWarnings")?;
+        for (title, lines) in [("Warnings", &self.warnings), ("Guesses", &self.guesses)] {
+            if !lines.is_empty() {
+                writeln!(out, "\n{title}")?;
+            }
+            lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
         }
-        self.warnings.iter().try_for_each(|warning| writeln!(out, "  {}", printable(warning)))
+        Ok(())
     }
 
     fn print_joints(&self, out: &mut impl Write) -> io::Result<()> {

@@ -3,26 +3,50 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use surefoot::character::Role;
+use surefoot::animation::HumanBone;
+use surefoot::character::{Guess, Role};
+use surefoot::{CharacterDef, LoadOptions, Rig};
 use surefoot_film::shared::text::printable;
 
-use super::model::ModelFacts;
+use super::model::{ModelFacts, guessed};
 use crate::error::CliError;
 use crate::names::quoted;
 use crate::output::{OutputFile, relative};
 
-pub fn write(path: &Path, model: &Path, facts: &ModelFacts) -> Result<(), CliError> {
+pub fn write(path: &Path, model: &Path, options: &LoadOptions) -> Result<(), CliError> {
     if path.is_file() {
         let (cause, cure) =
             ("the file exists".into(), "choose another name, or remove it first".into());
         return Err(CliError::Usage { path: path.to_owned(), cause, cure });
     }
+    let rig = Rig::load_with(model, options)?;
+    let def = guessed(&rig);
+    let facts = def.as_ref().map_or_else(|| ModelFacts::of_rig(&rig), ModelFacts::of_character);
+    let guesses = def.as_ref().map_or(&[][..], CharacterDef::guesses);
+    let own_clips: Vec<String> = rig.clip_ids().map(|clip| rig.clip_key(clip)).collect();
     let mut file = OutputFile::create(path)?;
-    file.write_with(|out| print(&relative(model, path)?, facts, out))?;
+    file.write_with(|out| print(&relative(model, path)?, &facts, guesses, &own_clips, out))?;
     file.commit()
 }
 
-fn print(model: &str, facts: &ModelFacts, out: &mut impl Write) -> io::Result<()> {
+fn print(
+    model: &str,
+    facts: &ModelFacts,
+    guesses: &[Guess],
+    own_clips: &[String],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    // The line for a key: what was guessed, or else what is used, as a comment.
+    let line = |table: &str, key: &str, value: &str, what: &str| match guesses
+        .iter()
+        .find(|guess| guess.key().strip_prefix(table) == Some(key))
+    {
+        Some(guess) => {
+            format!("{:<26} # guessed: {}", format!("{key} = {}", guess.value()), guess.reason())
+        }
+        None if what.is_empty() => format!("# {key} = {value}"),
+        None => format!("# {:<24} # {what}", format!("{key} = {value}")),
+    };
     writeln!(
         out,
         "# A Surefoot character. A line that starts with # shows what is used unless you set it."
@@ -33,27 +57,44 @@ fn print(model: &str, facts: &ModelFacts, out: &mut impl Write) -> io::Result<()
         .try_for_each(|warning| writeln!(out, "# Note: {}", printable(warning)))?;
     writeln!(out, "\nmodel = {}", quoted(model))?;
     let mut settings = vec![
-        ("scale = 1".to_owned(), "metres in one of its units"),
-        ("forward = \"+z\"".to_owned(), "the way that it faces in its file"),
-        ("animations = []".to_owned(), "more files of clips, such as \"walk.glb\""),
+        line("", "scale", "1", "metres in one of its units"),
+        line("", "forward", "\"+z\"", "the way that it faces in its file"),
+        line("", "floor", "0", "the height that it stands at in its file"),
+        line("", "animations", "[]", "more files of clips, such as \"walk.glb\""),
     ];
     if facts.humanoid {
-        settings
-            .push(("borrow = false".to_owned(), "true fills its missing roles from the mannequin"));
+        settings.push(line(
+            "",
+            "borrow",
+            "false",
+            "true fills its missing roles from the mannequin",
+        ));
     }
     if let Some(sizes) = &facts.sizes {
-        let metres = |key, value: f64| format!("{key} = {}", (value * 1e3).round() / 1e3);
+        let metres =
+            |key, value: f64, what| line("", key, &((value * 1e3).round() / 1e3).to_string(), what);
         settings.extend([
-            (metres("height", sizes.stand.height), "metres, measured from its idle and walk"),
-            (metres("crouch_height", sizes.crouch.height), "measured from its crouch"),
-            (metres("width", sizes.stand.width), "of its hard core"),
+            metres("height", sizes.stand.height, "metres, measured from its idle and walk"),
+            metres("crouch_height", sizes.crouch.height, "measured from its crouch"),
+            metres("width", sizes.stand.width, "of its hard core"),
         ]);
     }
-    settings.iter().try_for_each(|(setting, what)| writeln!(out, "# {setting:<24} # {what}"))?;
+    settings.iter().try_for_each(|setting| writeln!(out, "{setting}"))?;
 
     writeln!(out, "\n[roles]  # the clip for each part of locomotion, or \"\" for none")?;
     for role in Role::all() {
-        writeln!(out, "# {role} = {}", quoted(facts.roles.get(&role).map_or("", String::as_str)))?;
+        let clip = facts.roles.get(&role);
+        let (clip, what) = match clip {
+            Some(clip) if own_clips.contains(clip) => (clip.as_str(), ""),
+            Some(_) => ("", "borrowed, unless this line is set"),
+            None => ("", ""),
+        };
+        writeln!(out, "{}", line("roles.", &role.to_string(), &quoted(clip), what))?;
+    }
+    writeln!(out, "\n[bones]  # the joint for each bone of a humanoid")?;
+    for bone in HumanBone::all() {
+        let joint = facts.bones.get(&bone).map_or("", String::as_str);
+        writeln!(out, "# {bone} = {}", quoted(joint))?;
     }
     if let Some(clip) = facts.clips.first() {
         writeln!(out, "\n# [clips.{}]  # settings for one clip", quoted(&clip.name))?;

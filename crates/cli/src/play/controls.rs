@@ -7,7 +7,6 @@ use surefoot::glam::DVec2;
 use surefoot::{Character, CharacterDef, Stance};
 
 use super::recording::Order;
-use crate::names::clip_key;
 
 /// What is shown, and how time passes.
 #[derive(Default)]
@@ -115,7 +114,7 @@ impl Controls {
         orders.extend(presses.into_iter().filter_map(|(is_due, order)| is_due.then_some(order)));
         self.choice += usize::from(is_key_pressed(KeyCode::Tab));
         let action = is_key_pressed(KeyCode::F).then(|| self.action(hero.def())).flatten();
-        orders.extend(action.map(|clip| Order::Play(clip_key(hero.def().rig(), clip))));
+        orders.extend(action.map(|clip| Order::Play(hero.def().rig().clip_key(clip))));
         orders
     }
 }

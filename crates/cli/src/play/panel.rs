@@ -5,7 +5,6 @@ use surefoot_film::shared::text::printable;
 
 use super::controls::{Controls, Switches};
 use super::session::Session;
-use crate::names::clip_key;
 
 /// Pixels. The font is a bitmap, and sharp only at this size.
 const FONT: f32 = 16.0;
@@ -44,7 +43,7 @@ fn state(session: &Session, switches: &Switches) {
     for clip in rig.clip_ids() {
         let weight = hero.controller().weight(clip);
         if weight > 0.0 {
-            lines.push(format!("{weight:.2} {}", printable(&clip_key(rig, clip))));
+            lines.push(format!("{weight:.2} {}", printable(&rig.clip_key(clip))));
             bars.push(weight as f32);
         }
     }
@@ -58,7 +57,7 @@ fn keys(session: &Session, controls: &Controls, switches: &Switches) -> Vec<Stri
     let def = session.hero().def();
     let action = controls
         .action(def)
-        .map(|clip| format!("  F {}  Tab next clip", printable(&clip_key(def.rig(), clip))));
+        .map(|clip| format!("  F {}  Tab next clip", printable(&def.rig().clip_key(clip))));
     let shown = [
         ("1 core", switches.core),
         ("2 pose box", switches.pose_box),

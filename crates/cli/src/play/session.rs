@@ -5,12 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use surefoot::glam::DVec3;
-use surefoot::scenario::{Loader, PLAYGROUND, Run};
+use surefoot::scenario::{Loader, Run};
 use surefoot::{Character, CharacterId, FixedStep, LoadOptions};
 use surefoot_film::shared::text::describe;
 
 use super::recording::{Order, Recording};
 use super::watch::Watch;
+use crate::built_in::BuiltIn;
 use crate::error::CliError;
 use crate::output::{OutputFile, Terminal};
 use crate::timeline;
@@ -49,13 +50,19 @@ struct Take {
     depth: f64,
     clock: FixedStep,
     recording: Recording,
+    /// How the playground was fitted.
+    remark: Option<String>,
 }
 
 impl Take {
     fn new(Arguments { scenario, model }: &Arguments, loader: &Loader) -> surefoot::Result<Self> {
-        let (text, run) = match scenario {
-            Some(path) => (loader.text(path)?, loader.load(path)?.start_live()?),
-            None => (PLAYGROUND.to_owned(), loader.parse(PLAYGROUND)?.start_live()?),
+        let (text, run, remark) = match scenario {
+            Some(path) => (loader.text(path)?, loader.load(path)?.start_live()?, None),
+            None => {
+                let BuiltIn { scenario, text, remark } =
+                    BuiltIn::playground(loader, model.as_deref())?;
+                (text, scenario.start_live()?, remark)
+            }
         };
         let hero = run.actors().map(|actor| actor.1).next().unwrap_or_default();
         let start = run.world()[hero].position();
@@ -65,6 +72,7 @@ impl Take {
                 - ABYSS,
             clock: FixedStep::new(run.hz())?,
             recording: Recording { text, folder, model: model.clone(), orders: Vec::new() },
+            remark,
             run,
             hero,
             start,
@@ -83,7 +91,7 @@ impl Session {
 
     pub fn introduce(&mut self) -> std::io::Result<()> {
         writeln!(self.out, "playing at {} Hz", self.take.run.hz())?;
-        timeline::print_cast(&self.take.run, &mut self.out)
+        timeline::print_cast(&self.take.run, self.take.remark.as_deref(), &mut self.out)
     }
 
     pub fn run(&self) -> &Run {

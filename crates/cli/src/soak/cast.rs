@@ -8,7 +8,7 @@ use surefoot::{CharacterDef, LoadOptions};
 use super::dice::{Dice, list};
 use super::room::inside;
 use crate::error::CliError;
-use crate::names::{clip_key, quoted};
+use crate::names::quoted;
 
 const MOVES: [&str; 9] = [
     "ladder",
@@ -43,7 +43,7 @@ impl Model {
         Ok(Self {
             path: path.map(whole).transpose()?,
             scale: if (scale - 1.0).abs() < 0.1 { 1.0 } else { scale },
-            clips: rig.clip_ids().map(|clip| quoted(&clip_key(rig, clip))).collect(),
+            clips: rig.clip_ids().map(|clip| quoted(&rig.clip_key(clip))).collect(),
             layers: layers.collect(),
             takes_states: !rig.clips().is_empty() && def.find_state("locomotion").is_err(),
         })

@@ -8,7 +8,7 @@ use super::layers::{BlendSpaceSettings, LayerSettings};
 use super::lists::OneOrMore;
 use super::machine::{ParameterSettings, StateSettings, TransitionSettings};
 use crate::Result;
-use crate::animation::{Forward, Rig, RootMotion};
+use crate::animation::{Forward, HumanBone, Rig, RootMotion};
 use crate::body::BodySettings;
 use crate::character::{FeetPolicy, Move, Role, StanceSettings};
 use crate::collision::{CollisionFilter, Layers};
@@ -27,6 +27,9 @@ macro_rules! character_settings {
             pub roles: BTreeMap<Role, String>,
             /// Settings for single clips, by name.
             pub clips: BTreeMap<String, ClipSettings>,
+            /// Its file says what to borrow, so that is not guessed.
+            #[serde(skip)]
+            pub(crate) names_its_lenders: bool,
         }
 
         impl CharacterSettings {
@@ -44,6 +47,14 @@ character_settings! {
     scale: f64,
     /// The way that the model faces in its file. Default: +Z.
     forward: Forward,
+    /// The height at which it stands in its file, in the model's units. Default: 0.
+    floor: f64,
+    /// Joints by name, as the bones of a humanoid. Default: found from its shape.
+    bones: BTreeMap<HumanBone, String>,
+    /// Whether to guess what a bare model needs: its `scale`, `forward` and `floor`, and the
+    /// mannequin's clips for the roles that it lacks. See [`CharacterDef::guesses`](crate::CharacterDef::guesses).
+    /// Default: no.
+    guess: bool,
     /// Of the standing core, in metres.
     height: f64,
     /// Of the crouching core, in metres.
@@ -100,6 +111,7 @@ character_settings! {
     /// Seconds in which locomotion mostly follows a change of wished velocity. Default: 0.15.
     smoothing: f64,
     /// More upright gaits, such as a strafe or a backward walk. Each is used near its own velocity.
+    /// Default: the strafes that are found.
     gaits: Vec<String>,
     /// The same for the crouch.
     crouch_gaits: Vec<String>,
@@ -205,11 +217,19 @@ impl CharacterSettings {
         self
     }
 
-    /// With neither `scale` nor `forward`, the rig stays as it is.
+    /// Gives the rig its `bones`. With no `scale`, `forward` or `floor`, it lies as it did.
     pub(crate) fn orient(&self, rig: Rig) -> Result<Rig> {
-        match (self.scale, self.forward) {
-            (None, None) => Ok(rig),
-            (scale, forward) => rig.oriented(scale.unwrap_or(1.0), forward.unwrap_or_default()),
+        let find = |(&bone, name): (&HumanBone, &String)| {
+            Ok((bone, rig.skeleton().find_joint(name).map_err(|error| error.for_key(bone.name()))?))
+        };
+        let bones: Result<Vec<_>> = self.bones.iter().flatten().map(find).collect();
+        let rig =
+            bones.and_then(|it| rig.with_bones(it)).map_err(|error| error.for_key("bones"))?;
+        match (self.scale, self.forward, self.floor) {
+            (None, None, None) => Ok(rig),
+            (scale, forward, floor) => {
+                rig.placed(scale.unwrap_or(1.0), forward.unwrap_or_default(), floor.unwrap_or(0.0))
+            }
         }
     }
 

@@ -42,6 +42,7 @@ pub(super) fn read(table: &Table, settings: &mut CharacterSettings) -> Result<Ri
     for item in table.items("animations") {
         item.read(|| Animations::read(&item)?.add_to(&mut rig, model.as_deref(), &item))?;
     }
+    settings.names_its_lenders = table.has("borrow");
     for item in table.items("borrow") {
         let lender = match item.get::<bool>("borrow") {
             Ok(Some(false)) => continue,

@@ -1,0 +1,111 @@
+//! Finds a rig's hips, spine, head and limbs, by its shape, with its joints' names as evidence.
+
+mod creature;
+mod humanoid;
+mod limbs;
+mod tree;
+
+use glam::Vec3;
+
+pub(crate) use self::humanoid::{Humanoid, Leg};
+use self::tree::BodyTree;
+use super::bone_bounds::Flesh;
+use super::forward::Forward;
+use super::joint::JointId;
+use super::skeleton::Skeleton;
+use crate::animation::Limb;
+use crate::animation::pose::graft::Graft;
+
+pub(crate) const MAX_FEET: usize = 4;
+
+/// A share of the height. Soles that rest further than this from the origin say where the floor is.
+const OFF_THE_FLOOR: f32 = 0.1;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Anatomy {
+    /// Metres from the floor to the highest joint at rest.
+    pub height: f32,
+    /// The height of the floor that it rests on: 0, unless its origin is far from its soles.
+    pub floor: f32,
+    /// The lowest joint that carries all of the body.
+    pub hips: Option<JointId>,
+    /// From the waist to the head, if there is a head.
+    pub spine: Vec<JointId>,
+    /// Whether some joint of the body is named head.
+    pub names_a_head: bool,
+    /// Left before right.
+    pub feet: Vec<Foot>,
+    /// The way that it faces in model space, if anything tells.
+    pub front: Option<Forward>,
+    pub humanoid: Option<Humanoid>,
+    /// The pieces of a humanoid that its hierarchy does not hang from the body, parents first.
+    pub grafts: Vec<Graft>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Foot {
+    pub ankle: JointId,
+    /// The ankle again, if it has no toe.
+    pub toe: JointId,
+    /// The heights of the ankle and of the toe when the foot is flat on the floor.
+    pub rest_heights: [f32; 2],
+    pub leg: Option<Limb>,
+}
+
+impl Anatomy {
+    /// `steps` is the way that its clips travel, for feet that do not show their front.
+    pub fn new(skeleton: &Skeleton, flesh: &Flesh, steps: Option<Forward>) -> Self {
+        let mut tree = BodyTree::new(skeleton, flesh);
+        let heights = || flesh.joints().map(|joint| tree.at(joint).y);
+        let height = heights().fold(0.0, f32::max) - heights().fold(0.0, f32::min);
+        let floor = Some(tree.soles).filter(|y| y.abs() > OFF_THE_FLOOR * tree.span).unwrap_or(0.0);
+        let hips = carrier_of_all(skeleton, flesh);
+        let named_head = flesh.joints().find(|&joint| tree.is_named(joint, &["head"]));
+
+        let grafts = tree.join_pieces();
+        let found = Humanoid::find(&tree, steps);
+        let (spine, legs, front, grafts) = match &found {
+            Some((humanoid, front)) => {
+                let legs = humanoid.legs.map(|leg| (leg.limb.joints()[2], Some(leg.limb)));
+                ([&humanoid.trunk[..], &humanoid.neck].concat(), legs.to_vec(), *front, grafts)
+            }
+            None => {
+                tree.part_pieces();
+                let legs = creature::legs(&tree);
+                let ankles: Vec<JointId> = legs.iter().map(|leg| leg.0).collect();
+                let front = steps.or_else(|| tree.front_of(&ankles).map(Forward::nearest));
+                (creature::spine(&tree, hips, named_head), legs, front, Vec::new())
+            }
+        };
+        let foot = |(ankle, leg): (JointId, Option<Limb>)| {
+            let toe = tree.toe_of(ankle).unwrap_or(ankle);
+            Foot { ankle, toe, rest_heights: [ankle, toe].map(|it| tree.at(it).y - floor), leg }
+        };
+        Self {
+            height,
+            floor,
+            hips,
+            spine,
+            names_a_head: named_head.is_some(),
+            feet: legs.into_iter().map(foot).collect(),
+            front,
+            humanoid: found.map(|found| found.0),
+            grafts,
+        }
+    }
+}
+
+fn carrier_of_all(skeleton: &Skeleton, flesh: &Flesh) -> Option<JointId> {
+    let mut carried = vec![0; skeleton.joints().len()];
+    flesh.joints().for_each(|joint| carried[joint.index()] = 1);
+    for joint in skeleton.joints().iter().rev() {
+        if let Some(parent) = joint.parent() {
+            carried[parent.index()] += carried[joint.id().index()];
+        }
+    }
+    carried.iter().rposition(|&count| count == flesh.joints().len().max(1)).map(JointId::new)
+}
+
+fn level(way: Vec3) -> Vec3 {
+    way.with_y(0.0)
+}

@@ -1,0 +1,124 @@
+//! Guesses the settings that a bare model needs.
+
+use std::fmt;
+
+use glam::Mat4;
+
+use super::hints;
+use super::roles::{Role, RoleClips};
+use crate::Result;
+use crate::animation::{Flesh, Forward, LocalPose, Rig};
+use crate::character::CharacterSettings;
+
+/// A share of its height. Soles nearer than this to the origin are put right by snapping.
+const OFF_THE_FLOOR: f32 = 0.1;
+
+/// A setting that was [guessed](CharacterSettings::guess). It is shown as the line of a character
+/// file that does the same, with its reason as a comment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Guess {
+    key: String,
+    value: String,
+    reason: String,
+}
+
+impl Guess {
+    fn new(
+        key: impl Into<String>,
+        value: impl Into<toml::Value>,
+        reason: impl Into<String>,
+    ) -> Self {
+        Self { key: key.into(), value: value.into().to_string(), reason: reason.into() }
+    }
+
+    /// Its key in a character file, such as `forward` or `roles.walk`.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// Its value, as TOML.
+    pub fn value(&self) -> &str {
+        &self.value
+    }
+
+    /// Why, for a person.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}
+
+impl fmt::Display for Guess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}  # {}", self.key, self.value, self.reason)
+    }
+}
+
+impl CharacterSettings {
+    /// Sets what is not set. `rig` has been oriented by these settings, and is kept so.
+    pub(super) fn make_guesses(&mut self, mut rig: Rig) -> Result<(Rig, Vec<Guess>)> {
+        let mut guesses = Vec::new();
+        let is_placed_in_code = (self.scale, self.forward, self.floor) == (None, None, None)
+            && rig.skeleton().frame() != Mat4::IDENTITY;
+        if !is_placed_in_code {
+            self.guess_placing(&rig, &mut guesses)?;
+            rig = self.orient(rig)?;
+        }
+
+        let found = RoleClips::find(&rig, &self.roles)?;
+        let named = RoleClips::find_by_name(&rig, rig.clips().len(), &self.roles)?;
+        for role in Role::all().filter(|&role| named.clip(role).is_none()) {
+            if let Some(name) = found.clip(role).map(|clip| rig.clip_key(clip)) {
+                guesses.push(Guess::new(
+                    format!("roles.{role}"),
+                    name.as_str(),
+                    "it looks like one",
+                ));
+                self.roles.insert(role, name);
+            }
+        }
+
+        if rig.is_humanoid() && !self.names_its_lenders {
+            let roles = self.borrow_roles(&mut rig, &crate::mannequin())?;
+            let roles: Vec<String> = roles.iter().map(Role::to_string).collect();
+            if !roles.is_empty() {
+                let reason = format!("it has no {}: the mannequin lends them", roles.join(", "));
+                guesses.push(Guess::new("borrow", true, reason));
+            }
+        }
+        Ok((rig, guesses))
+    }
+
+    fn guess_placing(&mut self, rig: &Rig, guesses: &mut Vec<Guess>) -> Result<()> {
+        let (anatomy, file_scale) = (rig.anatomy(), self.scale.unwrap_or(1.0));
+        if let (None, Some(scale)) = (self.scale, hints::likely_scale(anatomy.height.into())) {
+            self.scale = Some(scale);
+            let reason = format!("its skeleton is {:.2} units tall", anatomy.height);
+            guesses.push(Guess::new("scale", scale, reason));
+        }
+        if let (None, Some(front)) =
+            (self.forward, anatomy.front.filter(|&it| it != Forward::PlusZ))
+        {
+            self.forward = Some(front);
+            guesses.push(Guess::new("forward", front.to_string(), "its feet go that way"));
+        }
+        let soles = soles(rig, &RoleClips::find(rig, &self.roles)?);
+        if self.floor.is_none() && soles.abs() > OFF_THE_FLOOR * anatomy.height {
+            let floor = (f64::from(soles) / file_scale * 1e3).round() / 1e3;
+            self.floor = Some(floor);
+            guesses.push(Guess::new("floor", floor, "its soles are at that height"));
+        }
+        Ok(())
+    }
+}
+
+/// The height at which it stands in its own clips or, if it has none, at rest.
+fn soles(rig: &Rig, role_clips: &RoleClips) -> f32 {
+    let Some((_, clip)) = role_clips.performer(Role::Idle) else { return rig.anatomy().floor };
+    let (flesh, mut pose, mut matrices) = (Flesh::new(rig), LocalPose::default(), Vec::new());
+    let lowest = |sample: u32| {
+        rig[clip].sample(rig[clip].duration() * f64::from(sample) / 16.0, &mut pose);
+        rig.skeleton().local_to_model(&pose, &mut matrices);
+        Some(flesh.lowest_bone(&matrices)?.height)
+    };
+    (0..16).filter_map(lowest).reduce(f32::min).unwrap_or(0.0)
+}

@@ -1,0 +1,160 @@
+//! Gives each role a clip: by its name, and then by how it moves.
+
+use std::collections::BTreeMap;
+
+use super::motion::{self, Bearing};
+use super::names::{is_foreign, misfit, says_nothing};
+use super::{FAINT_MARKS, MARKS, MOVE_MARKS, Marks, Role};
+use crate::Result;
+use crate::animation::{ClipId, Rig};
+
+/// Which clip plays each role.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RoleClips([Option<ClipId>; MARKS.len() + MOVE_MARKS.len()]);
+
+impl RoleClips {
+    /// [`find`](Self::find) among the rig's first so many clips, which are its `own`; with any of
+    /// those for a rig that would otherwise stand frozen.
+    pub fn new(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        let mut role_clips = Self::find_among(rig, own, chosen)?;
+        if role_clips.performer(Role::Idle).is_none() && !chosen.contains_key(&Role::Idle) {
+            role_clips.0[Role::Idle as usize] = rig.clip_ids().take(own).next();
+        }
+        Ok(role_clips)
+    }
+
+    /// Finds the roles that `chosen` does not name.
+    pub fn find(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        Self::find_among(rig, rig.clips().len(), chosen)
+    }
+
+    /// The same, but only by plain names, and a walk that has no name: those that no borrowed clip
+    /// takes the place of.
+    pub fn find_plain(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        let own = rig.clips().len();
+        let mut role_clips = Self::find_by_name(rig, own, chosen)?;
+        if role_clips.is_open(Role::Walk, chosen) {
+            let is_walk =
+                |&clip: &ClipId| says_nothing(rig[clip].name()) && motion::goes_ahead(rig, clip);
+            let walk = role_clips.free(rig, own).find(is_walk);
+            role_clips.0[Role::Walk as usize] = walk;
+        }
+        Ok(role_clips)
+    }
+
+    /// The same, by plain names alone.
+    pub fn find_by_name(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        let mut role_clips = Self::default();
+        for (role, name) in chosen.iter().filter(|entry| !entry.1.is_empty()) {
+            let clip = rig
+                .find_clip(name)
+                .map_err(|error| error.for_key(&role.to_string()).for_key("roles"))?;
+            role_clips.0[*role as usize] = Some(clip);
+        }
+        for marks in MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
+            role_clips.fill_by_name(rig, own, marks);
+        }
+        Ok(role_clips)
+    }
+
+    fn find_among(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+        let mut role_clips = Self::find_by_name(rig, own, chosen)?;
+        for marks in &FAINT_MARKS {
+            if role_clips.is_open(marks.0, chosen) {
+                role_clips.fill_by_name(rig, own, marks);
+            }
+        }
+        let stand_up = &mut role_clips.0[Role::StandUp as usize];
+        stand_up.take_if(|clip| {
+            !chosen.contains_key(&Role::StandUp) && motion::starts_lying(rig, *clip)
+        });
+        role_clips.fill_by_motion(rig, own, chosen);
+        Ok(role_clips)
+    }
+
+    fn is_open(&self, role: Role, chosen: &BTreeMap<Role, String>) -> bool {
+        self.clip(role).is_none() && !chosen.contains_key(&role)
+    }
+
+    /// Those of the first so many clips that have no role.
+    pub(super) fn free(&self, rig: &Rig, own: usize) -> impl Iterator<Item = ClipId> {
+        rig.clip_ids().take(own).filter(|&clip| !self.0.contains(&Some(clip)))
+    }
+
+    /// Where names give no gait, they are in another language, and say as little as none do.
+    fn fill_by_motion(&mut self, rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) {
+        let has_gait = |clips: &Self| clips.clip(Role::Walk).or(clips.clip(Role::Run)).is_some();
+        let is_unnamed = if has_gait(self) { says_nothing } else { is_foreign };
+        let unnamed = self.free(rig, own).filter(|&clip| is_unnamed(rig[clip].name()));
+        let unnamed: Vec<_> =
+            unnamed.filter_map(|clip| Some((motion::role_of(rig, clip)?, clip))).collect();
+        let fill = |clips: &mut Self, role: Role, fits: &dyn Fn(Role) -> bool| {
+            let found = unnamed.iter().find(|it| fits(it.0) && !clips.0.contains(&Some(it.1)));
+            if let Some(&(_, clip)) = found.filter(|_| clips.is_open(role, chosen)) {
+                clips.set(role, clip);
+            }
+        };
+        fill(self, Role::Walk, &|role| role == Role::Walk);
+        fill(self, Role::Run, &|role| role == Role::Run);
+        // Any gait that is left will do for a walk, unless a crouch needs it more.
+        let may_hunch = !has_gait(self) || !self.is_open(Role::CrouchWalk, chosen);
+        fill(self, Role::Walk, &|role| role == Role::Run || may_hunch && role == Role::CrouchWalk);
+        // A still pose is known only beside a gait: alone, it may be any gesture.
+        if has_gait(self) {
+            for role in [Role::CrouchWalk, Role::Idle, Role::CrouchIdle] {
+                fill(self, role, &|other| other == role);
+            }
+        }
+    }
+
+    /// The roles of moves that the rig's own names fill, unless `chosen` names them.
+    pub fn of_moves(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
+        let mut role_clips = Self::default();
+        for marks in MOVE_MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
+            role_clips.fill_by_name(rig, rig.clips().len(), marks);
+        }
+        role_clips
+    }
+
+    fn fill_by_name(&mut self, rig: &Rig, own: usize, (role, _, marks): &Marks) {
+        let fit = |clip: ClipId| {
+            let misfit = misfit(rig[clip].name(), marks)?;
+            Some((Bearing::of(rig, clip).suits(*role), misfit, clip))
+        };
+        let best = self.free(rig, own).filter_map(fit).min_by_key(|it| (!it.0, it.1, it.2));
+        self.0[*role as usize] = best.map(|best| best.2);
+    }
+
+    pub fn set(&mut self, role: Role, clip: ClipId) {
+        self.0[role as usize] = Some(clip);
+    }
+
+    /// The clip of the role that files know by this name.
+    pub fn named(&self, name: &str) -> Option<ClipId> {
+        self.clip(MOVE_MARKS.iter().chain(&MARKS).find(|marks| marks.1 == name)?.0)
+    }
+
+    pub fn clip(&self, role: Role) -> Option<ClipId> {
+        self.0[role as usize]
+    }
+
+    /// The role itself if it has a clip, or else its best stand-in that has.
+    pub fn performer(&self, role: Role) -> Option<(Role, ClipId)> {
+        let mut candidates = std::iter::once(&role).chain(role.stand_ins());
+        candidates.find_map(|&role| Some((role, self.clip(role)?)))
+    }
+
+    /// A sentence for each role that has no clip.
+    pub fn gaps(&self, rig: &Rig) -> Vec<String> {
+        let describe = |role: Role| match self.performer(role) {
+            Some((_, clip)) => match rig[clip].name() {
+                "" => format!("no `{role}` clip: \"#{}\" stands in", clip.index()),
+                name => format!("no `{role}` clip: {name:?} stands in"),
+            },
+            None if role.loops() => format!("no `{role}` clip: the rest pose stands in"),
+            None => format!("no `{role}` clip: a blend stands in"),
+        };
+        let roles = MARKS.iter().rev().map(|marks| marks.0).filter(|&role| role != Role::Sprint);
+        roles.filter(|&role| self.clip(role).is_none()).map(describe).collect()
+    }
+}
