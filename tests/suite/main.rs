@@ -16,6 +16,7 @@ mod growth;
 mod hand_written;
 mod hanging;
 mod hits;
+mod humanoids;
 mod internals;
 mod jumping;
 mod layers;

@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use glam::{DVec3, Mat4, Vec3};
 
+use super::sole::Sole;
 use crate::animation::{Forward, Humanoid, JointId, Rig, Skeleton};
 
 pub(super) struct RestingHumanoid<'a> {
@@ -13,6 +14,8 @@ pub(super) struct RestingHumanoid<'a> {
     pub front: DVec3,
     /// The height of the floor under its rest pose.
     pub floor: f64,
+    /// Left, then right.
+    pub soles: [Sole; 2],
     bones: &'a Humanoid,
 }
 
@@ -24,7 +27,8 @@ impl<'a> RestingHumanoid<'a> {
         let [left, right] = bones.legs.map(|leg| rest[leg.limb.joints()[0].index()].w_axis);
         let front = Forward::nearest((left - right).truncate().cross(Vec3::Y));
         let front = anatomy.front.unwrap_or(front).direction().as_dvec3();
-        Some(Self { skeleton, rest, front, floor: anatomy.floor.into(), bones })
+        let soles = bones.legs.map(|leg| Sole::of(rig, &rest, leg.limb.joints()[2]));
+        Some(Self { skeleton, rest, front, soles, floor: anatomy.floor.into(), bones })
     }
 
     /// Where a joint rests.

@@ -3,6 +3,7 @@
 mod bind;
 mod humanoid;
 mod names;
+mod sole;
 mod solver;
 
 use self::bind::Bind;

@@ -94,6 +94,8 @@ impl<'a> Retarget<'a> {
         to.settle(self.to.skeleton);
         self.place_ankles(from, to);
         to.settle(self.to.skeleton);
+        self.lift_soles(from, to);
+        to.settle(self.to.skeleton);
     }
 
     /// How far a joint of the source has turned from its rest, in the target's model space.
@@ -151,6 +153,19 @@ impl<'a> Retarget<'a> {
             let bend = self.links[knee.index()]
                 .map_or(heading, |(partner, _)| self.turn_of(from, partner));
             to.bend(self.to.skeleton, own.limb, wanted, bend * self.to.front, DQuat::IDENTITY);
+        }
+    }
+
+    /// A sole goes no further under the floor than the source's does.
+    fn lift_soles(&self, from: &Pose, to: &mut Pose) {
+        for ((own, sole), other) in self.to.legs.iter().zip(&self.to.soles).zip(&self.from.legs) {
+            let joints = other.toe.into_iter().chain([other.limb.joints()[2]]);
+            let sunk = joints.map(|it| from.point(it).y - self.from.at(it).y).fold(0.0, f64::min);
+            let lift = sole.height(to).map_or(0.0, |height| sunk * self.ratio - height);
+            if lift > 0.0 {
+                let wanted = to.point(own.limb.joints()[2]) + DVec3::Y * lift;
+                to.bend(self.to.skeleton, own.limb, wanted, self.to.front, DQuat::IDENTITY);
+            }
         }
     }
 

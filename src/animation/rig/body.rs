@@ -100,8 +100,10 @@ impl Rig {
     /// The way that most of its gaits travel.
     fn way_of_steps(&self) -> Option<Forward> {
         let ahead = self.clip_ids().filter(|&clip| !words::has_any(self[clip].name(), &ASTRAY));
-        let ways = ahead.filter_map(|clip| self.gait(clip)?.velocity().try_normalize());
-        let sum: DVec2 = ways.sum();
-        (sum.length() > 0.5).then(|| Forward::nearest(Vec3::new(sum.x as f32, 0.0, sum.y as f32)))
+        let gaits = ahead.filter_map(|clip| self.gait(clip)).map(|gait| gait.velocity());
+        let (sum, most) =
+            gaits.fold((DVec2::ZERO, 0.0), |all, it| (all.0 + it, all.1 + it.length()));
+        (sum.length() > 0.5 * most)
+            .then(|| Forward::nearest(Vec3::new(sum.x as f32, 0.0, sum.y as f32)))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::clip_facts::ClipFacts;
 use super::measure::Ruler;
@@ -226,7 +226,13 @@ fn measure_gaits(
         if clip.index() >= own_clips {
             clips[clip.index()].velocity = Some(DVec2::Y * usual * scale);
         }
-        if clips[clip.index()].velocity.is_some() {
+        // Legs that swing like a pendulum measure as a crawl in any direction.
+        let front = rig.anatomy().front.unwrap_or_default().direction().xz().as_dvec2();
+        let velocity = &mut clips[clip.index()].velocity;
+        if velocity.is_some_and(|it| it.dot(front) < 0.0 && it.length() < 0.2 * usual * scale) {
+            *velocity = Some(front * usual * scale);
+        }
+        if velocity.is_some() {
             continue;
         }
         // It has no feet that are known as such, so its lowest bones stand in for them.

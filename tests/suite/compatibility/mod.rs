@@ -1,6 +1,7 @@
 //! What users have written and stored against the first release. A change that needs an edit here
 //! breaks them too: add to these tests, and change none.
 
+mod old_saves;
 mod program;
 mod visible;
 
@@ -155,4 +156,11 @@ fn a_body_and_a_level_in_their_first_serde_forms_open_whole() {
         body.step(&level, &input, 0.0).unwrap();
         assert_eq!(body.velocity().y, speed / 2.0);
     }
+}
+
+#[test]
+fn a_save_from_before_its_spine_was_found_opens_with_its_own_layer_playing() {
+    let def = old_saves::headless();
+    assert!(def.rig().find_layer("upper_body").is_ok());
+    assert_as_seen("headless.json", &old_saves::open(&read("headless.snapshot").unwrap(), &def));
 }

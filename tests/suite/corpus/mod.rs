@@ -1,6 +1,7 @@
 //! Real rigs. These tests need the corpus, whose path is in `SUREFOOT_CORPUS`.
 
 mod characters;
+mod humanoids;
 mod levels;
 #[cfg(feature = "ozz")]
 mod ozz;

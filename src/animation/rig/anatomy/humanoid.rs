@@ -10,6 +10,8 @@ use crate::animation::{Forward, HumanBone, JointId, Limb};
 /// A share of an arm's length. A joint nearer than this to the body's middle is more likely a
 /// collar bone than a shoulder.
 const SHOULDER_OUT: f32 = 0.17;
+/// A share of the span. A joint with less than this above it is more likely the root of a pigtail.
+const HEAD: f32 = 0.12;
 /// Shares of the span: how far apart joints of one pelvis may be, how far a head may be off the
 /// body's middle, and how near to the floor a hand may rest.
 const PELVIS: f32 = 0.15;
@@ -147,8 +149,8 @@ fn front_sign(
     let ways = [
         declared.map(|(side, leg)| if side == leg { ahead } else { -ahead }),
         tree.front_of(&ankles),
-        steps.map(Forward::direction),
         tree.shows_front(2.0 * shoes).then_some(shoes),
+        steps.map(Forward::direction),
     ];
     let along = ways.into_iter().flatten().map(|way| way.normalize_or_zero().dot(ahead));
     along.into_iter().find(|along| along.abs() > 0.5).map(f32::signum)
@@ -171,7 +173,8 @@ fn find_arms(
             (offset(shoulder) * offset(elbow).signum() / (SHOULDER_OUT * length)).clamp(0.0, 1.0);
         let is_placed =
             tree.at(shoulder).y > midline.point.y && offset(elbow).abs() > 0.01 * tree.span;
-        is_placed.then(|| bones.min(bones * out))
+        let under = ((tree.crown - tree.at(shoulder).y) / (HEAD * tree.span)).clamp(0.0, 1.0);
+        is_placed.then(|| bones.min(bones * out * under))
     };
     let candidates = ARM.candidates(tree, tree.joints().filter(may_be_hand), &weigh);
     let mut arms = limbs::best_pair(tree, &candidates, &|[a, b]| offset(a) * offset(b) < 0.0)?;

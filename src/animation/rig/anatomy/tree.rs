@@ -15,7 +15,7 @@ use crate::{sort, words};
 /// Shares of the span. A bare joint further than this from a child only holds it, as a root does.
 const HOLDS: f32 = 0.25;
 /// A piece further than this from all flesh is a thing of its own.
-const TOUCHES: f32 = 0.12;
+const TOUCHES: f32 = 0.15;
 /// Toes that lead their ankles by less than this in all do not show the front.
 const LEADS: f32 = 0.04;
 const MAX_PIECES: usize = 256;
@@ -28,8 +28,9 @@ pub(super) struct BodyTree<'a> {
     /// The height of the lowest joint of the body, and from there to the highest.
     pub bottom: f32,
     pub span: f32,
-    /// The height of its lowest flesh.
+    /// The heights of its lowest flesh and of its highest.
     pub soles: f32,
+    pub crown: f32,
 }
 
 #[derive(Clone, Default)]
@@ -41,7 +42,8 @@ struct Node {
     is_body: bool,
     /// Of its own flesh, if it has any.
     volume: Option<f32>,
-    /// The corners of a box around all the flesh that it carries.
+    /// The corners of a box around that, and of one around all the flesh that it carries.
+    own_bounds: Option<[Vec3; 2]>,
     bounds: Option<[Vec3; 2]>,
 }
 
@@ -51,8 +53,8 @@ impl<'a> BodyTree<'a> {
         let mut nodes = vec![Node::default(); joints.len()];
         for (bone, matrix) in flesh.posed(&matrices) {
             let volume = (bone.half.element_product() * matrix.determinant()).abs();
-            nodes[bone.joint.index()].volume = Some(volume);
-            nodes[bone.joint.index()].bounds = Some(bounds_of(bone, matrix));
+            let (node, bounds) = (&mut nodes[bone.joint.index()], Some(bounds_of(bone, matrix)));
+            (node.volume, node.own_bounds, node.bounds) = (Some(volume), bounds, bounds);
             // A rigid part is the flesh of the bone that holds it.
             let joint = &joints[bone.joint.index()];
             if let Some(holder) = joint.parent().filter(|_| !joint.is_bone()) {
@@ -75,7 +77,8 @@ impl<'a> BodyTree<'a> {
         let bottom = heights().reduce(f32::min).unwrap_or(0.0);
         let span = heights().fold(bottom, f32::max) - bottom;
         let soles = nodes.iter().filter_map(|node| Some(node.bounds?[0].y)).fold(bottom, f32::min);
-        let mut tree = Self { skeleton, flesh, matrices, nodes, bottom, span, soles };
+        let crown = nodes.iter().filter_map(|node| Some(node.bounds?[1].y)).fold(bottom, f32::max);
+        let mut tree = Self { skeleton, flesh, matrices, nodes, bottom, span, soles, crown };
         tree.mark_body();
         tree.part_pieces();
         tree
@@ -120,12 +123,11 @@ impl<'a> BodyTree<'a> {
         self.nodes[onto.index()].children.push(joint);
     }
 
-    /// Joins the pieces to the bulkiest, nearest first, and then what has been named as one limb.
+    /// Joins the pieces to the trunk, nearest first, and then what has been named as one limb.
     pub fn join_pieces(&mut self) -> Vec<Graft> {
         let is_top = |&joint: &JointId| self.parent(joint).is_none() && self.has_flesh(joint);
         let mut pieces: Vec<JointId> = self.joints().filter(is_top).take(MAX_PIECES).collect();
-        let bulk = |top| self.branch(top).into_iter().filter_map(|it| self.volume(it)).sum::<f32>();
-        sort::by_number(&mut pieces, |&top| (-bulk(top)).into());
+        self.trunk_among(&pieces).into_iter().for_each(|trunk| pieces.swap(0, trunk));
 
         let mut grafts = Vec::new();
         let mut loose: Vec<_> = pieces.iter().skip(1).map(|&top| (top, top, f32::MAX)).collect();
@@ -136,11 +138,15 @@ impl<'a> BodyTree<'a> {
             for (bone, matrix) in
                 self.flesh.posed(&self.matrices).filter(|it| is_new[it.0.joint.index()])
             {
-                let bounds = bounds_of(bone, matrix);
+                // A bone runs to the next joints, however little skin it has.
+                let ends = self.children(bone.joint).iter().map(|&child| self.at(child));
+                let bounds =
+                    ends.fold(bounds_of(bone, matrix), |it, at| [it[0].min(at), it[1].max(at)]);
                 for (top, onto, least) in &mut loose {
-                    let at = self.at(*top);
-                    // Where boxes overlap, the nearer joint settles it.
-                    let gap = at.distance(at.max(bounds[0]).min(bounds[1]))
+                    let (at, own) = (self.at(*top), self.nodes[top.index()].own_bounds);
+                    // Where several touch its flesh, the one that is nearest to its joint has it.
+                    let gap = gap_between(own.unwrap_or([at; 2]), bounds)
+                        + 0.3 * gap_between([at; 2], bounds)
                         + 0.05 * self.distance(*top, bone.joint);
                     if gap < *least {
                         (*onto, *least) = (bone.joint, gap);
@@ -169,6 +175,25 @@ impl<'a> BodyTree<'a> {
         }
         sort::by_number(&mut grafts, |graft| self.lineage(graft.joint).count() as f64);
         grafts
+    }
+
+    /// The lowest of the bulky pieces that have no twin, as each limb has.
+    fn trunk_among(&self, pieces: &[JointId]) -> Option<usize> {
+        let branches: Vec<_> = pieces.iter().map(|&top| self.branch(top)).collect();
+        let height = |index: usize| self.at(pieces[index]).y;
+        let are_twins = |a: usize, b: usize| {
+            a != b
+                && branches[a].len() == branches[b].len()
+                && (height(a) - height(b)).abs() < 0.01 * self.span
+        };
+        let bulk =
+            |index: usize| branches[index].iter().filter_map(|&it| self.volume(it)).sum::<f32>();
+        let all = 0..pieces.len();
+        let single: Vec<usize> =
+            all.clone().filter(|&a| !all.clone().any(|b| are_twins(a, b))).collect();
+        let most = single.iter().map(|&index| bulk(index)).fold(0.0, f32::max);
+        let bulky = single.into_iter().filter(|&index| bulk(index) >= 0.2 * most);
+        bulky.min_by(|&a, &b| height(a).total_cmp(&height(b)))
     }
 
     /// Those of the body, in the skeleton's order.
@@ -293,4 +318,8 @@ fn bounds_of(bone: &BoneBox, matrix: &Mat4) -> [Vec3; 2] {
     let half = [0, 1, 2].map(|axis| matrix.col(axis).truncate().abs() * bone.half[axis]);
     let (center, half) = (matrix.transform_point3(bone.center), half[0] + half[1] + half[2]);
     [center - half, center + half]
+}
+
+fn gap_between([a_min, a_max]: [Vec3; 2], [b_min, b_max]: [Vec3; 2]) -> f32 {
+    (a_min - b_max).max(b_min - a_max).max(Vec3::ZERO).length()
 }

@@ -99,9 +99,10 @@ impl RoleClips {
         // Any gait that is left will do for a walk, unless a crouch needs it more.
         let may_hunch = !has_gait(self) || !self.is_open(Role::CrouchWalk, chosen);
         fill(self, Role::Walk, &|role| role == Role::Run || may_hunch && role == Role::CrouchWalk);
-        // A still pose is known only beside a gait: alone, it may be any gesture.
+        fill(self, Role::Idle, &|role| role == Role::Idle);
+        // A crouch is known only beside a gait: alone, it may be a seat.
         if has_gait(self) {
-            for role in [Role::CrouchWalk, Role::Idle, Role::CrouchIdle] {
+            for role in [Role::CrouchWalk, Role::CrouchIdle] {
                 fill(self, role, &|other| other == role);
             }
         }

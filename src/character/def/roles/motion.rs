@@ -69,8 +69,8 @@ pub(super) fn role_of(rig: &Rig, clip: ClipId) -> Option<Role> {
     let sway = frames.iter().map(moves).fold(0.0, f32::max) / height;
     match velocity(rig, clip).map(DVec2::length) {
         Some(_) if !goes_ahead(rig, clip) => None,
-        Some(_) if stature < CROUCHED => Some(Role::CrouchWalk),
         Some(speed) if speed > RUNS_AT * f64::from(height).sqrt() => Some(Role::Run),
+        Some(_) if stature < CROUCHED => Some(Role::CrouchWalk),
         Some(_) => Some(Role::Walk),
         None if !(SWAY[0]..SWAY[1]).contains(&sway) || stature < LYING => None,
         None if stature < CROUCHED => Some(Role::CrouchIdle),
@@ -94,7 +94,8 @@ impl Frame {
         let (skeleton, anatomy, mut pose) = (rig.skeleton(), rig.anatomy(), LocalPose::default());
         let time = rig[clip].duration() * f64::from(sample) / f64::from(SAMPLES);
         rig.sample(clip, RootMotion::Strip, time, &mut pose);
-        let at = |pose: &LocalPose, joint: JointId| skeleton.model_matrix(pose, joint).w_axis.truncate();
+        let at =
+            |pose: &LocalPose, joint: JointId| skeleton.model_matrix(pose, joint).w_axis.truncate();
         let (feet, head) =
             (anatomy.feet.iter().map(|foot| foot.ankle), anatomy.spine.last().copied());
         let tallness = |pose: &LocalPose| {
