@@ -31,6 +31,7 @@ mod rig;
 pub use blending::blend_space::{BlendSpace, BlendSpaceId};
 pub use blending::layer::{Layer, LayerId};
 pub(crate) use blending::stack::Stack;
+pub(crate) use blending::star::nearest_ray;
 pub use clip::gait::{Gait, Plant};
 pub use clip::root_motion::{RootMotion, Travel};
 pub(crate) use clip::track::Channel;

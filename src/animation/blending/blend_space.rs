@@ -28,18 +28,26 @@ pub struct BlendSpaceId(pub(crate) u32);
 #[must_use]
 pub struct BlendSpace {
     pub(crate) points: Vec<Point>,
-    is_line: bool,
+    layout: Layout,
     pub(super) smoothing: f64,
     /// The position is a velocity, and the cycle runs as fast as covers the ground at that.
     is_paced: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Layout {
+    Line,
+    Plane,
+    /// Lines that go out from the origin: see [`star`](super::star).
+    Star,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Point {
     pub clip: ClipId,
-    at: Vec2,
+    pub(super) at: Vec2,
     /// Its gait plays backward.
-    is_reversed: bool,
+    pub(super) is_reversed: bool,
     /// How it follows the shared cycle, if it does.
     pub stride: Option<Stride>,
 }
@@ -65,7 +73,7 @@ impl BlendSpace {
     pub fn line(clips: impl IntoIterator<Item = (ClipId, f32)>) -> Self {
         let mut space = Self::plane(clips.into_iter().map(|(clip, x)| (clip, [x, 0.0])));
         sort::by_number(&mut space.points, |point| point.at.x.into());
-        Self { is_line: true, ..space }
+        Self { layout: Layout::Line, ..space }
     }
 
     /// Clips anywhere on a plane. A position mixes up to four of those around it.
@@ -77,7 +85,7 @@ impl BlendSpace {
             stride: None,
         };
         let points = clips.into_iter().map(point).collect();
-        Self { points, is_line: false, smoothing: 0.15, is_paced: false }
+        Self { points, layout: Layout::Plane, smoothing: 0.15, is_paced: false }
     }
 
     /// Seconds in which a change of position is mostly made. Default: 0.15.
@@ -85,15 +93,12 @@ impl BlendSpace {
         Self { smoothing: seconds, ..self }
     }
 
-    /// With more points, whose gaits play backward.
-    pub(crate) fn and_reversed(mut self, clips: impl Iterator<Item = (ClipId, Vec2)>) -> Self {
-        self.points.extend(clips.map(|(clip, at)| Point {
-            clip,
-            at,
-            is_reversed: true,
-            stride: None,
-        }));
-        self
+    /// Clips at the origin and along eight directions from it, and `reversed` ones, which play backward.
+    pub(crate) fn star(clips: Vec<(ClipId, Vec2)>, reversed: Vec<(ClipId, Vec2)>) -> Self {
+        let count = clips.len();
+        let mut space = Self::plane([clips, reversed].concat());
+        space.points[count..].iter_mut().for_each(|point| point.is_reversed = true);
+        Self { layout: Layout::Star, ..space }
     }
 
     /// Makes the position a velocity. `velocity_of` gives that of each clip that is a gait.
@@ -108,7 +113,7 @@ impl BlendSpace {
 
     pub(crate) fn tuning_hash(&self) -> u64 {
         let points: Vec<_> = self.points.iter().map(|point| (point.clip, point.at)).collect();
-        Digest::of(&(points, self.is_line, self.smoothing))
+        Digest::of(&(points, self.layout == Layout::Line, self.smoothing))
     }
 
     /// Checks it, and lines its clips up.
@@ -142,8 +147,11 @@ impl BlendSpace {
     }
 
     pub(super) fn weights(&self, position: Vec2) -> Weights {
-        let mut weights =
-            if self.is_line { self.line_weights(position.x) } else { self.plane_weights(position) };
+        let mut weights = match self.layout {
+            Layout::Line => self.line_weights(position.x),
+            Layout::Plane => self.plane_weights(position),
+            Layout::Star => super::star::weights(&self.points, position),
+        };
         weights.retain(|entry| entry.1 > 0.0);
         weights.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         weights
@@ -172,13 +180,6 @@ impl BlendSpace {
             (index as u8, shares.fold(1.0, f32::min).max(0.0))
         };
         let mut all: ArrayVec<_, MAX_POINTS> = self.points.iter().enumerate().map(band).collect();
-        // Between its two points a gait plays alone, and is sampled once.
-        for index in (1..all.len()).filter(|_| self.is_paced) {
-            let [before, point] = [index - 1, index].map(|index| &self.points[index]);
-            if (before.clip, before.is_reversed) == (point.clip, point.is_reversed) {
-                all[index].1 += std::mem::take(&mut all[index - 1].1);
-            }
-        }
         all.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         // Less the first that is left out, so that a clip joins or leaves at no weight.
         let cut = all.get(MAX_MIXED).map_or(0.0, |entry| entry.1.min(0.999 * all[0].1));
@@ -224,7 +225,7 @@ impl BlendSpace {
         if !self.is_paced {
             return own;
         }
-        let speed = if self.is_line { position.x } else { position.length() };
+        let speed = if self.layout == Layout::Line { position.x } else { position.length() };
         let pace = f64::from(speed / self.stride(weights).length().max(1e-12));
         pace.clamp(-MAX_HURRY * own, MAX_HURRY * own)
     }

@@ -6,3 +6,4 @@ pub(crate) mod inertia;
 pub(crate) mod layer;
 pub(crate) mod mixer;
 pub(crate) mod stack;
+pub(crate) mod star;

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2, Vec2Swizzles};
 
 use super::clip_facts::ClipFacts;
 use super::roles::{Role, RoleClips};
-use crate::animation::{BlendSpace, BlendSpaceId, ClipId, Rig};
+use crate::animation::{BlendSpace, BlendSpaceId, ClipId, Rig, nearest_ray};
 use crate::body::Stance;
 use crate::character::CharacterSettings;
 use crate::{Error, Result, check, sort};
@@ -108,16 +108,7 @@ impl Gaits {
         smoothing: f64,
     ) -> Result<Option<Self>> {
         let velocity = |clip: ClipId| clips[clip.index()].velocity.unwrap_or(DVec2::Y).as_vec2();
-        let mut gaits: Vec<(ClipId, Vec2)> =
-            gaits.iter().map(|&clip| (clip, velocity(clip))).collect();
-        sort::by_number(&mut gaits, |gait| gait.1.length().into());
-        let mut kept: Vec<(ClipId, Vec2)> = Vec::new();
-        for gait in gaits {
-            let is_like =
-                |other: &(ClipId, Vec2)| other.1.distance(gait.1) < 0.05 * gait.1.length();
-            kept.extend(Some(gait).filter(|_| !kept.iter().any(is_like)));
-        }
-
+        let mut kept = distinct(gaits.iter().map(|&clip| (clip, velocity(clip))).collect());
         let still = still.filter(|&still| kept.iter().all(|gait| gait.0 != still));
         let is_plane = kept.iter().any(|gait| gait.1.normalize().dot(kept[0].1.normalize()) < 0.8);
         let (space, position) = if is_plane {
@@ -156,24 +147,37 @@ fn line_points(gaits: &[(ClipId, Vec2)]) -> Vec<(ClipId, f32)> {
     points
 }
 
-/// Each strafe goes on the nearest of eight directions, so that none is mixed into a straight walk.
+/// Each strafe goes on the nearest of eight directions. With no gait for going back, those for going
+/// ahead are reversed.
 fn with_strafes(line: Vec<(ClipId, f32)>, strafes: &[(ClipId, DVec2)]) -> (BlendSpace, Position) {
     if strafes.is_empty() {
         return (BlendSpace::line(line), Position::Speed);
     }
-    let mut points: Vec<_> = line.iter().map(|&(clip, speed)| (clip, Vec2::X * speed)).collect();
-    for &(clip, velocity) in strafes {
-        // The sine of 22.5°, times 1.3, is a half.
-        let way = (velocity.normalize() * 1.3).round().normalize();
-        let at = (way * velocity.length()).as_vec2().yx();
-        if points.iter().all(|other| other.1.distance(at) > 0.05 * at.length()) {
-            points.push((clip, at));
-        }
+    let along = |way: Vec2, line: &[(ClipId, f32)]| -> Vec<_> {
+        line.iter().map(|&(clip, speed)| (clip, way.normalize() * speed)).collect()
+    };
+    let mut points = along(Vec2::X, &line);
+    for way in (0..9).map(|index| Vec2::new((index % 3 - 1) as f32, (index / 3 - 1) as f32)) {
+        let own =
+            strafes.iter().filter(|it| way != Vec2::X && nearest_ray(it.1.as_vec2().yx()) == way);
+        let gaits = own.map(|&(clip, velocity)| (clip, Vec2::X * velocity.length() as f32));
+        points.extend(along(way, &line_points(&distinct(gaits.collect()))));
     }
     let goes_aside = points.iter().any(|point| point.1.y != 0.0);
     let goes_back = points.iter().any(|point| point.1.x < 0.0 && point.1.y == 0.0);
-    let reversed = line.iter().filter(|point| point.1 > 0.0 && !goes_back);
-    let space = BlendSpace::plane(points)
-        .and_reversed(reversed.map(|&(clip, speed)| (clip, Vec2::NEG_X * speed)));
-    (space, if goes_aside { Position::AheadAndAside } else { Position::Speed })
+    let mut reversed = along(Vec2::NEG_X, &line);
+    reversed.retain(|point| point.1.x < 0.0 && !goes_back);
+    let position = if goes_aside { Position::AheadAndAside } else { Position::Speed };
+    (BlendSpace::star(points, reversed), position)
+}
+
+/// Slowest first, and only one of those that are alike.
+fn distinct(mut gaits: Vec<(ClipId, Vec2)>) -> Vec<(ClipId, Vec2)> {
+    sort::by_number(&mut gaits, |gait| gait.1.length().into());
+    let mut kept: Vec<(ClipId, Vec2)> = Vec::new();
+    for gait in gaits {
+        let is_like = |other: &(ClipId, Vec2)| other.1.distance(gait.1) < 0.05 * gait.1.length();
+        kept.extend(Some(gait).filter(|_| !kept.iter().any(is_like)));
+    }
+    kept
 }

@@ -43,7 +43,8 @@ pub fn open(bytes: &[u8], def: &CharacterDef) -> Value {
     let character = Character::from_bytes(bytes, [def]).unwrap();
     let (seen, own) = (visible::character(&character), def.rig().find_layer("own").ok());
     let clip = own.and_then(|layer| character.controller().clip_on(layer));
-    serde_json::json!([seen["body"], seen["facing"], seen["time"], seen["weights"], clip])
+    let body = ["core", "velocity", "stance", "contacts"].map(|key| &seen["body"][key]);
+    serde_json::json!([body, seen["facing"], seen["time"], seen["weights"], clip])
 }
 
 /// `save NAME` writes `NAME.snapshot`, and `open NAME` prints it. `NAME.toml` is its character file.

@@ -9,7 +9,7 @@ use crate::animation::{ClipId, Forward, Rig};
 
 /// Radians: a clip that turns further than this in a cycle walks a curve.
 const CURVE: f64 = 0.2;
-const MAX_STRAFES: usize = 32;
+const MAX_STRAFES: usize = 24;
 
 impl RoleClips {
     /// Those of these gaits, each with its X and Z velocity. `speed_of` gives that of a gait's clip.
