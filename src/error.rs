@@ -96,7 +96,7 @@ impl Error {
         if self.0.keys.is_empty() { self.in_file(path) } else { self }
     }
 
-    #[cfg(not(all(feature = "heightmap", feature = "vox")))]
+    #[cfg(not(all(feature = "draco", feature = "fbx", feature = "heightmap", feature = "vox")))]
     pub(crate) fn lacks_feature(feature: &str) -> Self {
         let cause = format!("this build reads no {feature} files");
         Self::new(ErrorKind::Unsupported, cause, format!("turn on Surefoot's feature `{feature}`"))

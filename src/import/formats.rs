@@ -50,6 +50,10 @@ const ARCHIVES: &[(&[u8], &str)] = &[
     (b"\x28\xb5\x2f\xfd", "a Zstandard archive or a compressed Blender file"),
 ];
 
+pub(super) fn is_fbx(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"Kaydara FBX") || bytes.starts_with(b"; FBX")
+}
+
 /// The error for bytes in a known format. `cure` says how to get the one that is due.
 pub(super) fn refusal(bytes: &[u8], cure: &str) -> Option<Error> {
     let head = &bytes[..bytes.len().min(4096)];

@@ -1,16 +1,23 @@
 //! Readers for other programs' files. They add constructors, such as [`Rig::load`], and are kept
 //! apart from the runtime.
 
+#[cfg(feature = "fbx")]
+mod fbx;
+#[cfg(not(feature = "fbx"))]
+#[path = "no_fbx.rs"]
+mod fbx;
 mod files;
 mod formats;
 mod gltf;
 #[cfg(feature = "heightmap")]
 mod heightmap;
+mod influences;
 #[cfg(feature = "ozz")]
 pub mod ozz;
 #[cfg(not(feature = "ozz"))]
 #[path = "no_ozz.rs"]
 mod ozz;
+mod rigid_body;
 mod scenery;
 #[cfg(feature = "vox")]
 mod vox;
@@ -29,8 +36,9 @@ pub use files::LoadOptions;
 pub(crate) use files::{has_extension, stem};
 
 impl Rig {
-    /// Reads a `.gltf` or `.glb` file, and the buffers beside it. With the feature `ozz`, also reads
-    /// an `.ozz` skeleton, and each animation beside it that fits.
+    /// Reads a `.gltf`, `.glb`, `.vrm` or `.vrma` file, and the buffers beside it. With the feature
+    /// `fbx`, also reads an `.fbx` file; and with `ozz`, an `.ozz` skeleton and each animation
+    /// beside it that fits.
     ///
     /// # Errors
     /// If a file cannot be read, does not follow its format, or is past a limit.
@@ -47,8 +55,13 @@ impl Rig {
         if has_extension(path, "ozz") {
             return ozz::load_rig(path, options);
         }
-        gltf::read_rig(&options.read(path)?, Folder::of(path, options))
-            .map_err(|error| error.in_file(path))
+        let bytes = options.read(path)?;
+        let rig = if is_fbx(path, &bytes) {
+            fbx::read_rig(&bytes)
+        } else {
+            gltf::read_rig(&bytes, Folder::of(path, options))
+        };
+        rig.map_err(|error| error.in_file(path))
     }
 
     /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded.
@@ -58,6 +71,12 @@ impl Rig {
     pub fn from_gltf(bytes: &[u8]) -> Result<Self> {
         gltf::read_rig(bytes, None)
     }
+}
+
+/// By its contents, or else by its name. A glTF is read as one, whatever it is called.
+fn is_fbx(path: &Path, bytes: &[u8]) -> bool {
+    let is_gltf = bytes.starts_with(b"glTF") || bytes.trim_ascii_start().starts_with(b"{");
+    formats::is_fbx(bytes) || has_extension(path, "fbx") && !is_gltf
 }
 
 /// [`Rig::load_with`], but an ozz skeleton comes with no animations.
@@ -83,11 +102,12 @@ pub(crate) fn load_ozz_animation(
 
 impl Mesh {
     /// Reads all the triangles of a `.gltf` or `.glb` file's scene, where its nodes, skins and
-    /// default morph weights put them.
+    /// default morph weights put them. With the feature `fbx`, also reads an `.fbx` file; and with
+    /// `draco`, a glTF that is compressed with Draco.
     ///
     /// # Errors
-    /// If a file cannot be read, is not valid glTF 2.0, requires an extension that may change its
-    /// shape, or has no triangles.
+    /// If a file cannot be read, does not follow its format, requires an extension that may change
+    /// its shape, or has no triangles.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path, &LoadOptions::default())
     }
@@ -98,8 +118,13 @@ impl Mesh {
     /// As for `load`.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        gltf::read_mesh(&options.read(path)?, Folder::of(path, options))
-            .map_err(|error| error.in_file(path))
+        let bytes = options.read(path)?;
+        let mesh = if is_fbx(path, &bytes) {
+            fbx::read_mesh(&bytes)
+        } else {
+            gltf::read_mesh(&bytes, Folder::of(path, options))
+        };
+        mesh.map_err(|error| error.in_file(path))
     }
 
     /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded.

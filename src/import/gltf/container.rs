@@ -69,9 +69,8 @@ fn check_version(version: &str) -> Result<()> {
 }
 
 fn not_gltf(text: &[u8], error: &serde_json::Error) -> Error {
-    let is_fbx = text.starts_with(b"Kaydara FBX") || text.starts_with(b"; FBX");
-    let cure = if is_fbx {
-        "convert it to .glb, with Blender or FBX2glTF"
+    let cure = if formats::is_fbx(text) {
+        "load it by its path with the feature `fbx`, or convert it to .glb"
     } else {
         "give a .glb or .gltf file here; Blender can convert most formats"
     };

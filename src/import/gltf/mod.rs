@@ -8,6 +8,8 @@ mod clips;
 mod container;
 mod deform;
 mod document;
+#[cfg(feature = "draco")]
+mod draco;
 mod errors;
 mod extensions;
 mod hierarchy;
@@ -17,10 +19,12 @@ mod root;
 mod scene;
 mod skeleton;
 mod skin;
+mod vrm;
 
 use self::document::Document;
 use self::hierarchy::Hierarchy;
 use super::files::Folder;
+use super::rigid_body::{self, Body};
 use crate::Result;
 use crate::animation::Rig;
 use crate::collision::Mesh;
@@ -29,9 +33,17 @@ use crate::collision::Mesh;
 pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
     let document = Document::parse(bytes, folder)?;
     let hierarchy = Hierarchy::new(&document.json)?;
-    let (skeleton, joint_of_node) = skeleton::read(&document.json, &hierarchy)?;
-    let clips = clips::read(&document, &skeleton, &joint_of_node)?;
-    let mesh = skin::read(&document, &hierarchy, &joint_of_node)?;
+    let humanoid = vrm::Humanoid::read(&document);
+    let read = |body| {
+        let (skeleton, joint_of_node) =
+            skeleton::read(&document.json, &hierarchy, &humanoid, body)?;
+        let mesh = skin::read(&document, &hierarchy, &joint_of_node)?;
+        Ok((skeleton, mesh, joint_of_node))
+    };
+    let has_loose_parts = skeleton::has_loose_parts(&document.json, &hierarchy)?;
+    let body = if document.json.skins.is_empty() { Body::Rigid } else { Body::Skinned };
+    let (skeleton, mesh, joint_of_node) = rigid_body::read_either(body, has_loose_parts, read)?;
+    let clips = clips::read(&document, &skeleton, &joint_of_node, &humanoid.is_face)?;
     extensions::warn_for_rig(&document);
     let mut rig = Rig::with_mesh(skeleton, clips, mesh)?;
     rig.warnings = document.warnings.into_inner();

@@ -19,8 +19,9 @@ pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Ind
     primitive.attributes.get(&Checked::Valid(semantic)).copied()
 }
 
-pub(super) fn is_draco(primitive: &Primitive) -> bool {
-    (primitive.extensions.iter()).any(|all| all.others.contains_key("KHR_draco_mesh_compression"))
+/// The extension that holds a primitive's data, if it is compressed with Draco.
+pub(super) fn draco(primitive: &Primitive) -> Option<&serde_json::Value> {
+    primitive.extensions.as_ref()?.others.get("KHR_draco_mesh_compression")
 }
 
 /// `None` for points and lines, and for positions that only an extension such as Draco holds.

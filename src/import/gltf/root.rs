@@ -18,6 +18,8 @@ pub(super) struct Root {
     #[serde(default)]
     pub buffer_views: Vec<buffer::View>,
     #[serde(default)]
+    pub extensions: serde_json::Value,
+    #[serde(default)]
     pub extensions_required: Vec<String>,
     #[serde(default)]
     pub materials: Vec<Material>,

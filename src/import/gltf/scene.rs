@@ -1,12 +1,14 @@
 //! A scene's triangles, to collide with.
 
 use glam::{DMat4, Quat};
+use gltf::json::mesh::Primitive;
 use gltf::json::{Index, Node};
 
+use super::deform;
 use super::document::Document;
 use super::errors::item;
 use super::hierarchy::{self, Hierarchy};
-use super::{deform, primitive};
+use super::primitive::{self, Triangles};
 use crate::animation::Transform;
 use crate::collision::Mesh;
 use crate::{Error, ErrorKind, Result};
@@ -29,14 +31,8 @@ pub(super) fn read(document: &Document, tree: &Hierarchy) -> Result<Mesh> {
         let palette = palette.transpose().map_err(at_node)?.unwrap_or_default();
         let mesh = item(&json.meshes, source, "meshes")?;
         for primitive in &mesh.primitives {
-            let Some(mut part) = primitive::read(document, primitive).map_err(place)? else {
-                // A level with holes in it is worse than none.
-                if primitive::is_draco(primitive) {
-                    let cure = "export the level without Draco compression";
-                    return Err(place(Error::new(ErrorKind::Unsupported, "it needs Draco", cure)));
-                }
-                continue;
-            };
+            let part = read_part(document, node, primitive).map_err(place)?;
+            let Some(mut part) = part else { continue };
             Mesh::check_size(
                 triangles.len().saturating_add(part.indices.len().saturating_mul(copies.len())),
             )?;
@@ -62,6 +58,21 @@ pub(super) fn read(document: &Document, tree: &Hierarchy) -> Result<Mesh> {
         return Err(Error::new(ErrorKind::Unsupported, "the scene has no triangles", cure));
     }
     Mesh::new(&vertices, &triangles)
+}
+
+/// `None` for points and lines. What cannot be read is refused: a level with holes is worse than none.
+fn read_part(document: &Document, node: &Node, source: &Primitive) -> Result<Option<Triangles>> {
+    match (primitive::read(document, source)?, primitive::draco(source)) {
+        (None, Some(_)) if node.skin.is_some() => {
+            let cure = "export the level without Draco compression, or without its skins";
+            Err(Error::new(ErrorKind::Unsupported, "it is a skin in Draco", cure))
+        }
+        #[cfg(feature = "draco")]
+        (None, Some(extension)) => super::draco::read(document, extension).map(Some),
+        #[cfg(not(feature = "draco"))]
+        (None, Some(_)) => Err(Error::lacks_feature("draco")),
+        (plain, _) => Ok(plain),
+    }
 }
 
 /// Where a node's mesh stands in its frame: once, or as `EXT_mesh_gpu_instancing` lists.

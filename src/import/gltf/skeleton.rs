@@ -1,37 +1,36 @@
 //! Chooses the nodes that become joints.
 
+use gltf::json::{Index, Node};
+
 use super::errors::item;
 use super::hierarchy::{self, Hierarchy};
 use super::root::Root;
+use super::vrm::Humanoid;
 use crate::Result;
 use crate::animation::{JointId, Skeleton};
+use crate::import::rigid_body::Body;
 
 /// The skeleton, and each node's joint if it has one.
 ///
 /// It holds the bones and all their ancestors, which may be scaled, turned or animated too.
-pub(super) fn read(json: &Root, tree: &Hierarchy) -> Result<(Skeleton, Vec<Option<JointId>>)> {
-    let skin_joints = json.skins.iter().flat_map(|skin| &skin.joints);
-    let channels = json.animations.iter().flat_map(|animation| &animation.channels);
-    let bones: Vec<_> = if json.skins.is_empty() {
-        channels.map(|channel| &channel.target.node).collect()
-    } else {
-        skin_joints.collect()
-    };
-    let mut is_bone = vec![false; json.nodes.len()];
-    for &node in bones {
-        item(&json.nodes, node, "nodes")?;
-        is_bone[node.value()] = true;
-    }
-
-    let mut needed = is_bone.clone();
-    for &node in tree.order.iter().rev() {
-        // With no skin, the body is rigid parts, and each needs a joint to carry it.
-        needed[node] |=
-            json.skins.is_empty() && json.nodes[node].mesh.is_some() && tree.in_scene[node];
-        if let Some(parent) = tree.parents[node] {
-            needed[parent] |= needed[node];
+pub(super) fn read(
+    json: &Root,
+    tree: &Hierarchy,
+    humanoid: &Humanoid,
+    body: Body,
+) -> Result<(Skeleton, Vec<Option<JointId>>)> {
+    let mut is_bone = marked(json, skin_joints(json))?;
+    if body == Body::Rigid {
+        for (node, moves) in marked(json, animated(json))?.into_iter().enumerate() {
+            is_bone[node] |= moves && !humanoid.is_face[node];
         }
     }
+    humanoid.nodes().for_each(|node| is_bone[node] = true);
+    // Each part of a rigid body needs a joint to carry it.
+    let needed = with_ancestors(tree, |node| {
+        is_bone[node]
+            || body == Body::Rigid && json.nodes[node].mesh.is_some() && tree.in_scene[node]
+    });
 
     let mut builder = Skeleton::builder();
     let mut joint_of_node = vec![None; json.nodes.len()];
@@ -44,5 +43,48 @@ pub(super) fn read(json: &Root, tree: &Hierarchy) -> Result<(Skeleton, Vec<Optio
         builder.set_origin(joint, index, is_bone[index]);
         joint_of_node[index] = Some(joint);
     }
-    Ok((builder.build(), joint_of_node))
+    let mut skeleton = builder.build();
+    skeleton.declared = humanoid.declared(&joint_of_node);
+    Ok((skeleton, joint_of_node))
+}
+
+/// Whether a clip moves a rigid part by a node that the skins alone would leave out.
+pub(super) fn has_loose_parts(json: &Root, tree: &Hierarchy) -> Result<bool> {
+    let is_bone = marked(json, skin_joints(json))?;
+    let is_joint = with_ancestors(tree, |node| is_bone[node]);
+    let holds_part = with_ancestors(tree, |node| {
+        json.nodes[node].mesh.is_some() && json.nodes[node].skin.is_none()
+    });
+    let is_loose = |node: usize| holds_part.get(node) == Some(&true) && !is_joint[node];
+    Ok(animated(json).any(|node| is_loose(node.value())))
+}
+
+fn skin_joints(json: &Root) -> impl Iterator<Item = Index<Node>> {
+    json.skins.iter().flat_map(|skin| &skin.joints).copied()
+}
+
+fn animated(json: &Root) -> impl Iterator<Item = Index<Node>> {
+    let channels = json.animations.iter().flat_map(|animation| &animation.channels);
+    channels.map(|channel| channel.target.node)
+}
+
+/// For each node, whether it is among these.
+fn marked(json: &Root, nodes: impl Iterator<Item = Index<Node>>) -> Result<Vec<bool>> {
+    let mut all = vec![false; json.nodes.len()];
+    for node in nodes {
+        item(&json.nodes, node, "nodes")?;
+        all[node.value()] = true;
+    }
+    Ok(all)
+}
+
+/// For each node, whether it or one beneath it is chosen.
+fn with_ancestors(tree: &Hierarchy, is_chosen: impl Fn(usize) -> bool) -> Vec<bool> {
+    let mut all: Vec<bool> = (0..tree.parents.len()).map(is_chosen).collect();
+    for &node in tree.order.iter().rev() {
+        if let Some(parent) = tree.parents[node] {
+            all[parent] |= all[node];
+        }
+    }
+    all
 }

@@ -11,8 +11,9 @@ use super::document::Document;
 use super::errors::{item, malformed};
 use super::hierarchy::{self, Hierarchy};
 use super::primitive::{self, attribute};
+use crate::Result;
 use crate::animation::{Binding, JointId, MeshPart, SkinnedMesh, Vertex};
-use crate::{Error, ErrorKind, Result};
+use crate::import::influences::{self, Influences};
 
 /// What moves a mesh, as indices into the palette.
 enum Driver {
@@ -49,10 +50,7 @@ pub(super) fn read(
             }
             (None, None) => continue,
         };
-        if mesh.bindings.len() > usize::from(u16::MAX) {
-            let cause = "the skins and rigid parts need more than 65,535 matrices";
-            return Err(Error::new(ErrorKind::TooLarge, cause, "export one character to a file"));
-        }
+        influences::check_bindings(mesh.bindings.len())?;
         let shape = item(&json.meshes, source, "meshes")?;
         if deform::morph_weights(node, shape).iter().any(|&weight| weight != 0.0) {
             document.warn("skipped default morph weights, so sizes are those of the base mesh");
@@ -61,7 +59,7 @@ pub(super) fn read(
             let part = read_part(document, primitive, &driver);
             match part.map_err(|error| error.within(format!("meshes[{source}]")))? {
                 Some(part) => mesh.parts.push(part),
-                None => document.warn(if primitive::is_draco(primitive) {
+                None => document.warn(if primitive::draco(primitive).is_some() {
                     "skipped Draco meshes, so sizes are guessed from the joints"
                 } else {
                     "skipped mesh parts that have no triangles"
@@ -164,7 +162,7 @@ fn read_weights(
     palette: &Range<usize>,
     vertices: &mut [Vertex],
 ) -> Result<()> {
-    let mut largest = vec![[(0.0f32, 0u32); 4]; vertices.len()];
+    let mut largest = vec![Influences::default(); vertices.len()];
     for (joints, weights) in weight_sets(source) {
         let (joints, weights) = (document.integers::<4>(joints)?, document.floats::<4>(weights)?);
         if joints.len() != vertices.len() || weights.len() != vertices.len() {
@@ -172,25 +170,19 @@ fn read_weights(
         }
         for ((largest, joints), weights) in largest.iter_mut().zip(joints).zip(weights) {
             for (weight, joint) in weights.into_iter().zip(joints) {
-                if let Some(rank) = largest.iter().position(|entry| weight > entry.0) {
-                    largest[rank..].rotate_right(1);
-                    largest[rank] = (weight, joint);
-                }
+                largest.add(joint, weight);
             }
         }
     }
     for (vertex, largest) in vertices.iter_mut().zip(largest) {
-        if let Some((_, joint)) = largest.iter().find(|entry| entry.1 as usize >= palette.len()) {
+        if let Some(joint) = largest.joints().into_iter().find(|&own| own as usize >= palette.len())
+        {
             let count = palette.len();
             return Err(malformed(format!(
                 "a vertex uses joint {joint} of a skin that has {count}"
             )));
         }
-        let total: f32 = largest.iter().map(|entry| entry.0).sum();
-        if total > 0.0 {
-            vertex.weights = largest.map(|entry| entry.0 / total);
-            vertex.bindings = largest.map(|entry| (palette.start + entry.1 as usize) as u16);
-        }
+        largest.apply(palette.start, vertex);
     }
     Ok(())
 }

@@ -1,0 +1,119 @@
+//! Takes, baked to linear keys.
+
+use ufbx::{AnimCurve, AnimStack, Node, Scene};
+
+use super::timeline::Timeline;
+use super::{convert, curves};
+use crate::animation::{Clip, Interpolation, JointId, Rig, Skeleton, Track, Transform};
+use crate::{Error, ErrorKind, Result};
+
+/// Of all takes together: a joint at one time in one layer.
+const MAX_SAMPLES: u64 = 1 << 22;
+/// Of the file's keys, counted for each take that uses them. Takes can share curves.
+const MAX_KEYS: u64 = 1 << 25;
+/// Sampling a node searches its properties. So many cost as much as a layer.
+const PROPERTIES_PER_LAYER: usize = 256;
+
+/// What a take will be baked from.
+struct Plan<'a> {
+    take: &'a AnimStack,
+    timeline: Option<Timeline>,
+    joints: Vec<(JointId, &'a Node)>,
+}
+
+pub(super) fn read(
+    scene: &Scene,
+    skeleton: &Skeleton,
+    joint_of_node: &[Option<JointId>],
+) -> Result<Vec<Clip>> {
+    Rig::check_size(skeleton, scene.anim_stacks.len())?;
+    // All are counted before any is baked, so that a refusal is quick.
+    let (mut plans, mut keys, mut samples) = (Vec::new(), 0, 0u64);
+    for take in &scene.anim_stacks {
+        let place = |error: Error| error.within(format!("take {:?}", take.element.name));
+        let plan = Plan::new(scene, take, skeleton, joint_of_node, &mut keys).map_err(place)?;
+        samples = samples.saturating_add(plan.samples());
+        if samples > MAX_SAMPLES {
+            return Err(place(too_long(format!("bake to over {MAX_SAMPLES} keys"))));
+        }
+        plans.push(plan);
+    }
+    plans.iter().map(|plan| plan.bake(skeleton)).collect()
+}
+
+fn too_long(what: String) -> Error {
+    let cure = "shorten them, or export a file for each";
+    Error::new(ErrorKind::TooLarge, format!("the takes {what}"), cure)
+}
+
+impl<'a> Plan<'a> {
+    /// Adds the keys that it reads to `keys`.
+    fn new(
+        scene: &'a Scene,
+        take: &'a AnimStack,
+        skeleton: &Skeleton,
+        joint_of_node: &[Option<JointId>],
+        keys: &mut u64,
+    ) -> Result<Self> {
+        let mut is_keyed = vec![false; skeleton.joints().len()];
+        let mut used: Vec<&AnimCurve> = Vec::new();
+        for (node, curve) in take.layers.iter().flat_map(|layer| curves::of_layer(layer)) {
+            *keys += curve.keyframes.len() as u64;
+            if *keys > MAX_KEYS {
+                return Err(too_long(format!("have over {MAX_KEYS} keys")));
+            }
+            if let Some(joint) = joint_of_node[node] {
+                is_keyed[joint.index()] = true;
+                used.push(curve);
+            }
+        }
+        let joints = skeleton.joints().iter().filter_map(|joint| {
+            let node = &scene.nodes[joint.node()?];
+            // Where scale is not inherited, `ufbx` puts a parent's into its children's transforms.
+            let follows_scale = node.parent.as_ref().is_some_and(|own| own.scale_helper.is_some());
+            (is_keyed[joint.id().index()] || follows_scale).then_some((joint.id(), node))
+        });
+        let timeline = Timeline::new(take, &used, scene.settings.frames_per_second)?;
+        Ok(Self { take, timeline, joints: joints.collect() })
+    }
+
+    fn samples(&self) -> u64 {
+        let cost = |node: &Node| {
+            (self.take.layers.len() + node.element.props.props.len() / PROPERTIES_PER_LAYER) as u64
+        };
+        let each_time: u64 = self.joints.iter().map(|joint| cost(joint.1)).sum();
+        each_time.saturating_mul(self.timeline.as_ref().map_or(0, Timeline::len))
+    }
+
+    fn bake(&self, skeleton: &Skeleton) -> Result<Clip> {
+        let name = self.take.element.name.to_string();
+        let Some(timeline) = &self.timeline else { return Clip::new(name, skeleton, []) };
+        let mut times: Vec<f64> = timeline.times().collect();
+        times.dedup_by_key(|time| *time as f32);
+        let key_times: Vec<f32> = times.iter().map(|&time| time as f32).collect();
+        let tracks = self.joints.iter().flat_map(|&(joint, node)| {
+            let sample = |&time: &f64| {
+                convert::transform(&ufbx::evaluate_transform(&self.take.anim, node, time))
+            };
+            tracks(joint, &key_times, &times.iter().map(sample).collect::<Vec<_>>())
+        });
+        Clip::new(name, skeleton, tracks)
+    }
+}
+
+fn tracks(joint: JointId, times: &[f32], keys: &[Transform]) -> [Track; 3] {
+    let mut rotations: Vec<_> = keys.iter().map(|key| key.rotation).collect();
+    // An angle that wraps around gives the same rotation with the other sign.
+    for key in 1..rotations.len() {
+        if rotations[key].dot(rotations[key - 1]) < 0.0 {
+            rotations[key] = -rotations[key];
+        }
+    }
+    let translations: Vec<_> = keys.iter().map(|key| key.translation).collect();
+    let scales: Vec<_> = keys.iter().map(|key| key.scale).collect();
+    [
+        Track::rotation(joint, Interpolation::Linear, times, &rotations),
+        Track::translation(joint, Interpolation::Linear, times, &translations),
+        Track::scale(joint, Interpolation::Linear, times, &scales),
+    ]
+}
