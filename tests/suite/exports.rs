@@ -184,3 +184,10 @@ fn without_its_feature_an_ozz_file_says_how_to_turn_it_on() {
     let fragment = if cfg!(feature = "ozz") { "cannot read" } else { "--features ozz" };
     assert_error(character("model = 'hero.ozz'"), &["hero.ozz", fragment]);
 }
+
+#[test]
+fn without_its_feature_an_fbx_file_says_how_to_turn_it_on() {
+    let options = crate::support::files(&[("hero.FBX", b"")]);
+    let fragment = if cfg!(feature = "fbx") { "empty" } else { "feature `fbx`" };
+    assert_error(Rig::load_with("hero.FBX", &options), &["hero.FBX", fragment]);
+}

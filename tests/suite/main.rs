@@ -9,7 +9,10 @@ mod compatibility;
 mod corpus;
 mod crowds;
 mod determinism;
+mod draco;
 mod exports;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod footing;
 mod gltf;
 mod growth;
@@ -32,6 +35,7 @@ mod random_requests;
 mod random_rooms;
 mod random_worlds;
 mod reach;
+mod rigid_parts;
 mod root_motion;
 mod scenario;
 mod slopes;
@@ -48,6 +52,7 @@ mod transitions;
 mod triggers;
 #[cfg(feature = "vox")]
 mod vox;
+mod vrm;
 
 // The library's files that are compiled here look for these.
 use surefoot::{CharacterDef, Result, Snapshot, World, body, collision, glam};

@@ -4,7 +4,7 @@ use glam::{DMat4, DVec3};
 use ufbx::Scene;
 
 use super::scene::damaged;
-use super::{convert, polygons};
+use super::{convert, meshes};
 use crate::{Error, ErrorKind, Result};
 
 /// With the scene and the tree that is built from them, more would not fit in 2 GiB.
@@ -12,9 +12,9 @@ const MAX_TRIANGLES: usize = 1 << 22;
 
 /// Vertices in metres, and three indices for each triangle.
 pub(super) fn read(scene: &Scene) -> Result<(Vec<DVec3>, Vec<[u32; 3]>)> {
-    polygons::check_size(scene, MAX_TRIANGLES)?;
+    meshes::check_size(scene, MAX_TRIANGLES)?;
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-    for (node, mesh) in polygons::instances(scene) {
+    for (node, mesh) in meshes::instances(scene) {
         // Joints alone place a skin.
         let frame = if mesh.skinned_is_local {
             convert::matrix(&node.geometry_to_world)
@@ -31,7 +31,7 @@ pub(super) fn read(scene: &Scene) -> Result<(Vec<DVec3>, Vec<[u32; 3]>)> {
             )));
         }
         let is_mirrored = frame.determinant() < 0.0;
-        for corners in polygons::triangles(mesh, mesh.faces.iter().copied()) {
+        for corners in meshes::triangles(mesh, mesh.faces.iter().copied()) {
             let [a, b, c] = corners.map(|corner| first as u32 + points.indices[corner]);
             triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
         }

@@ -4,7 +4,7 @@ mod clips;
 mod convert;
 mod curves;
 mod level;
-mod polygons;
+mod meshes;
 mod scene;
 mod skeleton;
 mod skin;

@@ -3,6 +3,7 @@
 use ufbx::{Node, Scene};
 
 use super::convert::{self, index};
+use super::meshes;
 use crate::Result;
 use crate::animation::{JointId, Skeleton};
 use crate::import::rigid_body::Body;
@@ -70,7 +71,7 @@ fn owner(node: &Node) -> &Node {
 }
 
 fn is_rigid_part(node: &Node) -> bool {
-    node.mesh.as_ref().is_some_and(|mesh| super::skin::deformer(mesh).is_none())
+    node.mesh.as_ref().is_some_and(|mesh| meshes::deformer(mesh).is_none())
 }
 
 /// For each node, whether it or one beneath it is chosen.

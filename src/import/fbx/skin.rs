@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use ufbx::{Mesh, Node, Scene, SkinDeformer};
 
 use super::convert::{self, index};
-use super::polygons;
+use super::meshes::{self, deformer};
 use super::scene::damaged;
 use super::skeleton::Joints;
 use crate::animation::{Binding, MeshPart, SkinnedMesh, Vertex};
@@ -14,16 +14,11 @@ use crate::{Error, Result};
 
 const MAX_TRIANGLES: usize = 1 << 21;
 
-/// The skin that moves a mesh, if it has one.
-pub(super) fn deformer(mesh: &Mesh) -> Option<&SkinDeformer> {
-    mesh.skin_deformers.iter().find(|skin| !skin.clusters.is_empty()).map(|skin| &**skin)
-}
-
 pub(super) fn read(scene: &Scene, joints: &Joints) -> Result<SkinnedMesh> {
-    polygons::check_size(scene, MAX_TRIANGLES)?;
-    let has_skin = polygons::instances(scene).any(|(_, mesh)| deformer(mesh).is_some());
+    meshes::check_size(scene, MAX_TRIANGLES)?;
+    let has_skin = meshes::instances(scene).any(|(_, mesh)| deformer(mesh).is_some());
     let mut all = SkinnedMesh::default();
-    for (node, mesh) in polygons::instances(scene) {
+    for (node, mesh) in meshes::instances(scene) {
         let place = |error: Error| error.within(format!("mesh {:?}", node.element.name));
         let Some(points) = bind(node, mesh, joints, &mut all.bindings).map_err(place)? else {
             continue;
@@ -124,7 +119,7 @@ fn read_part(
         })
     };
     let faces = part.face_indices.iter().map(|&face| mesh.faces[face as usize]);
-    let corners = polygons::triangles(mesh, faces);
+    let corners = meshes::triangles(mesh, faces);
     let triangles = corners.into_iter().map(|corners| corners.map(&mut vertex_at)).collect();
     (vertices, triangles)
 }

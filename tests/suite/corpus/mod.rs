@@ -1,6 +1,8 @@
 //! Real rigs. These tests need the corpus, whose path is in `SUREFOOT_CORPUS`.
 
 mod characters;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod levels;
 #[cfg(feature = "ozz")]
 mod ozz;

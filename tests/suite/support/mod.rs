@@ -74,6 +74,15 @@ pub fn matrices_at(rig: &Rig, clip: ClipId, time: f64) -> Vec<Mat4> {
     matrices
 }
 
+/// Where every vertex is, a prop's too, at a time of a clip.
+#[cfg(feature = "fbx")]
+pub fn skin_at(rig: &Rig, clip: ClipId, time: f64) -> Vec<surefoot::glam::Vec3> {
+    let mut skinning = Vec::new();
+    rig.mesh().skinning_matrices(&matrices_at(rig, clip, time), &mut skinning);
+    let vertices = rig.mesh().parts().iter().flat_map(|part| &part.vertices);
+    vertices.map(|vertex| vertex.skinned(&skinning)).collect()
+}
+
 /// Options under which these files exist, and the corpus is found under `corpus/`.
 pub fn files(files: &[(&str, &[u8])]) -> LoadOptions {
     let files: Vec<(PathBuf, Vec<u8>)> =

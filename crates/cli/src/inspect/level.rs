@@ -9,11 +9,14 @@ use surefoot_film::shared::text::printable;
 
 use super::model::Sizes;
 use super::moves::MoveFacts;
+use super::standing;
 
 #[derive(Serialize)]
 pub struct LevelFacts {
     bounds: Option<Bounds>,
     unit: &'static str,
+    /// A place for the default character.
+    stand_at: Option<[f64; 3]>,
     blocks: u64,
     terrain_nodes: usize,
     objects: usize,
@@ -50,21 +53,27 @@ struct Actor {
 
 impl LevelFacts {
     pub fn of(level: &Level, unit: &'static str) -> Self {
+        Self::new(level, None, unit)
+    }
+
+    /// `mesh` is the level's, if that is all that it has.
+    fn new(level: &Level, mesh: Option<&Mesh>, unit: &'static str) -> Self {
         Self {
             bounds: level
                 .bounds()
                 .map(|bounds| Bounds { min: bounds.min.into(), max: bounds.max.into() }),
             unit,
+            stand_at: standing::find(level, mesh).map(Into::into),
             blocks: level.blocks().count(),
             terrain_nodes: level.terrain().nodes().len(),
             objects: level.objects().len(),
-            triangles: None,
+            triangles: mesh.map(|mesh| mesh.triangles().len()),
             run: None,
         }
     }
 
     pub fn of_mesh(mesh: &Mesh) -> Self {
-        Self { triangles: Some(mesh.triangles().len()), ..Self::of(&mesh.clone().into(), "metres") }
+        Self::new(&mesh.clone().into(), Some(mesh), "metres")
     }
 
     pub fn of_run(run: &Run) -> Self {
@@ -102,6 +111,10 @@ impl LevelFacts {
         ];
         for (what, count) in counts.into_iter().filter(|count| count.1 > 0) {
             writeln!(out, "  {what}: {count}")?;
+        }
+        match self.stand_at {
+            Some(at) => writeln!(out, "  a place to stand: at = {at:?}")?,
+            None => writeln!(out, "  found no floor with room for the default character to stand")?,
         }
         let Some(run) = &self.run else { return Ok(()) };
         for (what, names) in [("movers", &run.movers), ("triggers", &run.triggers)] {

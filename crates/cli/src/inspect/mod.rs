@@ -3,6 +3,7 @@
 mod level;
 mod model;
 mod moves;
+mod standing;
 mod starter;
 
 use std::io::Write;

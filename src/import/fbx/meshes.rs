@@ -1,6 +1,6 @@
-//! Polygons as triangles, and how many there may be.
+//! A scene's meshes, and their polygons as triangles.
 
-use ufbx::{Face, Mesh, Node, Scene};
+use ufbx::{Face, Mesh, Node, Scene, SkinDeformer};
 
 use crate::{Error, ErrorKind, Result};
 
@@ -10,6 +10,11 @@ const MAX_SPLITTING: u64 = 1 << 29;
 /// The nodes that have a mesh, each with it.
 pub(super) fn instances(scene: &Scene) -> impl Iterator<Item = (&Node, &Mesh)> {
     scene.nodes.iter().filter_map(|node| Some((&**node, node.mesh.as_deref()?)))
+}
+
+/// The skin that moves a mesh, if it has one.
+pub(super) fn deformer(mesh: &Mesh) -> Option<&SkinDeformer> {
+    mesh.skin_deformers.iter().find(|skin| !skin.clusters.is_empty()).map(|skin| &**skin)
 }
 
 /// Refuses over `most` triangles or vertices. A small file can place one mesh many times.
