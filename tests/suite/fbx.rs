@@ -196,6 +196,29 @@ fn a_skin_and_a_prop_follow_their_bones_with_their_geometric_transforms() {
 }
 
 #[test]
+fn a_file_that_was_saved_in_mid_take_rests_as_its_skin_was_bound() {
+    let mut fbx = skinned_arm();
+    let elbow = "Model::elbow\", \"LimbNode\" {\nProperties70: {\n";
+    fbx.objects = fbx
+        .objects
+        .replace(elbow, &format!("{elbow}P: \"Lcl Rotation\", \"\", \"\", \"A\", 0,0,90\n"));
+    let layer = fbx.take("shrug", [0.0, 1.0]);
+    let shoulder = 1;
+    fbx.keys(layer, shoulder, "Lcl Rotation|Z", &[(0.0, 0.0), (1.0, 10.0)]);
+    let rig = fbx.rig().unwrap();
+    let (skeleton, mut rest) = (rig.skeleton(), Vec::new());
+    skeleton.local_to_model(skeleton.rest_pose(), &mut rest);
+    let hand = rest[skeleton.find_joint("hand").unwrap().index()].w_axis.truncate();
+    assert_abs_diff_eq!(hand, Vec3::Y * 3.0, epsilon = 1e-3);
+    // A take that has no keys for the elbow leaves it as it was saved.
+    assert_abs_diff_eq!(
+        joint_at(&rig, "hand", "shrug", 0.0),
+        Vec3::new(-1.0, 2.0, 0.0),
+        epsilon = 1e-3
+    );
+}
+
+#[test]
 fn units_and_axes_are_the_files() {
     for (settings, corner) in [
         ("", [0., 2., 3.]),

@@ -62,7 +62,7 @@ impl<'a> Plan<'a> {
             if *keys > MAX_KEYS {
                 return Err(too_long(format!("have over {MAX_KEYS} keys")));
             }
-            if let Some(joint) = joint_of_node[node] {
+            if let Some(joint) = joint_of_node[convert::index(convert::owner(&scene.nodes[node]))] {
                 is_keyed[joint.index()] = true;
                 used.push(curve);
             }
@@ -71,7 +71,11 @@ impl<'a> Plan<'a> {
             let node = &scene.nodes[joint.node()?];
             // Where scale is not inherited, `ufbx` puts a parent's into its children's transforms.
             let follows_scale = node.parent.as_ref().is_some_and(|own| own.scale_helper.is_some());
-            (is_keyed[joint.id().index()] || follows_scale).then_some((joint.id(), node))
+            // With no keys, a node is as it was saved, which may not be its rest pose.
+            let saved = convert::transform(&node.local_transform).matrix();
+            let is_posed = !skeleton.rest_pose().get(joint.id())?.matrix().abs_diff_eq(saved, 1e-5);
+            (is_keyed[joint.id().index()] || follows_scale || is_posed)
+                .then_some((joint.id(), node))
         });
         let timeline = Timeline::new(take, &used, scene.settings.frames_per_second)?;
         Ok(Self { take, timeline, joints: joints.collect() })

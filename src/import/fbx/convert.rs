@@ -30,3 +30,8 @@ pub(super) fn transform(value: &ufbx::Transform) -> Transform {
 pub(super) fn index(node: &ufbx::Node) -> usize {
     node.element.typed_id as usize
 }
+
+/// The node itself, unless `ufbx` made it to hold its parent's scale.
+pub(super) fn owner(node: &ufbx::Node) -> &ufbx::Node {
+    node.parent.as_deref().filter(|_| node.is_scale_helper).unwrap_or(node)
+}

@@ -5,6 +5,7 @@ mod convert;
 mod curves;
 mod level;
 mod meshes;
+mod rest;
 mod scene;
 mod skeleton;
 mod skin;

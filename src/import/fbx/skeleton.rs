@@ -2,8 +2,8 @@
 
 use ufbx::{Node, Scene};
 
-use super::convert::{self, index};
-use super::meshes;
+use super::convert::{self, index, owner};
+use super::{meshes, rest};
 use crate::Result;
 use crate::animation::{JointId, Skeleton};
 use crate::import::rigid_body::Body;
@@ -32,11 +32,12 @@ impl Joints {
             is_bone[index(node)] || is_bound[index(node)] || carries_body
         });
 
+        let bind_pose = rest::bind_pose(scene, moves);
         let mut builder = Skeleton::builder();
         let mut of_node = vec![None; scene.nodes.len()];
         for node in scene.nodes.iter().filter(|node| needed[index(node)] && !node.is_root) {
             let parent = node.parent.as_ref().and_then(|parent| of_node[index(parent)]);
-            let rest = convert::transform(&node.local_transform);
+            let rest = bind_pose[index(node)].unwrap_or(convert::transform(&node.local_transform));
             let joint = builder.add(node.element.name.to_string(), parent, rest)?;
             builder.set_origin(joint, index(node), is_bone[index(node)]);
             of_node[index(node)] = Some(joint);
@@ -63,11 +64,6 @@ fn marked_bones(scene: &Scene) -> Vec<bool> {
 
 fn bound_nodes(scene: &Scene) -> impl Iterator<Item = &Node> {
     scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref())
-}
-
-/// The node itself, unless `ufbx` made it to hold its parent's scale.
-fn owner(node: &Node) -> &Node {
-    node.parent.as_deref().filter(|_| node.is_scale_helper).unwrap_or(node)
 }
 
 fn is_rigid_part(node: &Node) -> bool {
