@@ -14,7 +14,9 @@ impl Rig {
         };
         let frame = Digest::default().floats(&skeleton.frame().to_cols_array());
         let clips = self.clips().iter().map(|clip| Digest::of(&(clip.name(), clip.keys_hash)));
-        let skin = self.mesh().skin().map(|vertex| vertex.position.to_array());
+        // Which rigid parts are props is a guess, so none counts.
+        let parts = self.mesh().parts().iter().filter(|part| !part.is_beside_skin);
+        let skin = parts.flat_map(|part| &part.vertices).map(|vertex| vertex.position.to_array());
         v2::RigIdentity {
             skeleton: skeleton.joints().iter().fold(frame, joint).finish(),
             clips: clips.fold(Digest::default(), Digest::word).finish(),

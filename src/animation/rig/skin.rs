@@ -68,6 +68,8 @@ pub struct MeshPart {
     pub color: [f32; 4],
     /// A rigid thing that a skinned character holds or wears. It is drawn, but is not its body.
     pub is_prop: bool,
+    /// It is rigid beside a skin, whether a prop or a part of the body.
+    pub(crate) is_beside_skin: bool,
 }
 
 /// All the meshes of a rig. It is empty if the file has none.

@@ -28,7 +28,13 @@ pub(super) fn read(scene: &Scene, joints: &Joints) -> Result<SkinnedMesh> {
             let material = node.materials.get(faces.index as usize);
             let color = material.and_then(|material| color(material)).unwrap_or([1.0; 4]);
             let (vertices, triangles) = read_part(mesh, faces, &points);
-            all.parts.push(MeshPart { vertices, triangles, color, is_prop });
+            all.parts.push(MeshPart {
+                vertices,
+                triangles,
+                color,
+                is_prop,
+                is_beside_skin: is_prop,
+            });
         }
     }
     Ok(all)

@@ -25,7 +25,8 @@ pub(super) fn read(
             is_bone[node] |= moves && !humanoid.is_face[node];
         }
     }
-    humanoid.nodes().for_each(|node| is_bone[node] = true);
+    // A skin names its own joints, and more would make another rig of it for saved games.
+    humanoid.nodes().filter(|_| json.skins.is_empty()).for_each(|node| is_bone[node] = true);
     // Each part of a rigid body needs a joint to carry it.
     let needed = with_ancestors(tree, |node| {
         is_bone[node]

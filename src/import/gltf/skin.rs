@@ -143,7 +143,13 @@ fn read_part(document: &Document, source: &Primitive, driver: &Driver) -> Result
     };
     let color = color.unwrap_or([1.0; 4]);
     let is_prop = matches!(driver, Driver::Rigid(_)) && !document.json.skins.is_empty();
-    Ok(Some(MeshPart { vertices, triangles: triangles.indices, color, is_prop }))
+    Ok(Some(MeshPart {
+        vertices,
+        triangles: triangles.indices,
+        color,
+        is_prop,
+        is_beside_skin: is_prop,
+    }))
 }
 
 /// The accessors of each set of joints and of its weights.

@@ -64,6 +64,22 @@ fn their_bones_are_found_and_a_borrowed_crouch_leans_ahead_with_its_soles_on_the
 
 #[test]
 #[ignore = "needs the corpus"]
+fn a_vrm_animation_plays_upright_on_any_humanoid() {
+    let source = Rig::load(corpus("rigs/community/test.vrma")).unwrap();
+    for file in ["conventions/vrm0.glb", "conventions/mixamo.glb", "rigs/KayKit_Knight.glb"] {
+        let mut rig = Rig::load(corpus(file)).unwrap();
+        let clip = rig.add_clips_from(&source, source.clip_ids().map(|it| (it, "a"))).unwrap()[0];
+        let (head, mut rest) = (rig.bone(HumanBone::Head).unwrap().index(), Vec::new());
+        rig.skeleton().local_to_model(rig.skeleton().rest_pose(), &mut rest);
+        assert!(
+            matrices_at(&rig, clip, 0.5)[head].w_axis.distance(rest[head].w_axis) < 0.02,
+            "{file}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn forward_clips_are_the_gaits_and_the_others_their_strafes() {
     let roles = [Role::Walk, Role::Run, Role::CrouchWalk, Role::StandUp];
     for (file, names, strafes) in [

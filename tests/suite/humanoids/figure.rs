@@ -37,8 +37,8 @@ impl Figure {
         let (mut figure, has) = (Self::default(), |quirk| quirks.contains(&quirk));
         let root = figure.add("root", None, [0.0; 3]);
         let hips = figure.add("hips", Some(root), [0.0, 0.96, 0.0]);
-        let low_back =
-            has(Quirk::LegsOnSpine).then(|| figure.add("seat", Some(hips), [0.0, 1.0, 0.0]));
+        let low_back = (has(Quirk::LegsOnSpine) && !has(Quirk::LimbsAsRoots))
+            .then(|| figure.add("seat", Some(hips), [0.0, 1.0, 0.0]));
         let seat = low_back.unwrap_or(hips);
         let spine = figure.add("spine", Some(seat), [0.0, 1.1, 0.0]);
         let chest = figure.add("chest", Some(spine), [0.0, 1.3, 0.0]);
