@@ -33,6 +33,7 @@ mod settings;
 mod stance;
 mod state;
 mod step;
+mod touch;
 
 pub use abilities::ability::Ability;
 pub use added::list::Moves;
@@ -52,3 +53,4 @@ pub(crate) use settings::scale_for;
 pub use stance::{Core, Stance};
 pub use state::Body;
 pub(crate) use state::SpareMoves;
+pub use touch::Touch;

@@ -16,6 +16,7 @@ mod hitboxes;
 mod input;
 mod overlaps;
 mod previous;
+mod proxy;
 mod saved;
 mod state;
 
@@ -43,4 +44,5 @@ pub(crate) use input::order::Order;
 pub(crate) use input::tick_input::FADE;
 pub use input::tick_input::TickInput;
 pub(crate) use overlaps::TriggerOverlaps;
+pub use proxy::Proxy;
 pub use state::Character;

@@ -2,6 +2,7 @@
 //!
 //! Points, motions and radii are in metres, and `dt` in seconds.
 
+mod borrowed;
 mod callback;
 mod dynamic;
 mod fixed_step;

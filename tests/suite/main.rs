@@ -11,6 +11,7 @@ mod crowds;
 mod determinism;
 mod draco;
 mod exports;
+mod external;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod footing;

@@ -9,13 +9,10 @@ use crate::support::pages;
 
 #[test]
 fn each_page_with_rust_in_it_is_a_doctest_and_each_snippet_has_a_language() {
-    let (library, plugin) =
-        (include_str!("../../src/lib.rs"), include_str!("../../crates/bevy/src/lib.rs"));
     for (page, language, _) in pages::snippets(Path::new("")) {
-        let (page, source) = match page.strip_prefix("crates/bevy") {
-            Ok(page) => (page, plugin),
-            Err(_) => (page.as_path(), library),
-        };
+        let root = page.parent().filter(|_| page.starts_with("crates")).unwrap_or(Path::new(""));
+        let source = std::fs::read_to_string(root.join("src/lib.rs")).unwrap();
+        let page = page.strip_prefix(root).unwrap();
         let is_tested = source.contains(&format!("include_str!(\"../{}\")", page.display()));
         let is_rust = ["rust", "rust,no_run"].contains(&language.as_str());
         assert!(

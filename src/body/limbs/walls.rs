@@ -130,7 +130,8 @@ impl Search<'_> {
         let middle = self.origin.with_y(region.center().y);
         self.sweeper.scene.each_solid(&region, |solid| {
             solid.faces_toward(middle, |corners, normal| {
-                if !self.sweeper.slope.is_steep(normal) || solid.is_one_way() {
+                if !self.sweeper.slope.is_steep(normal) || solid.is_one_way() || solid.is_pushable()
+                {
                     return;
                 }
                 let Some(face) = Uncut::new(corners, self.origin, normal, [low, high], range)

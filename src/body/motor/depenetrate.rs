@@ -4,7 +4,7 @@ use glam::{DVec3, IVec3};
 
 use super::velocity::Velocity;
 use crate::body::{BodyEvent, BodyEvents, Motor};
-use crate::collision::{Aabb, Geometry, Owner, SKIN, Scene};
+use crate::collision::{Aabb, Except, Geometry, Owner, SKIN, Scene, Solid};
 
 /// Solids passed in one direction before it is given up.
 const MAX_HOPS: usize = 256;
@@ -15,9 +15,10 @@ impl Motor {
     pub fn depenetrate(&mut self, scenery: &Scene, events: &mut BodyEvents) {
         let core = self.core();
         let was_stuck = std::mem::take(&mut self.stuck);
-        if scenery.overlaps(&core) {
+        let unyielding = Except(scenery, &Solid::is_pushable);
+        if scenery.overlaps(&core) && unyielding.overlaps(&core) {
             // Any further and it would be a teleport, through the rock that it is buried in.
-            match way_out(scenery, &core, core.size()) {
+            match way_out(&unyielding, &core, core.size()) {
                 Some(offset) => {
                     self.place.position += offset;
                     self.may_overlap_others = true;

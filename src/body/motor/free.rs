@@ -42,6 +42,7 @@ impl Motor {
         let own = flat(velocity.input).with_y(velocity.vertical);
         let clipped = own - normal * own.dot(normal).min(0.0);
         (velocity.input, velocity.vertical) = (clipped.xz(), clipped.y);
+        self.lost += own - clipped;
         if self.slope.allows(-normal) {
             self.ceiling = Some(contact);
         } else if !self.slope.allows(normal) {

@@ -21,7 +21,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use self::sweeper::{Lead, Place, SlopeLimit, Sweeper};
 use self::velocity::{Base, Velocity};
 use super::{BodySettings, Contact, Core, Stance};
-use crate::check::MAX_SPEED;
+use crate::check::{MAX_SPEED, tame_speed};
 use crate::collision::{Aabb, Geometry, Owner, SKIN, Scene};
 use crate::math::flat;
 
@@ -57,6 +57,8 @@ pub(crate) struct Motor {
     pub velocity: Velocity,
     /// How far movers have pushed it through the air in this tick. Zero between ticks.
     pushed: DVec3,
+    /// The velocity that what it met took from it in the last step, in m/s.
+    pub lost: DVec3,
     pub wall: Option<Contact>,
     pub ceiling: Option<Contact>,
     /// The share of the wished speed that walls left it in the last step.
@@ -89,6 +91,7 @@ impl Motor {
             base: None,
             velocity: Velocity::default(),
             pushed: DVec3::ZERO,
+            lost: DVec3::ZERO,
             wall: None,
             ceiling: None,
             unblocked: 1.0,
@@ -181,6 +184,7 @@ impl Motor {
     /// Forgets the contacts and root motion of the last step. Returns its wall.
     pub fn begin_step(&mut self) -> Option<Contact> {
         self.ceiling = None;
+        self.lost = DVec3::ZERO;
         self.tucked = 0.0;
         self.unblocked = 1.0;
         self.velocity.root_motion = DVec2::ZERO;
@@ -209,10 +213,15 @@ impl Motor {
     pub fn slide(&mut self, scene: &Scene, travel: DVec2, wish: DVec2) {
         let Some(slide) = self.sweeper(scene).walk(&mut self.place, travel) else { return };
         let wall = slide.obstacle.contact;
-        let own = (scene.velocity_at(wall.owner, self.position()) - self.base_velocity()).xz();
+        let motion = scene.motion_of(wall.owner);
+        let point = motion.map_or(self.position(), |motion| motion.meets_at(&self.core()));
+        let own = (scene.velocity_at(wall.owner, point) - self.base_velocity()).xz();
         let retreat = (-own.dot(slide.obstacle.normal)).max(0.0);
-        let retreat = if matches!(wall.owner, Owner::Mover(_)) { retreat } else { 0.0 };
+        let retreat =
+            if matches!(wall.owner, Owner::Mover(_) | Owner::External(_)) { retreat } else { 0.0 };
+        let before = self.velocity.total();
         self.velocity.clip(|velocity| slide.clip(velocity, retreat));
+        self.lost += before - self.velocity.total();
         self.wall = Some(wall);
         if wish != DVec2::ZERO {
             self.unblocked = (slide.clip(wish, retreat).length() / wish.length()).min(1.0);
@@ -238,6 +247,8 @@ impl Motor {
         if height > 0.0 {
             self.meet_ceiling(scene, contact);
         } else {
+            let floor = scene.velocity_at(contact.owner, self.position()).y;
+            self.lost.y += tame_speed(self.velocity.vertical - floor).min(0.0);
             self.place.ground = Some(contact);
             self.velocity.land();
         }
@@ -247,7 +258,9 @@ impl Motor {
     /// It rises no faster than the ceiling does.
     pub fn meet_ceiling(&mut self, scene: &Scene, ceiling: Contact) {
         let own = scene.velocity_at(ceiling.owner, self.position()) - self.base_velocity();
-        self.velocity.vertical = self.velocity.vertical.min(own.y.clamp(-MAX_SPEED, MAX_SPEED));
+        let before = self.velocity.vertical;
+        self.velocity.vertical = before.min(own.y.clamp(-MAX_SPEED, MAX_SPEED));
+        self.lost.y += before - self.velocity.vertical;
         self.ceiling = Some(ceiling);
     }
 

@@ -7,7 +7,9 @@ use glam::DVec3;
 
 use super::geometry::{Geometry, Sweep};
 use crate::collision::broad::boxes::{FourBoxes, Probe};
-use crate::collision::{Aabb, Hit, Owner, SKIN, Solid, SolidFilter, SurfaceId, Traction, Zone};
+use crate::collision::{
+    Aabb, Hit, Motion, Owner, SKIN, Solid, SolidFilter, SurfaceId, Traction, Zone,
+};
 
 /// More than this are quicker to find again than to sift.
 const MAX_SOLIDS: usize = 1024;
@@ -208,5 +210,9 @@ impl Geometry for CachedLevel<'_> {
 
     fn traction(&self, owner: Owner, surface: SurfaceId) -> Traction {
         self.level.all.traction(owner, surface)
+    }
+
+    fn motion(&self, owner: Owner) -> Option<Motion> {
+        self.level.all.motion(owner)
     }
 }

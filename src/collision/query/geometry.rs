@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::collision::shape::ray::Ray;
 use crate::collision::shape::separation::{Cast, Stop};
-use crate::collision::{Aabb, Hit, Owner, SKIN, Solid, SurfaceId, Traction, Zone};
+use crate::collision::{Aabb, Hit, Motion, Owner, SKIN, Solid, SurfaceId, Traction, Zone};
 
 /// Metres. A longer cast is looked up in pieces: the box around a diagonal holds far more than
 /// the diagonal meets.
@@ -68,6 +68,18 @@ pub trait Geometry {
     /// What a floor of it does to whoever stands there. By default, nothing special.
     fn traction(&self, _owner: Owner, _surface: SurfaceId) -> Traction {
         Traction::default()
+    }
+
+    /// Whether any of its solids has a [`motion`](Self::motion) or is [pushable](Solid::pushable).
+    /// By default none is, which spares each character a search.
+    fn is_dynamic(&self) -> bool {
+        false
+    }
+
+    /// How an [owner of the game's](Solid::with_owner) has moved since the last tick, if it can move.
+    /// A [`World`](crate::World) has it carry and push characters, as a mover does.
+    fn motion(&self, _owner: Owner) -> Option<Motion> {
+        None
     }
 
     /// Its part of [`World::state_hash`](crate::World::state_hash). The default of 0 suits a
@@ -213,6 +225,14 @@ macro_rules! through_pointers {
 
             fn traction(&self, owner: Owner, surface: SurfaceId) -> Traction {
                 G::traction(self, owner, surface)
+            }
+
+            fn is_dynamic(&self) -> bool {
+                G::is_dynamic(self)
+            }
+
+            fn motion(&self, owner: Owner) -> Option<Motion> {
+                G::motion(self, owner)
             }
 
             fn state_hash(&self) -> u64 {

@@ -1,7 +1,9 @@
 //! Sweeps, ray casts and overlap tests against many solids.
 
 pub(crate) mod cache;
+pub(crate) mod combined;
 pub(crate) mod geometry;
 pub(crate) mod layers;
+pub(crate) mod motion;
 pub(crate) mod scene;
 pub(crate) mod traction;

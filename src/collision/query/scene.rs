@@ -7,7 +7,7 @@ use super::cache::{CachedLevel, SolidCache};
 use super::geometry::Geometry;
 use crate::collision::shape::separation::Cast;
 use crate::collision::{
-    Aabb, Crowd, Hit, Member, MoverId, Movers, Owner, Placement, SKIN, Solid, SolidFilter,
+    Aabb, Crowd, Hit, Member, Motion, MoverId, Movers, Owner, Placement, SKIN, Solid, SolidFilter,
     SurfaceId, Traction, Zone,
 };
 
@@ -90,16 +90,22 @@ impl<'a, L: Geometry> Scene<'a, L> {
             Owner::Character(id) => {
                 self.crowd.and_then(|(crowd, _)| Some(crowd.get(id)?.base_velocity.into()))
             }
+            Owner::External(_) => self.level.motion(owner).map(|motion| motion.velocity_at(point)),
             _ => None,
         };
         velocity.unwrap_or_default()
     }
 
-    /// Where a mover is. All else is at the origin.
+    #[inline]
+    pub fn motion_of(&self, owner: Owner) -> Option<Motion> {
+        matches!(owner, Owner::External(_)).then(|| self.level.motion(owner)).flatten()
+    }
+
+    /// Where a thing that moves is. All else is at the origin.
     pub fn placement_of(&self, owner: Owner) -> Option<Placement> {
         match owner {
             Owner::Mover(id) => Some(self.movers?.get(id)?.placement()),
-            _ => Some(Placement::default()),
+            _ => Some(self.motion_of(owner).map_or_else(Placement::default, |motion| motion.to)),
         }
     }
 

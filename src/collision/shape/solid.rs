@@ -27,6 +27,25 @@ pub enum Owner {
     Mover(MoverId),
     /// A character.
     Character(CharacterId),
+    /// A thing of the game's own, such as a collider of its physics engine.
+    External(ExternalId),
+}
+
+/// A game's own number for a thing that is solid.
+// In halves, so that an `Owner` stays as small as its other ids make it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ExternalId(u32, u32);
+
+impl ExternalId {
+    /// The id with these bits.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self((bits >> 32) as u32, bits as u32)
+    }
+
+    /// Its bits.
+    pub const fn bits(self) -> u64 {
+        (self.0 as u64) << 32 | self.1 as u64
+    }
 }
 
 /// A convex piece of a [`Geometry`](crate::collision::Geometry).
@@ -38,6 +57,7 @@ pub struct Solid {
     /// These are a [`Passage`], which would take more room.
     mask: Layers,
     is_one_way: bool,
+    is_pushable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +72,14 @@ impl Solid {
     #[inline]
     pub(crate) fn of(shape: Shape) -> Self {
         let Passage { mask, is_one_way } = Passage::NONE;
-        Self { shape, surface: SurfaceId::default(), owner: Owner::Level, mask, is_one_way }
+        Self {
+            shape,
+            surface: SurfaceId::default(),
+            owner: Owner::Level,
+            mask,
+            is_one_way,
+            is_pushable: false,
+        }
     }
 
     /// An axis-aligned box.
@@ -84,6 +111,27 @@ impl Solid {
     #[must_use]
     pub fn with_mask(self, mask: Layers) -> Self {
         Self { mask, ..self }
+    }
+
+    /// The same solid, as part of a thing of the game's own. Contacts and casts report that, and
+    /// [`Geometry::motion`](crate::collision::Geometry::motion) can say how it moves.
+    #[must_use]
+    pub fn with_owner(self, id: ExternalId) -> Self {
+        self.owned_by(Owner::External(id))
+    }
+
+    /// The same solid, as one that a character may be able to move, such as a crate. Limbs do not
+    /// keep off it, so that the core can reach it. A core that it comes into eases out, and is
+    /// never stuck in it.
+    #[must_use]
+    pub fn pushable(self) -> Self {
+        Self { is_pushable: true, ..self }
+    }
+
+    /// Whether it is [pushable](Self::pushable).
+    #[inline]
+    pub fn is_pushable(&self) -> bool {
+        self.is_pushable
     }
 
     /// Whether it is solid only from above.

@@ -137,6 +137,7 @@ impl Body {
             unblocked: 1.0,
             ground: self.place.ground,
             grip: self.grip,
+            lost_velocity: DVec3::ZERO,
             wall: self.wall,
             ceiling: self.ceiling,
             base: self.bearer,

@@ -77,6 +77,7 @@ pub(crate) struct Motor {
     pub unblocked: f64,
     pub ground: Option<Contact>,
     pub grip: Option<Contact>,
+    pub lost_velocity: DVec3,
     pub wall: Option<Contact>,
     pub ceiling: Option<Contact>,
     /// With its velocity.

@@ -2,6 +2,7 @@
 
 pub(super) mod context;
 pub(super) mod crowding;
+mod external;
 mod job;
 #[cfg(feature = "rayon")]
 mod parallel;
@@ -22,8 +23,9 @@ use crate::character::{Character, FeetContext, Measured};
 
 /// Advances everything by `dt` seconds.
 pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Listener, dt: f64) {
-    // 1. Movers advance, and carry or push bodies.
+    // 1. Movers advance. They, and the game's own moving solids, carry or push bodies.
     world.begin_tick(dt);
+    external::carry_and_push(&mut world, dt);
     platforms::advance(
         world.level,
         world.movers,

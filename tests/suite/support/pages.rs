@@ -5,7 +5,12 @@ use std::path::{Path, PathBuf};
 pub fn all(root: &Path) -> Vec<PathBuf> {
     let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages.chain(["README.md", "crates/bevy/README.md"].map(|page| root.join(page))).collect()
+    pages
+        .chain(
+            ["README.md", "crates/bevy/README.md", "crates/rapier/README.md"]
+                .map(|page| root.join(page)),
+        )
+        .collect()
 }
 
 /// The page, the language and the text of each.

@@ -15,7 +15,7 @@ use crate::{sort, words};
 /// Shares of the span. A bare joint further than this from a child only holds it, as a root does.
 const HOLDS: f32 = 0.25;
 /// A piece further than this from all flesh is a thing of its own.
-const TOUCHES: f32 = 0.15;
+const TOUCHES: f32 = 0.2;
 /// Toes that lead their ankles by less than this in all do not show the front.
 const LEADS: f32 = 0.04;
 const MAX_PIECES: usize = 256;
@@ -142,12 +142,16 @@ impl<'a> BodyTree<'a> {
                 let ends = self.children(bone.joint).iter().map(|&child| self.at(child));
                 let bounds =
                     ends.fold(bounds_of(bone, matrix), |it, at| [it[0].min(at), it[1].max(at)]);
+                // Hair or a skirt may touch a piece too, but hangs further down the tree.
+                let remoteness =
+                    0.008 * self.span * self.lineage(bone.joint).take(10).count() as f32;
                 for (top, onto, least) in &mut loose {
                     let (at, own) = (self.at(*top), self.nodes[top.index()].own_bounds);
                     // Where several touch its flesh, the one that is nearest to its joint has it.
                     let gap = gap_between(own.unwrap_or([at; 2]), bounds)
                         + 0.3 * gap_between([at; 2], bounds)
-                        + 0.05 * self.distance(*top, bone.joint);
+                        + 0.05 * self.distance(*top, bone.joint)
+                        + remoteness;
                     if gap < *least {
                         (*onto, *least) = (bone.joint, gap);
                     }

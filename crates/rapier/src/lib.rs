@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod facets;
+mod geometry;
+mod link;
+mod proxies;
+mod scene;
+mod shapes;
+
+pub use {rapier3d, surefoot};
+
+pub use self::geometry::{SceneGeometry, collider_of};
+pub use self::link::Link;
+pub use self::scene::Scene;

@@ -1,0 +1,108 @@
+//! Ticks a Surefoot world in a Rapier scene.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rapier3d::prelude::*;
+use surefoot::character::Proxy;
+use surefoot::collision::Geometry;
+use surefoot::world::Call;
+use surefoot::{CharacterId, Event, Result, World};
+
+use crate::facets::Facets;
+use crate::geometry::SceneGeometry;
+use crate::proxies::Proxies;
+use crate::scene::Scene;
+
+/// Joins one [`World`] to one Rapier scene. To roll both back, clone this with them.
+#[derive(Clone)]
+pub struct Link {
+    pub(crate) filter: Group,
+    pub(crate) facets: Facets,
+    pub(crate) proxies: Proxies,
+    /// Of each body that can move, at the last tick.
+    pub(crate) poses: HashMap<RigidBodyHandle, Pose>,
+    chosen: BTreeMap<CharacterId, Proxy>,
+}
+
+impl Default for Link {
+    fn default() -> Self {
+        let (facets, proxies, poses, chosen) = Default::default();
+        Self { filter: Group::ALL, facets, proxies, poses, chosen }
+    }
+}
+
+impl std::fmt::Debug for Link {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Link").field("filter", &self.filter).finish_non_exhaustive()
+    }
+}
+
+impl Link {
+    /// Advances the characters by one of the scene's steps. Call it after each.
+    ///
+    /// # Errors
+    /// If the scene's `dt` is negative, NaN or infinite.
+    pub fn tick<'a, G: Geometry>(
+        &mut self,
+        world: &mut World<G>,
+        scene: impl Into<Scene<'a>>,
+    ) -> Result<()> {
+        self.tick_with_events(world, scene, |_, _| {}).map(drop)
+    }
+
+    /// [`tick`](Self::tick), with a listener as [`World::tick_with_events`] has.
+    ///
+    /// # Errors
+    /// As for `tick`.
+    pub fn tick_with_events<'a, G: Geometry>(
+        &mut self,
+        world: &mut World<G>,
+        scene: impl Into<Scene<'a>>,
+        listener: impl FnMut(&mut Call, Event),
+    ) -> Result<Vec<CharacterId>> {
+        let mut scene = scene.into();
+        for (id, character) in world.characters_mut() {
+            // A body that the engine has flung out of range knocks nobody.
+            _ = self.proxies.knock(id, character, &scene);
+        }
+        let spawned = world.tick_in_with_events(&self.geometry(&scene), scene.dt(), listener)?;
+
+        self.facets.prune();
+        self.chosen.retain(|&id, _| world.character(id).is_some());
+        self.proxies.retain(&mut scene, |id| world.character(id).is_some());
+        for (id, character) in world.characters() {
+            let proxy =
+                self.chosen.get(&id).copied().unwrap_or_else(|| Proxy::for_def(character.def()));
+            self.proxies.send(id, character, proxy, self.filter, &mut scene);
+        }
+        self.poses.clear();
+        let moving = scene.bodies.iter().filter(|entry| !entry.1.is_fixed());
+        self.poses.extend(moving.map(|(handle, body)| (handle, *body.position())));
+        Ok(spawned)
+    }
+
+    /// Gives a character a mass and a strength other than [the usual](Proxy::for_def).
+    pub fn set_proxy(&mut self, id: CharacterId, proxy: Proxy) {
+        self.chosen.insert(id, proxy);
+    }
+
+    /// Sets the groups that characters collide with. Default: all.
+    pub fn set_filter(&mut self, groups: Group) {
+        self.filter = groups;
+    }
+
+    /// The body that stands in for a character, from its first tick on.
+    pub fn body_of(&self, id: CharacterId) -> Option<RigidBodyHandle> {
+        self.proxies.body(id)
+    }
+
+    /// The character that a collider stands in for, as a sensor or a ray may find.
+    pub fn character_of(&self, collider: ColliderHandle) -> Option<CharacterId> {
+        self.proxies.character(collider)
+    }
+
+    /// The scene as characters meet it.
+    pub fn geometry<'a>(&'a self, scene: &'a Scene<'a>) -> SceneGeometry<'a> {
+        SceneGeometry { link: self, scene }
+    }
+}
