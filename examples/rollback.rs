@@ -1,12 +1,22 @@
-//! Two players under `ggrs`'s sync test, which plays the last eight frames again on every frame
-//! and compares hashes. A game on a network starts a `P2PSession` instead; the rest stays the same.
+//! Two peers, each with a `ggrs` session, on a channel that delays and drops messages. A game on a
+//! network gives the session a real socket instead; the rest stays the same.
 //!
 //! `cargo run --example rollback`
 
+#[path = "rollback/channel.rs"]
+mod channel;
+
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::rc::Rc;
+use std::time::Duration;
 
-use ggrs::{GgrsRequest, SessionBuilder};
+use channel::{Channel, Socket};
+use ggrs::{
+    DesyncDetection, Frame, GgrsEvent, GgrsRequest, P2PSession, PlayerHandle, PlayerType,
+    SessionBuilder, SessionState,
+};
 use serde::{Deserialize, Serialize};
 use surefoot::animation::{AnimationEvent, ClipId};
 use surefoot::scenario::{Loader, PLAYGROUND};
@@ -14,7 +24,6 @@ use surefoot::{
     Character, CharacterDef, CharacterId, ErrorKind, Event, EventKind, Snapshot, World,
 };
 
-const ROLLBACK: usize = 8;
 const DT: f64 = 1.0 / 60.0;
 
 /// What goes over the network. Whole numbers mean the same on every machine.
@@ -32,13 +41,14 @@ impl ggrs::Config for Netcode {
     type Input = Pad;
     type InputPredictor = ggrs::PredictRepeatLast;
     type State = (Snapshot, Rules);
-    type Address = std::net::SocketAddr;
+    type Address = PlayerHandle;
 }
 
 /// The game's own state. Callbacks change it, so it is rolled back with the world.
 #[derive(Clone, Copy, Default)]
 struct Rules {
-    frame: u32,
+    /// The next one to play.
+    frame: Frame,
     combos: u32,
 }
 
@@ -49,7 +59,7 @@ struct Game {
     punch: ClipId,
     kick: ClipId,
     /// By frame, until no rollback can reach it. A replay replaces its frame's.
-    unconfirmed: BTreeMap<u32, Vec<Event>>,
+    unconfirmed: BTreeMap<Frame, Vec<Event>>,
 }
 
 impl Game {
@@ -106,71 +116,150 @@ impl Game {
                 self.rules.combos += u32::from(player.play(self.kick).is_ok());
             }
         })?;
-        self.rules.frame += 1;
         self.unconfirmed
             .insert(self.rules.frame, self.world.events().map(|(_, event)| event).collect());
+        self.rules.frame += 1;
         Ok(())
     }
 
-    /// The events that are final, each just once: for sounds, scores and the like.
-    fn confirm(&mut self) -> impl Iterator<Item = Event> {
-        let last = self.rules.frame.saturating_sub(ROLLBACK as u32);
+    /// The events up to a frame that is final, each just once: for sounds, scores and the like.
+    fn confirm(&mut self, last: Frame) -> impl Iterator<Item = Event> {
         self.unconfirmed.extract_if(..=last, |_, _| true).flat_map(|(_, events)| events)
     }
 }
 
 /// Stands in for two people.
-fn pad(frame: u32, player: u32) -> Pad {
-    let stick = [[0, 2], [1, 0], [0, -2], [-1, 0]][((frame / 100 + player) % 4) as usize];
-    let beat = (frame + 45 * player) % 180;
+fn pad(frame: Frame, player: PlayerHandle) -> Pad {
+    let stick = [[0, 2], [1, 0], [0, -2], [-1, 0]][(frame as usize / 100 + player) % 4];
+    let beat = (frame as usize + 110 * player) % 180;
     Pad { stick, crouch: beat > 140, jump: beat == 110, punch: beat == 10 }
 }
 
-/// Returns the game, and its confirmed events. `meddle` is called before each request.
-fn play(
-    frames: u32,
-    mut meddle: impl FnMut(&mut Game),
-) -> Result<(Game, Vec<Event>), Box<dyn Error>> {
-    let session = SessionBuilder::<Netcode>::new().with_max_prediction_window(ROLLBACK + 1);
-    let mut session = session.with_check_distance(ROLLBACK).start_synctest_session()?;
-    let (mut game, mut confirmed) = (Game::new()?, Vec::new());
-    for frame in 0..frames {
-        session.add_local_input(0, pad(frame, 0))?;
-        session.add_local_input(1, pad(frame, 1))?;
-        for request in session.advance_frame()? {
-            meddle(&mut game);
-            game.handle(request)?;
-        }
-        confirmed.extend(game.confirm());
+/// One player's machine.
+struct Peer {
+    player: PlayerHandle,
+    session: P2PSession<Netcode>,
+    game: Game,
+    confirmed: Vec<Event>,
+}
+
+impl Peer {
+    fn new(socket: Socket, max_prediction: usize) -> Result<Self, Box<dyn Error>> {
+        let (player, other) = (socket.player, 1 - socket.player);
+        let session = SessionBuilder::new()
+            .with_max_prediction_window(max_prediction)
+            .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
+            // In one process, a pause is not a lost peer.
+            .with_disconnect_timeout(Duration::from_secs(24 * 60 * 60))
+            .add_player(PlayerType::Local, player)?
+            .add_player(PlayerType::Remote(other), other)?
+            .start_p2p_session(socket)?;
+        Ok(Self { player, session, game: Game::new()?, confirmed: Vec::new() })
     }
-    Ok((game, confirmed))
+
+    fn play_frame(&mut self) -> Result<(), Box<dyn Error>> {
+        self.session
+            .add_local_input(self.player, pad(self.session.current_frame(), self.player))?;
+        for request in self.session.advance_frame()? {
+            self.game.handle(request)?;
+        }
+        // Ask now. After another poll, it would count input that has not been replayed yet.
+        self.confirmed.extend(self.game.confirm(self.session.confirmed_frame()));
+        for event in self.session.events() {
+            if let GgrsEvent::DesyncDetected { frame, .. } = event {
+                return Err(format!("the peers differ at frame {frame}").into());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Plays until both peers have confirmed a frame. `delay` and `max_prediction` are in frames.
+fn play(last: Frame, delay: u32, max_prediction: usize) -> Result<[Peer; 2], Box<dyn Error>> {
+    let channel = Rc::new(RefCell::new(Channel::default()));
+    let peer = |player| Peer::new(Socket { channel: channel.clone(), player }, max_prediction);
+    let mut peers = [peer(0)?, peer(1)?];
+    // A lost greeting is sent again only by the real clock, so the channel is good until they have met.
+    while peers.iter().any(|peer| peer.session.current_state() != SessionState::Running) {
+        peers.iter_mut().for_each(|peer| peer.session.poll_remote_clients());
+        channel.borrow_mut().next_frame();
+    }
+    channel.borrow_mut().delay = delay;
+    channel.borrow_mut().is_lossy = true;
+    while peers.iter().any(|peer| peer.session.confirmed_frame() < last) {
+        peers.iter_mut().try_for_each(Peer::play_frame)?;
+        channel.borrow_mut().next_frame();
+    }
+    Ok(peers)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (Game { world, rules, .. }, confirmed) = play(600, |_| {})?;
-    let jumps = confirmed.iter().filter(|event| event.kind() == EventKind::Jumped).count();
-    println!("{} frames in sync: {} combos, {jumps} jumps", rules.frame, rules.combos);
-    println!("state hash {:016x}", world.state_hash());
+    for Peer { player, session, game, confirmed } in play(600, 4, 8)? {
+        let jumps = confirmed.iter().filter(|event| event.kind() == EventKind::Jumped).count();
+        let (last, combos) = (session.confirmed_frame(), game.rules.combos);
+        println!("player {player} is in sync to frame {last}: {combos} combos, {jumps} jumps");
+    }
     Ok(())
 }
 
-#[test]
-fn it_ends_as_a_game_with_no_rollback_does() -> Result<(), Box<dyn Error>> {
-    let ((rolled, confirmed), mut plain) = (play(600, |_| {})?, Game::new()?);
-    (0..600).try_for_each(|frame| plain.advance([pad(frame, 0), pad(frame, 1)]))?;
-    assert_eq!(rolled.world.state_hash(), plain.world.state_hash());
-    assert!(rolled.rules.combos == plain.rules.combos && plain.rules.combos > 4);
-    assert_eq!(confirmed, plain.confirm().collect::<Vec<_>>());
-    Ok(())
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[test]
-fn state_that_is_not_rolled_back_shows_as_a_desync() {
-    let mut requests = 0;
-    let result = play(600, |game| {
-        requests += 1;
-        game.world[game.players[0]].set_hang(requests % 7 == 0);
-    });
-    let error = result.err().and_then(|error| error.downcast::<ggrs::GgrsError>().ok());
-    assert!(matches!(error.as_deref(), Some(ggrs::GgrsError::MismatchedChecksum { .. })));
+    fn without_rollback(frames: Frame) -> surefoot::Result<Game> {
+        let mut game = Game::new()?;
+        (0..frames).try_for_each(|frame| game.advance([pad(frame, 0), pad(frame, 1)]))?;
+        Ok(game)
+    }
+
+    /// Plays the last eight frames again on every frame, and compares hashes. `meddle` is called
+    /// before each request.
+    fn sync_test(frames: Frame, mut meddle: impl FnMut(&mut Game)) -> Result<Game, Box<dyn Error>> {
+        let session = SessionBuilder::<Netcode>::new().with_max_prediction_window(9);
+        let mut session = session.with_check_distance(8).start_synctest_session()?;
+        let mut game = Game::new()?;
+        for frame in 0..frames {
+            session.add_local_input(0, pad(frame, 0))?;
+            session.add_local_input(1, pad(frame, 1))?;
+            for request in session.advance_frame()? {
+                meddle(&mut game);
+                game.handle(request)?;
+            }
+        }
+        Ok(game)
+    }
+
+    #[test]
+    fn peers_confirm_just_the_events_of_a_game_with_no_rollback() -> Result<(), Box<dyn Error>> {
+        for (delay, max_prediction) in [(12, 9), (12, 20), (2, 8)] {
+            for peer in play(400, delay, max_prediction)? {
+                let last = peer.session.confirmed_frame();
+                let events: Vec<_> = without_rollback(last + 1)?.confirm(last).collect();
+                let jumps = events.iter().filter(|event| event.kind() == EventKind::Jumped);
+                assert!(jumps.count() >= 4);
+                assert_eq!(peer.confirmed, events, "delay {delay}, prediction {max_prediction}");
+            }
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn it_ends_as_a_game_with_no_rollback_does() -> Result<(), Box<dyn Error>> {
+        let (rolled, plain) = (sync_test(600, |_| {})?, without_rollback(600)?);
+        assert_eq!(rolled.world.state_hash(), plain.world.state_hash());
+        assert!(rolled.rules.combos == plain.rules.combos && plain.rules.combos > 4);
+        assert_eq!(rolled.unconfirmed, plain.unconfirmed);
+        Ok(())
+    }
+
+    #[test]
+    fn state_that_is_not_rolled_back_shows_as_a_desync() {
+        let mut requests = 0;
+        let result = sync_test(600, |game| {
+            requests += 1;
+            game.world[game.players[0]].set_hang(requests % 7 == 0);
+        });
+        let error = result.err().and_then(|error| error.downcast::<ggrs::GgrsError>().ok());
+        assert!(matches!(error.as_deref(), Some(ggrs::GgrsError::MismatchedChecksum { .. })));
+    }
 }
