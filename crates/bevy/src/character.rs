@@ -1,4 +1,4 @@
-//! Characters: their components, their events and the tick.
+//! Characters: their components, their events and their input.
 
 use bevy::prelude::*;
 use surefoot::Stance;
@@ -86,6 +86,11 @@ impl CharacterInput {
     /// Adds to its velocity, in m/s, as a blow does.
     pub fn add_impulse(&mut self, impulse: Vec3) {
         self.push(TickInput::default().impulse(convert::wide(impulse)));
+    }
+
+    /// Puts it somewhere else, at rest and with no interpolation from where it was.
+    pub fn teleport(&mut self, position: Vec3) {
+        self.push(TickInput::default().teleport(convert::wide(position)));
     }
 
     /// Presses the button of its mode or ability of that name. `aim` is for that to make sense of.
@@ -209,17 +214,6 @@ pub fn steer(
             }
         }
     }
-}
-
-pub fn tick(mut commands: Commands, mut simulation: ResMut<Simulation>, time: Res<Time>) -> Result {
-    simulation.tick(time.delta_secs_f64())?;
-    for (id, event) in simulation.events() {
-        if let Some(entity) = simulation.entity(Owner::Character(id)) {
-            let clip = event.clip().map(|clip| simulation[id].def().rig()[clip].name().to_owned());
-            commands.trigger(CharacterEvent { entity, event, clip });
-        }
-    }
-    Ok(())
 }
 
 pub fn place(

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use surefoot::collision::{self, Blocks, Object, Owner, Terrain};
 use surefoot::glam::DVec3;
 
-use crate::assets::reloaded;
+use crate::assets::{Aliases, reloaded};
+use crate::meshes::KeptMeshes;
 use crate::{LevelAsset, LevelSurface, Mover, Simulation, convert};
 
 /// Something solid. It is fixed, unless the entity is a [`Mover`]: moving it otherwise carries and
@@ -38,6 +39,8 @@ pub struct Built {
 pub struct Sources<'w, 's> {
     server: Res<'w, AssetServer>,
     scenes: Res<'w, Assets<LevelAsset>>,
+    scene_aliases: Res<'w, Aliases<LevelAsset>>,
+    kept_meshes: Res<'w, KeptMeshes>,
     /// An app that draws nothing may have none.
     meshes: Option<Res<'w, Assets<Mesh>>>,
     scene_events: MessageReader<'w, 's, AssetEvent<LevelAsset>>,
@@ -50,6 +53,14 @@ impl LevelGeometry {
             Self::Mesh(handle) => Some(handle.into()),
             Self::Scene(handle) => Some(handle.into()),
             _ => None,
+        }
+    }
+
+    fn is_loading(&self, sources: &Sources) -> bool {
+        match self {
+            Self::Mesh(handle) => sources.server.load_state(handle).is_loading(),
+            Self::Scene(handle) => sources.scene_aliases.is_loading(handle.id(), &sources.server),
+            _ => false,
         }
     }
 
@@ -73,27 +84,15 @@ impl LevelGeometry {
             Self::Scene(handle) => {
                 scaled(sources.scenes.get(handle)?.triangles().flatten().collect())
             }
-            Self::Mesh(handle) => corners(sources.meshes.as_ref()?.get(handle)?).and_then(scaled),
+            Self::Mesh(handle) => {
+                let mesh = sources.meshes.as_ref()?.get(handle)?;
+                sources.kept_meshes.corners(handle, mesh).and_then(scaled)
+            }
             Self::Blocks(_) | Self::Terrain(_) => {
                 Err("blocks and terrain cannot be movers: use a mesh or a cuboid".into())
             }
         })
     }
-}
-
-fn corners(mesh: &Mesh) -> Result<Vec<DVec3>> {
-    if mesh.try_indices_option()?.is_some() {
-        return Ok(mesh
-            .triangles()?
-            .flat_map(|triangle| triangle.vertices)
-            .map(convert::wide)
-            .collect());
-    }
-    let positions = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3();
-    let positions = positions
-        .filter(|_| mesh.primitive_topology() == bevy::mesh::PrimitiveTopology::TriangleList);
-    let positions = positions.ok_or("the mesh is not a list of triangles: give it indices")?;
-    Ok(positions.iter().map(|&position| convert::wide(position.into())).collect())
 }
 
 type Piece = (
@@ -140,10 +139,7 @@ pub fn sync(
             Some(Ok(owner)) => simulation.link(entity, owner),
             Some(Err(error)) => error!("{entity}: {error}"),
             None => {
-                let is_coming = |asset| {
-                    sources.server.get_load_state(asset).is_some_and(|state| state.is_loading())
-                };
-                simulation.is_loading |= geometry.asset().is_some_and(is_coming);
+                simulation.is_loading |= geometry.is_loading(&sources);
                 commands.entity(entity).remove::<Built>();
                 continue;
             }

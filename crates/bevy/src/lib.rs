@@ -1,14 +1,19 @@
 #![doc = include_str!("../README.md")]
 
 mod assets;
+mod callback;
 mod character;
 mod convert;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod joints;
 mod level;
+mod meshes;
 mod mover;
 mod placed;
 mod simulation;
 mod surface;
+mod tick;
 mod zone;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +23,10 @@ use bevy::prelude::*;
 pub use surefoot;
 
 pub use self::assets::{CharacterAsset, LevelAsset};
+pub use self::callback::AnimationCallback;
 pub use self::character::{Character, CharacterEvent, CharacterInput, CharacterMoves};
+#[cfg(feature = "gizmos")]
+pub use self::gizmos::{SurefootGizmos, SurefootGizmosPlugin};
 pub use self::level::LevelGeometry;
 pub use self::mover::Mover;
 pub use self::simulation::Simulation;
@@ -28,8 +36,9 @@ pub use self::zone::LevelZone;
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        Character, CharacterEvent, CharacterInput, CharacterMoves, LevelGeometry, LevelSurface,
-        LevelZone, MANNEQUIN, Mover, Simulation, SurefootPlugin, SurefootSystems,
+        AnimationCallback, Character, CharacterEvent, CharacterInput, CharacterMoves,
+        LevelGeometry, LevelSurface, LevelZone, MANNEQUIN, Mover, Simulation, SurefootPlugin,
+        SurefootSystems,
     };
 }
 
@@ -58,22 +67,18 @@ impl Plugin for SurefootPlugin {
             Path::new("surefoot/mannequin.glb"),
             surefoot::MANNEQUIN_GLB,
         );
-        let tick = (
-            level::sync,
-            zone::sync,
-            mover::drive,
-            character::spawn,
-            character::steer,
-            character::tick,
-        );
+        let tick =
+            (level::sync, zone::sync, mover::drive, character::spawn, character::steer, tick::tick);
         let draw = (character::place, mover::place, joints::bind, joints::pose);
         app.add_plugins(assets::plugin)
             .init_resource::<Simulation>()
             .init_resource::<zone::Zones>()
+            .init_resource::<meshes::KeptMeshes>()
             .add_observer(character::forget)
             .add_observer(character::forget_moves)
             .add_observer(level::forget)
             .add_observer(joints::unbind)
+            .add_systems(Last, meshes::keep.run_if(resource_exists::<Assets<Mesh>>))
             .add_systems(FixedUpdate, tick.chain().in_set(SurefootSystems::Tick))
             .add_systems(
                 RunFixedMainLoop,

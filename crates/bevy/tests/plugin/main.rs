@@ -1,5 +1,11 @@
 //! The plugin in an app that draws nothing.
 
+mod callback;
+mod files;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod meshes;
+
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -18,8 +24,10 @@ const TICK: Duration = Duration::from_micros(15_625);
 struct Heard(Vec<surefoot::Event>);
 
 fn app_in(folder: &str) -> App {
-    let mut app = App::new();
-    let assets = AssetPlugin { file_path: folder.into(), ..default() };
+    start(plugins(App::new(), AssetPlugin { file_path: folder.into(), ..default() }))
+}
+
+fn plugins(mut app: App, assets: AssetPlugin) -> App {
     app.add_plugins((MinimalPlugins, assets, TransformPlugin, SurefootPlugin))
         .add_plugins((
             bevy::mesh::MeshPlugin,
@@ -32,6 +40,10 @@ fn app_in(folder: &str) -> App {
         .add_observer(|happened: On<CharacterEvent>, mut heard: ResMut<Heard>| {
             heard.0.push(happened.event)
         });
+    app
+}
+
+fn start(mut app: App) -> App {
     app.finish();
     // The first frame has no length.
     app.update();
@@ -47,6 +59,7 @@ fn frames(app: &mut App, count: u32) {
 }
 
 /// Assets load on other threads.
+#[track_caller]
 fn wait(app: &mut App, is_ready: impl Fn(&mut App) -> bool) {
     for _ in 0..30_000 {
         if is_ready(app) {
@@ -288,6 +301,9 @@ fn input_reaches_stances_flight_dashes_and_impulses() {
     assert!(own(&app, hero).mode() == "fly" && own(&app, hero).position().y > 1.5);
     steer(&mut app, hero, 5, |input| input.push(TickInput::default().teleport([-5.0, 9.0, 0.0])));
     assert!((app.world().get::<Transform>(hero).unwrap().translation.x + 5.0).abs() < 1e-3);
+    steer(&mut app, hero, 1, |input| input.teleport(Vec3::new(7.0, 3.0, 0.0)));
+    let drawn = app.world().get::<Transform>(hero).unwrap().translation;
+    assert!(drawn.distance(Vec3::new(7.0, 3.0, 0.0)) < 1e-3, "{drawn}");
 }
 
 #[test]
