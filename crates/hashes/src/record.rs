@@ -10,16 +10,20 @@ use surefoot::scenario::{Loader, Scenario};
 /// A line for each scenario in `assets/scenarios`, and for a crowd that threads can share.
 pub fn shipped() -> Result<String, Box<dyn Error>> {
     let entries = std::fs::read_dir("assets/scenarios")?.map(|entry| Ok(entry?.path()));
-    let mut paths = entries.collect::<std::io::Result<Vec<_>>>()?;
-    paths.sort();
-    Ok(format!("{}{:016x} crowd\n", lines(&paths)?, hash(&crowd()?)?))
+    with_crowd(&Loader::default(), entries.collect::<std::io::Result<_>>()?)
 }
 
-pub fn lines(paths: &[PathBuf]) -> Result<String, Box<dyn Error>> {
+/// A line for each of these scenarios, in the order of their names, and one for the crowd.
+pub fn with_crowd(loader: &Loader, mut paths: Vec<PathBuf>) -> Result<String, Box<dyn Error>> {
+    paths.sort();
+    Ok(format!("{}{:016x} crowd\n", lines(loader, &paths)?, hash(&crowd()?)?))
+}
+
+pub fn lines(loader: &Loader, paths: &[PathBuf]) -> Result<String, Box<dyn Error>> {
     let mut lines = String::new();
     for path in paths {
         let name = path.file_stem().unwrap_or_default().display();
-        writeln!(lines, "{:016x} {name}", hash(&Scenario::load(path)?)?)?;
+        writeln!(lines, "{:016x} {name}", hash(&loader.load(path)?)?)?;
     }
     Ok(lines)
 }
