@@ -18,6 +18,7 @@ pub struct SurefootGizmosPlugin;
 
 /// The group of those lines in Bevy's `GizmoConfigStore`, to hide or style them by.
 #[derive(GizmoConfigGroup, Reflect, Clone, Debug, Default)]
+#[reflect(no_auto_register)]
 pub struct SurefootGizmos;
 
 impl Plugin for SurefootGizmosPlugin {
