@@ -1,7 +1,5 @@
-//! Loads a model whose `.meta` file names another loader.
-//!
-//! Bevy then gives the file to that loader alone, and our handle stays loading for ever. So the model
-//! is loaded through an alias, an embedded file that holds its path, and copied to that handle.
+//! Loads a model through an alias, an embedded file that holds its path, and copies it to the game's
+//! handle. That is for when sharing a path with Bevy's own glTF loader does not work.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +17,7 @@ use super::loader::Loader;
 
 const FOLDER: &str = "surefoot/aliases";
 
-/// How each asset that a component has had to wait for is loaded.
+/// How each asset that a component has used is loaded.
 #[derive(Resource)]
 pub struct Aliases<A: Asset> {
     meta_check: AssetMetaCheck,
@@ -27,10 +25,14 @@ pub struct Aliases<A: Asset> {
 }
 
 enum Route<A: Asset> {
-    /// The task says whether it needs an alias.
+    /// The task says whether its `.meta` file names another loader.
     Undecided(Task<bool>),
     Direct,
+    /// Bevy gives the file to that other loader alone, and the game's handle stays loading for ever.
     Alias(Handle<A>),
+    /// Loaded directly, and reloaded by an alias too: Bevy forgets which buffers a path has read
+    /// whenever it drops the `Gltf` of that path.
+    Watched(Handle<A>),
 }
 
 impl<A: Asset> Aliases<A> {
@@ -59,22 +61,22 @@ pub fn is_alias(path: &AssetPath) -> bool {
     *path.source() == AssetSourceId::from(EMBEDDED) && path.path().starts_with(FOLDER)
 }
 
-/// Starts to read the `.meta` file of each asset that a component waits for.
+/// Starts to read the `.meta` file of each asset that a component is first to use.
 pub(super) fn check<A: Load>(
     mut aliases: ResMut<Aliases<A>>,
     users: Query<&A::User, Changed<A::User>>,
     server: Res<AssetServer>,
 ) {
     for handle in users.iter().filter_map(A::used_by) {
-        let Some(path) = handle.path().filter(|path| aliases.reads_meta(path)) else { continue };
-        if server.load_state(handle).is_loading() && !aliases.routes.contains_key(&handle.id()) {
-            let (server, path) = (server.clone(), path.clone());
-            let task = IoTaskPool::get().spawn(async move {
-                let loader = named_loader(&server, &path).await;
-                loader.is_some_and(|loader| loader != Loader::<A>::type_path())
-            });
-            aliases.routes.insert(handle.id(), Route::Undecided(task));
-        }
+        let is_new = !aliases.routes.contains_key(&handle.id());
+        let Some(path) = handle.path().filter(|_| is_new).cloned() else { continue };
+        let may_be_stuck = aliases.reads_meta(&path) && server.load_state(handle).is_loading();
+        let server = server.clone();
+        let task = IoTaskPool::get().spawn(async move {
+            let is_foreign = |loader| loader != Loader::<A>::type_path();
+            may_be_stuck && named_loader(&server, &path).await.is_some_and(is_foreign)
+        });
+        aliases.routes.insert(handle.id(), Route::Undecided(task));
     }
 }
 
@@ -100,21 +102,22 @@ pub(super) fn load<A: Load>(
 ) {
     aliases.routes.retain(|&id, route| {
         let Some(path) = server.get_path(id) else { return false };
-        if let Route::Undecided(task) = route {
-            match check_ready(task) {
-                Some(true) => *route = Route::Alias(server.load(embed_alias(&path, &embedded))),
-                Some(false) => *route = Route::Direct,
-                None => {}
-            }
-        }
+        let Route::Undecided(task) = route else { return true };
+        let Some(has_other_loader) = check_ready(task) else { return true };
+        let alias = || server.load(embed_alias(&path, &embedded));
+        *route = if has_other_loader {
+            info!("{path}: its .meta file names another loader, but it will load all the same");
+            Route::Alias(alias())
+        } else if server.watching_for_changes() && path.get_extension() == Some("gltf") {
+            Route::Watched(alias())
+        } else {
+            Route::Direct
+        };
         true
     });
 }
 
 fn embed_alias(path: &AssetPath, embedded: &EmbeddedAssetRegistry) -> AssetPath<'static> {
-    info!(
-        "{path}: its .meta file names another loader, which Bevy reports; it is loaded all the same"
-    );
     let source = path.source().as_str().unwrap_or_default();
     let alias = Path::new(FOLDER).join(format!("{source}@{}", path.path().display()));
     embedded.insert_asset(PathBuf::new(), &alias, path.to_string().into_bytes());
@@ -129,8 +132,9 @@ pub(super) fn copy<A: Load>(
 ) -> Result {
     let events: Vec<_> = events.read().collect();
     for (&id, route) in &aliases.routes {
-        let Route::Alias(alias) = route else { continue };
-        let is_due = !assets.contains(id) || events.iter().any(|event| event.is_modified(alias));
+        let (Route::Alias(alias) | Route::Watched(alias)) = route else { continue };
+        let is_awaited = matches!(route, Route::Alias(_)) && !assets.contains(id);
+        let is_due = is_awaited || events.iter().any(|event| event.is_modified(alias));
         if let Some(asset) = assets.get(alias).filter(|_| is_due).cloned() {
             assets.insert(id, asset)?;
         }

@@ -19,7 +19,7 @@ pub fn reload(
 ) {
     let characters = reloaded(&mut characters).into_iter().map(AssetId::untyped);
     let levels = reloaded(&mut levels).into_iter().map(AssetId::untyped);
-    // One that came through an alias never counts as loaded, and is not in the way.
+    // One whose `.meta` file names another loader never counts as loaded, and is not in the way.
     let loaded = characters.chain(levels).filter(|&id| server.is_loaded(id));
     let mut files: Vec<_> = loaded.filter_map(|id| server.get_path(id)).collect();
     files.dedup();

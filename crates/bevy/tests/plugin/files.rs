@@ -28,15 +28,26 @@ impl AssetWatcher for Watcher {}
 
 impl Folder {
     fn with_app() -> (Self, App) {
+        Self::with_app_in(AssetMode::Unprocessed)
+    }
+
+    fn with_app_in(mode: AssetMode) -> (Self, App) {
         let (files, mut app) = (Dir::default(), App::new());
         let (root, (hand_over, handed)) = (files.clone(), mpsc::channel());
         let reader = move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
-        let source = AssetSourceBuilder::new(reader).with_watcher(move |events| {
+        let watcher = move |events| {
             hand_over.send(events).unwrap();
-            Some(Box::new(Watcher))
-        });
+            Some(Box::new(Watcher) as _)
+        };
+        let source = AssetSourceBuilder::new(reader.clone());
+        let source = match mode {
+            AssetMode::Unprocessed => source.with_watcher(watcher),
+            AssetMode::Processed => {
+                source.with_processed_reader(reader).with_processed_watcher(watcher)
+            }
+        };
         app.register_asset_source(AssetSourceId::Default, source);
-        let assets = AssetPlugin { watch_for_changes_override: Some(true), ..default() };
+        let assets = AssetPlugin { mode, watch_for_changes_override: Some(true), ..default() };
         let app = start(plugins(app, assets));
         let events = handed.recv().unwrap();
         let announce = Box::new(move |event| events.try_send(event).unwrap());
@@ -185,7 +196,12 @@ fn an_edit_reaches_a_level_and_a_mesh_that_is_drawn_from_it() {
 
 #[test]
 fn a_level_with_a_meta_file_for_bevy_arrives_before_its_characters() {
-    let (folder, mut app) = Folder::with_app();
+    stand_on_a_level_with_a_meta_file(AssetMode::Unprocessed);
+    stand_on_a_level_with_a_meta_file(AssetMode::Processed);
+}
+
+fn stand_on_a_level_with_a_meta_file(mode: AssetMode) {
+    let (folder, mut app) = Folder::with_app_in(mode);
     folder.add("level.glb", MANNEQUIN_GLB);
     folder.add_meta("level.glb");
     let level = LevelGeometry::Scene(folder.server.load("level.glb"));
@@ -206,4 +222,25 @@ fn a_broken_level_with_a_meta_file_keeps_nobody_waiting() {
     let hero = spawn_mannequin(&mut app, Vec3::ZERO);
     wait(&mut app, |app| simulation(app).character(hero).is_some());
     assert_eq!(simulation(&app).level().objects().len(), 0);
+}
+
+#[test]
+fn an_edit_to_a_buffer_alone_reaches_a_level_and_its_drawn_scene() {
+    let ((folder, mut app), (json, buffer)) = (Folder::with_app(), mannequin_gltf("level.bin"));
+    folder.add("level.gltf", json);
+    folder.add("level.bin", buffer);
+    let level = LevelGeometry::Scene(folder.server.load("level.gltf"));
+    let level = app.world_mut().spawn((level, folder.scene("level.gltf"))).id();
+    // Each is made anew when its asset changes.
+    let made = |app: &App| {
+        let scene = app.world().get::<Children>(level)?.first().copied();
+        simulation(app).owner(level).zip(scene)
+    };
+    wait(&mut app, |app| made(app).is_some());
+    for _ in 0..2 {
+        frames(&mut app, 10);
+        let (solid, scene) = made(&app).unwrap();
+        folder.edit("level.bin", buffer);
+        wait(&mut app, |app| made(app).is_some_and(|now| now.0 != solid && now.1 != scene));
+    }
 }
