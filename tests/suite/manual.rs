@@ -23,7 +23,7 @@ fn each_page_with_rust_in_it_is_a_doctest_and_each_snippet_has_a_language() {
 }
 
 /// The mannequin with only its first clip, which leaves room in its JSON for a change.
-fn mannequin_with(change: impl FnOnce(&mut serde_json::Value)) -> Vec<u8> {
+pub fn mannequin_with(change: impl FnOnce(&mut serde_json::Value)) -> Vec<u8> {
     let length = u32::from_le_bytes(*MANNEQUIN_GLB[12..].first_chunk().unwrap()) as usize;
     let mut json: serde_json::Value =
         serde_json::from_slice(&MANNEQUIN_GLB[20..20 + length]).unwrap();

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use surefoot::Rig;
+use surefoot::animation::HumanBone;
 
 use crate::gltf::{arm, read};
 use crate::support::files;
@@ -61,17 +62,24 @@ fn a_bone_whose_node_is_missing_is_skipped_and_said() {
 }
 
 #[test]
-fn the_bone_map_is_declared_and_its_chest_is_the_upper_one_if_there_are_two() {
-    let declared = |map: Value| {
-        let extension = json!({ "humanoid": { "humanBones": map } });
-        let rig = read(&with_extension("VRMC_vrm", extension)).unwrap();
-        let joints = ["arm", "hand"].map(|name| rig.skeleton().find_joint(name).unwrap());
-        (format!("{:?}", rig.skeleton()), joints)
-    };
-    let (text, [arm, hand]) =
-        declared(json!({ "chest": { "node": 1 }, "leftUpperArm": { "node": 0 } }));
-    assert!(text.contains(&format!("[(Chest, {arm:?}), (LeftUpperArm, {hand:?})]")), "{text}");
-    let (text, [_, hand]) =
-        declared(json!({ "chest": { "node": 1 }, "upperChest": { "node": 0 } }));
-    assert!(text.contains(&format!("[(Chest, {hand:?})]")), "{text}");
+fn the_bone_map_outranks_what_is_found_and_its_chest_is_the_upper_one_if_there_are_two() {
+    let mannequin = surefoot::mannequin();
+    let joint = |name| mannequin.skeleton().find_joint(name).unwrap();
+    let node = |name| json!({ "node": mannequin.skeleton().joints()[joint(name).index()].node() });
+    for (map, chest) in [
+        (json!({ "chest": node("Spine"), "head": node("Neck") }), "Spine"),
+        (
+            json!({ "chest": node("Spine"), "upperChest": node("Chest"), "head": node("Neck") }),
+            "Chest",
+        ),
+    ] {
+        let file = crate::manual::mannequin_with(|json| {
+            json["extensions"] = json!({ "VRMC_vrm": { "humanoid": { "humanBones": map } } });
+        });
+        let rig = Rig::from_gltf(&file).unwrap();
+        assert_eq!(
+            [HumanBone::Chest, HumanBone::Head].map(|bone| rig.bone(bone)),
+            [chest, "Neck"].map(|it| Some(joint(it)))
+        );
+    }
 }

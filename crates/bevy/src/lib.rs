@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod assets;
+#[cfg(feature = "avian")]
+mod avian;
 mod callback;
 mod character;
 mod convert;
@@ -23,6 +25,8 @@ use bevy::prelude::*;
 pub use surefoot;
 
 pub use self::assets::{CharacterAsset, LevelAsset};
+#[cfg(feature = "avian")]
+pub use self::avian::{CharacterProxy, ProxyOf, SurefootAvianPlugin, collider_of};
 pub use self::callback::AnimationCallback;
 pub use self::character::{Character, CharacterEvent, CharacterInput, CharacterMoves};
 #[cfg(feature = "gizmos")]
@@ -67,8 +71,9 @@ impl Plugin for SurefootPlugin {
             Path::new("surefoot/mannequin.glb"),
             surefoot::MANNEQUIN_GLB,
         );
+        let tick = tick::tick.run_if(not(resource_exists::<tick::TickedElsewhere>));
         let tick =
-            (level::sync, zone::sync, mover::drive, character::spawn, character::steer, tick::tick);
+            (level::sync, zone::sync, mover::drive, character::spawn, character::steer, tick);
         let draw = (character::place, mover::place, joints::bind, joints::pose);
         app.add_plugins(assets::plugin)
             .init_resource::<Simulation>()

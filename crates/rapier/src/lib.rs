@@ -1,12 +1,12 @@
 #![doc = include_str!("../README.md")]
 
-mod facets;
 mod geometry;
 mod link;
 mod proxies;
 mod scene;
 mod shapes;
 
+use rapier3d::parry;
 pub use {rapier3d, surefoot};
 
 pub use self::geometry::{SceneGeometry, collider_of};

@@ -8,10 +8,10 @@ use surefoot::collision::Geometry;
 use surefoot::world::Call;
 use surefoot::{CharacterId, Event, Result, World};
 
-use crate::facets::Facets;
 use crate::geometry::SceneGeometry;
 use crate::proxies::Proxies;
 use crate::scene::Scene;
+use crate::shapes::Facets;
 
 /// Joins one [`World`] to one Rapier scene. To roll both back, clone this with them.
 #[derive(Clone)]

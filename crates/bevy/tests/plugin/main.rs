@@ -1,5 +1,7 @@
 //! The plugin in an app that draws nothing.
 
+#[cfg(feature = "avian")]
+mod avian;
 mod callback;
 mod files;
 #[cfg(feature = "gizmos")]

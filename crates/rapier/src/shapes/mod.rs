@@ -1,22 +1,39 @@
-//! Rapier's shapes as solids.
+//! Parry's shapes as solids.
+//!
+//! `bevy_surefoot` compiles this module too, with the Parry that Avian has. So vectors go by arrays.
 
-use rapier3d::parry::bounding_volume::Aabb as Bounds;
-use rapier3d::prelude::*;
+mod facets;
+
 use surefoot::collision::{Aabb, Geometry, Placement, Solid};
-use surefoot::glam::{DAffine3, DQuat, DVec3};
+use surefoot::glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
-use crate::facets::{Faceted, Facets};
+use self::facets::Faceted;
+pub(crate) use self::facets::Facets;
+use super::parry::math::{Pose, Vector};
+use super::parry::shape::{Segment, SharedShape, Triangle, TypedShape};
+use super::parry::{self, bounding_volume::Aabb as Bounds};
 
 /// Metres by which a region grows as it is rounded to `f32`, beside a share of its distance.
 const ROUNDING: f64 = 1e-4;
 
+fn wide(vector: Vector) -> DVec3 {
+    Vec3::from(vector.to_array()).into()
+}
+
+fn narrow(vector: DVec3) -> Vector {
+    vector.as_vec3().to_array().into()
+}
+
 pub(crate) fn placement(pose: &Pose) -> Placement {
-    Placement::new(pose.translation.as_dvec3(), pose.rotation.as_dquat().normalize())
+    Placement::new(
+        wide(pose.translation),
+        Quat::from_array(pose.rotation.to_array()).as_dquat().normalize(),
+    )
 }
 
 pub(crate) fn narrowed(region: &Aabb) -> Bounds {
     let region = region.grown(ROUNDING + 2e-7 * region.center().abs().max_element());
-    Bounds::new(region.min.as_vec3(), region.max.as_vec3())
+    Bounds::new(narrow(region.min), narrow(region.max))
 }
 
 /// Visits the solids of a shape at `pose` that may overlap `region`.
@@ -39,9 +56,9 @@ pub(crate) fn solids(
 
 fn own_solids(shape: &SharedShape, region: &Aabb, facets: &Facets, visit: &mut dyn FnMut(&Solid)) {
     let bounds = narrowed(region);
-    let triangle = |it: &Triangle| Solid::triangle(it.vertices().map(|corner| corner.as_dvec3()));
+    let triangle = |it: &Triangle| Solid::triangle(it.vertices().map(wide));
     let line = |it: &Segment| triangle(&Triangle::new(it.a, it.b, it.b));
-    let cuboid = |it: Bounds| Solid::cuboid(Aabb::new(it.mins, it.maxs));
+    let cuboid = |it: Bounds| Solid::cuboid(Aabb::new(wide(it.mins), wide(it.maxs)));
     match shape.as_typed_shape() {
         TypedShape::Cuboid(own) => visit(&cuboid(own.local_aabb())),
         TypedShape::Triangle(own) => visit(&triangle(own)),
@@ -63,8 +80,9 @@ fn own_solids(shape: &SharedShape, region: &Aabb, facets: &Facets, visit: &mut d
         TypedShape::Voxels(voxels) => {
             let filled =
                 voxels.voxels_intersecting_local_aabb(&bounds).filter(|it| !it.state.is_empty());
-            let size = voxels.voxel_size().as_dvec3();
-            let corners = filled.map(|voxel| voxel.grid_coords.as_dvec3());
+            let size = wide(voxels.voxel_size());
+            let corners =
+                filled.map(|voxel| DVec3::from(voxel.grid_coords.to_array().map(f64::from)));
             corners.for_each(|at| visit(&Solid::cuboid(Aabb::new(at * size, (at + 1.0) * size))));
         }
         TypedShape::Compound(compound) => {
@@ -73,7 +91,7 @@ fn own_solids(shape: &SharedShape, region: &Aabb, facets: &Facets, visit: &mut d
                 solids(part, pose, region, facets, visit);
             }
         }
-        TypedShape::HalfSpace(own) => visit(&half_space(own.normal.as_dvec3().normalize(), region)),
+        TypedShape::HalfSpace(own) => visit(&half_space(wide(own.normal).normalize(), region)),
         _ => match facets.of(shape) {
             Some(Faceted::Solid(convex)) => convex.solids(region, visit),
             Some(Faceted::Hollow(mesh)) => mesh.solids(region, visit),

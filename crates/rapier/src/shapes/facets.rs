@@ -1,21 +1,25 @@
 //! Flat faces for hulls and round shapes, made once for each shape.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, PI};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rapier3d::parry::shape::SupportMap;
-use rapier3d::parry::transformation::try_convex_hull;
-use rapier3d::prelude::*;
 use surefoot::collision::{Convex, Mesh};
+
+use super::parry::math::Vector;
+use super::parry::shape::{SharedShape, SupportMap};
+use super::parry::transformation::try_convex_hull;
+use super::{narrow, wide};
 
 /// Faces in half a turn of a round shape. Its corners then stick out by 1% of its radius.
 const FACES: u32 = 16;
 
 /// By the address of each shape, which is kept so that no other takes that.
+type Known = HashMap<usize, (SharedShape, Option<Faceted>)>;
+
+/// It is a cache, so clones share it.
 #[derive(Clone, Default)]
-pub(crate) struct Facets(RefCell<HashMap<usize, (SharedShape, Option<Faceted>)>>);
+pub(crate) struct Facets(Arc<Mutex<Known>>);
 
 #[derive(Clone)]
 pub(crate) enum Faceted {
@@ -27,13 +31,17 @@ pub(crate) enum Faceted {
 impl Facets {
     /// `None` for a shape that has no volume.
     pub fn of(&self, shape: &SharedShape) -> Option<Faceted> {
-        let (mut all, address) = (self.0.borrow_mut(), Arc::as_ptr(&shape.0).addr());
+        let (mut all, address) = (self.known(), Arc::as_ptr(&shape.0).addr());
         all.entry(address).or_insert_with(|| (shape.clone(), facet(shape))).1.clone()
     }
 
     /// Forgets the shapes that no collider has any more.
-    pub fn prune(&mut self) {
-        self.0.get_mut().retain(|_, entry| Arc::strong_count(&entry.0.0) > 1);
+    pub fn prune(&self) {
+        self.known().retain(|_, entry| Arc::strong_count(&entry.0.0) > 1);
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -42,7 +50,7 @@ fn facet(shape: &SharedShape) -> Option<Faceted> {
         (Some(hull), _) => hull.to_trimesh(),
         (None, round) => around(round?)?,
     };
-    let mesh = Mesh::new(&vertices, &triangles).ok()?;
+    let mesh = Mesh::new(&vertices.into_iter().map(wide).collect::<Vec<_>>(), &triangles).ok()?;
     Some(Convex::new(mesh.clone()).map_or(Faceted::Hollow(mesh), Faceted::Solid))
 }
 
@@ -66,9 +74,9 @@ fn around(shape: &dyn SupportMap) -> Option<(Vec<Vector>, Vec<[u32; 3]>)> {
     let (poles, faces) =
         poles.iter().all(|pole| pole.is_finite()).then(|| try_convex_hull(&poles))?.ok()?;
     let corner = |face: &[u32; 3]| {
-        let [a, b, c] = face.map(|index| poles[index as usize].as_dvec3());
+        let [a, b, c] = face.map(|index| wide(poles[index as usize]));
         let normal = (b - a).cross(c - a);
-        Some(middle + (normal / normal.dot(a)).as_vec3()).filter(|corner| corner.is_finite())
+        Some(middle + narrow(normal / normal.dot(a))).filter(|corner| corner.is_finite())
     };
     try_convex_hull(&faces.iter().filter_map(corner).collect::<Vec<_>>()).ok()
 }
