@@ -1,8 +1,9 @@
-//! What users have written and stored against the first release. A change that needs an edit here
+//! What users have written and stored against each release. A change that needs an edit here
 //! breaks them too: add to these tests, and change none.
 
 mod old_saves;
 mod program;
+mod second_program;
 mod visible;
 
 use std::path::Path;
@@ -163,4 +164,38 @@ fn a_save_from_before_its_spine_was_found_opens_with_its_own_layer_playing() {
     let def = old_saves::headless();
     assert!(def.rig().find_layer("upper_body").is_ok());
     assert_as_seen("headless.json", &old_saves::open(&read("headless.snapshot").unwrap(), &def));
+}
+
+/// With what version 2 added to what a game can see.
+fn visible_in_version_2(world: &World) -> Value {
+    let added = |(id, character): (_, &Character)| {
+        let touches: Vec<_> =
+            world.touches(id).map(|it| (it.contact, it.point, it.speed)).collect();
+        serde_json::json!([character.mode().as_str(), character.time_scale(), touches])
+    };
+    let zones: Vec<_> = world.level().all_zones().map(|(id, zone)| (id, zone.bounds())).collect();
+    serde_json::json!([
+        visible::world(world),
+        world.characters().map(added).collect::<Value>(),
+        zones
+    ])
+}
+
+#[test]
+fn snapshots_of_version_2_from_the_middle_of_each_move_open_whole_and_play_on() {
+    let files = std::fs::read_dir("tests/files/v2").unwrap().map(|entry| entry.unwrap().path());
+    let snapshots: Vec<_> = files.filter(|path| path.extension().unwrap() == "snapshot").collect();
+    assert_eq!(snapshots.len(), 12);
+    for path in snapshots {
+        let name = path.file_stem().unwrap().display();
+        let run = Scenario::load(format!("assets/scenarios/{name}.toml")).unwrap().start().unwrap();
+        let (defs, mut world) =
+            (run.world().characters().map(|entry| entry.1.def()), <World>::default());
+        world.restore(&Snapshot::from_bytes(&std::fs::read(&path).unwrap(), defs).unwrap());
+        assert_as_seen(&format!("../v2/{name}.json"), &visible_in_version_2(&world));
+        for _ in 0..60 {
+            world.tick(1.0 / run.hz()).unwrap();
+            assert!(world.characters().all(|entry| !entry.1.body().is_stuck()), "{name}");
+        }
+    }
 }
