@@ -4,9 +4,8 @@ mod geometry;
 mod link;
 mod proxies;
 mod scene;
-mod shapes;
 
-use rapier3d::parry;
+use surefoot_parry::v0_31::shapes;
 pub use {rapier3d, surefoot};
 
 pub use self::geometry::{SceneGeometry, collider_of};

@@ -2,19 +2,16 @@
 
 mod geometry;
 mod proxies;
-#[path = "../../../rapier/src/shapes/mod.rs"]
-mod shapes;
 
-use avian3d::parry;
 use avian3d::prelude::*;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use surefoot::collision::Placement;
+use surefoot_parry::v0_27::shapes::{self, Facets};
 
 use self::geometry::SceneGeometry;
 pub use self::geometry::collider_of;
 pub use self::proxies::{CharacterProxy, ProxyOf};
-use self::shapes::Facets;
 use crate::tick::{TickedElsewhere, Ticker};
 use crate::{SurefootSystems, character};
 

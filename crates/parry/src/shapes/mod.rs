@@ -1,6 +1,6 @@
 //! Parry's shapes as solids.
 //!
-//! `bevy_surefoot` compiles this module too, with the Parry that Avian has. So vectors go by arrays.
+//! Each Parry has a glam of its own, so vectors go by arrays.
 
 mod facets;
 
@@ -8,7 +8,7 @@ use surefoot::collision::{Aabb, Geometry, Placement, Solid};
 use surefoot::glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
 
 use self::facets::Faceted;
-pub(crate) use self::facets::Facets;
+pub use self::facets::Facets;
 use super::parry::math::{Pose, Vector};
 use super::parry::shape::{Segment, SharedShape, Triangle, TypedShape};
 use super::parry::{self, bounding_volume::Aabb as Bounds};
@@ -24,20 +24,20 @@ fn narrow(vector: DVec3) -> Vector {
     vector.as_vec3().to_array().into()
 }
 
-pub(crate) fn placement(pose: &Pose) -> Placement {
+pub fn placement(pose: &Pose) -> Placement {
     Placement::new(
         wide(pose.translation),
         Quat::from_array(pose.rotation.to_array()).as_dquat().normalize(),
     )
 }
 
-pub(crate) fn narrowed(region: &Aabb) -> Bounds {
+pub fn narrowed(region: &Aabb) -> Bounds {
     let region = region.grown(ROUNDING + 2e-7 * region.center().abs().max_element());
     Bounds::new(narrow(region.min), narrow(region.max))
 }
 
 /// Visits the solids of a shape at `pose` that may overlap `region`.
-pub(crate) fn solids(
+pub fn solids(
     shape: &SharedShape,
     pose: &Pose,
     region: &Aabb,

@@ -19,7 +19,7 @@ type Known = HashMap<usize, (SharedShape, Option<Faceted>)>;
 
 /// It is a cache, so clones share it.
 #[derive(Clone, Default)]
-pub(crate) struct Facets(Arc<Mutex<Known>>);
+pub struct Facets(Arc<Mutex<Known>>);
 
 #[derive(Clone)]
 pub(crate) enum Faceted {
@@ -30,7 +30,7 @@ pub(crate) enum Faceted {
 
 impl Facets {
     /// `None` for a shape that has no volume.
-    pub fn of(&self, shape: &SharedShape) -> Option<Faceted> {
+    pub(crate) fn of(&self, shape: &SharedShape) -> Option<Faceted> {
         let (mut all, address) = (self.known(), Arc::as_ptr(&shape.0).addr());
         all.entry(address).or_insert_with(|| (shape.clone(), facet(shape))).1.clone()
     }
