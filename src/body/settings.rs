@@ -62,9 +62,8 @@ pub struct BodySettings {
     /// The prone core. Default: none, and it cannot lie down.
     #[serde(default)]
     pub prone: Option<Core>,
-    /// The cores of [`Stance::CUSTOM`]. Default: none.
     #[serde(default)]
-    pub custom_stances: [Option<Core>; 4],
+    pub(crate) custom_stances: [Option<Core>; Stance::CUSTOM.len()],
 }
 
 fn impulse_time() -> f64 {
@@ -110,7 +109,7 @@ impl BodySettings {
             max_limb_push: None,
             impulse_time: impulse_time(),
             prone: None,
-            custom_stances: [None; 4],
+            custom_stances: [None; _],
         }
     }
 
@@ -130,6 +129,18 @@ impl BodySettings {
     pub fn has_stance(&self, stance: Stance) -> bool {
         matches!(stance, Stance::Stand | Stance::Crouch | Stance::Hang)
             || self.added_core(stance).is_some()
+    }
+
+    /// Gives it a core for one of [`Stance::CUSTOM`], or takes that away. By default it has none.
+    ///
+    /// # Errors
+    /// If the stance is built in.
+    pub fn set_custom_core(&mut self, stance: Stance, core: Option<Core>) -> Result<()> {
+        let index = stance.custom_index().ok_or_else(|| {
+            Error::invalid(format!("the stance \"{stance}\" is built in"), "set its own field")
+        })?;
+        self.custom_stances[index] = core;
+        Ok(())
     }
 
     fn added_core(&self, stance: Stance) -> Option<Core> {

@@ -33,8 +33,8 @@ pub enum Stance {
 }
 
 impl Stance {
-    /// Those that are a game's own.
-    pub const CUSTOM: [Self; 4] = [Self::Custom1, Self::Custom2, Self::Custom3, Self::Custom4];
+    /// Those that are a game's own. A later release may have more.
+    pub const CUSTOM: &[Self] = &[Self::Custom1, Self::Custom2, Self::Custom3, Self::Custom4];
     pub(crate) const BUILT_IN: [Self; 4] = [Self::Stand, Self::Crouch, Self::Hang, Self::Prone];
 
     pub(crate) fn name(self) -> &'static str {

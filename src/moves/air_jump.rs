@@ -23,7 +23,7 @@ impl Ability for AirJump {
     }
 
     fn act(&self, memory: &mut Memory, step: &mut Step) {
-        let [used, ..] = memory;
+        let [used] = memory.numbers();
         if has_footing(step) {
             *used = 0.0;
         } else if is_in_air(step)

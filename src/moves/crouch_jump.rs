@@ -15,7 +15,7 @@ impl Ability for CrouchJump {
     }
 
     fn act(&self, memory: &mut Memory, step: &mut Step) {
-        let [is_tucked, ..] = memory;
+        let [is_tucked] = memory.numbers();
         let (stand, crouch) = (step.settings().stand, step.settings().crouch);
         let rise = DVec3::Y * (stand.height - crouch.height);
         let fits = |step: &Step, core| !step.geometry().overlaps(&core);

@@ -29,7 +29,7 @@ impl Mode for Dash {
     }
 
     fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool {
-        let [seconds_left, cooldown, is_used, x, z, ..] = memory;
+        let [seconds_left, cooldown, is_used, x, z] = memory.numbers();
         *cooldown = (*cooldown - step.dt()).max(0.0);
         if has_footing(step) {
             *is_used = 0.0;
@@ -48,7 +48,7 @@ impl Mode for Dash {
     }
 
     fn step(&self, memory: &mut Memory, step: &mut Step) {
-        let [seconds_left, _, _, x, z, ..] = memory;
+        let [seconds_left, _, _, x, z] = memory.numbers();
         let way = DVec2::new(*x, *z);
         // Only part of its last step is dash, so that it goes as far at every tick rate.
         let share = if *seconds_left < step.dt() { *seconds_left / step.dt() } else { 1.0 };

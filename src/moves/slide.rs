@@ -37,7 +37,7 @@ impl Mode for Slide {
 
     fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool {
         // A press in the air waits for the landing.
-        let [is_armed, ..] = memory;
+        let [is_armed] = memory.numbers();
         if step.input().stance != Stance::Crouch {
             *is_armed = 1.0;
             return false;

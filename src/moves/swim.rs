@@ -102,7 +102,7 @@ impl Mode for Swim {
         step.drift(wish + water.current, acceleration);
 
         let own = step.velocity() - water.current;
-        let [pitch, ..] = memory;
+        let [pitch] = memory.numbers();
         let due =
             if is_diving { -STEEPEST * own.y / own.length().max(most).max(1e-9) } else { 0.0 };
         *pitch += (due - *pitch) * (4.0 * step.dt()).min(1.0);

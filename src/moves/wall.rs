@@ -95,7 +95,7 @@ impl Ability for WallJump {
             *memory = Memory::default();
             return;
         }
-        let [x, z, seconds_left, ..] = memory;
+        let [x, z, seconds_left] = memory.numbers();
         let away = self.speed * pace(step);
         if is_in_air(step) && step.is_jump_pressed() && !step.can_jump() {
             let ways = [step.heading(), DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];

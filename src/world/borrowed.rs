@@ -1,6 +1,6 @@
 //! Ticks in geometry that a world only borrows, such as a physics engine's scene.
 
-use super::callback::{Call, Listener};
+use super::callback::{EventContext, Listener};
 use super::tick::crowding::{member, scenery};
 use super::tick::parts::WorldParts;
 use super::tick::threads::OneThread;
@@ -27,7 +27,7 @@ impl<G: Geometry> World<G> {
         &mut self,
         geometry: &dyn Geometry,
         dt: f64,
-        mut listener: impl FnMut(&mut Call, Event),
+        mut listener: impl FnMut(&mut EventContext, Event),
     ) -> Result<Vec<CharacterId>> {
         let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
         let (_, parts) = self.parts();

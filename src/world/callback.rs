@@ -29,7 +29,7 @@ impl WorldCallback for () {
 }
 
 /// What a [listener](super::World::tick_with_events) has at hand as it hears an event.
-pub struct Call<'a> {
+pub struct EventContext<'a> {
     id: CharacterId,
     character: &'a mut Character,
     level: &'a dyn Geometry,
@@ -44,7 +44,7 @@ pub(super) struct Queue {
     pub despawns: Vec<CharacterId>,
 }
 
-impl Call<'_> {
+impl EventContext<'_> {
     /// Whose event it is.
     pub fn id(&self) -> CharacterId {
         self.id
@@ -82,14 +82,14 @@ impl Call<'_> {
 
 /// A callback of any type.
 pub(super) struct Listener<'a> {
-    listener: &'a mut dyn FnMut(&mut Call, Event),
+    listener: &'a mut dyn FnMut(&mut EventContext, Event),
     /// Otherwise it hears only the animation.
     hears_all: bool,
     pub queue: Queue,
 }
 
 impl<'a> Listener<'a> {
-    pub fn of_all(listener: &'a mut dyn FnMut(&mut Call, Event)) -> Self {
+    pub fn of_all(listener: &'a mut dyn FnMut(&mut EventContext, Event)) -> Self {
         Self { listener, hears_all: true, queue: Queue::default() }
     }
 
@@ -98,9 +98,9 @@ impl<'a> Listener<'a> {
         callback: &mut (impl WorldCallback + ?Sized),
         tick: impl FnOnce(&mut Listener),
     ) {
-        let listener = &mut |call: &mut Call, event| {
+        let listener = &mut |context: &mut EventContext, event| {
             if let Event::Animation(event) = event {
-                callback.on_animation(call.id, call.character, event);
+                callback.on_animation(context.id, context.character, event);
             }
         };
         tick(&mut Listener { hears_all: false, ..Listener::of_all(listener) });
@@ -114,7 +114,10 @@ impl<'a> Listener<'a> {
         movers: &Movers,
         event: Event,
     ) {
-        (self.listener)(&mut Call { id, character, level, movers, queue: &mut self.queue }, event);
+        (self.listener)(
+            &mut EventContext { id, character, level, movers, queue: &mut self.queue },
+            event,
+        );
     }
 
     /// Once all have moved.

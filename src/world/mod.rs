@@ -14,7 +14,7 @@ mod state;
 mod swing;
 mod tick;
 
-pub use callback::{Call, WorldCallback};
+pub use callback::{EventContext, WorldCallback};
 pub use fixed_step::FixedStep;
 pub use queries::{BoneHit, Impact, Targets};
 pub use snapshot::Snapshot;

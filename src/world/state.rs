@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
 
-use super::callback::{Call, Listener, Queue};
+use super::callback::{EventContext, Listener, Queue};
 use super::hitbox_index::HitboxIndex;
 use super::tick::context::Room;
 use super::tick::crowding::member;
@@ -67,14 +67,14 @@ impl<G: Geometry> World<G> {
 
     /// [`tick`](Self::tick), with a listener for every event. It hears those of the animation at their
     /// moments, as a [`WorldCallback`] does, and the rest once all have moved, in the order of ids.
-    /// Returns the ids of the characters that it [spawned](Call::spawn), in order.
+    /// Returns the ids of the characters that it [spawned](EventContext::spawn), in order.
     ///
     /// # Errors
     /// If `dt` is negative, NaN or infinite.
     pub fn tick_with_events(
         &mut self,
         dt: f64,
-        mut listener: impl FnMut(&mut Call, Event),
+        mut listener: impl FnMut(&mut EventContext, Event),
     ) -> Result<Vec<CharacterId>> {
         let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
         tick(self.parts().1, &OneThread, &mut owner, dt);

@@ -30,9 +30,9 @@ impl Ticker<'_, '_> {
         let (mut callback, dt) = (callbacks.for_tick(simulation), time.delta_secs_f64());
         match scene {
             None => simulation.tick_with(dt, &mut callback)?,
-            Some(scene) => drop(simulation.tick_in_with_events(scene, dt, |call, event| {
+            Some(scene) => drop(simulation.tick_in_with_events(scene, dt, |context, event| {
                 if let Event::Animation(event) = event {
-                    callback(call.id(), call.character(), event);
+                    callback(context.id(), context.character(), event);
                 }
             })?),
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use rapier3d::prelude::*;
 use surefoot::character::Proxy;
 use surefoot::collision::Geometry;
-use surefoot::world::Call;
+use surefoot::world::EventContext;
 use surefoot::{CharacterId, Event, Result, World};
 
 use crate::geometry::SceneGeometry;
@@ -38,7 +38,7 @@ impl std::fmt::Debug for Link {
 }
 
 impl Link {
-    /// Advances the characters by one of the scene's steps. Call it after each.
+    /// Advances the characters by one of the scene's steps. EventContext it after each.
     ///
     /// # Errors
     /// If the scene's `dt` is negative, NaN or infinite.
@@ -58,7 +58,7 @@ impl Link {
         &mut self,
         world: &mut World<G>,
         scene: impl Into<Scene<'a>>,
-        listener: impl FnMut(&mut Call, Event),
+        listener: impl FnMut(&mut EventContext, Event),
     ) -> Result<Vec<CharacterId>> {
         let mut scene = scene.into();
         for (id, character) in world.characters_mut() {
@@ -94,6 +94,12 @@ impl Link {
     /// The body that stands in for a character, from its first tick on.
     pub fn body_of(&self, id: CharacterId) -> Option<RigidBodyHandle> {
         self.proxies.body(id)
+    }
+
+    /// Every body that this has put in the scene. Those of despawned characters stay there, disabled,
+    /// for later ones. One that the game removes is made again if it is needed.
+    pub fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
+        self.proxies.bodies()
     }
 
     /// The character that a collider stands in for, as a sensor or a ray may find.

@@ -46,6 +46,10 @@ impl Proxies {
         self.by_character.get(&id).map(|own| own.body)
     }
 
+    pub fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
+        self.by_character.values().chain(&self.spares).map(|own| own.body)
+    }
+
     /// Hands a character what the step did to its body.
     pub fn knock(
         &self,

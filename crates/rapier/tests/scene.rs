@@ -443,3 +443,21 @@ fn its_touches_name_the_crate_and_its_body_goes_when_it_does() {
     game.run(0.1);
     assert!(game.link.body_of(game.hero) == Some(body) && game.physics.bodies[body].is_enabled());
 }
+
+#[test]
+fn the_scene_is_as_it_was_without_the_links_bodies_and_they_are_made_again() {
+    let mut game = Game::new(60.0, [0.0; 3]);
+    let def = CharacterDef::mannequin();
+    let others = [2.0, 4.0, 6.0].map(|x| game.world.spawn(&def, [x, 0.0, 0.0]).unwrap());
+    game.run(0.1);
+    assert!(others.into_iter().all(|id| game.world.despawn(id)));
+    game.run(0.1);
+    assert_eq!(game.link.bodies().count(), 4);
+    for body in game.link.bodies() {
+        game.physics.remove_body(body).unwrap();
+    }
+    assert_eq!((game.physics.bodies.len(), game.physics.colliders.len()), (0, 1));
+    game.run(0.1);
+    assert!(game.link.bodies().eq(game.link.body_of(game.hero)));
+    assert_eq!(game.physics.bodies.len(), 1);
+}

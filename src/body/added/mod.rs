@@ -42,8 +42,8 @@ impl MoveState {
     fn call<T>(&mut self, step: &mut Step, call: impl FnOnce(&mut Memory, &mut Step) -> T) -> T {
         step.caller.button = self.button;
         let result = call(&mut self.memory, step);
-        self.memory =
-            self.memory.map(|number| if number.abs() < MAX_NUMBER { number } else { 0.0 });
+        self.memory.0 =
+            self.memory.0.map(|number| if number.abs() < MAX_NUMBER { number } else { 0.0 });
         let has_refused = std::mem::take(&mut step.caller.has_refused);
         if !std::mem::replace(&mut self.is_refusing, has_refused) && has_refused {
             step.events.push(BodyEvent::MoveRefused(self.name));
@@ -135,7 +135,7 @@ impl AddedMoves {
         let Running { states, active, is_cut_short, .. } = &self.running;
         let save = |&MoveState { name, memory, button, is_refusing }| {
             let Button { is_held, is_new, aim } = button;
-            v2::MoveState { name, memory, is_held, is_new, aim, is_refusing }
+            v2::MoveState { name, memory: memory.0, is_held, is_new, aim, is_refusing }
         };
         v2::AddedMoves {
             states: states.iter().map(save).collect(),
@@ -148,7 +148,7 @@ impl AddedMoves {
     pub(super) fn load(saved: &v2::AddedMoves) -> Self {
         let load = |&v2::MoveState { name, memory, is_held, is_new, aim, is_refusing }| MoveState {
             name,
-            memory,
+            memory: Memory(memory),
             button: Button { is_held, is_new, aim },
             is_refusing,
         };

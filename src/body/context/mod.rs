@@ -1,11 +1,13 @@
 //! What modes and abilities work with. This is what they sense and tell; the files beside it move.
 
 mod jumping;
+mod memory;
 mod moving;
 pub(super) mod pose;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+pub use self::memory::Memory;
 use self::pose::ModePose;
 use super::abilities::jump::Jump;
 use super::limbs::memory::Limbs;
@@ -13,10 +15,6 @@ use super::{BodyEvent, BodyEvents, BodyInput, BodySettings, Contact, Motor, Name
 use crate::check::tame_speed;
 use crate::collision::{Aabb, Geometry, Placement, Scene, Traction};
 use crate::math::yaw_rotation;
-
-/// All that a [mode](super::Mode) or an [ability](super::Ability) remembers of one body. It starts
-/// as zeros, and a teleport clears it. A number that is not finite is put back to zero.
-pub type Memory = [f64; 16];
 
 /// The input that a game [gives](super::Body::press) to one mode or ability.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

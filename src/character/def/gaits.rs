@@ -75,7 +75,7 @@ pub(super) fn build(
         found.extend(strafes.iter().map(|strafe| strafe.0));
         *slot = Gaits::new(rig, clips, still.map(|still| still.1), &gaits, &strafes, smoothing)?;
     }
-    for ((name, own), stance) in settings.stances.iter().flatten().zip(Stance::CUSTOM) {
+    for ((name, own), &stance) in settings.stances.iter().flatten().zip(Stance::CUSTOM) {
         let place = |error: Error| error.for_key("gaits").for_key(name).for_key("stances");
         let gaits = find_gaits(rig, clips, own.gaits.iter()).map_err(place)?;
         let still = own.idle.as_deref().map(|name| rig.find_clip(name)).transpose()?;

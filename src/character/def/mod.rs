@@ -130,7 +130,7 @@ impl CharacterDef {
         let all = || {
             Stance::BUILT_IN
                 .into_iter()
-                .chain(Stance::CUSTOM.into_iter().take(self.0.stance_names.len()))
+                .chain(Stance::CUSTOM.iter().copied().take(self.0.stance_names.len()))
         };
         let meant = words::in_any_case(name, all().map(|stance| self.stance_name(stance)));
         let found = all().find(|&stance| Some(self.stance_name(stance)) == meant);

@@ -116,7 +116,7 @@ impl Approach {
         let place = slab.center().with_y(floor);
         let lower = [Stance::Crouch, Stance::Prone]
             .into_iter()
-            .chain(Stance::CUSTOM)
+            .chain(Stance::CUSTOM.iter().copied())
             .find(|&it| settings.has_stance(it) && !scenery.overlaps(&settings.core(it).at(place)));
         let cure = lower.map_or(String::new(), |stance| {
             let height = settings.core(stance).height;

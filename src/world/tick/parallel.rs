@@ -8,7 +8,7 @@ use super::threads::{OneThread, Scratches, Threads, Work};
 use super::tick;
 use crate::collision::{Crowd, Geometry};
 use crate::world::callback::Listener;
-use crate::world::{Call, CharacterId, World, WorldCallback};
+use crate::world::{CharacterId, EventContext, World, WorldCallback};
 use crate::{Event, Result, check};
 
 /// Fewer jobs than this are done before another thread would wake.
@@ -50,7 +50,7 @@ impl<G: Geometry + Sync> World<G> {
     pub fn par_tick_with_events(
         &mut self,
         dt: f64,
-        mut listener: impl FnMut(&mut Call, Event),
+        mut listener: impl FnMut(&mut EventContext, Event),
     ) -> Result<Vec<CharacterId>> {
         let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
         let (level, parts) = self.parts();

@@ -93,9 +93,9 @@ fn moves_zones_and_every_event() -> Result<()> {
     let mut world = World::new(level);
     let hero = world.spawn(&def, [0.0, 0.0, 0.0])?;
     world[hero].apply(&TickInput::default().press("hover", [0.0; 3]))?;
-    let spawned = world.tick_with_events(0.1, |call, event| {
+    let spawned = world.tick_with_events(0.1, |context, event| {
         if event.kind() == EventKind::ModeEntered {
-            call.spawn(&def, [3.0, 0.0, 0.0]).unwrap().dash();
+            context.spawn(&def, [3.0, 0.0, 0.0]).unwrap().dash();
         }
     })?;
     assert!(spawned.len() == 1 && world[hero].mode() == "hover");

@@ -87,13 +87,16 @@ fn a_listener_hears_movement_casts_at_the_scenery_and_spawns_and_despawns() {
     world[id].play(punch).unwrap();
     let (mut heard, mut spawned, def) = (Vec::new(), Vec::new(), CharacterDef::mannequin());
     for _ in 0..60 {
-        let new = world.tick_with_events(DT, |call, event| {
-            heard.extend((call.id() == id).then_some(event.kind()));
-            if event.kind() == EventKind::Landed && call.id() == id {
-                let from = call.character().position() + DVec3::new(2.0, 1.0, 0.0);
-                let hit = call.scenery().cast_ray(from, DVec3::NEG_Y * 4.0).unwrap();
-                call.spawn(&def, from - DVec3::Y * (4.0 * hit.fraction)).unwrap().set_crouch(true);
-                call.despawn(id);
+        let new = world.tick_with_events(DT, |context, event| {
+            heard.extend((context.id() == id).then_some(event.kind()));
+            if event.kind() == EventKind::Landed && context.id() == id {
+                let from = context.character().position() + DVec3::new(2.0, 1.0, 0.0);
+                let hit = context.scenery().cast_ray(from, DVec3::NEG_Y * 4.0).unwrap();
+                context
+                    .spawn(&def, from - DVec3::Y * (4.0 * hit.fraction))
+                    .unwrap()
+                    .set_crouch(true);
+                context.despawn(id);
             }
         });
         spawned.extend(new.unwrap());

@@ -1,7 +1,7 @@
 //! A game's own modes, and the built-in ones as a game's own.
 
 use surefoot::body::{
-    Body, BodyEvent, BodyInput, BodySettings, Memory, Mode, ModePose, Moves, Step,
+    Body, BodyEvent, BodyInput, BodySettings, Core, Memory, Mode, ModePose, Moves, Step,
 };
 use surefoot::collision::{Blocks, Geometry, Level, Zone};
 use surefoot::glam::DVec3;
@@ -109,4 +109,19 @@ fn a_bare_body_climbs_a_ladder_and_goes_on_after_serde() {
         "{events:?}"
     );
     assert!(body.is_grounded() && body.position().y > 4.0);
+}
+
+#[test]
+fn a_bare_body_takes_a_stance_of_its_own() {
+    let (mut settings, low) = (BodySettings::default(), Core::new(0.4, 0.7));
+    assert_error(settings.set_custom_core(Stance::Crouch, Some(low)), &["crouch", "built in"]);
+    settings.set_custom_core(Stance::Custom2, Some(low)).unwrap();
+    assert!(!settings.has_stance(Stance::Custom1));
+
+    let mut level = Blocks::new(0.25).unwrap();
+    level.fill([-1.0, -1.0, -1.0], [1.0, 0.0, 1.0]).unwrap();
+    let (mut body, mut input) = (Body::new(settings, [0.0; 3]).unwrap(), BodyInput::default());
+    input.stance = Stance::Custom2;
+    body.step(&level, &input, 1.0 / 60.0).unwrap();
+    assert!(body.core().size().abs_diff_eq(DVec3::new(0.4, 0.7, 0.4), 1e-9));
 }

@@ -22,7 +22,7 @@ pub struct MoveFacts {
 impl MoveFacts {
     pub fn of(def: &CharacterDef) -> Self {
         let body = def.body_settings();
-        let added = [Stance::Prone].into_iter().chain(Stance::CUSTOM);
+        let added = [Stance::Prone].into_iter().chain(Stance::CUSTOM.iter().copied());
         Self {
             moves: def.moves().names().map(ToString::to_string).collect(),
             stances: added

@@ -49,8 +49,12 @@ pub(super) struct Edge {
 impl Chart {
     pub fn new(rig: &Rig, settings: &CharacterSettings, blend_time: f64) -> Result<Self> {
         let mut chart = Self::default();
-        let own =
-            settings.stances.iter().flatten().map(|stance| stance.0.as_str()).zip(Stance::CUSTOM);
+        let own = settings
+            .stances
+            .iter()
+            .flatten()
+            .map(|stance| stance.0.as_str())
+            .zip(Stance::CUSTOM.iter().copied());
         let stances = Stance::BUILT_IN.map(|stance| (stance.name(), stance)).into_iter().chain(own);
         chart.stances = stances.map(|(name, stance)| (format!("stance.{name}"), stance)).collect();
         for (name, &parameter) in settings.parameters.iter().flatten() {
