@@ -38,6 +38,7 @@ pub fn mannequin_with(change: impl FnOnce(&mut serde_json::Value)) -> Vec<u8> {
 fn stand_in(path: &Path) -> Vec<u8> {
     match path.to_str().unwrap() {
         "walk.glb" | "Fast Run (2).glb" => mannequin_with(|_| {}),
+        "hero.toml" => b"model = 'hero.glb'".into(),
         "fox.glb" => mannequin_with(|json| {
             let mut nodes = json["nodes"].as_array_mut().unwrap().iter_mut();
             nodes.find(|node| node["name"] == "Root").unwrap()["scale"] = vec![100; 3].into();
