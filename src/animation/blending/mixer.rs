@@ -49,6 +49,7 @@ impl Mixer {
             baked: baked.map(|Baked { pose, cover, shares }| v2::Baked { pose, cover, shares }),
             inertia,
             playbacks: self.playbacks.iter().map(Playback::save).collect(),
+            is_migrated: false,
         }
     }
 
@@ -59,13 +60,12 @@ impl Mixer {
         let mut mixer =
             Self { playbacks: Playbacks::load(rig, &saved.playbacks)?, baked: None, inertia: None };
         if let Some(v2::Baked { pose, cover, shares }) = &saved.baked {
+            let completed = saved.is_migrated.then(|| rig.completed(pose)).flatten();
+            let pose = completed.unwrap_or_else(|| pose.clone());
             let is_whole = pose.groups.len() == rig.skeleton().rest_pose().groups.len();
             ensure(*cover == 0.0 || is_whole && (0.0..1.01).contains(cover), "baked")?;
-            mixer.baked = Some(Arc::new(Baked {
-                pose: pose.clone(),
-                cover: *cover,
-                shares: load_shares(shares)?,
-            }));
+            mixer.baked =
+                Some(Arc::new(Baked { pose, cover: *cover, shares: load_shares(shares)? }));
         }
         if let Some((saved, left)) = &saved.inertia {
             ensure(0.0 < *left && *left <= saved.seconds, "inertia")?;

@@ -68,7 +68,9 @@ impl Clip {
         let name = name.into();
         let (mut by_channel, mut keys) = (BTreeMap::new(), Digest::default());
         for mut track in tracks {
-            keys = track.add_to(keys);
+            if track.joint.index() < skeleton.first_joints {
+                keys = track.add_to(keys);
+            }
             let Some(joint) = skeleton.joints().get(track.joint.index()) else {
                 let cause = format!("clip {name:?} moves a joint that the skeleton lacks");
                 return Err(Error::new(ErrorKind::UnknownName, cause, "use this skeleton's ids"));

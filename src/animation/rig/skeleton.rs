@@ -67,6 +67,9 @@ pub struct Skeleton {
     pub(crate) declared: Vec<(HumanBone, JointId)>,
     /// Those of its rig's anatomy.
     pub(crate) grafts: Vec<Graft>,
+    /// How many of its joints the first release read from its file. They come first, and snapshots
+    /// know the rig by them alone.
+    pub(crate) first_joints: usize,
 }
 
 impl Skeleton {
@@ -216,6 +219,7 @@ impl SkeletonBuilder {
             parents: self.joints.iter().map(parent).collect(),
             offsets: offsets_of(&rest),
             rest,
+            first_joints: self.joints.len(),
             joints: self.joints,
             frame: Mat4::IDENTITY,
             declared: Vec::new(),

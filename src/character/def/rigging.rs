@@ -96,7 +96,7 @@ pub(super) fn apply(rig: &mut Rig, settings: &CharacterSettings) -> Result<()> {
         rig.find_layer(UPPER_BODY).is_ok() || layers.iter().any(|layer| layer.name == UPPER_BODY);
     let mut upper_body = rig.anatomy().spine.first().filter(|_| !is_taken).map(|&waist| {
         let mut layer = Layer::new(UPPER_BODY).branch(waist, 1.0).in_model_space();
-        layer.is_late = !rig.anatomy().names_a_head;
+        layer.is_late = !rig.had_a_head_at_first();
         layer
     });
     upper_body.take_if(|layer| !layer.is_late).map(|layer| rig.add_layer(layer)).transpose()?;

@@ -8,19 +8,16 @@ use super::errors::{item, valid};
 use crate::animation::{Channel, Clip, Interpolation, JointId, Rig, Skeleton, Track};
 use crate::{Error, Result};
 
-/// The channels of a node that `is_face` are left out with no warning.
 pub(super) fn read(
     document: &Document,
     skeleton: &Skeleton,
     joint_of_node: &[Option<JointId>],
-    is_face: &[bool],
 ) -> Result<Vec<Clip>> {
     Rig::check_size(skeleton, document.json.animations.len())?;
     let read_clip = |(index, animation): (usize, &json::Animation)| {
         let place = |error: Error| error.within(format!("animations[{index}]"));
         let mut tracks = Vec::new();
-        let is_of_face = |own: &json::Channel| is_face.get(own.target.node.value()) == Some(&true);
-        for channel in animation.channels.iter().filter(|channel| !is_of_face(channel)) {
+        for channel in &animation.channels {
             tracks.extend(read_track(document, animation, channel, joint_of_node).map_err(place)?);
         }
         let name = animation.name.clone().unwrap_or_default();

@@ -24,7 +24,7 @@ mod vrm;
 use self::document::Document;
 use self::hierarchy::Hierarchy;
 use super::files::Folder;
-use super::rigid_body::{self, Body};
+use super::rigid_body;
 use crate::Result;
 use crate::animation::Rig;
 use crate::collision::Mesh;
@@ -41,9 +41,9 @@ pub(super) fn read_rig(bytes: &[u8], folder: Option<Folder>) -> Result<Rig> {
         Ok((skeleton, mesh, joint_of_node))
     };
     let has_loose_parts = skeleton::has_loose_parts(&document.json, &hierarchy)?;
-    let body = if document.json.skins.is_empty() { Body::Rigid } else { Body::Skinned };
+    let body = skeleton::apparent_body(&document.json);
     let (skeleton, mesh, joint_of_node) = rigid_body::read_either(body, has_loose_parts, read)?;
-    let clips = clips::read(&document, &skeleton, &joint_of_node, &humanoid.is_face)?;
+    let clips = clips::read(&document, &skeleton, &joint_of_node)?;
     extensions::warn_for_rig(&document);
     let mut rig = Rig::with_mesh(skeleton, clips, mesh)?;
     rig.warnings = document.warnings.into_inner();

@@ -19,23 +19,25 @@ pub(super) fn read(
     humanoid: &Humanoid,
     body: Body,
 ) -> Result<(Skeleton, Vec<Option<JointId>>)> {
-    let mut is_bone = marked(json, skin_joints(json))?;
-    if body == Body::Rigid {
-        for (node, moves) in marked(json, animated(json))?.into_iter().enumerate() {
-            is_bone[node] |= moves && !humanoid.is_face[node];
-        }
-    }
-    // A skin names its own joints, and more would make another rig of it for saved games.
-    humanoid.nodes().filter(|_| json.skins.is_empty()).for_each(|node| is_bone[node] = true);
+    let (in_skin, moves) = (marked(json, skin_joints(json))?, marked(json, animated(json))?);
     // Each part of a rigid body needs a joint to carry it.
-    let needed = with_ancestors(tree, |node| {
-        is_bone[node]
-            || body == Body::Rigid && json.nodes[node].mesh.is_some() && tree.in_scene[node]
-    });
+    let is_needed = |node: usize, body| {
+        let is_part = json.nodes[node].mesh.is_some() && tree.in_scene[node];
+        in_skin[node] || body == Body::Rigid && (moves[node] || is_part)
+    };
+    let is_bone = |node: usize| body == Body::Rigid && moves[node] && !humanoid.is_face[node];
+    let mut is_bone: Vec<_> = (0..moves.len()).map(|node| in_skin[node] || is_bone(node)).collect();
+    humanoid.nodes().filter(|_| json.skins.is_empty()).for_each(|node| is_bone[node] = true);
+    let needed = with_ancestors(tree, |node| is_bone[node] || is_needed(node, body));
+
+    // The joints that the first release read keep their ids, which saved games hold.
+    let is_first = with_ancestors(tree, |node| is_needed(node, apparent_body(json)));
+    let nodes = tree.order.iter().filter(|&&node| needed[node]);
+    let (first, later): (Vec<usize>, Vec<usize>) = nodes.partition(|&&node| is_first[node]);
 
     let mut builder = Skeleton::builder();
     let mut joint_of_node = vec![None; json.nodes.len()];
-    for &index in tree.order.iter().filter(|&&node| needed[node]) {
+    for &index in first.iter().chain(&later) {
         let node = &json.nodes[index];
         let parent = tree.parents[index].and_then(|parent| joint_of_node[parent]);
         let joint = builder
@@ -45,8 +47,14 @@ pub(super) fn read(
         joint_of_node[index] = Some(joint);
     }
     let mut skeleton = builder.build();
+    skeleton.first_joints = first.len();
     skeleton.declared = humanoid.declared(&joint_of_node);
     Ok((skeleton, joint_of_node))
+}
+
+/// What its body seems to be, before its meshes are weighed.
+pub(super) fn apparent_body(json: &Root) -> Body {
+    if json.skins.is_empty() { Body::Rigid } else { Body::Skinned }
 }
 
 /// Whether a clip moves a rigid part by a node that the skins alone would leave out.

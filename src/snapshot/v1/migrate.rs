@@ -189,7 +189,8 @@ impl Stack {
 impl Mixer {
     fn migrate(self) -> v2::Mixer {
         let playbacks = self.voices.older.into_iter().chain(self.voices.newest).map(Voice::migrate);
-        v2::Mixer { baked: self.baked, inertia: self.inertia, playbacks: playbacks.collect() }
+        let playbacks = playbacks.collect();
+        v2::Mixer { baked: self.baked, inertia: self.inertia, playbacks, is_migrated: true }
     }
 }
 

@@ -31,6 +31,9 @@ pub(crate) struct Mixer {
     pub inertia: Option<(Inertia, f64)>,
     /// Oldest first.
     pub playbacks: Vec<Playback>,
+    /// Then its baked pose may have fewer joints than the rig.
+    #[serde(skip)]
+    pub is_migrated: bool,
 }
 
 #[derive(Serialize, Deserialize)]

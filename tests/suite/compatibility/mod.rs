@@ -166,6 +166,13 @@ fn a_save_from_before_its_spine_was_found_opens_with_its_own_layer_playing() {
     assert_as_seen("headless.json", &old_saves::open(&read("headless.snapshot").unwrap(), &def));
 }
 
+#[test]
+fn a_save_from_before_its_rigid_body_had_joints_opens_in_the_same_pose() {
+    let def = CharacterDef::load_with("robot.toml", &options()).unwrap();
+    assert!(def.rig().skeleton().find_joint("Shin").is_ok());
+    assert_as_seen("robot.json", &old_saves::open(&read("robot.snapshot").unwrap(), &def));
+}
+
 /// With what version 2 added to what a game can see.
 fn visible_in_version_2(world: &World) -> Value {
     let added = |(id, character): (_, &Character)| {

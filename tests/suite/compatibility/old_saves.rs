@@ -7,10 +7,10 @@
 mod visible;
 
 use serde_json::Value;
-use surefoot::animation::Play;
-use surefoot::character::Role;
+use surefoot::animation::{Play, Transition};
+use surefoot::character::{Action, Role};
 use surefoot::collision::Blocks;
-use surefoot::{Character, CharacterDef, LoadOptions, MANNEQUIN_GLB, World};
+use surefoot::{Character, CharacterDef, LoadOptions, MANNEQUIN_GLB, Pose, World};
 
 /// The mannequin with no joint named head, which had no `upper_body` before its own layers.
 pub fn headless() -> CharacterDef {
@@ -35,6 +35,11 @@ pub fn save(def: &CharacterDef) -> Vec<u8> {
         world[hero].play(Play::looped(def.clip_for(Role::Idle).unwrap()).on(layer)).unwrap();
     }
     (0..80).for_each(|_| world.tick(1.0 / 60.0).unwrap());
+    // So many blends at once are baked into a pose, which the save then holds joint by joint.
+    for wave in def.rig().find_clip("Wave").into_iter().flat_map(|clip| [clip; 8]) {
+        world[hero].play(Action::new(wave).transition(Transition::blend(3.0)).forced()).unwrap();
+        world.tick(0.1).unwrap();
+    }
     world[hero].to_bytes()
 }
 
@@ -44,7 +49,16 @@ pub fn open(bytes: &[u8], def: &CharacterDef) -> Value {
     let (seen, own) = (visible::character(&character), def.rig().find_layer("own").ok());
     let clip = own.and_then(|layer| character.controller().clip_on(layer));
     let body = ["core", "velocity", "stance", "contacts"].map(|key| &seen["body"][key]);
-    serde_json::json!([body, seen["facing"], seen["time"], seen["weights"], clip])
+    let mut seen = serde_json::json!([body, seen["facing"], seen["time"], seen["weights"], clip]);
+    // Its turn, and not its place: the first release took the robot's hand for the root, and slid it.
+    if let Ok(hand) = def.rig().skeleton().find_joint("Hand") {
+        let mut pose = Pose::default();
+        character.pose(&mut pose);
+        let turn = pose.local().get(hand).unwrap().rotation.to_array();
+        let thousandths = turn.map(|it| (it * 1e3).round());
+        seen.as_array_mut().unwrap().push(serde_json::json!([hand.index(), thousandths]));
+    }
+    seen
 }
 
 /// `save NAME` writes `NAME.snapshot`, and `open NAME` prints it. `NAME.toml` is its character file.

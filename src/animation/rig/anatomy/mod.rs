@@ -31,8 +31,8 @@ pub(crate) struct Anatomy {
     pub hips: Option<JointId>,
     /// From the waist to the head, if there is a head.
     pub spine: Vec<JointId>,
-    /// Whether some joint of the body is named head.
-    pub names_a_head: bool,
+    /// The first joint of the body that is named head.
+    pub named_head: Option<JointId>,
     /// Left before right.
     pub feet: Vec<Foot>,
     /// The way that it faces in model space, if anything tells.
@@ -86,7 +86,7 @@ impl Anatomy {
             floor,
             hips,
             spine,
-            names_a_head: named_head.is_some(),
+            named_head,
             feet: legs.into_iter().map(foot).collect(),
             front,
             humanoid: found.map(|found| found.0),
