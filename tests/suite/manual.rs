@@ -75,6 +75,13 @@ fn each_toml_snippet_loads_and_each_scenario_passes() {
     assert!(loaded >= 8);
 }
 
+/// As GitHub makes it: lower case, with hyphens for spaces and no other punctuation.
+fn anchor_of(heading: &str) -> String {
+    let mut anchor = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+    anchor.retain(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+    anchor
+}
+
 #[test]
 fn each_link_leads_to_a_file_and_a_heading() {
     for page in pages::all(Path::new("")) {
@@ -82,11 +89,7 @@ fn each_link_leads_to_a_file_and_a_heading() {
         for link in text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
-            let is_heading = |line: &str| {
-                line.starts_with('#')
-                    && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-")
-                        == anchor
-            };
+            let is_heading = |line: &str| line.starts_with('#') && anchor_of(line) == anchor;
             let has_anchor = || std::fs::read_to_string(&target).unwrap().lines().any(is_heading);
             assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{page:?}: {link}");
         }
