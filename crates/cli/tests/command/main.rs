@@ -1,0 +1,13 @@
+//! The command, as a user runs it.
+
+#[path = "../../../../tests/suite/support/pages.rs"]
+mod pages;
+
+mod bare_model;
+mod film;
+mod inspect;
+mod manual;
+mod outputs;
+mod running;
+mod support;
+mod trace;
