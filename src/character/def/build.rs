@@ -95,10 +95,11 @@ impl CharacterDef {
             role_clips.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
         let (gaits, strafes) = gaits::build(&mut rig, &role_clips, &clips, settings)?;
         let gaps = [role_clips.gaps(&rig), moves::gaps(&role_clips, settings)].concat();
-        let notes = [rig.warnings(), &hints::about(&rig, &body, settings), &gaps].concat();
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
         let chart = Chart::new(&rig, settings, blend_time)?;
+        let hints = hints::about(&rig, &body, settings);
+        let notes = [rig.warnings(), &hints, &gaps, &chart.lacking_modes(&moves)].concat();
         Ok(Self(Arc::new(Definition {
             turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
                 .to_radians(),

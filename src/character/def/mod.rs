@@ -113,7 +113,10 @@ impl CharacterDef {
         let mut def = Arc::unwrap_or_clone(self.0);
         let names: Vec<&Name> = moves.names().collect();
         def.identity.settings = Digest::of(&(def.identity.settings, names));
+        let outdated = def.chart.lacking_modes(&def.moves);
         def.moves = moves.then(&def.moves)?;
+        def.notes.retain(|note| !outdated.contains(note));
+        def.notes.extend(def.chart.lacking_modes(&def.moves));
         Ok(Self(Arc::new(def)))
     }
 

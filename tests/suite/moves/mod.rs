@@ -6,6 +6,7 @@ mod own;
 mod surfaces;
 mod velocity;
 
+use surefoot::body::Moves;
 use surefoot::character::Role;
 use surefoot::glam::DVec3;
 use surefoot::scenario::{Loader, Run, Scenario};
@@ -196,6 +197,24 @@ fn a_stance_of_the_games_own_has_its_core_and_clips_and_needs_room() {
         transitions = [{{ from = 'any', to = 'proud', when = 'stance.tall and mode.walk' }}]"
     ))
     .assert_passes();
+}
+
+#[test]
+fn a_condition_on_a_mode_that_it_lacks_is_noted_until_that_is_added() {
+    let def = character(
+        "states.proud = { clip = 'Walk', loop = true }\n\
+        transitions = [{ from = 'any', to = 'proud', when = 'mode.swim and not mode.fal' },\
+        { from = 'proud', to = 'locomotion', when = 'mode.fal and not mode.walk' }]",
+    );
+    let def = def.unwrap();
+    let [typo, off] = def.notes() else { panic!("{:?}", def.notes()) };
+    assert!(typo.contains("`mode.fal`") && typo.contains("fall"), "{typo}");
+    assert!(off.contains("`mode.swim`"), "{off}");
+
+    let swim = Moves::default().with_mode(surefoot::moves::Swim::default()).unwrap();
+    let def = def.with_moves(swim).unwrap();
+    let [typo] = def.notes() else { panic!("{:?}", def.notes()) };
+    assert!(typo.contains("`mode.fal`") && typo.contains("swim"), "{typo}");
 }
 
 #[test]

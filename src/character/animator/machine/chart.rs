@@ -1,9 +1,11 @@
 //! A state machine with its names looked up and its mistakes found.
 
+use std::collections::BTreeSet;
+
 use super::condition::{self, SENSES, Sense, Test, Value};
 use super::ids::{ParameterId, StateId};
 use crate::animation::{LayerId, Play, Rig, Transition};
-use crate::body::{Name, Stance};
+use crate::body::{Moves, Name, Stance};
 use crate::character::{CharacterSettings, ParameterSettings, StateSettings, TransitionSettings};
 use crate::snapshot::Digest;
 use crate::{Error, Result, check};
@@ -103,6 +105,27 @@ impl Chart {
         let states: Vec<_> = self.states.iter().map(|state| (&state.name, state.layer)).collect();
         let parameters: Vec<_> = self.parameters.iter().map(|parameter| &parameter.0).collect();
         Digest::of(&(states, parameters))
+    }
+
+    /// A sentence for each mode that it reads, and that a body with these moves is never in.
+    pub fn lacking_modes(&self, moves: &Moves) -> Vec<String> {
+        let tested = self.edges.iter().flat_map(|edge| &edge.tests).map(|test| &test.value);
+        let read = tested.chain(self.states.iter().flat_map(|state| &state.axes));
+        let lacking: BTreeSet<&str> = read
+            .filter_map(|value| match value {
+                Value::Sense(Sense::Mode(name)) => Some(name.as_str()),
+                _ => None,
+            })
+            .filter(|&name| moves.modes().all(|mode| *mode != name))
+            .collect();
+        let known = || moves.modes().map(Name::as_str).collect::<Vec<_>>().join(", ");
+        let note = |name| {
+            format!(
+                "`mode.{name}` is never on, since its modes are {}: correct the name, or add that move",
+                known()
+            )
+        };
+        lacking.into_iter().map(note).collect()
     }
 
     pub(super) fn state(&self, id: StateId) -> &State {
