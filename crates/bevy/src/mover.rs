@@ -66,7 +66,8 @@ pub fn drive(
         if let Some(changed) =
             mover.is_changed().then(|| report(entity, mover.build(own.object().clone()))).flatten()
         {
-            *own = zones.on(id).fold(changed, collision::Mover::with_zone);
+            *own = changed;
+            own.set_zones(zones.on(id));
         }
         if let (Drive::Transform, Ok(target)) =
             (&mover.drive, transforms.compute_global_transform(entity))

@@ -11,8 +11,7 @@ use crate::{Mover, Simulation, convert, report};
 /// A ladder or water: a box around the entity's origin, which is not solid. A character uses it only
 /// if it has the [move](surefoot::character::Move) for that.
 ///
-/// On or under a [`Mover`] it goes along with that. To change or remove it there starts the mover's
-/// path again.
+/// On or under a [`Mover`] it goes along with that.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 pub struct LevelZone {
@@ -83,6 +82,20 @@ impl Zones {
         let carried = self.0.values().filter(move |entry| entry.mover == Some(mover));
         carried.filter_map(|entry| entry.zone)
     }
+
+    fn remove(&mut self, entity: Entity, simulation: &mut Simulation) {
+        let Some(entry) = self.0.remove(&entity) else { return };
+        if let Some(id) = entry.id {
+            simulation.level_mut().remove_zone(id);
+        }
+        self.hand_over(entry.mover, simulation);
+    }
+
+    fn hand_over(&self, mover: Option<MoverId>, simulation: &mut Simulation) {
+        if let Some((id, own)) = mover.and_then(|id| Some((id, simulation.mover_mut(id)?))) {
+            own.set_zones(self.on(id));
+        }
+    }
 }
 
 type Link = (&'static Transform, Option<&'static ChildOf>, Option<&'static Built>);
@@ -92,7 +105,7 @@ fn locate(
     mut entity: Entity,
     simulation: &Simulation,
     links: &Query<Link>,
-    movers: &Query<&mut Mover>,
+    movers: &Query<(), With<Mover>>,
 ) -> Option<(Option<MoverId>, Transform)> {
     let mut place = Transform::IDENTITY;
     while let Ok((transform, parent, built)) = links.get(entity) {
@@ -107,26 +120,16 @@ fn locate(
     Some((None, place))
 }
 
-fn take_out(entry: &Entry, simulation: &mut Simulation, movers: &mut Query<&mut Mover>) {
-    if let Some(id) = entry.id {
-        simulation.level_mut().remove_zone(id);
-    }
-    // A mover loses a zone only by being built again.
-    let carrier = entry.zone.and(entry.mover).and_then(|id| simulation.entity(Owner::Mover(id)));
-    if let Some(mut mover) = carrier.and_then(|entity| movers.get_mut(entity).ok()) {
-        mover.set_changed();
-    }
-}
-
 pub fn sync(
     mut simulation: ResMut<Simulation>,
     mut zones: ResMut<Zones>,
     shapes: Query<(Entity, Ref<LevelZone>)>,
     links: Query<Link>,
-    mut movers: Query<&mut Mover>,
+    movers: Query<(), With<Mover>>,
 ) {
-    for (_, entry) in zones.0.extract_if(.., |&entity, _| !shapes.contains(entity)) {
-        take_out(&entry, &mut simulation, &mut movers);
+    let gone: Vec<_> = zones.0.keys().copied().filter(|&entity| !shapes.contains(entity)).collect();
+    for entity in gone {
+        zones.remove(entity, &mut simulation);
     }
     for (entity, shape) in &shapes {
         let place = locate(entity, &simulation, &links, &movers);
@@ -137,15 +140,11 @@ pub fn sync(
         if !shape.is_changed() && zones.0.get(&entity).zip(place).is_some_and(is_same) {
             continue;
         }
-        if let Some(entry) = zones.0.remove(&entity) {
-            take_out(&entry, &mut simulation, &mut movers);
-        }
+        zones.remove(entity, &mut simulation);
         let Some((mover, transform)) = place else { continue };
         let zone = report(entity, shape.build(&transform));
         let id = zone.filter(|_| mover.is_none()).map(|zone| simulation.level_mut().add_zone(zone));
-        if let Some((zone, own)) = zone.zip(mover.and_then(|id| simulation.mover_mut(id))) {
-            *own = own.clone().with_zone(zone);
-        }
         zones.0.insert(entity, Entry { mover, transform, zone, id });
+        zones.hand_over(mover, &mut simulation);
     }
 }

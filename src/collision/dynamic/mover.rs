@@ -85,6 +85,12 @@ impl Mover {
         self
     }
 
+    /// Replaces its zones, which are in the object's own frame. It goes on as it was.
+    pub fn set_zones(&mut self, zones: impl IntoIterator<Item = Zone>) {
+        self.zones.clear();
+        self.zones.extend(zones);
+    }
+
     /// Its zones, where they are now.
     pub fn zones(&self) -> impl Iterator<Item = Zone> {
         self.zones.iter().map(|zone| zone.carried(self.placement()))

@@ -16,7 +16,9 @@ use bevy_surefoot::CharacterAsset;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::body::{Memory, Mode, Moves, Step};
 use bevy_surefoot::surefoot::character::{CharacterSettings, Move, TickInput};
-use bevy_surefoot::surefoot::collision::{self, Blocks, Layers, Object, Owner, SurfaceId};
+use bevy_surefoot::surefoot::collision::{
+    self, Blocks, Layers, Object, Owner, Path, Repeat, SurfaceId,
+};
 use bevy_surefoot::surefoot::{self, CharacterDef, EventKind, MANNEQUIN_GLB, Pose, Stance};
 
 /// Bevy's default tick.
@@ -364,6 +366,24 @@ fn zones_follow_their_entities() {
     assert_eq!(counts(&mut app), (1, 0));
     app.world_mut().entity_mut(ship).despawn();
     assert_eq!(counts(&mut app), (0, 0));
+}
+
+#[test]
+fn a_ship_keeps_to_its_path_while_water_rises_in_it() {
+    let mut app = app_in("assets");
+    let path = Path::new(Repeat::Once).key(0.0, [0.0; 3], [0.0; 3]);
+    let path = path.key(9.0, [9.0, 0.0, 0.0], [0.0; 3]);
+    let ship = app.world_mut().spawn((floor(), Mover::following(path))).id();
+    let bilge = app.world_mut().spawn((LevelZone::water(Cuboid::default()), ChildOf(ship))).id();
+    for _ in 0..128 {
+        app.world_mut().get_mut::<Transform>(bilge).unwrap().translation.y += 1.0 / 64.0;
+        app.update();
+    }
+    let (_, mover) = simulation(&app).movers().next().unwrap();
+    let (at, zones) = (mover.placement().translation, mover.zones().collect::<Vec<_>>());
+    assert!((at.x - 2.0).abs() < 0.1, "{at}");
+    assert_eq!(zones.len(), 1);
+    assert!((zones[0].bounds().center() - at).abs_diff_eq([0.0, 2.0, 0.0].into(), 1e-6));
 }
 
 #[test]
