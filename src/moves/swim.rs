@@ -18,6 +18,8 @@ const ACCELERATION: [f64; 2] = [5.0, 5.0];
 const TREADING: f64 = 0.3;
 /// Radians that it tips by in a straight dive.
 const STEEPEST: f64 = 0.9;
+/// Metres over and under its core that its hands and feet need for that.
+const ROOM_TO_DIVE: f64 = 0.7;
 
 /// The mode `swim`: it floats with its head out of any water [`Zone`](crate::collision::Zone) that is
 /// too deep to stand in. Crouch or a downward [wish](crate::body::BodyInput::vertical) dives, with a
@@ -106,6 +108,10 @@ impl Mode for Swim {
         let due =
             if is_diving { -STEEPEST * own.y / own.length().max(most).max(1e-9) } else { 0.0 };
         *pitch += (due - *pitch) * (4.0 * step.dt()).min(1.0);
+        if is_diving {
+            let steepest = STEEPEST * share_of_room(step, ROOM_TO_DIVE * scale);
+            *pitch = pitch.max(-steepest).min(steepest);
+        }
         let is_stroking = is_diving || own.xz().length() > TREADING * pace(step);
         let pose = if is_stroking {
             ModePose::clip("swim").speed((own.length() / (1.5 * pace(step))).clamp(0.5, 1.5))
@@ -118,4 +124,14 @@ impl Mode for Swim {
     fn has_limb_push(&self, settings: &BodySettings) -> bool {
         settings.limb_push
     }
+}
+
+/// Of so many metres over and under the core, the share that is clear on the tighter side.
+fn share_of_room(step: &Step, metres: f64) -> f64 {
+    let clear = |way: DVec3| step.geometry().sweep(&step.core(), way * metres);
+    [DVec3::Y, DVec3::NEG_Y]
+        .into_iter()
+        .filter_map(clear)
+        .map(|hit| hit.fraction)
+        .fold(1.0, f64::min)
 }

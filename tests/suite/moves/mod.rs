@@ -159,6 +159,31 @@ fn a_rigs_own_clips_are_used_and_its_head_stays_out_of_the_water() {
     }
 }
 
+fn a_diver_keeps_its_limbs_off_the_bottom(loader: &Loader) {
+    let pool = "seconds = 4\nlevel.blocks = [{ min = [-4, -6, -4], max = [4, -5, 4] }]\n\
+        level.water = [{ min = [-4, -5, -4], max = [4, 0, 4] }]\n\
+        [[character]]\nat = [0, -1.5, 0]\ninput = [{ crouch = true }]";
+    let mut run = loader.parse(pool).unwrap().start().unwrap();
+    let mut steepest: f64 = 0.0;
+    while run.step().unwrap() {
+        let heights = extremities(hero(&run)).map(|at| at.y);
+        assert!(heights.iter().all(|&y| y > -5.0), "{heights:?} at {}", run.time());
+        steepest = steepest.max(heights[2] - heights[0]);
+    }
+    assert!(steepest > 1.0 && hero(&run).position().y < -4.99, "{steepest}");
+}
+
+#[test]
+fn a_diver_levels_out_before_the_bottom() {
+    a_diver_keeps_its_limbs_off_the_bottom(&Loader::default());
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn so_does_the_quaternius_rig() {
+    a_diver_keeps_its_limbs_off_the_bottom(&Loader::default().model(corpus(QUATERNIUS)));
+}
+
 #[test]
 fn a_move_that_is_off_is_refused_and_changes_nothing() {
     scenario(&format!(
