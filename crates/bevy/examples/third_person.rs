@@ -99,7 +99,8 @@ fn spawn_hero(mut commands: Commands, assets: Res<AssetServer>) -> Result {
     let scene = WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset(model)));
     commands.spawn((character, scene)).observe(|happened: On<CharacterEvent>| {
         if !happened.event.kind().is_routine() {
-            info!("{} {}", happened.event.kind(), happened.clip.as_deref().unwrap_or(""));
+            let name = happened.event.name().map(|name| name.as_str()).or(happened.clip.as_deref());
+            info!("{} {}", happened.event.kind(), name.unwrap_or(""));
         }
     });
     Ok(())
