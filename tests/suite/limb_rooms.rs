@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 use surefoot::collision::{Level, Object, Placement};
 use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
+use surefoot::scenario::Loader;
 use surefoot::{CharacterDef, World};
 
 use crate::random_rooms::between;
@@ -148,4 +149,23 @@ fn wider_rigs_come_to_rest_and_get_as_far_as_their_bare_cores() {
         let def = CharacterDef::load(support::corpus(model)).unwrap();
         assert_rests_and_keeps_up(&def, rounds(200, 1000));
     }
+}
+
+/// The leaning slab is a wall only above a step's height, but its foot is what the core meets.
+#[test]
+fn a_push_that_the_foot_of_a_bank_turns_aside_comes_to_rest() {
+    let text = "seconds = 8\n\
+        level.blocks = [{ min = [-4, -1, -4], max = [4, 0.5, 4] }, { min = [-1, 0, -2], max = [4, 1.5, -1.75] }]\n\
+        [[level.mesh]]\nmin = [-0.4491, -0.6398, -1.4886]\nmax = [0.4491, 0.6398, 1.4886]\n\
+        at = [1.4558, 0.9073, -0.8012]\nrotation = [-37.1916, -5.3951, -18.2592]\n\
+        [[character]]\nat = [0.2, 0.5, -0.3]\ncrouch_width = 0.6741\nstep_height = 0.3937\n\
+        input = [{ crouch = true, move = [3.864, -3.383] }]";
+    let mut run = Loader::default().parse(text).unwrap().start().unwrap();
+    let mut path = Vec::new();
+    while run.step().unwrap() {
+        path.extend(run.world().characters().map(|(_, hero)| hero.position()));
+    }
+    let rest = &path[path.len() / 2..];
+    assert!(sway(rest) < 1e-5, "{}", sway(rest));
+    assert!((-1.3..-1.28).contains(&rest[0].z), "its limbs are clear of the wall at {}", rest[0]);
 }

@@ -86,7 +86,22 @@ pub(in crate::body) fn push(step: &mut Step, start: &StepStart, outline: &Outlin
     let due = planes::nearest(eased, &limits).unwrap_or(goal);
     if due.length() > ROUNDING / 2.0 {
         motor.leave_lead(scene, start, due);
+        // What is no wall, such as the foot of a bank, can still turn a push aside. At rest that must
+        // not cost room, or the body would win it back and lose it again without end.
+        let overlap = |at| overlap(&walls, &held, shrink, at);
+        let reached = motor.lead_offset();
+        let is_turned = travel.length() < ROUNDING && reached.distance(due) > ROUNDING;
+        if is_turned && overlap(reached) > overlap(offset) {
+            motor.return_to_lead();
+            motor.leave_lead(scene, start, offset);
+        }
     }
+}
+
+/// How far an outline at an offset is in all the walls: the sum of the squares of its depths.
+fn overlap(walls: &Walls, outline: &Outline, shrink: f64, offset: DVec2) -> f64 {
+    let depths = walls.iter().map(|wall| wall.need(outline, shrink) - offset.dot(wall.normal));
+    depths.map(|depth| depth.max(0.0) * depth.max(0.0)).sum()
 }
 
 /// Returns the metres by which all needs must shrink for an offset to meet them.

@@ -49,6 +49,11 @@ impl Motor {
         StepStart { body, lead: self.place, core: self.core }
     }
 
+    /// Takes back a [`leave_lead`](Self::leave_lead).
+    pub fn return_to_lead(&mut self) {
+        self.place = self.lead.take().map_or(self.place, |lead| lead.place);
+    }
+
     /// Goes as near as it can to an offset from here, but never off an edge.
     pub fn leave_lead(&mut self, scene: &Scene, start: &StepStart, offset: DVec2) {
         let sweeper = self.sweeper(scene);
