@@ -1,6 +1,6 @@
 //! Version 2: what a game can see, or what changes the future, and no scratch or cache.
 //!
-//! What is as it was in version 1 is taken from there. To change such a struct, copy it here first.
+//! It is frozen, since the second release wrote it. What is as it was in version 1 is taken from there.
 
 mod animation;
 mod animator;
