@@ -9,7 +9,7 @@ use surefoot::glam::DVec3;
 use surefoot::{Character, CharacterDef};
 
 use crate::humanoids::on_a_floor;
-use crate::support::{RATES, assert_error};
+use crate::support::{RATES, assert_error, within};
 
 const ID: ExternalId = ExternalId::from_bits(u64::MAX - 7);
 
@@ -121,22 +121,38 @@ fn touches_give_each_surface_once_with_its_point_and_the_speed_that_it_took() {
     let (mut world, hero) = on_a_floor(&CharacterDef::mannequin());
     let thing = Thing::new([0.1, 0.0, 1.0], [2.0, 1.0, 3.0], true);
     world[hero].teleport([0.0, 1.25, 0.0]).unwrap();
-    while !world[hero].body().is_grounded() {
+    within(360, || {
         assert_eq!(world.touches(hero).count(), 0);
         world.tick(1.0 / 360.0).unwrap();
-    }
+        world[hero].body().is_grounded()
+    });
     let [floor] = world.touches(hero).collect::<Vec<_>>()[..] else { panic!() };
     assert_eq!((floor.contact.normal, floor.contact.owner), (DVec3::Y, Owner::Level));
     assert_abs_diff_eq!(floor.point, DVec3::ZERO, epsilon = 2e-3);
     assert_abs_diff_eq!(floor.speed, (2.0 * 9.81 * 1.25f64).sqrt(), epsilon = 0.04);
 
     world[hero].set_wished_velocity([0.0, 2.0]).unwrap();
-    while world[hero].body().wall().is_none() {
+    within(60, || {
         world.tick_in(&thing, 1.0 / 60.0).unwrap();
-    }
+        world[hero].body().wall().is_some()
+    });
     let [floor, wall] = world.touches_in(&thing, hero).collect::<Vec<_>>()[..] else { panic!() };
     assert_eq!((floor.speed, wall.speed, wall.contact.owner), (0.0, 2.0, Owner::External(ID)));
     assert_abs_diff_eq!(wall.point, DVec3::new(0.175, 0.5, 1.0), epsilon = 2e-3);
+}
+
+#[test]
+fn a_ceiling_takes_the_speed_of_a_jump() {
+    let (mut world, hero) = on_a_floor(&CharacterDef::mannequin());
+    let roof =
+        Thing::new([-2.0, world[hero].body().core().max.y + 0.25, -2.0], [2.0, 4.0, 2.0], false);
+    world[hero].set_vertical_speed(4.0).unwrap();
+    within(360, || {
+        world.tick_in(&roof, 1.0 / 360.0).unwrap();
+        world[hero].body().ceiling().is_some()
+    });
+    let [roof] = world.touches_in(&roof, hero).collect::<Vec<_>>()[..] else { panic!() };
+    assert_abs_diff_eq!(roof.speed, (16.0 - 2.0 * 9.81 * 0.25f64).sqrt(), epsilon = 0.04);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use surefoot::glam::{DVec3, Vec3, Vec3Swizzles};
 use surefoot::{CharacterDef, EventKind, Pose, Rig, World};
 
 use super::{FLOOR, hero, scenario};
-use crate::support::{QUATERNIUS, RATES, assert_error, character};
+use crate::support::{QUATERNIUS, RATES, assert_error, character, within};
 
 /// The mannequin, with a clip that lifts its root by a metre and then moves it a metre on.
 fn climber() -> CharacterDef {
@@ -70,13 +70,14 @@ fn a_warp_brings_a_fist_to_a_moving_target_at_its_marker() {
             .play(Action::new(punch).warp(Warp::to([2.0, 1.4, 1.0]).at_marker(hit).joint(fist)))
             .unwrap();
         let mut ticks = 0;
-        while !world[id].events().iter().any(|event| event.kind() == EventKind::Marker) {
+        within(hz as u32, || {
             ticks += 1;
             if f64::from(ticks) > 0.1 * hz {
                 world[id].set_warp_target([2.0, 1.4, 0.5]).unwrap();
             }
             world.tick(1.0 / hz).unwrap();
-        }
+            world[id].events().iter().any(|event| event.kind() == EventKind::Marker)
+        });
         let miss =
             world[id].socket(fist, &mut pose).unwrap().translation - DVec3::new(2.0, 1.4, 0.5);
         assert!(miss.xz().length() < 0.02, "{miss} at {hz} Hz");

@@ -100,3 +100,9 @@ pub fn files(files: &[(&str, &[u8])]) -> LoadOptions {
 pub fn character(text: &str) -> surefoot::Result<surefoot::CharacterDef> {
     surefoot::CharacterDef::load_with("hero.toml", &files(&[("hero.toml", text.as_bytes())]))
 }
+
+/// Ticks until `tick` says that it is done. A fault then fails a test, where a bare loop would hang it.
+#[track_caller]
+pub fn within(ticks: u32, mut tick: impl FnMut() -> bool) {
+    assert!((0..ticks).any(|_| tick()), "not done in {ticks} ticks");
+}
