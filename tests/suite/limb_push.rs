@@ -82,6 +82,7 @@ on_both_rigs!(
     an_oblique_corridor_is_passed,
     a_diagonal_mouth_or_wall_end_costs_no_speed,
     a_shallow_corner_does_not_shake,
+    a_low_wall_counts_like_a_tall_one,
     ramps_are_not_walls,
     stairs_are_not_walls,
     limbs_never_cause_or_stop_a_fall,
@@ -343,6 +344,18 @@ fn an_oblique_corridor_is_passed(subject: &Subject, kind: Kind, hz: f64) {
         sim.wish((yaw * DVec3::new(0.7, 0.0, 0.7) * speed).xz());
         sim.until(10.0, |sim| (yaw.inverse() * sim.at()).x > 3.0);
     }
+}
+
+fn a_low_wall_counts_like_a_tall_one(subject: &Subject, kind: Kind, hz: f64) {
+    let [low, tall] = [0.75, 3.0].map(|height| {
+        let site = Site::floor(kind).with([-2.0, 0.0, 0.5], [2.0, height, 2.0]);
+        let mut sim = subject.on(&site, hz, [0.0; 3]);
+        sim.hero_mut().play(subject.swing).unwrap();
+        sim.run(2.0);
+        sim.at()
+    });
+    assert!(tall.z < -0.1, "{tall}");
+    assert_abs_diff_eq!(low, tall, epsilon = 1e-6);
 }
 
 fn ramps_are_not_walls(subject: &Subject, kind: Kind, hz: f64) {

@@ -169,3 +169,23 @@ fn a_push_that_the_foot_of_a_bank_turns_aside_comes_to_rest() {
     assert!(sway(rest) < 1e-5, "{}", sway(rest));
     assert!((-1.3..-1.28).contains(&rest[0].z), "its limbs are clear of the wall at {}", rest[0]);
 }
+
+/// More faces than are looked at, and no way to tell which of them are the furthest.
+#[test]
+fn a_wall_that_is_there_a_hundred_times_hides_no_nearer_one() {
+    let def = CharacterDef::mannequin();
+    let end = |copies: usize, side: f64| {
+        let mut level = Level::default();
+        level.add_object(Object::cuboid([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]).unwrap());
+        for x in std::iter::repeat_n(0.4 * side, copies).chain([-0.26 * side]) {
+            let (min, max) = (x.min(3.0 * x), x.max(3.0 * x));
+            level.add_object(Object::cuboid([min, 0.0, -2.0], [max, 3.0, 2.0]).unwrap());
+        }
+        walk(&def, &level, DVec2::ZERO, 30, true).0.pop().unwrap()
+    };
+    for side in [1.0, -1.0] {
+        let due = end(1, side);
+        assert!(due.x * side > 0.01, "{due}");
+        assert!(end(100, side).abs_diff_eq(due, 1e-9));
+    }
+}

@@ -1,6 +1,7 @@
 //! Ducking, standing and what may be played under a roof.
 
 use approx::assert_abs_diff_eq;
+use surefoot::body::{Body, BodyEvent, BodyInput, BodySettings};
 use surefoot::character::{Action, CharacterSettings, Role};
 use surefoot::collision::{SKIN, SurfaceId};
 use surefoot::{CharacterDef, ErrorKind, EventKind, Stance};
@@ -153,4 +154,20 @@ fn a_crouched_body_that_is_teleported_into_a_tunnel_stays_down() {
     sim.hero_mut().teleport([0.0, 0.0, 4.0]).unwrap();
     sim.watch(0.2, |sim| assert_eq!((sim.hero().stance(), sim.at().z), (Stance::Crouch, 4.0)));
     assert_eq!((sim.count(EventKind::StanceChanged), sim.count(EventKind::Stuck)), (1, 0));
+}
+
+#[test]
+fn a_core_that_was_held_low_settles_for_a_crouch_under_a_roof_and_says_so_at_once() {
+    let roof = Site::floor(Kind::Blocks).with([-3.0, 1.5, 1.0], [3.0, 3.0, 6.0]).build();
+    let mut body = Body::new(BodySettings::default(), [0.0; 3]).unwrap();
+    let mut input = BodyInput::moving([0.0, 3.0]);
+    input.height = Some(0.6);
+    for _ in 0..60 {
+        body.step(roof.level(), &input, 1.0 / 60.0).unwrap();
+    }
+    input.height = None;
+    assert_eq!(
+        body.step(roof.level(), &input, 1.0 / 60.0).unwrap()[..],
+        [BodyEvent::StanceChanged(Stance::Crouch), BodyEvent::StanceBlocked(Stance::Stand)]
+    );
 }

@@ -7,6 +7,7 @@
 mod kernels;
 #[path = "../../../src/animation/pose/layout.rs"]
 mod layout;
+mod limbs;
 #[path = "../../../src/scenario/rollback.rs"]
 mod rollback;
 #[path = "../../../src/sort.rs"]

@@ -1,6 +1,6 @@
 //! One-way floors, conveyors and masks, beyond their scenario.
 
-use super::{FLOOR, scenario};
+use super::{FLOOR, hero, scenario};
 use crate::support::RATES;
 
 fn passes(level: &str, character: &str, expect: &str) {
@@ -59,4 +59,18 @@ fn a_jump_keeps_a_conveyors_speed_and_a_drop_needs_a_one_way_floor() {
         input,
         "{ position = [6, 0.1, 0], within = 0.08 }, { event = 'landed', count = 1 }",
     );
+}
+
+#[test]
+fn a_conveyor_that_runs_uphill_adds_nothing_to_the_height_of_a_jump() {
+    let [level, uphill] = [0, 3].map(|rise| {
+        let text = format!(
+            "seconds = 0.7\nlevel.mesh = [{{ min = [-7, -1, -1], max = [7, 0, 1], conveyor = [2, {rise}, 0] }}]\n\
+            [[character]]\ninput = [{{ time = 0.3, jump = true }}]"
+        );
+        let mut run = scenario(&text).start().unwrap();
+        while run.step().unwrap() {}
+        hero(&run).position()
+    });
+    assert!(level.y > 0.5 && level == uphill, "{level} {uphill}");
 }
