@@ -28,12 +28,11 @@ pub(super) fn weights(points: &[Point], position: Vec2) -> Weights {
         let way = nearest_ray(point.at);
         (way != Vec2::ZERO).then(|| RAYS[(way.y + 1.0) as usize][(way.x + 1.0) as usize])
     };
-    // On Arm `%` compiles to a fused operation, and builds are checked to have none.
     let nearest = |side: f32| {
         let gaps = points
             .iter()
             .filter_map(ray_of)
-            .map(|ray| (libm::fmodf(side * (ray - heading) + 16.0, 8.0), ray));
+            .map(|ray| ((side * (ray - heading) + 16.0) % 8.0, ray));
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     };
     let ((to_left, left), (to_right, right)) = (nearest(1.0), nearest(-1.0));
