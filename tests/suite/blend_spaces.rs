@@ -77,6 +77,24 @@ fn the_feet_take_turns_however_the_mix_of_real_gaits_changes() {
 }
 
 #[test]
+fn a_change_of_position_is_mostly_made_in_the_smoothing_time() {
+    for seconds in [0.5, 2.0] {
+        let (controller, clips) = sliders([&[(0.0, 0.0), (1.0, 0.0)], &[(0.0, 1.0), (1.0, 1.0)]]);
+        let mut rig = Rig::clone(controller.rig());
+        let line = BlendSpace::line(clips.into_iter().zip([0.0, 1.0])).smoothing(seconds);
+        let space = rig.add_blend_space("line", line).unwrap();
+        let mut controller = AnimationController::new(rig);
+        controller.play(Play::blend_space(space, [0.0; 2]), Transition::CUT).unwrap();
+        update(&mut controller, DT);
+        controller.set_blend_position(LayerId::BASE, [1.0, 0.0]).unwrap();
+        for _ in 0..100 {
+            update(&mut controller, seconds / 100.0);
+        }
+        assert!((0.7..0.9).contains(&x(&controller)), "{}", x(&controller));
+    }
+}
+
+#[test]
 fn a_mix_of_gaits_has_one_cycle_and_its_plants_coincide() {
     let mut controller = gaits(1.5);
     let path: Vec<Vec3> =

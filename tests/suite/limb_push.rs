@@ -348,7 +348,10 @@ fn an_oblique_corridor_is_passed(subject: &Subject, kind: Kind, hz: f64) {
 
 fn a_low_wall_counts_like_a_tall_one(subject: &Subject, kind: Kind, hz: f64) {
     let [low, tall] = [0.75, 3.0].map(|height| {
-        let site = Site::floor(kind).with([-2.0, 0.0, 0.5], [2.0, height, 2.0]);
+        // Its height is judged from the kerb before it.
+        let kerb =
+            Site::floor(kind).cell([0.5, 0.25, 0.125]).with([-2.0, 0.0, 0.375], [2.0, 0.25, 0.5]);
+        let site = kerb.with([-2.0, 0.0, 0.5], [2.0, height, 2.0]);
         let mut sim = subject.on(&site, hz, [0.0; 3]);
         sim.hero_mut().play(subject.swing).unwrap();
         sim.run(2.0);

@@ -24,6 +24,13 @@ fn a_gravity_scale_slows_a_fall() {
 }
 
 #[test]
+fn a_teleport_keeps_flight_and_the_gravity_scale() {
+    for held in ["fly = true", "gravity_scale = 0"] {
+        passes(&format!("{{ {held} }}, {{ time = 0.5, teleport = [0, 5, 0] }}"), "{ y = 5 }");
+    }
+}
+
+#[test]
 fn a_move_is_swept_and_adds_no_velocity() {
     let input = "{ time = 0.5, move_by = [50, 0, 2] }";
     passes(
