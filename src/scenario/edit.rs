@@ -23,8 +23,8 @@ impl Edit {
     pub fn apply(&self, blocks: &mut Blocks) -> Result<()> {
         let [min, max] = self.corners;
         match self.content {
-            Some(surface) => blocks.fill_with(min, max, surface),
-            None => blocks.clear(min, max),
+            Some(surface) => blocks.fill_rounded(min, max, surface),
+            None => blocks.clear_rounded(min, max),
         }
     }
 }

@@ -42,8 +42,8 @@ fn random_edits_agree_with_a_plain_map_of_cells() {
             rng.choice([None, Some(SurfaceId(0)), Some(SurfaceId(0)), Some(SurfaceId(7))]).unwrap();
         let (from, to) = ((min.as_dvec3() + 0.3) * size, (max.as_dvec3() + 0.3) * size);
         match content {
-            Some(surface) => blocks.fill_with(from, to, surface).unwrap(),
-            None => blocks.clear(from, to).unwrap(),
+            Some(surface) => blocks.fill_rounded(from, to, surface).unwrap(),
+            None => blocks.clear_rounded(from, to).unwrap(),
         }
         for (x, y, z) in (min.x..max.x)
             .flat_map(|x| (min.y..max.y).flat_map(move |y| (min.z..max.z).map(move |z| (x, y, z))))
@@ -77,6 +77,44 @@ fn bad_boxes_are_refused_and_change_nothing() {
     assert_error(blocks.fill([-1e6; 3], [1e6; 3]), &["chunks", "larger cells"]);
     assert_error(blocks.draw(&AsciiMap::side("##\n#?", 1.0)), &["row 2, column 2", "'?'"]);
     assert_eq!(blocks.bounds(), None);
+}
+
+#[test]
+fn a_box_that_the_cells_cannot_hold_is_refused_with_the_cure() {
+    let mut blocks = Blocks::new(0.25).unwrap();
+    blocks.fill([0.0; 3], [1.0; 3]).unwrap();
+    let roof = blocks.fill([0.0, 1.13, 0.0], [4.0; 3]);
+    assert_error(roof, &["0.25", "`min` y = 1.13", "1 or 1.25", "fill_rounded", "Object::cuboid"]);
+    let wall = blocks.fill_with([0.0, 0.0, 2.0], [4.0, 3.0, 2.1], SurfaceId(1));
+    assert_error(wall, &["`max` z = 2.1", "2 or 2.25"]);
+    assert_error(blocks.clear([-0.1, 0.0, 0.0], [1.0; 3]), &["-0.25 or 0,", "clear_rounded"]);
+    assert_error(blocks.fill([0.0; 3], [1.0, 1.0, 1e-6]), &["a whole cell thick"]);
+    assert_error(blocks.fill([0.0; 3], [1.0, 1.0001, 1.0]), &["1.0001"]);
+    assert_error(blocks.fill([1e6, 0.0, 0.0], [1e6 + 1.01, 1.0, 1.0]), &["1000001.01"]);
+    let map = |width| AsciiMap::side("#", width);
+    assert_error(blocks.draw(&map(1.0).at([0.0, 0.1, 0.0])), &["`at` y = 0.1", "0 or 0.25"]);
+    assert_error(blocks.draw(&map(0.75)), &["`width` = 0.75", "0.5 or 1"]);
+    assert_eq!(blocks.count(), 64);
+}
+
+#[test]
+fn decimals_and_f32_values_count_as_held() {
+    for size in [0.1, f64::from(0.1f32)] {
+        let mut blocks = Blocks::new(size).unwrap();
+        for cell in (-100_000..100_000).step_by(997).chain([3, 7]) {
+            let decimal = |cell: i32| f64::from(cell) / 10.0;
+            blocks.fill([decimal(cell), 0.3, 0.6], [decimal(cell + 1), 0.4, 0.7]).unwrap();
+            assert_eq!((blocks.count(), blocks.get([cell, 3, 6])), (1, Some(SurfaceId(0))));
+            let narrow = |x: i32, y: f32, z: f32| [x as f32 * 0.1, y, z].map(f64::from);
+            blocks.clear(narrow(cell, 0.3, 0.6), narrow(cell + 1, 0.4, 0.7)).unwrap();
+            assert_eq!(blocks.count(), 0);
+        }
+        let (center, half) = (50.1f32, 50.0f32);
+        blocks
+            .fill([(center - half).into(), 0.0, 0.0], [(center + half).into(), 0.1, 0.1])
+            .unwrap();
+        assert_eq!(blocks.count(), 1000);
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub struct VoxOptions {
 }
 
 impl VoxOptions {
-    /// Moves the scene's origin to a point in metres, rounded to whole cells.
+    /// Moves the scene's origin to a point in metres, which must be a corner of cells.
     pub fn at(self, origin: impl Into<DVec3>) -> Self {
         Self { origin: origin.into(), ..self }
     }
@@ -53,9 +53,10 @@ impl Blocks {
     /// Adds the bytes of a MagicaVoxel file, one voxel to a cell.
     ///
     /// # Errors
-    /// If they are damaged, or the level would be too large.
+    /// If they are damaged, the cells cannot hold the origin, or the level would be too large.
     pub fn add_vox(&mut self, bytes: &[u8], options: VoxOptions) -> Result<()> {
-        let shift = (check::point("at", options.origin)? / self.cell_size()).round();
+        self.check_origin(check::point("at", options.origin)?)?;
+        let shift = (options.origin / self.cell_size()).round();
         let contents = Contents::of(bytes)?;
         let data = dot_vox::load_bytes(bytes).map_err(malformed)?;
         // The crate drops a chunk that it cannot read, which would renumber the rest.

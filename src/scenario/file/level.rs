@@ -143,7 +143,11 @@ fn read_blocks(level: &Table) -> Result<Blocks> {
         table.read(|| add_vox(&table, &mut blocks))?;
     }
     for table in level.tables("map")? {
-        table.read(|| blocks.draw(&read_map(&table)?))?;
+        let cell = blocks.cell_size();
+        table.read(|| {
+            read_map(&table)?
+                .boxes(cell, |it, surface| blocks.fill_rounded(it.min, it.max, surface))
+        })?;
     }
     for table in level.tables("blocks")?.iter().filter(|table| !table.has("time")) {
         table.read(|| read_edit(table)?.apply(&mut blocks))?;

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::collision::{Blocks, SurfaceId};
+use crate::collision::{Aabb, Blocks, SurfaceId};
 use crate::{Error, ErrorKind, Result, check};
 
 const MAX_MARKS: usize = 1 << 24;
@@ -26,7 +26,7 @@ const MAX_CELLS: usize = 1 << 26;
 ///     .@..........
 ///     ############
 ///     ",
-///     4.0,
+///     5.0,
 /// ))?;
 /// assert!(blocks.get(blocks.cell_at([0.0, 1.3, 2.0])).is_some());
 /// # Ok::<(), surefoot::Error>(())
@@ -52,8 +52,8 @@ struct Mark {
 
 impl AsciiMap {
     /// A view from the side, for tunnels and stairs: right is +Z and up is +Y. It is `width` metres
-    /// wide in X, half to each side. With no `@`, the first column starts at z = 0, and the top of
-    /// the last row is y = 0.
+    /// wide in X, with whole cells to each side. With no `@`, the first column starts at z = 0, and
+    /// the top of the last row is y = 0.
     pub fn side(text: impl Into<String>, width: f64) -> Self {
         Self { view: View::Side { text: text.into(), width }, origin: DVec3::ZERO }
     }
@@ -68,7 +68,7 @@ impl AsciiMap {
         }
     }
 
-    /// Moves the map's origin to a point in metres, rounded to whole cells.
+    /// Moves the map's origin to a point in metres, which must be a corner of cells.
     pub fn at(self, origin: impl Into<DVec3>) -> Self {
         Self { origin: origin.into(), ..self }
     }
@@ -93,42 +93,64 @@ impl AsciiMap {
         }
         Ok(marks)
     }
+
+    /// Visits each run of like marks in a row, as a box in metres, exactly where the map puts it.
+    pub(crate) fn boxes(
+        &self,
+        cell_size: DVec3,
+        mut visit: impl FnMut(Aabb, SurfaceId) -> Result<()>,
+    ) -> Result<()> {
+        let marks = self.marks()?;
+        let origins = marks.iter().filter(|mark| mark.symbol == '@');
+        let origin_count = origins.clone().count();
+        if origin_count > 1 {
+            let cause = format!("the map has {origin_count} origins");
+            return Err(Error::new(ErrorKind::Malformed, cause, "keep one `@`"));
+        }
+        let origin_cell = origins.map(|mark| mark.cell).next().unwrap_or_default();
+        let origin = check::point("at", self.origin)?;
+        let (along_row, width) = match self.view {
+            View::Side { width, .. } => {
+                (IVec3::Z, Some(check::in_range("width", width, 1e-3..=1e6)?))
+            }
+            View::Layers(_) => (IVec3::X, None),
+        };
+        let solid_marks = (marks.len() - origin_count) as f64;
+        if width.is_some_and(|width| width / cell_size.x * solid_marks > MAX_CELLS as f64) {
+            return Err(too_large());
+        }
+
+        let corner = |cell: IVec3| origin + (cell - origin_cell).as_dvec3() * cell_size;
+        for run in marks.chunk_by(|a, b| a.symbol == b.symbol && a.cell + along_row == b.cell) {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            if first.symbol == '@' {
+                continue;
+            }
+            let mut bounds = Aabb::new(corner(first.cell), corner(last.cell + 1));
+            if let Some(width) = width {
+                (bounds.min.x, bounds.max.x) = (origin.x - width / 2.0, origin.x + width / 2.0);
+            }
+            visit(bounds, SurfaceId(first.symbol.to_digit(10).unwrap_or(0) as u16))?;
+        }
+        Ok(())
+    }
 }
 
 impl Blocks {
     /// Adds the solid cells of a map. Its empty cells change nothing.
     ///
     /// # Errors
-    /// If the map has an unknown character or two `@`, or the level would be too large.
+    /// If the map has an unknown character or two `@`, the cells cannot hold its origin or its
+    /// width, or the level would be too large.
     pub fn draw(&mut self, map: &AsciiMap) -> Result<()> {
-        let (origins, solids): (Vec<_>, Vec<_>) =
-            map.marks()?.into_iter().partition(|mark| mark.symbol == '@');
-        if origins.len() > 1 {
-            let cause = format!("the map has {} origins", origins.len());
-            return Err(Error::new(ErrorKind::Malformed, cause, "keep one `@`"));
-        }
-        let size = self.cell_size();
-        let shift = (check::point("at", map.origin)? / size).round()
-            - origins.first().map_or(DVec3::ZERO, |mark| mark.cell.as_dvec3());
-        let half_width = match map.view {
-            View::Side { width, .. } => Some(check::in_range("width", width, size.x..=1e6)? / 2.0),
-            View::Layers(_) => None,
-        };
-
-        if half_width
-            .is_some_and(|half| 2.0 * half / size.x * solids.len() as f64 > MAX_CELLS as f64)
-        {
-            return Err(too_large());
-        }
-
         let mut drawn = self.clone();
-        for mark in solids {
-            let mut min = (mark.cell.as_dvec3() + shift) * size;
-            let mut max = min + size;
-            if let Some(half) = half_width {
-                (min.x, max.x) = (min.x - half, min.x + half);
-            }
-            drawn.fill_with(min, max, SurfaceId(mark.symbol.to_digit(10).unwrap_or(0) as u16))?;
+        map.boxes(self.cell_size(), |bounds, surface| {
+            drawn.fill_rounded(bounds.min, bounds.max, surface)
+        })?;
+        // Unless these pass, something was rounded, and the drawing is dropped.
+        self.check_origin(map.origin)?;
+        if let View::Side { width, .. } = map.view {
+            self.check_width(width)?;
         }
         *self = drawn;
         Ok(())

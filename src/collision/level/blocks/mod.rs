@@ -2,6 +2,7 @@
 
 pub(crate) mod ascii;
 pub(crate) mod chunk;
+mod fit;
 
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
@@ -110,10 +111,12 @@ impl Blocks {
         self.set_cells(CellRange { min: cell, max: cell }, content)
     }
 
-    /// Makes solid each cell whose centre is in the box from `min` to `max`, in metres.
+    /// Makes the box from `min` to `max` solid, in metres. Its faces must lie between cells, give
+    /// or take the rounding of decimals and of `f32`.
     ///
     /// # Errors
-    /// If the box is not finite or is inside out, or the level would be too large.
+    /// If the cells cannot hold the box, it is not finite or is inside out, or the level would be
+    /// too large.
     pub fn fill(&mut self, min: impl Into<DVec3>, max: impl Into<DVec3>) -> Result<()> {
         self.fill_with(min, max, SurfaceId::default())
     }
@@ -128,23 +131,38 @@ impl Blocks {
         max: impl Into<DVec3>,
         surface: SurfaceId,
     ) -> Result<()> {
-        self.set_cells(self.cells_centred_in(min.into(), max.into())?, Some(surface))
+        self.set_cells(self.cells_of(&Aabb::new(min, max))?, Some(surface))
+    }
+
+    /// Empties the box from `min` to `max`, in metres. Its faces must lie between cells, as for
+    /// [`fill`](Self::fill).
+    ///
+    /// # Errors
+    /// If the cells cannot hold the box, or it is not finite or is inside out.
+    pub fn clear(&mut self, min: impl Into<DVec3>, max: impl Into<DVec3>) -> Result<()> {
+        self.set_cells(self.cells_of(&Aabb::new(min, max))?, None)
+    }
+
+    /// Makes solid each cell whose centre is in the box from `min` to `max`, in metres. A face
+    /// moves by up to half a cell, and a box that is thinner than a cell may fill none.
+    ///
+    /// # Errors
+    /// If the box is not finite or is inside out, or the level would be too large.
+    pub fn fill_rounded(
+        &mut self,
+        min: impl Into<DVec3>,
+        max: impl Into<DVec3>,
+        surface: SurfaceId,
+    ) -> Result<()> {
+        self.set_cells(self.cells_centred_in(&Aabb::new(min, max))?, Some(surface))
     }
 
     /// Empties each cell whose centre is in the box from `min` to `max`, in metres.
     ///
     /// # Errors
     /// If the box is not finite or is inside out.
-    pub fn clear(&mut self, min: impl Into<DVec3>, max: impl Into<DVec3>) -> Result<()> {
-        self.set_cells(self.cells_centred_in(min.into(), max.into())?, None)
-    }
-
-    fn cells_centred_in(&self, min: DVec3, max: DVec3) -> Result<CellRange> {
-        Aabb { min, max }.check()?;
-        // A face that runs through cell centres takes them in, whichever way the division rounds.
-        let slack = 1e-7;
-        let first = (min / self.cell_size - (0.5 + slack)).ceil().as_ivec3();
-        Ok(CellRange { min: first, max: floor(max / self.cell_size - (0.5 - slack)) })
+    pub fn clear_rounded(&mut self, min: impl Into<DVec3>, max: impl Into<DVec3>) -> Result<()> {
+        self.set_cells(self.cells_centred_in(&Aabb::new(min, max))?, None)
     }
 
     fn set_cells(&mut self, cells: CellRange, content: Option<SurfaceId>) -> Result<()> {
