@@ -307,6 +307,7 @@ fn a_rigid_part_has_its_joint_at_its_pivot() {
 fn clip_files_with_no_mesh_are_named_after_their_files_in_any_letter_case() {
     let (model, clip) = (skinned_arm().text(), bending_arm().0.text());
     let character = r#"model = "Hero.FBX"
+        floor = 0
         animations = ["clips\Wave.fbx", "Point Up.Fbx"]"#;
     let options = files(&[
         ("hero.toml", character.as_bytes()),

@@ -2,9 +2,12 @@
 
 use serde_json::{Value, json};
 use surefoot::Rig;
-use surefoot::animation::HumanBone;
+use surefoot::animation::{Forward, HumanBone};
+use surefoot::character::Role;
+use surefoot::glam::Mat4;
 
 use crate::gltf::{arm, read};
+use crate::humanoids::defaults::{export, with_file};
 use crate::support::files;
 
 fn bones(rig: &Rig) -> Vec<&str> {
@@ -82,4 +85,19 @@ fn the_bone_map_outranks_what_is_found_and_its_chest_is_the_upper_one_if_there_a
             [chest, "Neck"].map(|it| Some(joint(it)))
         );
     }
+}
+
+#[test]
+fn a_vrm_0_faces_minus_z_with_no_guess_and_no_note() {
+    let model = export(1.0, std::f64::consts::PI, json!({ "VRM": {} }));
+    assert_eq!(Rig::from_gltf(&model).unwrap().declared_forward(), Some(Forward::MinusZ));
+    for text in ["", "guess = false", "scale = 1.1", "forward = '-z'", "borrow = true"] {
+        let def = with_file(&model, text);
+        let steps = def.rig().gait(def.clip_for(Role::Walk).unwrap()).unwrap().velocity();
+        assert!(steps.y > 1.0, "{text}: {steps}");
+        assert!(def.guesses().iter().all(|guess| guess.key() != "forward"), "{text}");
+        assert!(def.notes().iter().all(|note| !note.contains("forward")), "{text}");
+    }
+    let newer = export(1.0, 0.0, json!({ "VRM": {}, "VRMC_vrm": {} }));
+    assert_eq!(with_file(&newer, "").rig().skeleton().frame(), Mat4::IDENTITY);
 }

@@ -26,11 +26,30 @@ impl Rig {
         if check::in_range("floor", floor, -1e6..=1e6)? != 0.0 {
             frame.w_axis.y = (-floor * scale) as f32;
         }
+        self.set_frame(frame);
+        self.is_placed = true;
+        Ok(self)
+    }
+
+    /// The way that its format says it faces in its file, as VRM does. A character is turned by
+    /// that, unless its settings or [`oriented`](Self::oriented) say otherwise.
+    pub fn declared_forward(&self) -> Option<Forward> {
+        self.skeleton.declared_forward
+    }
+
+    /// The same rig turned by that, unless it has been placed.
+    pub(crate) fn facing_as_declared(mut self) -> Self {
+        if let Some(forward) = self.declared_forward().filter(|_| !self.is_placed) {
+            self.set_frame(forward.frame(1.0));
+        }
+        self
+    }
+
+    fn set_frame(&mut self, frame: Mat4) {
         if frame != self.skeleton.frame {
             self.skeleton.frame = frame;
             self.survey(&Self::measure_again);
         }
-        Ok(self)
     }
 
     /// The same rig with these joints as those bones, whatever was found. The rest are found again.

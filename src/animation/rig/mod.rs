@@ -44,6 +44,8 @@ pub struct Rig {
     root_tracks: Vec<Option<Arc<RootTrack>>>,
     gaits: Vec<Option<Gait>>,
     pub(super) extras: Extras,
+    /// It has been given its scale, facing and floor, so they are not guessed.
+    pub(crate) is_placed: bool,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -68,6 +70,7 @@ impl Rig {
         }
         Self::check_size(&skeleton, clips.len())?;
         let mut rig = Self {
+            is_placed: skeleton.frame != Mat4::IDENTITY,
             skeleton,
             extras: Extras::default(),
             clips: clips.into(),
@@ -241,7 +244,7 @@ impl Rig {
     /// [find](Self::find_clip) it. Like indexing, this panics on an id from a larger rig.
     pub fn clip_key(&self, clip: ClipId) -> String {
         match self[clip].name() {
-            name if !name.is_empty() && self.find_clip(name).ok() == Some(clip) => name.to_owned(),
+            name if !name.is_empty() && self.clip_named(name) == Some(clip) => name.to_owned(),
             name => format!("{name}#{}", clip.index()),
         }
     }
@@ -251,12 +254,17 @@ impl Rig {
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     pub fn find_clip(&self, name: &str) -> Result<ClipId> {
+        let unknown = || Error::unknown("clip", name, self.clips.iter().map(Clip::name));
+        self.clip_named(name).ok_or_else(unknown)
+    }
+
+    /// The same, without the cost of a suggestion.
+    pub(crate) fn clip_named(&self, name: &str) -> Option<ClipId> {
         let found = self.clips.iter().position(|clip| clip.name() == name).or_else(|| {
             let (name, index) = words::numbered(name)?;
             (self.clips.get(index)?.name() == name).then_some(index)
         });
-        let unknown = || Error::unknown("clip", name, self.clips.iter().map(Clip::name));
-        found.map(ClipId::new).ok_or_else(unknown)
+        found.map(ClipId::new)
     }
 
     /// What was skipped when its file was read or clips were added, as sentences for a person.

@@ -3,6 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use glam::{DMat4, Mat4, Quat};
 
+use super::forward::Forward;
 use super::human_bone::HumanBone;
 use super::joint::JointId;
 use crate::animation::clip::track::unit_rotation;
@@ -65,6 +66,8 @@ pub struct Skeleton {
     pub(super) frame: Mat4,
     /// The bones that its file or its user has named, which outrank any guess.
     pub(crate) declared: Vec<(HumanBone, JointId)>,
+    /// The way that its format says it faces.
+    pub(crate) declared_forward: Option<Forward>,
     /// Those of its rig's anatomy.
     pub(crate) grafts: Vec<Graft>,
     /// How many of its joints the first release read from its file. They come first, and snapshots
@@ -223,6 +226,7 @@ impl SkeletonBuilder {
             joints: self.joints,
             frame: Mat4::IDENTITY,
             declared: Vec::new(),
+            declared_forward: None,
             grafts: Vec::new(),
         }
     }

@@ -59,6 +59,11 @@ impl Moves {
         })
     }
 
+    pub(crate) fn without(mut self, names: &[Name]) -> Self {
+        Arc::make_mut(&mut self.0).retain(|entry| !names.contains(&entry.0));
+        self
+    }
+
     fn with(mut self, name: Name, entry: Entry) -> Self {
         Arc::make_mut(&mut self.0).push((name, entry));
         self

@@ -23,11 +23,11 @@ impl CharacterSettings {
     /// ```
     ///
     /// # Errors
-    /// If the rigs do not fit, or a setting is out of range or names a clip that the rig lacks.
+    /// If the rigs do not fit, or a setting is out of range.
     pub fn borrow_roles(&mut self, rig: &mut Rig, lender: &Rig) -> Result<Vec<Role>> {
         let mut borrower = self.orient(rig.clone())?;
-        let own = RoleClips::find_plain(&borrower, &self.roles)?;
-        let theirs = RoleClips::find(lender, &BTreeMap::new())?;
+        let own = RoleClips::find_plain(&borrower, &self.roles);
+        let theirs = RoleClips::find(lender, &BTreeMap::new());
         let lacks = |role: Role| own.clip(role).is_none() && !self.roles.contains_key(&role);
         let is_lent = |role: Role| lacks(role) && theirs.clip(role).is_some();
         let is_wanted = |&role: &Role| match role {
@@ -40,7 +40,7 @@ impl CharacterSettings {
 
         let clips = roles.iter().filter_map(|&role| theirs.clip(role).map(|clip| (role, clip)));
         let named = clips.map(|(role, clip)| match lender[clip].name() {
-            name if name.is_empty() || borrower.find_clip(name).is_ok() => {
+            name if name.is_empty() || borrower.clip_named(name).is_some() => {
                 (clip, format!("borrowed_{role}"))
             }
             name => (clip, name.to_owned()),

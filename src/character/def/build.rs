@@ -24,10 +24,13 @@ const PLANT_TOLERANCE: f64 = 0.03;
 impl CharacterDef {
     /// The built-in [mannequin](crate::mannequin).
     pub fn mannequin() -> Self {
-        Self::new(crate::mannequin()).expect("the tests measure the built-in mannequin")
+        static DEF: OnceLock<CharacterDef> = OnceLock::new();
+        let measure = || Self::new(crate::mannequin()).expect("the tests measure the mannequin");
+        DEF.get_or_init(measure).clone()
     }
 
-    /// Finds a rig's locomotion clips from their names, and its sizes from their poses.
+    /// Finds a rig's locomotion clips from their names, and its sizes from their poses. It
+    /// [guesses](CharacterSettings::guess) what else the rig needs.
     ///
     /// # Errors
     /// If the rig has no height to measure.
@@ -41,15 +44,21 @@ impl CharacterDef {
     /// If a setting is out of range, or names a clip or joint that the rig lacks.
     pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
         let rig = settings.orient(Arc::unwrap_or_clone(rig.into()))?;
-        if settings.guess != Some(true) {
-            return Self::build(rig, settings, Vec::new());
+        let given_clips = rig.clips().len();
+        if settings.guess == Some(false) {
+            return Self::build(rig, given_clips, settings, Vec::new());
         }
         let mut settings = settings.clone();
         let (rig, guesses) = settings.make_guesses(rig)?;
-        Self::build(rig, &settings, guesses)
+        Self::build(rig, given_clips, &settings, guesses)
     }
 
-    fn build(mut rig: Rig, settings: &CharacterSettings, guesses: Vec<Guess>) -> Result<Self> {
+    fn build(
+        mut rig: Rig,
+        given_clips: usize,
+        settings: &CharacterSettings,
+        guesses: Vec<Guess>,
+    ) -> Result<Self> {
         // From before it borrows for its moves, so that saved games outlast a move that is added.
         let (rig_identity, own_clips) = (rig.identity(), rig.clips().len());
         let move_clips = moves::find_clips(&mut rig, settings)?;
@@ -109,7 +118,9 @@ impl CharacterDef {
             hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
             identity: identity::of(rig_identity, &rig, &chart, settings),
             chart,
+            unlisted_modes: moves::unlisted_modes(&moves, settings),
             moves,
+            given_clips,
             stance_names: settings
                 .stances
                 .iter()

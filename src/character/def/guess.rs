@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use glam::Mat4;
-
 use super::hints;
 use super::roles::{Role, RoleClips};
 use crate::Result;
@@ -57,15 +55,15 @@ impl CharacterSettings {
     /// Sets what is not set. `rig` has been oriented by these settings, and is kept so.
     pub(super) fn make_guesses(&mut self, mut rig: Rig) -> Result<(Rig, Vec<Guess>)> {
         let mut guesses = Vec::new();
-        let is_placed_in_code = (self.scale, self.forward, self.floor) == (None, None, None)
-            && rig.skeleton().frame() != Mat4::IDENTITY;
+        let is_placed_in_code =
+            rig.is_placed && (self.scale, self.forward, self.floor) == (None, None, None);
         if !is_placed_in_code {
-            self.guess_placing(&rig, &mut guesses)?;
+            self.guess_placing(&rig, &mut guesses);
             rig = self.orient(rig)?;
         }
 
-        let found = RoleClips::find(&rig, &self.roles)?;
-        let named = RoleClips::find_by_name(&rig, rig.clips().len(), &self.roles)?;
+        let found = RoleClips::find(&rig, &self.roles);
+        let named = RoleClips::find_by_name(&rig, rig.clips().len(), &self.roles);
         for role in Role::all().filter(|&role| named.clip(role).is_none()) {
             if let Some(name) = found.clip(role).map(|clip| rig.clip_key(clip)) {
                 guesses.push(Guess::new(
@@ -78,7 +76,8 @@ impl CharacterSettings {
         }
 
         if rig.is_humanoid() && !self.names_its_lenders {
-            let roles = self.borrow_roles(&mut rig, &crate::mannequin())?;
+            // Nobody asked for the loan, so a rig with no room for it goes without, and its notes say so.
+            let roles = self.borrow_roles(&mut rig, &crate::mannequin()).unwrap_or_default();
             let roles: Vec<String> = roles.iter().map(Role::to_string).collect();
             if !roles.is_empty() {
                 let reason = format!("it has no {}: the mannequin lends them", roles.join(", "));
@@ -88,26 +87,24 @@ impl CharacterSettings {
         Ok((rig, guesses))
     }
 
-    fn guess_placing(&mut self, rig: &Rig, guesses: &mut Vec<Guess>) -> Result<()> {
+    fn guess_placing(&mut self, rig: &Rig, guesses: &mut Vec<Guess>) {
         let (anatomy, file_scale) = (rig.anatomy(), self.scale.unwrap_or(1.0));
-        if let (None, Some(scale)) = (self.scale, hints::likely_scale(anatomy.height.into())) {
+        if let Some(scale) = hints::needed_scale(anatomy.height.into(), self) {
             self.scale = Some(scale);
             let reason = format!("its skeleton is {:.2} units tall", anatomy.height);
             guesses.push(Guess::new("scale", scale, reason));
         }
-        if let (None, Some(front)) =
-            (self.forward, anatomy.front.filter(|&it| it != Forward::PlusZ))
-        {
+        let is_known = self.forward.or(rig.declared_forward()).is_some();
+        if let Some(front) = anatomy.front.filter(|&front| front != Forward::PlusZ && !is_known) {
             self.forward = Some(front);
             guesses.push(Guess::new("forward", front.to_string(), "its feet go that way"));
         }
-        let soles = soles(rig, &RoleClips::find(rig, &self.roles)?);
+        let soles = soles(rig, &RoleClips::find(rig, &self.roles));
         if self.floor.is_none() && soles.abs() > OFF_THE_FLOOR * anatomy.height {
             let floor = (f64::from(soles) / file_scale * 1e3).round() / 1e3;
             self.floor = Some(floor);
             guesses.push(Guess::new("floor", floor, "its soles are at that height"));
         }
-        Ok(())
     }
 }
 

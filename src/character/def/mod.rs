@@ -47,6 +47,10 @@ pub(crate) struct Definition {
     gaits: StanceGaits,
     strafes: Vec<ClipId>,
     pub moves: Moves,
+    /// Those of its modes that it has only by default.
+    unlisted_modes: Vec<Name>,
+    /// How many of its clips its rig came with. The rest are borrowed from the built-in ones.
+    pub given_clips: usize,
     /// For [`Stance::CUSTOM`].
     stance_names: Vec<String>,
     /// Some clip has a lift.
@@ -105,16 +109,19 @@ impl Definition {
 
 impl CharacterDef {
     /// The same kind with modes and abilities of the game's own. They are asked before the
-    /// built-in ones. Snapshots tell such kinds apart by the names of their moves.
+    /// built-in ones. A `ladder`, `mantle` or `swim` takes the place of one that its settings do not
+    /// list. Snapshots tell such kinds apart by the names of their moves.
     ///
     /// # Errors
-    /// If it has a move of one of those names already.
+    /// If it has any other move of one of those names already.
     pub fn with_moves(self, moves: Moves) -> Result<Self> {
         let mut def = Arc::unwrap_or_clone(self.0);
         let names: Vec<&Name> = moves.names().collect();
         def.identity.settings = Digest::of(&(def.identity.settings, names));
         let outdated = def.chart.lacking_modes(&def.moves);
-        def.moves = moves.then(&def.moves)?;
+        let is_replaced = |name: &mut Name| moves.names().any(|own| own == name);
+        let replaced: Vec<Name> = def.unlisted_modes.extract_if(.., is_replaced).collect();
+        def.moves = moves.then(&def.moves.without(&replaced))?;
         def.notes.retain(|note| !outdated.contains(note));
         def.notes.extend(def.chart.lacking_modes(&def.moves));
         Ok(Self(Arc::new(def)))
@@ -149,7 +156,8 @@ impl CharacterDef {
         own.map_or(stance.name(), String::as_str)
     }
 
-    /// Its rig, with the markers, layers and blend spaces of its settings.
+    /// Its rig, with the clips that it borrows after its own, and the markers, layers and blend
+    /// spaces of its settings.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.0.rig
     }
@@ -167,6 +175,11 @@ impl CharacterDef {
     /// The clip that plays a role, if it has one of its own.
     pub fn clip_for(&self, role: Role) -> Option<ClipId> {
         self.0.role_clips.clip(role)
+    }
+
+    /// Whether a clip is one of the built-in ones, which it took by a guess or for a move.
+    pub fn is_built_in(&self, clip: ClipId) -> bool {
+        (self.0.given_clips..self.0.clips.len()).contains(&clip.index())
     }
 
     /// The sideways and backward gaits that were found, and are used for their own directions.
@@ -211,7 +224,7 @@ impl CharacterDef {
         &self.0.notes
     }
 
-    /// The settings that were guessed, if its own [ask for that](crate::character::CharacterSettings::guess).
+    /// The settings that were [guessed](crate::character::CharacterSettings::guess).
     pub fn guesses(&self) -> &[Guess] {
         &self.0.guesses
     }

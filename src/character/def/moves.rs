@@ -1,10 +1,10 @@
-//! Gives a character the built-in moves that its settings ask for, and clips for them.
+//! Gives a character its built-in moves, and clips for them.
 
 use super::clip_facts::ClipFacts;
 use super::measure::Ruler;
 use super::roles::{Role, RoleClips};
 use crate::animation::{ClipId, Rig, RootMotion};
-use crate::body::{BodySettings, Moves, scale_for};
+use crate::body::{BodySettings, Moves, Name, scale_for};
 use crate::character::{CharacterSettings, Move};
 use crate::check::{self, MAX_SPEED};
 use crate::moves::{AirJump, CrouchJump, Dash, Ladder, Mantle, Slide, Swim, WallJump, WallSlide};
@@ -31,15 +31,29 @@ impl Move {
     }
 }
 
+/// A level that has a ladder or water means it to be used, so these need no listing.
+const UNLISTED: [Move; 2] = [Move::Ladder, Move::Swim];
+
 impl CharacterSettings {
     pub(crate) fn has_move(&self, asked: Move) -> bool {
-        self.moves.iter().flatten().any(|&other| other == asked)
+        self.all_moves().any(|other| other == asked)
     }
 
-    fn move_roles(&self) -> impl Iterator<Item = Role> {
-        Role::of_moves()
-            .filter(|role| self.moves.iter().flatten().any(|it| it.roles().contains(role)))
+    fn is_without(&self, asked: Move) -> bool {
+        self.without_moves.iter().flatten().any(|&other| other == asked)
     }
+
+    fn listed_moves(&self) -> impl Iterator<Item = Move> + Clone {
+        self.moves.iter().flatten().copied().filter(|&listed| !self.is_without(listed))
+    }
+
+    fn all_moves(&self) -> impl Iterator<Item = Move> + Clone {
+        self.listed_moves().chain(UNLISTED.into_iter().filter(|&it| !self.is_without(it)))
+    }
+}
+
+fn roles_of(moves: impl Iterator<Item = Move> + Clone) -> impl Iterator<Item = Role> {
+    Role::of_moves().filter(move |role| moves.clone().any(|it| it.roles().contains(role)))
 }
 
 /// The clip for each role of its moves that the settings do not name: its own, or else a borrowed one.
@@ -47,34 +61,52 @@ pub(super) fn find_clips(
     rig: &mut Rig,
     settings: &CharacterSettings,
 ) -> Result<Vec<(Role, ClipId)>> {
-    let roles: Vec<Role> =
-        settings.move_roles().filter(|role| !settings.roles.contains_key(role)).collect();
-    if roles.is_empty() {
-        return Ok(Vec::new());
-    }
     let own = RoleClips::of_moves(rig, &settings.roles);
-    let mut found: Vec<_> =
-        roles.iter().filter_map(|&role| Some((role, own.clip(role)?))).collect();
     // A crawl of its own may be on hands and knees, which the borrowed rest would not meet.
     let crawls = own.clip(Role::Crawl).is_some() || settings.roles.contains_key(&Role::Crawl);
-    let is_lacking =
-        |role: &Role| own.clip(*role).is_none() && !(*role == Role::ProneIdle && crawls);
-    let lacking: Vec<Role> = roles.into_iter().filter(is_lacking).collect();
-    if !lacking.is_empty() && rig.is_humanoid() {
-        let pack = import::move_clips();
-        let theirs = RoleClips::of_moves(pack, &Default::default());
-        let named = |&role: &Role| {
-            let clip = theirs.clip(role)?;
-            let is_taken = rig.find_clip(pack[clip].name()).is_ok();
-            Some((
-                clip,
-                if is_taken { format!("borrowed_{role}") } else { pack[clip].name().into() },
-            ))
-        };
-        let named: Vec<_> = lacking.iter().filter_map(named).collect();
-        found.extend(lacking.into_iter().zip(rig.add_clips_from(pack, named)?));
+    let (mut found, mut listed, mut unlisted) = (Vec::new(), Vec::new(), Vec::new());
+    for role in roles_of(settings.all_moves()).filter(|role| !settings.roles.contains_key(role)) {
+        let is_listed = roles_of(settings.listed_moves()).any(|other| other == role);
+        // A mode of the game's own asks for a clip by its name, and must not get a borrowed one.
+        let namesake = rig.clip_named(&role.to_string()).filter(|_| !is_listed);
+        match own.clip(role).or(namesake) {
+            Some(clip) => found.push((role, clip)),
+            None if role == Role::ProneIdle && crawls => {}
+            None if is_listed => listed.push(role),
+            None => unlisted.push(role),
+        }
     }
+    found.extend(borrow_clips(rig, &listed)?);
+    // Nobody asked for these, so a rig with no room for them goes without.
+    found.extend(borrow_clips(rig, &unlisted).unwrap_or_default());
     Ok(found)
+}
+
+fn borrow_clips(rig: &mut Rig, roles: &[Role]) -> Result<Vec<(Role, ClipId)>> {
+    if roles.is_empty() || !rig.is_humanoid() {
+        return Ok(Vec::new());
+    }
+    let pack = import::move_clips();
+    let theirs = RoleClips::of_moves(pack, &Default::default());
+    let named = |&role: &Role| {
+        let clip = theirs.clip(role)?;
+        let is_taken = rig.clip_named(pack[clip].name()).is_some();
+        Some((clip, if is_taken { format!("borrowed_{role}") } else { pack[clip].name().into() }))
+    };
+    let named: Vec<_> = roles.iter().filter_map(named).collect();
+    Ok(roles.iter().copied().zip(rig.add_clips_from(pack, named)?).collect())
+}
+
+/// The modes that it has only by default, which give way to a game's own of the same name.
+pub(super) fn unlisted_modes(moves: &Moves, settings: &CharacterSettings) -> Vec<Name> {
+    let modes = [("ladder", Move::Ladder), ("mantle", Move::Mantle), ("swim", Move::Swim)];
+    let mut unlisted = Vec::new();
+    for (name, asked) in modes {
+        if moves.find(name).is_ok() && settings.listed_moves().all(|listed| listed != asked) {
+            unlisted.push(Name::new(name));
+        }
+    }
+    unlisted
 }
 
 /// The mode lifts the body, so a climb of the rig's own must not lift the pose as well.
@@ -84,8 +116,7 @@ pub(super) fn take_out_rises(
     role_clips: &RoleClips,
     settings: &CharacterSettings,
 ) -> Result<()> {
-    let climbs = settings
-        .move_roles()
+    let climbs = roles_of(settings.all_moves())
         .filter(|role| [Role::Climb, Role::Mantle, Role::Vault].contains(role));
     for clip in climbs.filter_map(|role| role_clips.clip(role)).filter(|clip| clip.index() < own) {
         let mut trial = rig.clone();
@@ -115,9 +146,10 @@ pub(super) fn float_swimmers(
     }
 }
 
-/// A sentence for each role of its moves that has no clip.
+/// A sentence for each role of its listed moves that has no clip.
 pub(super) fn gaps(role_clips: &RoleClips, settings: &CharacterSettings) -> Vec<String> {
-    let lacking = settings.move_roles().filter(|&role| role_clips.performer(role).is_none());
+    let lacking =
+        roles_of(settings.listed_moves()).filter(|&role| role_clips.performer(role).is_none());
     lacking.map(|role| format!("no `{role}` clip: locomotion stands in")).collect()
 }
 

@@ -5,7 +5,7 @@ use gltf::json::{Index, Node};
 use super::errors::item;
 use super::hierarchy::{self, Hierarchy};
 use super::root::Root;
-use super::vrm::Humanoid;
+use super::vrm::{self, Humanoid};
 use crate::Result;
 use crate::animation::{JointId, Skeleton};
 use crate::import::rigid_body::Body;
@@ -49,6 +49,7 @@ pub(super) fn read(
     let mut skeleton = builder.build();
     skeleton.first_joints = first.len();
     skeleton.declared = humanoid.declared(&joint_of_node);
+    skeleton.declared_forward = vrm::forward(json);
     Ok((skeleton, joint_of_node))
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::document::Document;
 use super::root::Root;
-use crate::animation::{HumanBone, JointId};
+use crate::animation::{Forward, HumanBone, JointId};
 
 const ANIMATION: &str = "VRMC_vrm_animation";
 /// The extensions that hold a bone map, newest first.
@@ -17,6 +17,12 @@ pub(super) fn is_extension(name: &str) -> bool {
 
 pub(super) fn is_vrm(json: &Root) -> bool {
     EXTENSIONS.iter().any(|name| json.extensions.get(name).is_some())
+}
+
+/// VRM 0 fixes a model's facing at -Z, and the later specifications at +Z.
+pub(super) fn forward(json: &Root) -> Option<Forward> {
+    let newest = EXTENSIONS.into_iter().find(|name| json.extensions.get(name).is_some())?;
+    Some(if newest == "VRM" { Forward::MinusZ } else { Forward::PlusZ })
 }
 
 /// What a file's VRM extension says of its nodes. It is empty for plain glTF.

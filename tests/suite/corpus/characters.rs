@@ -82,10 +82,10 @@ fn the_knight_borrows_a_crouch_and_gets_through_a_tunnel() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn the_fox_is_told_of_scale_until_it_has_one() {
+fn the_fox_is_scaled_or_else_told_of_scale() {
     let fox = |more: &str| character(&format!("model = 'corpus/rigs/Fox.glb'\n{more}")).unwrap();
     let hints = |def: &CharacterDef| def.notes().iter().any(|note| note.contains("`scale = 0.01`"));
-    let scaled = fox("scale = 0.01");
-    assert!(hints(&fox("")) && !hints(&scaled) && !scaled.rig().is_humanoid());
+    let scaled = fox("");
+    assert!(hints(&fox("guess = false")) && !hints(&scaled) && !scaled.rig().is_humanoid());
     assert_abs_diff_eq!(scaled.body_settings().stand.height, 0.78, epsilon = 0.02);
 }

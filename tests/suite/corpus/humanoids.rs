@@ -102,7 +102,8 @@ fn forward_clips_are_the_gaits_and_the_others_their_strafes() {
         ("rigs/mixamo_style/jog_in_place.glb", ["", "mixamo.com", "", ""], 0),
     ] {
         let def = CharacterDef::load(corpus(file)).unwrap();
-        let found = roles.map(|role| def.clip_for(role).map_or("", |clip| def.rig()[clip].name()));
+        let own = |role| def.clip_for(role).filter(|&clip| !def.is_built_in(clip));
+        let found = roles.map(|role| own(role).map_or("", |clip| def.rig()[clip].name()));
         assert_eq!((found, def.strafes().len()), (names, strafes), "{file}");
     }
 }

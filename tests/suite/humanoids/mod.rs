@@ -1,5 +1,6 @@
 //! Other people's rigs: their bones, their roles, and what is guessed for them.
 
+pub mod defaults;
 mod figure;
 mod roles;
 
@@ -7,7 +8,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use approx::assert_abs_diff_eq;
 use surefoot::animation::{HumanBone, Play, Skeleton, Transform};
-use surefoot::character::{CharacterSettings, Role};
+use surefoot::character::Role;
 use surefoot::collision::Blocks;
 use surefoot::glam::{DVec3, Vec3};
 use surefoot::{Character, CharacterDef, CharacterId, Pose, Rig, World};
@@ -17,9 +18,7 @@ use crate::support::{assert_error, character, matrices_at};
 use crate::transfer::assert_ducks_through_a_tunnel;
 
 pub fn guessed(rig: Rig) -> CharacterDef {
-    let mut settings = CharacterSettings::default();
-    settings.guess = Some(true);
-    CharacterDef::with_settings(rig, &settings).unwrap()
+    CharacterDef::new(rig).unwrap()
 }
 
 pub fn on_a_floor(def: &CharacterDef) -> (World, CharacterId) {
@@ -185,7 +184,7 @@ fn a_model_whose_origin_is_at_its_middle_is_stood_on_the_floor() {
 
 #[test]
 fn a_file_that_says_what_to_borrow_is_not_guessed_at() {
-    let text = |more| format!("guess = true\n{more}\n[roles]\nidle = 'Crouch_Idle'");
+    let text = |more| format!("{more}\n[roles]\nidle = 'Crouch_Idle'");
     assert_eq!(character(&text("")).unwrap().guesses().last().unwrap().key(), "borrow");
     assert!(
         character(&text("borrow = false")).unwrap().guesses().iter().all(|it| it.key() != "borrow")

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use surefoot::animation::{Clip, HumanBone, Interpolation, LocalPose, Track};
-use surefoot::character::Role;
+use surefoot::character::{CharacterSettings, Role};
 use surefoot::glam::{DVec2, Quat, Vec3Swizzles};
 use surefoot::{CharacterDef, Pose, Rig, mannequin};
 
@@ -34,10 +34,10 @@ fn with_clips(clips: &[(&str, &str, f32)]) -> CharacterDef {
         });
         Clip::new(name, source.skeleton(), tracks).unwrap()
     };
-    CharacterDef::new(
-        Rig::new(source.skeleton().clone(), clips.iter().map(copy).collect()).unwrap(),
-    )
-    .unwrap()
+    let rig = Rig::new(source.skeleton().clone(), clips.iter().map(copy).collect()).unwrap();
+    let mut settings = CharacterSettings::default();
+    settings.guess = Some(false);
+    CharacterDef::with_settings(rig, &settings).unwrap()
 }
 
 fn role(def: &CharacterDef, role: Role) -> Option<&str> {

@@ -193,7 +193,7 @@ fn a_move_that_is_off_is_refused_and_changes_nothing() {
         [[character]]\ninput = [{{ move = [0, 3], dash = true, stance = 'prone' }}, {{ time = 0.5, jump = true }}]"
     ))
     .assert_passes();
-    assert_eq!(CharacterDef::mannequin().rig().clips().len(), 14);
+    assert!(CharacterDef::mannequin().rig().find_clip("Dash").is_err());
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn a_stance_of_the_games_own_has_its_core_and_clips_and_needs_room() {
 #[test]
 fn a_condition_on_a_mode_that_it_lacks_is_noted_until_that_is_added() {
     let def = character(
-        "states.proud = { clip = 'Walk', loop = true }\n\
+        "without_moves = ['swim']\nstates.proud = { clip = 'Walk', loop = true }\n\
         transitions = [{ from = 'any', to = 'proud', when = 'mode.swim and not mode.fal' },\
         { from = 'proud', to = 'locomotion', when = 'mode.fal and not mode.walk' }]",
     );

@@ -7,7 +7,6 @@ use std::path::Path;
 
 use surefoot::scenario::{CROUCH_TUNNEL, Loader, PLAYGROUND, Scenario};
 use surefoot::{Character, Result};
-use toml_edit::{DocumentMut, value};
 
 /// The height of the person that the built-in levels are made for, in metres.
 const USUAL_HEIGHT: f64 = 1.8;
@@ -38,36 +37,23 @@ struct Build {
 impl BuiltIn {
     /// The crouch tunnel as it is if the model gets through that, or else a course of its own size.
     pub fn tunnel(loader: &Loader, model: Option<&Path>) -> Result<Self> {
-        let usual = Self::new(loader, model, CROUCH_TUNNEL, None)?;
+        let usual = Self::new(loader, CROUCH_TUNNEL.to_owned(), None)?;
         if model.is_none() || usual.scenario.run()?.passed() {
             return Ok(usual);
         }
         let (text, remark) = course::for_build(&usual.build()?);
-        Self::new(loader, model, &text, Some(remark))
+        Self::new(loader, text, Some(remark))
     }
 
     pub fn playground(loader: &Loader, model: Option<&Path>) -> Result<Self> {
-        let usual = Self::new(loader, model, PLAYGROUND, None)?;
+        let usual = Self::new(loader, PLAYGROUND.to_owned(), None)?;
         match model.map(|_| usual.build()).transpose()?.and_then(|it| playground::for_build(&it)) {
-            Some((text, remark)) => Self::new(loader, model, &text, Some(remark)),
+            Some((text, remark)) => Self::new(loader, text, Some(remark)),
             None => Ok(usual),
         }
     }
 
-    /// A character file has had its say, so only a bare model is guessed at.
-    fn new(
-        loader: &Loader,
-        model: Option<&Path>,
-        text: &str,
-        remark: Option<String>,
-    ) -> Result<Self> {
-        let mut file = document(text);
-        if model
-            .is_some_and(|path| !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")))
-        {
-            file["character"][0]["guess"] = value(true);
-        }
-        let text = file.to_string();
+    fn new(loader: &Loader, text: String, remark: Option<String>) -> Result<Self> {
         Ok(Self { scenario: loader.parse(&text)?, text, remark })
     }
 
@@ -105,10 +91,6 @@ impl Build {
             "it cannot crouch, as it has no crouch clip and is no humanoid, which could borrow one"
         }
     }
-}
-
-fn document(text: &str) -> DocumentMut {
-    text.parse().expect("the tests run the built-in scenarios")
 }
 
 /// To three figures.

@@ -2,9 +2,9 @@
 
 use surefoot::scenario::PLAYGROUND;
 use toml_edit::visit_mut::{self, VisitMut};
-use toml_edit::{Item, KeyMut, Table, Value, value};
+use toml_edit::{DocumentMut, Item, KeyMut, Table, Value, value};
 
-use super::{Build, document};
+use super::Build;
 
 /// The keys of the playground that hold lengths or speeds.
 const LENGTHS: [&str; 12] = [
@@ -36,7 +36,7 @@ pub(super) fn for_build(build: &Build) -> Option<(String, String)> {
     // A multiple of a power of two keeps the blocks' corners on their cells exactly.
     let unit = (build.size.log2().floor() - 4.0).exp2();
     let scale = if is_usual { 1.0 } else { (build.size / unit).round() * unit };
-    let mut file = document(PLAYGROUND);
+    let mut file: DocumentMut = PLAYGROUND.parse().expect("the tests run the playground");
     let level = &mut file["level"];
     let tunnel = match build.roof {
         Some(roof) => {

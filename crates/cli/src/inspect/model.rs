@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use surefoot::animation::{ClipId, HumanBone};
 use surefoot::body::Core;
-use surefoot::character::{CharacterSettings, Role};
+use surefoot::character::Role;
 use surefoot::{CharacterDef, Rig};
 use surefoot_film::shared::text::printable;
 
@@ -21,13 +21,15 @@ const MAX_INDENT: usize = 24;
 pub struct ModelFacts {
     joints: Vec<JointFacts>,
     pub(super) clips: Vec<ClipFacts>,
+    /// Those that it takes by a guess or for a move.
+    built_in_clips: Vec<ClipFacts>,
     pub(super) roles: BTreeMap<Role, String>,
     /// In m/s.
     gait_speeds: BTreeMap<Role, f64>,
     strafes: Vec<String>,
     pub(super) humanoid: bool,
     pub(super) bones: BTreeMap<HumanBone, String>,
-    /// The lines that `run` and `play` would guess for it, as a bare model.
+    /// As lines of a character file.
     guesses: Vec<String>,
     triangles: usize,
     /// `None` if it cannot be a character as it is.
@@ -97,28 +99,17 @@ impl fmt::Display for Sizes {
     }
 }
 
-/// `None` if guesses do not make a character of it.
-pub fn guessed(rig: &Rig) -> Option<CharacterDef> {
-    let mut settings = CharacterSettings::default();
-    settings.guess = Some(true);
-    CharacterDef::with_settings(rig.clone(), &settings).ok()
-}
-
 impl ModelFacts {
-    /// As the library takes it unasked, with what would be guessed.
+    /// As the library takes it.
     pub fn of_rig(rig: &Rig) -> Self {
-        let mut facts = match CharacterDef::new(rig.clone()) {
+        match CharacterDef::new(rig.clone()) {
             Ok(def) => Self::of_character(&def),
             Err(error) => {
                 let mut facts = Self::new(rig, None);
                 facts.warnings.push(format!("{}: {}", error.problem(), error.help()));
                 facts
             }
-        };
-        if let Some(def) = guessed(rig) {
-            facts.guesses = def.guesses().iter().map(ToString::to_string).collect();
         }
-        facts
     }
 
     pub fn of_character(def: &CharacterDef) -> Self {
@@ -146,9 +137,12 @@ impl ModelFacts {
             Some(key) => key.0.clone(),
             None => rig.skeleton().joints()[joint.index()].name().to_owned(),
         };
+        let (built_in, own): (Vec<_>, Vec<_>) =
+            rig.clip_ids().partition(|&clip| def.is_some_and(|def| def.is_built_in(clip)));
         Self {
             joints: joints.collect(),
-            clips: rig.clip_ids().map(clip).collect(),
+            clips: own.into_iter().map(clip).collect(),
+            built_in_clips: built_in.into_iter().map(clip).collect(),
             roles: Role::all()
                 .chain(Role::of_moves())
                 .filter_map(|role| Some((role, rig.clip_key(def?.clip_for(role)?))))
@@ -183,11 +177,13 @@ impl ModelFacts {
         writeln!(out, "\nRoles")?;
         for (role, clip) in &self.roles {
             let speed = self.gait_speeds.get(role).map(|speed| format!(", at {speed:.2} m/s"));
+            let is_built_in = self.built_in_clips.iter().any(|other| other.name == *clip);
             writeln!(
                 out,
-                "  {:<12} {}{}",
+                "  {:<12} {}{}{}",
                 role.to_string(),
                 printable(clip),
+                if is_built_in { " (built in)" } else { "" },
                 speed.unwrap_or_default()
             )?;
         }

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use surefoot::animation::HumanBone;
+use surefoot::animation::{Forward, HumanBone};
 use surefoot::character::{Guess, Role};
 use surefoot::{CharacterDef, LoadOptions, Rig};
 use surefoot_film::shared::text::printable;
 
-use super::model::{ModelFacts, guessed};
+use super::model::ModelFacts;
 use crate::error::CliError;
 use crate::names::quoted;
 use crate::output::{OutputFile, relative};
@@ -20,12 +20,12 @@ pub fn write(path: &Path, model: &Path, options: &LoadOptions) -> Result<(), Cli
         return Err(CliError::Usage { path: path.to_owned(), cause, cure });
     }
     let rig = Rig::load_with(model, options)?;
-    let def = guessed(&rig);
+    let def = CharacterDef::new(rig.clone()).ok();
     let facts = def.as_ref().map_or_else(|| ModelFacts::of_rig(&rig), ModelFacts::of_character);
     let guesses = def.as_ref().map_or(&[][..], CharacterDef::guesses);
-    let own_clips: Vec<String> = rig.clip_ids().map(|clip| rig.clip_key(clip)).collect();
+    let forward = rig.declared_forward().unwrap_or_default();
     let mut file = OutputFile::create(path)?;
-    file.write_with(|out| print(&relative(model, path)?, &facts, guesses, &own_clips, out))?;
+    file.write_with(|out| print(&relative(model, path)?, &facts, guesses, forward, out))?;
     file.commit()
 }
 
@@ -33,7 +33,7 @@ fn print(
     model: &str,
     facts: &ModelFacts,
     guesses: &[Guess],
-    own_clips: &[String],
+    forward: Forward,
     out: &mut impl Write,
 ) -> io::Result<()> {
     // The line for a key: what was guessed, or else what is used, as a comment.
@@ -57,8 +57,9 @@ fn print(
         .try_for_each(|warning| writeln!(out, "# Note: {}", printable(warning)))?;
     writeln!(out, "\nmodel = {}", quoted(model))?;
     let mut settings = vec![
+        format!("{:<26} # what was guessed is written here, to be corrected", "guess = false"),
         line("", "scale", "1", "metres in one of its units"),
-        line("", "forward", "\"+z\"", "the way that it faces in its file"),
+        line("", "forward", &quoted(&forward.to_string()), "the way that it faces in its file"),
         line("", "floor", "0", "the height that it stands at in its file"),
         line("", "animations", "[]", "more files of clips, such as \"walk.glb\""),
     ];
@@ -85,7 +86,7 @@ fn print(
     for role in Role::all() {
         let clip = facts.roles.get(&role);
         let (clip, what) = match clip {
-            Some(clip) if own_clips.contains(clip) => (clip.as_str(), ""),
+            Some(clip) if facts.clips.iter().any(|own| own.name == *clip) => (clip.as_str(), ""),
             Some(_) => ("", "borrowed, unless this line is set"),
             None => ("", ""),
         };

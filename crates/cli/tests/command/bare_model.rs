@@ -29,7 +29,7 @@ fn a_bare_model_borrows_what_it_lacks_and_its_written_file_runs_the_same() {
     folder.run(&["run", "--model", "a.toml", "--trace", "written.jsonl"], 0);
     assert_eq!(folder.read("bare.jsonl"), folder.read("written.jsonl"));
 
-    folder.write("plain.toml", "model = 'a.glb'");
+    folder.write("plain.toml", "model = 'a.glb'\nguess = false");
     let (out, _) = folder.run(&["run", "--model", "plain.toml"], 0);
     assert!(out.contains("level: it cannot crouch") && out.contains("jumped"), "{out}");
 }

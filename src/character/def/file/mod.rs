@@ -22,11 +22,14 @@ pub(crate) struct Model {
     rig: Arc<Rig>,
     settings: CharacterSettings,
     path: Option<PathBuf>,
+    /// What they make with no overrides, if that is known.
+    def: Option<CharacterDef>,
 }
 
 impl Model {
     pub fn mannequin() -> Self {
-        Self { rig: crate::mannequin(), settings: CharacterSettings::default(), path: None }
+        let (settings, def) = (CharacterSettings::default(), Some(CharacterDef::mannequin()));
+        Self { rig: crate::mannequin(), settings, path: None, def }
     }
 
     /// Reads a character file if the name ends in `.toml`, or else a model.
@@ -34,7 +37,7 @@ impl Model {
         if !crate::import::has_extension(path, "toml") {
             let (rig, settings) =
                 (Rig::load_with(path, options)?.into(), CharacterSettings::default());
-            return Ok(Self { rig, settings, path: Some(path.to_owned()) });
+            return Ok(Self { rig, settings, path: Some(path.to_owned()), def: None });
         }
         let file = TomlFile::read(path, options)?;
         let table = file.root()?;
@@ -42,8 +45,8 @@ impl Model {
         let mut settings = table.pick(CharacterSettings::KEYS)?;
         let rig = Arc::new(sources::read(&table, &mut settings)?);
         // Tried now, while a mistake can still be pointed at its own line.
-        table.read(|| CharacterDef::with_settings(rig.clone(), &settings))?;
-        Ok(Self { rig, settings, path: Some(path.to_owned()) })
+        let def = table.read(|| CharacterDef::with_settings(rig.clone(), &settings))?;
+        Ok(Self { rig, settings, path: Some(path.to_owned()), def: Some(def) })
     }
 
     /// Whether a character file may have this key.
@@ -51,10 +54,13 @@ impl Model {
         sources::KEYS.contains(&key) || CharacterSettings::KEYS.contains(&key)
     }
 
-    /// It has the `implied` moves, whatever its settings list.
+    /// The `implied` moves count as listed, so that its notes tell of clips that it lacks for them.
     pub fn define(&self, overrides: &CharacterSettings, implied: &[Move]) -> Result<CharacterDef> {
         let mut settings = self.settings.clone().overridden_by(overrides);
         implied.iter().for_each(|&asked| settings.moves.get_or_insert_default().push(asked));
+        if let Some(def) = self.def.as_ref().filter(|_| settings == self.settings) {
+            return Ok(def.clone());
+        }
         CharacterDef::with_settings(self.rig.clone(), &settings).map_err(|error| match &self.path {
             Some(path) => error.about(path),
             None => error,
@@ -63,7 +69,8 @@ impl Model {
 }
 
 impl CharacterDef {
-    /// Reads a model as [`Rig::load`] does, or a `.toml` character file that names one.
+    /// Reads a model as [`Rig::load`] does, or a `.toml` character file that names one, and
+    /// [guesses](CharacterSettings::guess) what it needs.
     ///
     /// # Errors
     /// If a file cannot be read or has a mistake in it.

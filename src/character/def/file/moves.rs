@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Move {
-    /// See [`Ladder`](crate::moves::Ladder).
+    /// See [`Ladder`](crate::moves::Ladder). It needs no listing.
     Ladder,
     /// See [`Mantle`](crate::moves::Mantle).
     Mantle,
-    /// See [`Swim`](crate::moves::Swim). It can mantle out of the water.
+    /// See [`Swim`](crate::moves::Swim). It can mantle out of the water, and needs no listing.
     Swim,
     /// See [`Slide`](crate::moves::Slide).
     Slide,

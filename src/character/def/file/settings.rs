@@ -43,17 +43,17 @@ macro_rules! character_settings {
 }
 
 character_settings! {
-    /// Metres in one of the model's units, such as 0.01 for centimetres. Default: 1.
+    /// Metres in one of the model's units, such as 0.01 for centimetres. Default: guessed, or 1.
     scale: f64,
-    /// The way that the model faces in its file. Default: +Z.
+    /// The way that the model faces in its file. Default: what its format says, or guessed, or +Z.
     forward: Forward,
-    /// The height at which it stands in its file, in the model's units. Default: 0.
+    /// The height at which it stands in its file, in the model's units. Default: guessed, or 0.
     floor: f64,
     /// Joints by name, as the bones of a humanoid. Default: found from its shape.
     bones: BTreeMap<HumanBone, String>,
-    /// Whether to guess what a bare model needs: its `scale`, `forward` and `floor`, and the
+    /// Whether to guess what is not set: its `scale`, `forward` and `floor`, and the
     /// mannequin's clips for the roles that it lacks. See [`CharacterDef::guesses`](crate::CharacterDef::guesses).
-    /// Default: no.
+    /// Default: yes.
     guess: bool,
     /// Of the standing core, in metres.
     height: f64,
@@ -135,8 +135,10 @@ character_settings! {
     include_joints: Vec<String>,
     /// Joints that do not count, such as those of a cape.
     exclude_joints: Vec<String>,
-    /// The built-in moves that it has. Default: none.
+    /// The built-in moves that it has, beside ladders and swimming, which need no listing.
     moves: Vec<Move>,
+    /// Those that it has not, listed or otherwise: `Swim`, for one that walks on the bottom.
+    without_moves: Vec<Move>,
     /// How often it can jump in the air between landings. Default: 0.
     air_jumps: u32,
     /// Up to four stances of the game's own, by name. They are [`Stance::CUSTOM`](crate::Stance::CUSTOM),
@@ -217,7 +219,8 @@ impl CharacterSettings {
         self
     }
 
-    /// Gives the rig its `bones`. With no `scale`, `forward` or `floor`, it lies as it did.
+    /// Gives the rig its `bones`. With no `scale`, `forward` or `floor`, one that has been
+    /// placed lies as it did.
     pub(crate) fn orient(&self, rig: Rig) -> Result<Rig> {
         let find = |(&bone, name): (&HumanBone, &String)| {
             Ok((bone, rig.skeleton().find_joint(name).map_err(|error| error.for_key(bone.name()))?))
@@ -226,9 +229,10 @@ impl CharacterSettings {
         let rig =
             bones.and_then(|it| rig.with_bones(it)).map_err(|error| error.for_key("bones"))?;
         match (self.scale, self.forward, self.floor) {
-            (None, None, None) => Ok(rig),
+            (None, None, None) => Ok(rig.facing_as_declared()),
             (scale, forward, floor) => {
-                rig.placed(scale.unwrap_or(1.0), forward.unwrap_or_default(), floor.unwrap_or(0.0))
+                let forward = forward.or(rig.declared_forward()).unwrap_or_default();
+                rig.placed(scale.unwrap_or(1.0), forward, floor.unwrap_or(0.0))
             }
         }
     }

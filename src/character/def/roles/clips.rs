@@ -14,51 +14,52 @@ pub(crate) struct RoleClips([Option<ClipId>; MARKS.len() + MOVE_MARKS.len()]);
 
 impl RoleClips {
     /// [`find`](Self::find) among the rig's first so many clips, which are its `own`; with any of
-    /// those for a rig that would otherwise stand frozen.
+    /// those for a rig that would otherwise stand frozen. All that is `chosen` must be there by now.
     pub fn new(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
-        let mut role_clips = Self::find_among(rig, own, chosen)?;
+        for (role, name) in chosen.iter().filter(|entry| !entry.1.is_empty()) {
+            rig.find_clip(name)
+                .map_err(|error| error.for_key(&role.to_string()).for_key("roles"))?;
+        }
+        let mut role_clips = Self::find_among(rig, own, chosen);
         if role_clips.performer(Role::Idle).is_none() && !chosen.contains_key(&Role::Idle) {
             role_clips.0[Role::Idle as usize] = rig.clip_ids().take(own).next();
         }
         Ok(role_clips)
     }
 
-    /// Finds the roles that `chosen` does not name.
-    pub fn find(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+    /// Finds the roles that `chosen` does not name. It may name a clip that is yet to be borrowed.
+    pub fn find(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
         Self::find_among(rig, rig.clips().len(), chosen)
     }
 
     /// The same, but only by plain names, and a walk that has no name: those that no borrowed clip
     /// takes the place of.
-    pub fn find_plain(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+    pub fn find_plain(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
         let own = rig.clips().len();
-        let mut role_clips = Self::find_by_name(rig, own, chosen)?;
+        let mut role_clips = Self::find_by_name(rig, own, chosen);
         if role_clips.is_open(Role::Walk, chosen) {
             let is_walk =
                 |&clip: &ClipId| says_nothing(rig[clip].name()) && motion::goes_ahead(rig, clip);
             let walk = role_clips.free(rig, own).find(is_walk);
             role_clips.0[Role::Walk as usize] = walk;
         }
-        Ok(role_clips)
+        role_clips
     }
 
     /// The same, by plain names alone.
-    pub fn find_by_name(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
+    pub fn find_by_name(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Self {
         let mut role_clips = Self::default();
         for (role, name) in chosen.iter().filter(|entry| !entry.1.is_empty()) {
-            let clip = rig
-                .find_clip(name)
-                .map_err(|error| error.for_key(&role.to_string()).for_key("roles"))?;
-            role_clips.0[*role as usize] = Some(clip);
+            role_clips.0[*role as usize] = rig.clip_named(name);
         }
         for marks in MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
             role_clips.fill_by_name(rig, own, marks);
         }
-        Ok(role_clips)
+        role_clips
     }
 
-    fn find_among(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Result<Self> {
-        let mut role_clips = Self::find_by_name(rig, own, chosen)?;
+    fn find_among(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Self {
+        let mut role_clips = Self::find_by_name(rig, own, chosen);
         for marks in &FAINT_MARKS {
             if role_clips.is_open(marks.0, chosen) {
                 role_clips.fill_by_name(rig, own, marks);
@@ -69,7 +70,7 @@ impl RoleClips {
             !chosen.contains_key(&Role::StandUp) && motion::starts_lying(rig, *clip)
         });
         role_clips.fill_by_motion(rig, own, chosen);
-        Ok(role_clips)
+        role_clips
     }
 
     fn is_open(&self, role: Role, chosen: &BTreeMap<Role, String>) -> bool {

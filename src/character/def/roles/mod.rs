@@ -44,7 +44,7 @@ pub enum Role {
     Hang,
     /// The gait along a bar or a ceiling.
     HangMove,
-    /// Lying on its front. This and the rest are looked for only if their [`Move`](crate::character::Move) is on.
+    /// Lying on its front. This and the rest are looked for only if it has their [`Move`](crate::character::Move).
     ProneIdle,
     /// The prone gait.
     Crawl,
