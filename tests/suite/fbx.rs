@@ -116,6 +116,13 @@ impl Fbx {
         writeln!(self.connections, "C: \"OP\",{curve},{value},\"d|{axis}\"").unwrap();
     }
 
+    /// Sets what the last curve does `Pre` or `Post` its keys: `R` repeats, `M` mirrors, and `A` adds up.
+    fn extrapolate(&mut self, side: &str, kind: char, count: i32) {
+        self.objects.truncate(self.objects.len() - "}\n".len());
+        let body = format!("Type: {kind}\nRepetition: {count}");
+        writeln!(self.objects, "{side}-Extrapolation: {{\n{body}\n}}\n}}").unwrap();
+    }
+
     /// In centimetres with Y up, unless its settings say otherwise.
     fn text(&self) -> String {
         let Self { settings, objects, connections, .. } = self;
@@ -439,4 +446,65 @@ fn no_changed_number_or_lost_line_panics() {
         }
     }
     assert!(loaded > 30 && refused > 30, "{loaded}, {refused}");
+}
+
+#[test]
+fn only_the_finest_level_of_detail_is_read() {
+    for (is_group, names) in [
+        (true, ["fine", "coarse", "coarser"]),
+        (true, ["a_LOD1", "a_LOD0", "a_LOD2"]),
+        (false, ["a_lod2", "a_lod1", "a_lod0"]),
+    ] {
+        let (mut fbx, [shoulder, _]) = arm();
+        let rock = fbx.node("rock", shoulder, "");
+        if is_group {
+            fbx.add("NodeAttribute", "", "LodGroup", "", rock);
+        }
+        for name in names {
+            let is_finest = name == "fine" || name.ends_with('0');
+            let level = fbx.node(name, rock, if is_finest { "" } else { "Lcl Scaling 2 2 2" });
+            let piece = fbx.node("piece", level, "");
+            fbx.polygon(level, &TRIANGLE);
+            fbx.polygon(piece, &TRIANGLE);
+        }
+        let lone = fbx.node("b_LOD1", shoulder, "");
+        fbx.polygon(lone, &TRIANGLE);
+        let far_corners: Vec<f64> =
+            fbx.level().unwrap().triangles().map(|it| it[0].z + it[1].z + it[2].z).collect();
+        assert_abs_diff_eq!(far_corners[..], [3.0; 3][..], epsilon = 1e-6);
+        assert_eq!(fbx.rig().unwrap().mesh().parts().len(), 3, "{names:?}");
+    }
+}
+
+#[test]
+fn a_cycled_curve_goes_on_to_the_end_of_its_take() {
+    // Its keys are from 1 s to 2 s, of a take of 4 s. Each case has a time in the clip, and X then.
+    for (side, kind, count, duration, time, due) in [
+        ("Post", 'R', -1, 3.0, 2.31, 1.0),
+        ("Post", 'R', -1, 3.0, 1.99, 0.507),
+        ("Post", 'R', 1, 2.0, 1.31, 1.0),
+        ("Post", 'M', -1, 3.0, 1.69, 1.0),
+        ("Post", 'A', -1, 3.0, 2.31, 2.0),
+        ("Pre", 'R', -1, 2.0, 0.31, 1.0),
+        ("Post", 'C', -1, 1.0, 0.31, 1.0),
+    ] {
+        let (mut fbx, [shoulder, _]) = arm();
+        let layer = fbx.take("Sway", [0.0, 4.0]);
+        fbx.keys(layer, shoulder, "Lcl Translation|X", &[(1.0, 0.0), (1.31, 100.0), (2.0, 50.0)]);
+        fbx.extrapolate(side, kind, count);
+        let rig = fbx.rig().unwrap();
+        let clip = rig.find_clip("Sway").unwrap();
+        println!("{side} {kind} {count}");
+        assert_abs_diff_eq!(rig[clip].duration(), duration, epsilon = 1e-4);
+        assert_abs_diff_eq!(matrices_at(&rig, clip, time)[0].w_axis.x, due, epsilon = 3e-3);
+    }
+}
+
+#[test]
+fn a_cycle_that_repeats_too_often_is_refused() {
+    let (mut fbx, [shoulder, _]) = arm();
+    let layer = fbx.take("Sway", [0.0, 1e6]);
+    fbx.keys(layer, shoulder, "Lcl Translation|X", &[(0.0, 0.0), (0.01, 1.0)]);
+    fbx.extrapolate("Post", 'R', -1);
+    assert_error(fbx.rig(), &["Sway", "have over", "shorten"]);
 }

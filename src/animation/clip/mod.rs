@@ -41,7 +41,7 @@ impl ClipId {
 pub struct Clip {
     pub(crate) name: String,
     /// Of the keys that it was first made from.
-    pub(super) keys_hash: u64,
+    pub(crate) keys_hash: u64,
     start: f64,
     end: f64,
     joints: usize,

@@ -2,15 +2,13 @@
 
 use ufbx::{AnimCurve, AnimStack, Node, Scene};
 
-use super::timeline::Timeline;
+use super::timeline::{Timeline, count_keys, too_long};
 use super::{convert, curves};
 use crate::animation::{Clip, Interpolation, JointId, Rig, Skeleton, Track, Transform};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// Of all takes together: a joint at one time in one layer.
 const MAX_SAMPLES: u64 = 1 << 22;
-/// Of the file's keys, counted for each take that uses them. Takes can share curves.
-const MAX_KEYS: u64 = 1 << 25;
 /// Sampling a node searches its properties. So many cost as much as a layer.
 const PROPERTIES_PER_LAYER: usize = 256;
 
@@ -18,6 +16,8 @@ const PROPERTIES_PER_LAYER: usize = 256;
 struct Plan<'a> {
     take: &'a AnimStack,
     timeline: Option<Timeline>,
+    /// The one to bake, where curves go on past their keys.
+    cycled: Option<Timeline>,
     joints: Vec<(JointId, &'a Node)>,
 }
 
@@ -41,11 +41,6 @@ pub(super) fn read(
     plans.iter().map(|plan| plan.bake(skeleton)).collect()
 }
 
-fn too_long(what: String) -> Error {
-    let cure = "shorten them, or export a file for each";
-    Error::new(ErrorKind::TooLarge, format!("the takes {what}"), cure)
-}
-
 impl<'a> Plan<'a> {
     /// Adds the keys that it reads to `keys`.
     fn new(
@@ -58,10 +53,7 @@ impl<'a> Plan<'a> {
         let mut is_keyed = vec![false; skeleton.joints().len()];
         let mut used: Vec<&AnimCurve> = Vec::new();
         for (node, curve) in take.layers.iter().flat_map(|layer| curves::of_layer(layer)) {
-            *keys += curve.keyframes.len() as u64;
-            if *keys > MAX_KEYS {
-                return Err(too_long(format!("have over {MAX_KEYS} keys")));
-            }
+            count_keys(keys, curve.keyframes.len() as u64)?;
             if let Some(joint) = joint_of_node[convert::index(convert::owner(&scene.nodes[node]))] {
                 is_keyed[joint.index()] = true;
                 used.push(curve);
@@ -77,8 +69,10 @@ impl<'a> Plan<'a> {
             (is_keyed[joint.id().index()] || follows_scale || is_posed)
                 .then_some((joint.id(), node))
         });
-        let timeline = Timeline::new(take, &used, scene.settings.frames_per_second)?;
-        Ok(Self { take, timeline, joints: joints.collect() })
+        let rate = scene.settings.frames_per_second;
+        let timeline = Timeline::new(take, &used, rate)?;
+        let cycled = Timeline::with_cycles(take, &used, rate, keys)?;
+        Ok(Self { take, timeline, cycled, joints: joints.collect() })
     }
 
     fn samples(&self) -> u64 {
@@ -86,12 +80,22 @@ impl<'a> Plan<'a> {
             (self.take.layers.len() + node.element.props.props.len() / PROPERTIES_PER_LAYER) as u64
         };
         let each_time: u64 = self.joints.iter().map(|joint| cost(joint.1)).sum();
-        each_time.saturating_mul(self.timeline.as_ref().map_or(0, Timeline::len))
+        let times = self.timeline.iter().chain(&self.cycled).map(Timeline::len).max();
+        each_time.saturating_mul(times.unwrap_or(0))
     }
 
     fn bake(&self, skeleton: &Skeleton) -> Result<Clip> {
+        let keyed = self.bake_at(self.timeline.as_ref(), skeleton)?;
+        let Some(cycled) = &self.cycled else { return Ok(keyed) };
+        // Saved games know a clip by the keys that are in its file.
+        let mut whole = self.bake_at(Some(cycled), skeleton)?;
+        whole.keys_hash = keyed.keys_hash;
+        Ok(whole)
+    }
+
+    fn bake_at(&self, timeline: Option<&Timeline>, skeleton: &Skeleton) -> Result<Clip> {
         let name = self.take.element.name.to_string();
-        let Some(timeline) = &self.timeline else { return Clip::new(name, skeleton, []) };
+        let Some(timeline) = timeline else { return Clip::new(name, skeleton, []) };
         let mut times: Vec<f64> = timeline.times().collect();
         times.dedup_by_key(|time| *time as f32);
         let key_times: Vec<f32> = times.iter().map(|&time| time as f32).collect();

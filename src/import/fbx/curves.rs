@@ -19,12 +19,14 @@ pub(super) fn of_layer(layer: &AnimLayer) -> impl Iterator<Item = (usize, &AnimC
     })
 }
 
-/// For each node, whether any take moves it. Exporters also key what stands still.
+/// Exporters also key what stands still.
+pub(super) fn varies(curve: &AnimCurve) -> bool {
+    let mut values = curve.keyframes.iter().map(|key| key.value);
+    values.next().is_some_and(|first| values.any(|value| (value - first).abs() > 1e-4))
+}
+
+/// For each node, whether any take moves it.
 pub(super) fn moving_nodes(scene: &Scene) -> Vec<bool> {
-    let varies = |curve: &AnimCurve| {
-        let mut values = curve.keyframes.iter().map(|key| key.value);
-        values.next().is_some_and(|first| values.any(|value| (value - first).abs() > 1e-4))
-    };
     let varying: Vec<bool> = scene.anim_curves.iter().map(|curve| varies(curve)).collect();
     let mut moves = vec![false; scene.nodes.len()];
     for (node, curve) in scene.anim_layers.iter().flat_map(|layer| of_layer(layer)) {

@@ -1,15 +1,59 @@
 //! A scene's meshes, and their polygons as triangles.
 
-use ufbx::{Face, Mesh, Node, Scene, SkinDeformer};
+use std::collections::BTreeSet;
 
+use ufbx::{ElementType, Face, Mesh, Node, Scene, SkinDeformer};
+
+use super::convert::index;
 use crate::{Error, ErrorKind, Result};
 
 /// Of the squares of the polygons' corners, which is what splitting them can cost.
 const MAX_SPLITTING: u64 = 1 << 29;
 
-/// The nodes that have a mesh, each with it.
+/// The nodes that have a mesh, each with it. Of levels of detail, only the finest is there.
 pub(super) fn instances(scene: &Scene) -> impl Iterator<Item = (&Node, &Mesh)> {
-    scene.nodes.iter().filter_map(|node| Some((&**node, node.mesh.as_deref()?)))
+    let is_coarse = coarse_levels(scene);
+    let shown = scene.nodes.iter().filter(move |node| !is_coarse[index(node)]);
+    shown.filter_map(|node| Some((&**node, node.mesh.as_deref()?)))
+}
+
+/// For each node, whether it is in a level of detail other than the finest. Levels are the children of
+/// a LOD group, finest first, or else siblings that are named `Rock_LOD0`, `Rock_LOD1` and so on.
+fn coarse_levels(scene: &Scene) -> Vec<bool> {
+    let mut is_coarse = vec![false; scene.nodes.len()];
+    for node in &scene.nodes {
+        let levels = || node.children.iter().filter(|child| !child.is_scale_helper);
+        let is_group = node.all_attribs.iter().any(|it| it.type_ == ElementType::LodGroup);
+        // Names outrank the order, which some exporters do not keep.
+        let is_finest = |child: &Node| named_level(child).is_some_and(|(_, level)| level == 0);
+        let finest_names: BTreeSet<&str> =
+            levels().filter(|it| is_finest(it)).filter_map(|it| Some(named_level(it)?.0)).collect();
+        for (place, child) in levels().enumerate() {
+            let is_spare = if !is_group {
+                named_level(child)
+                    .is_some_and(|(name, level)| level > 0 && finest_names.contains(name))
+            } else if finest_names.is_empty() {
+                place > 0
+            } else {
+                !is_finest(child)
+            };
+            is_coarse[index(child)] = is_spare;
+        }
+        // Parents come first.
+        if node.parent.as_ref().is_some_and(|parent| is_coarse[index(parent)]) {
+            is_coarse[index(node)] = true;
+        }
+    }
+    is_coarse
+}
+
+/// `Rock_` and 1, of `Rock_LOD1`.
+fn named_level(node: &Node) -> Option<(&str, u32)> {
+    let name: &str = &node.element.name;
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (start, mark) = stem.split_at_checked(stem.len().checked_sub(3)?)?;
+    let level = name[stem.len()..].parse().ok()?;
+    mark.eq_ignore_ascii_case("lod").then_some((start, level))
 }
 
 /// The skin that moves a mesh, if it has one.
