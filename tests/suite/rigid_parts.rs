@@ -9,6 +9,10 @@ use crate::gltf::read;
 /// A chain of eight nodes, 0.25 apart. A triangle is skinned to each of the `skinned`, and one
 /// hangs from each of the `rigid`. The skin lists the first `listed`; a clip turns the others.
 fn chain(listed: usize, skinned: &[u8], rigid: &[usize]) -> Rig {
+    read(&chain_file(listed, skinned, rigid)).unwrap()
+}
+
+fn chain_file(listed: usize, skinned: &[u8], rigid: &[usize]) -> Value {
     let floats = |all: &[f32]| all.iter().flat_map(|n| n.to_le_bytes()).collect::<Vec<u8>>();
     let mut bytes = floats(&[0., 0., 0., 0.1, 0., 0., 0., 0.1, 0.]);
     bytes.extend(floats(&[1., 0., 0., 0.].repeat(3)));
@@ -33,7 +37,7 @@ fn chain(listed: usize, skinned: &[u8], rigid: &[usize]) -> Rig {
     let nodes: Vec<Value> = links.chain(parts).chain([json!({ "mesh": 1, "skin": 0 })]).collect();
     let turn = |node| json!({ "sampler": 0, "target": { "node": node, "path": "rotation" } });
     let uri = format!("data:;base64,{}", base64::prelude::BASE64_STANDARD.encode(&bytes));
-    read(&json!({
+    json!({
         "asset": { "version": "2.0" },
         "nodes": nodes,
         "skins": [{ "joints": (0..listed).collect::<Vec<_>>() }],
@@ -45,8 +49,7 @@ fn chain(listed: usize, skinned: &[u8], rigid: &[usize]) -> Rig {
         "accessors": accessors,
         "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
         "buffers": [{ "byteLength": bytes.len(), "uri": uri }],
-    }))
-    .unwrap()
+    })
 }
 
 /// How many props and joints it has.
@@ -73,4 +76,20 @@ fn armour_weapons_and_a_few_rigid_limbs_stay_props() {
     assert_eq!(counts(&chain(8, &[0], &[6, 7, 7, 7, 7])), (5, 8));
     assert_eq!(counts(&chain(8, &[0, 1, 2, 3], &[4, 5, 6])), (3, 8));
     assert_eq!(counts(&chain(6, &[0, 1, 2, 3], &[6, 7])), (2, 6));
+}
+
+#[test]
+fn rigid_parts_that_carry_the_skin_are_the_body_however_long_and_large_that_is() {
+    assert_eq!(counts(&chain(8, &[3, 4, 5, 6, 7], &[0, 1, 2])), (0, 8));
+    // A pedestal carries it too.
+    assert_eq!(counts(&chain(8, &[1, 2, 3, 4, 5], &[0, 6, 7])), (3, 8));
+}
+
+#[test]
+fn a_rigid_head_is_body_and_a_helmet_on_a_skinned_one_is_not() {
+    for (skinned, props) in [(&[0, 1, 2, 3][..], 0), (&[0, 1, 2, 7], 1)] {
+        let mut file = chain_file(8, skinned, &[7]);
+        file["nodes"][7]["name"] = "Head".into();
+        assert_eq!(counts(&read(&file).unwrap()), (props, 8));
+    }
 }

@@ -101,3 +101,13 @@ fn a_vrm_0_faces_minus_z_with_no_guess_and_no_note() {
     let newer = export(1.0, 0.0, json!({ "VRM": {}, "VRMC_vrm": {} }));
     assert_eq!(with_file(&newer, "").rig().skeleton().frame(), Mat4::IDENTITY);
 }
+
+#[test]
+fn a_mapped_bone_that_no_skin_lists_is_a_joint_after_the_others() {
+    let map = json!({ "humanoid": { "humanBones": { "leftIndexProximal": { "node": 3 } } } });
+    let mut json = with_extension("VRMC_vrm", map);
+    json["skins"] = arm()["skins"].take();
+    let mut due = bones(&read(&arm()).unwrap()).join(" ");
+    due.push_str(" finger");
+    assert_eq!(bones(&read(&json).unwrap()).join(" "), due);
+}

@@ -1,5 +1,7 @@
 //! Chooses the nodes that become joints.
 
+use gltf::json::animation::Property;
+use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Node};
 
 use super::errors::item;
@@ -27,7 +29,7 @@ pub(super) fn read(
     };
     let is_bone = |node: usize| body == Body::Rigid && moves[node] && !humanoid.is_face[node];
     let mut is_bone: Vec<_> = (0..moves.len()).map(|node| in_skin[node] || is_bone(node)).collect();
-    humanoid.nodes().filter(|_| json.skins.is_empty()).for_each(|node| is_bone[node] = true);
+    humanoid.nodes().for_each(|node| is_bone[node] = true);
     let needed = with_ancestors(tree, |node| is_bone[node] || is_needed(node, body));
 
     // The joints that the first release read keep their ids, which saved games hold.
@@ -66,7 +68,9 @@ pub(super) fn has_loose_parts(json: &Root, tree: &Hierarchy) -> Result<bool> {
         json.nodes[node].mesh.is_some() && json.nodes[node].skin.is_none()
     });
     let is_loose = |node: usize| holds_part.get(node) == Some(&true) && !is_joint[node];
-    Ok(animated(json).any(|node| is_loose(node.value())))
+    let channels = json.animations.iter().flat_map(|animation| &animation.channels);
+    let mut moved = channels.filter(|it| it.target.path != Valid(Property::MorphTargetWeights));
+    Ok(moved.any(|channel| is_loose(channel.target.node.value())))
 }
 
 fn skin_joints(json: &Root) -> impl Iterator<Item = Index<Node>> {
