@@ -1,6 +1,6 @@
 //! Measures a walk or a run: when its feet are planted, and how fast it travels.
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::gait::{Gait, Plant};
 use super::root_motion::RootMotion;
@@ -18,6 +18,12 @@ const NEAR_FLOOR: f32 = 0.015;
 /// Heights a second. Feet that slide more slowly are stepping on the spot.
 const ON_THE_SPOT: f32 = 0.08;
 
+/// Seconds. A longer clip whose hips stray by that share of its height from a steady, straight
+/// course is a take of someone moving about, and no cycle.
+const LONG_TAKE: f64 = 4.0;
+const STRAYS: f32 = 0.5;
+const COURSE_SAMPLES: usize = 128;
+
 /// A foot's lowest point at one sample.
 #[derive(Clone, Copy)]
 struct Sole {
@@ -32,6 +38,9 @@ impl Gait {
         let (duration, height) = (rig[clip].duration(), rig.anatomy().height);
         let samples = (duration * RATE).clamp(SAMPLES.0, SAMPLES.1) as usize;
         let step = Some(duration / samples as f64).filter(|&step| step > 0.0)?;
+        if rig.roaming_speed(clip).is_some() {
+            return None;
+        }
         let tracks = sole_tracks(rig, clip, samples, step)?;
 
         let floor = |track: &[Sole]| track.iter().map(|sole| sole.height).fold(f32::MAX, f32::min);
@@ -67,6 +76,32 @@ impl Gait {
         let own = rig.travel(clip).map(|travel| travel.translation / duration);
         let velocity = own.unwrap_or(if travels { velocity.as_dvec2() } else { DVec2::ZERO });
         (!plants.is_empty() && velocity.is_finite()).then_some(Self { velocity, plants })
+    }
+}
+
+impl Rig {
+    /// For a long take that roams, the usual speed of its hips while it goes, in m/s.
+    pub(crate) fn roaming_speed(&self, clip: ClipId) -> Option<f64> {
+        let (duration, anatomy) = (self[clip].duration(), self.anatomy());
+        if duration <= LONG_TAKE {
+            return None;
+        }
+        let hips = anatomy.humanoid.as_ref().map(|humanoid| humanoid.base).or(anatomy.hips)?;
+        let (step, mut pose) = (duration / COURSE_SAMPLES as f64, LocalPose::default());
+        let place = |sample: usize| {
+            self[clip].sample(sample as f64 * step, &mut pose);
+            self.skeleton().model_matrix(&pose, hips).w_axis.xz()
+        };
+        let course: Vec<Vec2> = (0..=COURSE_SAMPLES).map(place).collect();
+        let strays = |(sample, at): (usize, &Vec2)| {
+            let due = course[0].lerp(course[COURSE_SAMPLES], sample as f32 / COURSE_SAMPLES as f32);
+            at.distance(due) > STRAYS * anatomy.height
+        };
+        if !course.iter().enumerate().any(strays) {
+            return None;
+        }
+        let speeds = course.windows(2).map(|pair| pair[0].distance(pair[1]) / step as f32);
+        Some(median(speeds.filter(|&speed| speed > ON_THE_SPOT * anatomy.height)).into())
     }
 }
 

@@ -26,8 +26,36 @@ impl CharacterSettings {
     /// If the rigs do not fit, or a setting is out of range.
     pub fn borrow_roles(&mut self, rig: &mut Rig, lender: &Rig) -> Result<Vec<Role>> {
         let mut borrower = self.orient(rig.clone())?;
-        let own = RoleClips::find_plain(&borrower, &self.roles);
         let theirs = RoleClips::find(lender, &BTreeMap::new());
+        let own = RoleClips::find_certain(&borrower, &self.roles);
+        let lacking = self.lacking(&own, &theirs);
+        // Saved games know a rig by its clips, so what is lent must not hang on how well names are
+        // read. A clip is lent wherever no plain name fills the role, though its own may play it.
+        let doubtful = self.lacking(&RoleClips::find_plain(&borrower, &self.roles), &theirs);
+
+        let (mut loans, mut roles) = (Vec::new(), Vec::new());
+        for role in Role::all().filter(|role| lacking.contains(role) || doubtful.contains(role)) {
+            let Some(clip) = theirs.clip(role) else { continue };
+            let name = match lender[clip].name() {
+                name if name.is_empty() || borrower.clip_named(name).is_some() => {
+                    format!("borrowed_{role}")
+                }
+                name => name.to_owned(),
+            };
+            let own_name = own.clip(role).map(|clip| borrower.clip_key(clip)).unwrap_or_default();
+            roles.push((role, if lacking.contains(&role) { name.clone() } else { own_name }));
+            loans.push((clip, name));
+        }
+        if !loans.is_empty() {
+            borrower.add_clips_from(lender, loans)?;
+        }
+        self.roles.extend(roles);
+        *rig = borrower;
+        Ok(lacking)
+    }
+
+    /// The roles that the borrower's `own` clips leave for the lender's to fill.
+    fn lacking(&self, own: &RoleClips, theirs: &RoleClips) -> Vec<Role> {
         let lacks = |role: Role| own.clip(role).is_none() && !self.roles.contains_key(&role);
         let is_lent = |role: Role| lacks(role) && theirs.clip(role).is_some();
         let is_wanted = |&role: &Role| match role {
@@ -36,21 +64,6 @@ impl CharacterSettings {
             Role::Sprint => is_lent(role) && is_lent(Role::Run),
             _ => is_lent(role),
         };
-        let roles: Vec<Role> = Role::all().filter(is_wanted).collect();
-
-        let clips = roles.iter().filter_map(|&role| theirs.clip(role).map(|clip| (role, clip)));
-        let named = clips.map(|(role, clip)| match lender[clip].name() {
-            name if name.is_empty() || borrower.clip_named(name).is_some() => {
-                (clip, format!("borrowed_{role}"))
-            }
-            name => (clip, name.to_owned()),
-        });
-        let named: Vec<_> = named.collect();
-        if !named.is_empty() {
-            borrower.add_clips_from(lender, named.clone())?;
-        }
-        self.roles.extend(roles.iter().copied().zip(named.into_iter().map(|(_, name)| name)));
-        *rig = borrower;
-        Ok(roles)
+        Role::all().filter(is_wanted).collect()
     }
 }

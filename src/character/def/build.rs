@@ -85,7 +85,10 @@ impl CharacterDef {
         let hang = height_in([Role::Hang, Role::HangMove]).min(2.0 * stand);
         let [prone, slide] = [[Role::ProneIdle, Role::Crawl], [Role::Slide; 2]]
             .map(|roles| measured(roles).filter(|height| (0.01..=1000.0).contains(height)));
-        let mut body = settings.body(stand, crouch.unwrap_or(f64::INFINITY), hang);
+        // An upright body's limbs fold in, but a spider's legs are its width.
+        let idle = role_clips.performer(Role::Idle).map(|(_, clip)| clip);
+        let footprint = if rig.is_humanoid() { 0.0 } else { rounded_up(ruler.footprint(idle)) };
+        let mut body = settings.body(stand, crouch.unwrap_or(f64::INFINITY), hang, footprint);
         body.check()?;
         stances::add_cores(&mut body, &rig, &clips, prone, settings)?;
         body.check()?;
@@ -103,7 +106,12 @@ impl CharacterDef {
         let hang_top =
             role_clips.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
         let (gaits, strafes) = gaits::build(&mut rig, &role_clips, &clips, settings)?;
-        let gaps = [role_clips.gaps(&rig), moves::gaps(&role_clips, settings)].concat();
+        let gaps = [
+            role_clips.long_takes(&rig, own_clips),
+            role_clips.gaps(&rig),
+            moves::gaps(&role_clips, settings),
+        ]
+        .concat();
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
         let chart = Chart::new(&rig, settings, blend_time)?;
@@ -118,6 +126,7 @@ impl CharacterDef {
             hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
             identity: identity::of(rig_identity, &rig, &chart, settings),
             chart,
+            built_in_moves: settings.all_moves().collect(),
             unlisted_modes: moves::unlisted_modes(&moves, settings),
             moves,
             given_clips,
@@ -195,7 +204,9 @@ fn clip_facts(
             FeetPolicy::for_name(clip.name())
         });
         let steps = rig.gait(id).map(|gait| gait.velocity());
-        let measured = steps.or(rig.travel(id).map(|travel| travel.translation / clip.duration()));
+        let roaming = rig.roaming_speed(id).map(|speed| DVec2::Y * speed);
+        let overall = rig.travel(id).map(|travel| travel.translation / clip.duration());
+        let measured = steps.or(roaming).or(overall);
         let measured = measured.filter(|velocity| velocity.length().is_normal());
         let given = travel_speed.map(|speed| measured.map_or(DVec2::Y, DVec2::normalize) * speed);
         let height = if rig.root_motion(id) == RootMotion::Use3d {

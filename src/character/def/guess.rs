@@ -63,8 +63,8 @@ impl CharacterSettings {
         }
 
         let found = RoleClips::find(&rig, &self.roles);
-        let named = RoleClips::find_by_name(&rig, rig.clips().len(), &self.roles);
-        for role in Role::all().filter(|&role| named.clip(role).is_none()) {
+        let named = RoleClips::find_by_plain_name(&rig, &self.roles);
+        for role in Role::all().filter(|&role| named.clip(role) != found.clip(role)) {
             if let Some(name) = found.clip(role).map(|clip| rig.clip_key(clip)) {
                 guesses.push(Guess::new(
                     format!("roles.{role}"),

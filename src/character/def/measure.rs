@@ -8,6 +8,8 @@ use crate::sort;
 
 /// Intervals that a clip is measured at.
 const SAMPLES: u32 = 48;
+/// The share of its height that a body stands on. Arms and wings are higher.
+const FOOTING: f32 = 0.125;
 
 pub(super) struct Ruler<'a> {
     rig: &'a Rig,
@@ -82,6 +84,29 @@ impl<'a> Ruler<'a> {
 
     pub fn rest_height(&self) -> f64 {
         self.taller(0.0, &self.rig.skeleton().rest_matrices(), FeetPolicy::Snap, &mut Vec::new())
+    }
+
+    /// The width from side to side of what it stands on, as a clip starts or else at rest, in metres.
+    pub fn footprint(&self, clip: Option<ClipId>) -> f64 {
+        let (mut pose, mut matrices, mut skinning) = (LocalPose::default(), Vec::new(), Vec::new());
+        if let Some(clip) = clip {
+            self.rig.sample_as_set(clip, 0.0, &mut pose);
+        }
+        self.rig.skeleton().local_to_model(&pose, &mut matrices);
+        self.rig.mesh().skinning_matrices(&matrices, &mut skinning);
+        let mut points = Vec::new();
+        for (bone, matrix) in self.bone_bounds.posed(&matrices) {
+            match self.skin[bone.joint.index()].as_slice() {
+                [] => points.push(matrix.w_axis.truncate()),
+                skin => points.extend(skin.iter().map(|vertex| vertex.skinned(&skinning))),
+            }
+        }
+        let bottom = points.iter().map(|point| point.y).fold(f32::MAX, f32::min);
+        let top = points.iter().map(|point| point.y).fold(f32::MIN, f32::max);
+        points.retain(|point| point.y <= bottom + (top - bottom) * FOOTING);
+        let left = points.iter().map(|point| point.x).fold(f32::MIN, f32::max);
+        let right = points.iter().map(|point| point.x).fold(f32::MAX, f32::min);
+        (f64::from(left) - f64::from(right)).max(0.0)
     }
 
     /// The pose's height, if that is more than `height`. The corner of a tilted box stands

@@ -26,7 +26,7 @@ use self::guess::Guess;
 use self::measure::Ruler;
 use self::roles::{Role, RoleClips};
 use super::animator::machine::chart::Chart;
-use super::{ParameterId, StateId};
+use super::{Move, ParameterId, StateId};
 use crate::animation::{ClipId, Flesh, Rig};
 use crate::body::{BodySettings, Moves, Name, Stance};
 use crate::collision::CollisionFilter;
@@ -47,6 +47,7 @@ pub(crate) struct Definition {
     gaits: StanceGaits,
     strafes: Vec<ClipId>,
     pub moves: Moves,
+    built_in_moves: Vec<Move>,
     /// Those of its modes that it has only by default.
     unlisted_modes: Vec<Name>,
     /// How many of its clips its rig came with. The rest are borrowed from the built-in ones.
@@ -130,6 +131,12 @@ impl CharacterDef {
     /// Its modes and abilities.
     pub fn moves(&self) -> &Moves {
         &self.0.moves
+    }
+
+    /// Whether its settings give it a built-in move. A swimmer has the mode `mantle`, to leave the
+    /// water by, without [`Move::Mantle`].
+    pub fn has_move(&self, asked: Move) -> bool {
+        self.0.built_in_moves.contains(&asked)
     }
 
     /// The stance of that name, whether built in or of its settings.

@@ -47,7 +47,7 @@ impl CharacterSettings {
         self.moves.iter().flatten().copied().filter(|&listed| !self.is_without(listed))
     }
 
-    fn all_moves(&self) -> impl Iterator<Item = Move> + Clone {
+    pub(super) fn all_moves(&self) -> impl Iterator<Item = Move> + Clone {
         self.listed_moves().chain(UNLISTED.into_iter().filter(|&it| !self.is_without(it)))
     }
 }

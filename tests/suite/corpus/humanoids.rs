@@ -107,3 +107,29 @@ fn forward_clips_are_the_gaits_and_the_others_their_strafes() {
         assert_eq!((found, def.strafes().len()), (names, strafes), "{file}");
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_robot_with_skinned_hands_is_measured_whole() {
+    let def = CharacterDef::load(corpus("rigs/community/RobotExpressive.glb")).unwrap();
+    let (height, run) = (def.body_settings().stand.height, def.travel_speed(Role::Run).unwrap());
+    assert!((4.4..4.8).contains(&height) && (3.0..10.0).contains(&run), "{height} m, {run} m/s");
+    assert!(def.rig().is_humanoid() && def.body_settings().crouch.height < 0.85 * height);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn low_arms_and_four_legs_do_not_widen_a_core() {
+    for file in ["rigs/kenney/character.glb", "rigs/Fox.glb"] {
+        let core = CharacterDef::load(corpus(file)).unwrap().body_settings().stand;
+        assert!(core.width < 0.3 * core.height, "{file}: {core:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn captured_takes_are_no_gaits() {
+    let def = CharacterDef::load(corpus("mocap/o3de_locomotion.glb")).unwrap();
+    assert!(Role::all().filter_map(|role| def.clip_for(role)).all(|clip| def.is_built_in(clip)));
+    assert!(def.notes().iter().any(|note| note.contains("\"Walk1\" is a long take")));
+}

@@ -190,3 +190,31 @@ fn a_file_that_says_what_to_borrow_is_not_guessed_at() {
         character(&text("borrow = false")).unwrap().guesses().iter().all(|it| it.key() != "borrow")
     );
 }
+
+#[test]
+fn a_creature_is_as_wide_as_its_legs_but_not_its_wings() {
+    let with_limbs = |reach: f32, drop: f32| {
+        let mut builder = Skeleton::builder();
+        let mut add = |parent, at: [f32; 3]| {
+            builder.add("", parent, Transform::from_translation(Vec3::from(at))).unwrap()
+        };
+        let body = add(None, [0.0, 0.6, 0.0]);
+        add(Some(body), [0.0, -0.6, 0.1]);
+        for side in [1.0, -1.0] {
+            for lead in [-0.3, -0.1, 0.1, 0.3] {
+                let knee = add(Some(body), [side * reach / 2.0, 0.05, lead]);
+                add(Some(knee), [side * reach / 2.0, -drop, lead]);
+            }
+        }
+        Rig::new(builder.build(), Vec::new()).unwrap()
+    };
+    let spider = guessed(with_limbs(0.9, 0.65));
+    for core in [spider.body_settings().stand, spider.body_settings().crouch] {
+        assert_abs_diff_eq!(core.width, 1.8, epsilon = 0.01);
+    }
+    assert!(guessed(with_limbs(0.9, 0.0)).body_settings().stand.width < 0.25);
+    let mut settings = surefoot::character::CharacterSettings::default();
+    settings.width = Some(0.4);
+    let narrow = CharacterDef::with_settings(with_limbs(0.9, 0.65), &settings).unwrap();
+    assert_eq!(narrow.body_settings().stand.width, 0.4);
+}

@@ -8,7 +8,7 @@ use serde::Serialize;
 use surefoot::animation::{ClipId, HumanBone};
 use surefoot::body::Core;
 use surefoot::character::Role;
-use surefoot::{CharacterDef, Rig};
+use surefoot::{CharacterDef, Rig, World};
 use surefoot_film::shared::text::printable;
 
 use super::moves::MoveFacts;
@@ -16,6 +16,8 @@ use crate::names::bone_keys;
 
 /// Levels of the joint tree that are shown by indenting.
 const MAX_INDENT: usize = 24;
+/// Limbs that span this many widths of the core are worth a mention.
+const LONG_LIMBS: f64 = 1.5;
 
 #[derive(Serialize)]
 pub struct ModelFacts {
@@ -63,6 +65,8 @@ pub struct ClipFacts {
 pub struct Sizes {
     pub(super) stand: Size,
     pub(super) crouch: Size,
+    /// From side to side as it stands, in metres.
+    limb_span: f64,
 }
 
 #[derive(Serialize)]
@@ -74,7 +78,10 @@ pub struct Size {
 impl Sizes {
     pub fn of(def: &CharacterDef) -> Self {
         let body = def.body_settings();
-        Self { stand: body.stand.into(), crouch: body.crouch.into() }
+        let mut world = <World>::default();
+        let limb_span =
+            world.spawn(def, [0.0; 3]).map_or(body.stand.width, |id| world[id].pose_box().size().x);
+        Self { stand: body.stand.into(), crouch: body.crouch.into(), limb_span }
     }
 }
 
@@ -194,6 +201,13 @@ impl ModelFacts {
         writeln!(out, "\n{kind} of {} triangles.", self.triangles)?;
         if let Some(sizes) = &self.sizes {
             writeln!(out, "In metres, it {sizes}.")?;
+            if sizes.limb_span > LONG_LIMBS * sizes.stand.width {
+                let span = sizes.limb_span;
+                writeln!(
+                    out,
+                    "Its limbs span {span:.2}, and go into the sides of a narrower opening."
+                )?;
+            }
         }
         self.moves.print("", out)?;
         for (title, lines) in [("Warnings", &self.warnings), ("Guesses", &self.guesses)] {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
+use surefoot::character::Move;
 use surefoot::{CharacterDef, Stance};
 use surefoot_film::shared::text::printable;
 
@@ -23,8 +24,10 @@ impl MoveFacts {
     pub fn of(def: &CharacterDef) -> Self {
         let body = def.body_settings();
         let added = [Stance::Prone].into_iter().chain(Stance::CUSTOM.iter().copied());
+        // A swimmer has that mode only to leave the water by.
+        let is_whole = |name: &String| name != "mantle" || def.has_move(Move::Mantle);
         Self {
-            moves: def.moves().names().map(ToString::to_string).collect(),
+            moves: def.moves().names().map(ToString::to_string).filter(is_whole).collect(),
             stances: added
                 .filter(|&stance| body.has_stance(stance))
                 .map(|stance| (def.stance_name(stance).to_owned(), body.core(stance).into()))

@@ -81,8 +81,7 @@ fn inspect_lists_moves_and_added_stances() {
     folder.write("s.toml", "[[character]]\nmodel = 'hero.toml'");
     for file in ["hero.toml", "s.toml"] {
         let (text, _) = folder.run(&["inspect", file], 0);
-        for part in
-            ["Moves: ladder, mantle, swim, dash", "stance prone", "kneel, it needs a gap 1.3 high"]
+        for part in ["Moves: ladder, swim, dash", "stance prone", "kneel, it needs a gap 1.3 high"]
         {
             assert!(text.contains(part), "{part} in: {text}");
         }
@@ -90,8 +89,7 @@ fn inspect_lists_moves_and_added_stances() {
     let (text, _) = folder.run(&["inspect", "hero.toml", "--json"], 0);
     let facts: Value = serde_json::from_str(&text).unwrap();
     assert!(
-        facts["moves"] == json!(["ladder", "mantle", "swim", "dash"])
-            && facts["roles"]["dash"] == "Run",
+        facts["moves"] == json!(["ladder", "swim", "dash"]) && facts["roles"]["dash"] == "Run",
         "{facts}"
     );
     assert_eq!(facts["stances"]["kneel"]["height"], 1.3);

@@ -13,6 +13,9 @@ use crate::body::BodySettings;
 use crate::character::{FeetPolicy, Move, Role, StanceSettings};
 use crate::collision::{CollisionFilter, Layers};
 
+/// A footprint this many times as wide as a person of its height gives the core its width.
+const BROAD: f64 = 2.5;
+
 /// Declares the settings once, for the struct, its list of keys and its merge.
 macro_rules! character_settings {
     ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
@@ -245,15 +248,19 @@ impl CharacterSettings {
         )
     }
 
-    /// The body's settings, given the measured heights of the stances.
+    /// The body's settings, given the measured heights of the stances, and the width that it stands on.
     pub(crate) fn body(
         &self,
         stand_height: f64,
         crouch_height: f64,
         hang_height: f64,
+        footprint: f64,
     ) -> BodySettings {
         let mut body = BodySettings::for_height(self.height.unwrap_or(stand_height));
         body.crouch.height = crouch_height.min(body.stand.height);
+        if (BROAD * body.stand.width..=1000.0).contains(&footprint) {
+            (body.stand.width, body.crouch.width) = (footprint, footprint);
+        }
         body.hang_height = hang_height;
         body.max_limb_push = self.max_limb_push;
         let numbers = [

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::loose::ClipName;
 use super::motion::{self, Bearing};
-use super::names::{is_foreign, misfit, says_nothing};
-use super::{FAINT_MARKS, MARKS, MOVE_MARKS, Marks, Role};
+use super::names::{is_foreign, is_strafe, misfit, says_nothing, stems};
+use super::{MARKS, MOVE_MARKS, Marks, Role};
 use crate::Result;
 use crate::animation::{ClipId, Rig};
 
@@ -32,45 +33,77 @@ impl RoleClips {
         Self::find_among(rig, rig.clips().len(), chosen)
     }
 
-    /// The same, but only by plain names, and a walk that has no name: those that no borrowed clip
-    /// takes the place of.
+    /// The same, but only by plain names, and a walk that has no name.
     pub fn find_plain(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
-        let own = rig.clips().len();
-        let mut role_clips = Self::find_by_name(rig, own, chosen);
-        if role_clips.is_open(Role::Walk, chosen) {
+        let mut role_clips = Self::find_by_plain_name(rig, chosen);
+        role_clips.fill_unnamed_walk(rig, chosen);
+        role_clips
+    }
+
+    /// The same, with names as packs write them: the roles that no borrowed clip takes the place of.
+    pub fn find_certain(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
+        let mut role_clips = Self::find_by_name(rig, rig.clips().len(), chosen);
+        role_clips.fill_unnamed_walk(rig, chosen);
+        role_clips
+    }
+
+    fn fill_unnamed_walk(&mut self, rig: &Rig, chosen: &BTreeMap<Role, String>) {
+        if self.is_open(Role::Walk, chosen) {
             let is_walk =
                 |&clip: &ClipId| says_nothing(rig[clip].name()) && motion::goes_ahead(rig, clip);
-            let walk = role_clips.free(rig, own).find(is_walk);
-            role_clips.0[Role::Walk as usize] = walk;
+            let walk = self.free(rig, rig.clips().len()).find(is_walk);
+            self.0[Role::Walk as usize] = walk;
+        }
+    }
+
+    /// The roles that names give with no room for doubt.
+    pub fn find_by_plain_name(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
+        let mut role_clips = Self::of_chosen(rig, chosen);
+        for marks in MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
+            role_clips.fill_by_plain_name(rig, marks);
         }
         role_clips
     }
 
-    /// The same, by plain names alone.
-    pub fn find_by_name(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Self {
+    fn of_chosen(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
         let mut role_clips = Self::default();
         for (role, name) in chosen.iter().filter(|entry| !entry.1.is_empty()) {
             role_clips.0[*role as usize] = rig.clip_named(name);
-        }
-        for marks in MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
-            role_clips.fill_by_name(rig, own, marks);
         }
         role_clips
     }
 
     fn find_among(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Self {
         let mut role_clips = Self::find_by_name(rig, own, chosen);
-        for marks in &FAINT_MARKS {
-            if role_clips.is_open(marks.0, chosen) {
-                role_clips.fill_by_name(rig, own, marks);
-            }
-        }
-        let stand_up = &mut role_clips.0[Role::StandUp as usize];
-        stand_up.take_if(|clip| {
-            !chosen.contains_key(&Role::StandUp) && motion::starts_lying(rig, *clip)
-        });
         role_clips.fill_by_motion(rig, own, chosen);
         role_clips
+    }
+
+    fn find_by_name(rig: &Rig, own: usize, chosen: &BTreeMap<Role, String>) -> Self {
+        let mut role_clips = Self::of_chosen(rig, chosen);
+        let names = ClipName::of_all(rig.clips()[..own].iter().map(|clip| clip.name()));
+        if role_clips.is_open(Role::Jump, chosen) && names_jumps_by_gait(&names) {
+            role_clips.fill_by_name(rig, &names, Role::Jump);
+        }
+        for &(role, ..) in &MARKS {
+            if role_clips.is_open(role, chosen) {
+                role_clips.fill_by_name(rig, &names, role);
+            }
+        }
+        role_clips
+    }
+
+    fn fill_by_name(&mut self, rig: &Rig, names: &[ClipName], role: Role) {
+        let fit = |clip: ClipId| {
+            let misfit = names[clip.index()].misfit(role)?;
+            let suits = Bearing::of(rig, clip).suits(role);
+            let goes_aside = !suits && stems(rig[clip].name()).iter().any(|word| is_strafe(word));
+            let gets_up = role == Role::StandUp && motion::starts_lying(rig, clip);
+            let is_unfit = goes_aside || gets_up || rig.roaming_speed(clip).is_some();
+            (!is_unfit).then_some((!suits, misfit, clip))
+        };
+        let best = self.free(rig, names.len()).filter_map(fit).min();
+        self.0[role as usize] = best.map(|best| best.2);
     }
 
     fn is_open(&self, role: Role, chosen: &BTreeMap<Role, String>) -> bool {
@@ -113,17 +146,18 @@ impl RoleClips {
     pub fn of_moves(rig: &Rig, chosen: &BTreeMap<Role, String>) -> Self {
         let mut role_clips = Self::default();
         for marks in MOVE_MARKS.iter().filter(|marks| !chosen.contains_key(&marks.0)) {
-            role_clips.fill_by_name(rig, rig.clips().len(), marks);
+            role_clips.fill_by_plain_name(rig, marks);
         }
         role_clips
     }
 
-    fn fill_by_name(&mut self, rig: &Rig, own: usize, (role, _, marks): &Marks) {
+    fn fill_by_plain_name(&mut self, rig: &Rig, (role, _, marks): &Marks) {
         let fit = |clip: ClipId| {
             let misfit = misfit(rig[clip].name(), marks)?;
             Some((Bearing::of(rig, clip).suits(*role), misfit, clip))
         };
-        let best = self.free(rig, own).filter_map(fit).min_by_key(|it| (!it.0, it.1, it.2));
+        let best =
+            self.free(rig, rig.clips().len()).filter_map(fit).min_by_key(|it| (!it.0, it.1, it.2));
         self.0[*role as usize] = best.map(|best| best.2);
     }
 
@@ -146,6 +180,26 @@ impl RoleClips {
         candidates.find_map(|&role| Some((role, self.clip(role)?)))
     }
 
+    /// A sentence for each long take among the rig's `own` clips that plays a role, or is named as if it did.
+    pub fn long_takes(&self, rig: &Rig, own: usize) -> Vec<String> {
+        let mut notes = Vec::new();
+        for clip in rig.clip_ids().take(own) {
+            let (name, is_used) = (rig[clip].name(), self.0.contains(&Some(clip)));
+            let is_plain_for = |marks: &Marks| misfit(name, marks.2).is_some_and(|it| it.0 == 0);
+            let is_meant = || is_used || says_nothing(name) || MARKS.iter().any(is_plain_for);
+            if rig.roaming_speed(clip).is_some() && is_meant() {
+                let outcome = if is_used { "its feet will skate" } else { "it plays no role" };
+                notes.push(format!(
+                    "{:?} is a long take that roams for {:.0} s, and no cycle, so {outcome}: \
+                     export one cycle of it",
+                    rig.clip_key(clip),
+                    rig[clip].duration()
+                ));
+            }
+        }
+        notes
+    }
+
     /// A sentence for each role that has no clip.
     pub fn gaps(&self, rig: &Rig) -> Vec<String> {
         let describe = |role: Role| match self.performer(role) {
@@ -159,4 +213,15 @@ impl RoleClips {
         let roles = MARKS.iter().rev().map(|marks| marks.0).filter(|&role| role != Role::Sprint);
         roles.filter(|&role| self.clip(role).is_none()).map(describe).collect()
     }
+}
+
+/// Beside `Jump_Walking`, and with no jump that is just a jump, `Jump_Idle` is the jump from standing.
+/// In other packs it is the loop in the air.
+fn names_jumps_by_gait(names: &[ClipName]) -> bool {
+    let jumps = || names.iter().filter_map(|name| Some((name, name.misfit(Role::Jump)?.detours)));
+    let is_from_gait =
+        |name: &ClipName| ["walk", "run", "jog", "sprint"].iter().any(|gait| name.has(gait));
+    let plainest = jumps().min_by_key(|jump| jump.1);
+    plainest.is_some_and(|(name, _)| name.has("idle") && !name.has("loop"))
+        && jumps().any(|(name, _)| is_from_gait(name))
 }

@@ -1,6 +1,7 @@
 //! The parts that clips play in locomotion, and the words that mark them.
 
 mod clips;
+mod loose;
 mod motion;
 mod names;
 mod strafes;
@@ -128,10 +129,6 @@ const MOVE_MARKS: [Marks; 10] = [
     (Role::Slide, "slide", &["slide", "slid"]),
     (Role::Dash, "dash", &["dash"]),
 ];
-
-/// Weaker marks, which give way to a borrowed clip.
-const FAINT_MARKS: [Marks; 2] =
-    [(Role::CrouchWalk, "", &["crouch f"]), (Role::Land, "", &["fall to land"])];
 
 impl Role {
     /// The roles of the built-in moves.

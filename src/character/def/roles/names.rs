@@ -6,11 +6,11 @@ use super::{MARKS, MOVE_MARKS};
 use crate::words;
 
 /// Words that say nothing about which clip it is.
-const FILLER: [&str; 9] =
+pub(super) const FILLER: [&str; 9] =
     ["loop", "cycle", "fwd", "forward", "in", "place", "anim", "animation", "armature"];
 
 /// Words that, beyond a role's own, make a clip something else.
-const OTHER_MOVES: [&str; 34] = [
+pub(super) const OTHER_MOVES: [&str; 34] = [
     "idle",
     "walk",
     "run",
@@ -51,7 +51,7 @@ const OTHER_MOVES: [&str; 34] = [
 /// `LL` to `RR` is the leading foot.
 const WAYS: [(&str, [f64; 2]); 9] = [
     ("f fwd forward forwards", [0.0, 1.0]),
-    ("b bwd back backward backwards", [0.0, -1.0]),
+    ("b bck bwd back backward backwards", [0.0, -1.0]),
     ("l ll lr left", [1.0, 0.0]),
     ("r rl rr right", [-1.0, 0.0]),
     ("fl", [1.0, 1.0]),
@@ -120,9 +120,18 @@ fn way_of(word: &str) -> Option<DVec2> {
     WAYS.iter().find(|way| way.0.split(' ').any(|own| own == word)).map(|way| way.1.into())
 }
 
-/// The direction that a name gives, if any.
+pub(super) fn is_strafe(word: &str) -> bool {
+    way_of(word) == Some(DVec2::ZERO)
+}
+
+/// The direction that a name gives, if any. In `FwdStrafeL` the first word is only the hips' way.
 pub(super) fn named_way(name: &str) -> Option<DVec2> {
-    stems(name).iter().filter_map(|word| way_of(word)).sum::<DVec2>().try_normalize()
+    let sum = |words: &[String]| {
+        words.iter().filter_map(|word| way_of(word)).sum::<DVec2>().try_normalize()
+    };
+    let words = stems(name);
+    let strafe = words.iter().position(|word| is_strafe(word));
+    strafe.and_then(|at| sum(&words[at..])).or_else(|| sum(&words))
 }
 
 /// The name without its words for a direction.

@@ -2,9 +2,10 @@
 
 use glam::DVec2;
 
+use super::loose::ClipName;
 use super::motion::{self, Bearing, STRAIGHT};
-use super::names::{misfit, says_nothing, without_way};
-use super::{MARKS, Role, RoleClips};
+use super::names::{says_nothing, without_way};
+use super::{Role, RoleClips};
 use crate::animation::{ClipId, Forward, Rig};
 
 /// Radians: a clip that turns further than this in a cycle walks a curve.
@@ -45,10 +46,13 @@ impl RoleClips {
 /// Whether a name is that of the clip that goes `ahead` in a role, but for its direction. So
 /// `Rifle_Walk_Left` is no strafe of `Walk`.
 fn is_of_set(name: &str, ahead: &str, role: Role) -> bool {
-    let own = MARKS.iter().filter(|marks| marks.0 == role).flat_map(|marks| marks.2).copied();
-    // `Crouch_Left` and `Strafe_Left` name no gait.
-    let marks: Vec<&str> = own.chain((role == Role::CrouchWalk).then_some("crouch")).collect();
-    let spare = |name: &str| misfit(&without_way(name), &marks).map(|misfit| misfit.0);
+    let spare = |name: &str| {
+        let name = ClipName::new(&without_way(name));
+        // `Crouch_Left` and `Strafe_Left` name no gait.
+        let crouch = (role == Role::CrouchWalk).then_some("crouch");
+        let misfit = name.misfit(role).or_else(|| name.misfit_by(role, crouch.into_iter()))?;
+        Some(misfit.spare_words + misfit.detours)
+    };
     match spare(name) {
         Some(words) => words <= spare(ahead).unwrap_or(0),
         None => role == Role::Walk && says_nothing(&without_way(name)),
