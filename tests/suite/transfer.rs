@@ -114,7 +114,8 @@ fn retargeted_limbs_point_as_the_sources_do_whatever_the_axes_rest_pose_and_faci
 #[test]
 fn a_rig_with_no_clips_borrows_them_all_and_gets_through_a_tunnel() {
     let (mut rig, mut settings) = (stranger(std::f32::consts::PI), CharacterSettings::default());
-    let notes = CharacterDef::new(rig.clone()).unwrap().notes().join("\n");
+    settings.guess = Some(false);
+    let notes = CharacterDef::with_settings(rig.clone(), &settings).unwrap().notes().join("\n");
     assert!(notes.contains("scale = 0.01") && notes.contains("forward = \"-z\""), "{notes}");
 
     (settings.scale, settings.forward) = (Some(0.01), Some(Forward::MinusZ));
@@ -135,7 +136,9 @@ pub fn assert_ducks_through_a_tunnel(def: &CharacterDef) {
     assert!(crouch < 0.9 * stand, "{crouch} of {stand}");
     let mut level = Blocks::with_cell_size([1.0, 0.05, 1.0]).unwrap();
     level.fill([-4.0, -1.0, -4.0], [4.0, 0.0, 12.0]).unwrap();
-    level.fill([-4.0, (stand + crouch) / 2.0, 2.0], [4.0, 4.0, 4.0]).unwrap();
+    level
+        .fill_rounded([-4.0, (stand + crouch) / 2.0, 2.0], [4.0, 4.0, 4.0], Default::default())
+        .unwrap();
     Scenario::new(level)
         .seconds(9.0)
         .actor(Actor::new("hero", def))

@@ -51,7 +51,7 @@ pub fn start() -> surefoot::Result<World> {
         blocks.fill([-1.0, 0.0, 1.0 + 2.0 * step], [1.0, 0.25 + step, 3.0])?;
     }
     blocks.fill_with([3.0, 0.0, 2.0], [5.0, 3.0, 5.0], SurfaceId(2))?;
-    blocks.clear([3.6, 0.0, 2.0], [4.4, 1.25, 5.0])?;
+    blocks.clear([3.5, 0.0, 2.0], [4.5, 1.25, 5.0])?;
     for x in [3.6, 4.3] {
         level.add_object(Object::cuboid([x, 0.0, 6.0], [x + 0.1, 2.0, 9.0])?);
     }
@@ -140,7 +140,11 @@ pub fn direct(world: &mut World, tick: u32) -> surefoot::Result<()> {
         340 | 400 => {
             let place = world[victim].position() + DVec3::Y * 2.0;
             let (min, max, blocks) = (place - 4.0, place + 4.0, world.level_mut().blocks_mut());
-            if tick == 340 { blocks.fill(min, max)? } else { blocks.clear(min.with_y(0.0), max)? }
+            if tick == 340 {
+                blocks.fill_rounded(min, max, SurfaceId(0))?
+            } else {
+                blocks.clear_rounded(min.with_y(0.0), max)?
+            }
         }
         // One is put beside another, who then has no room to duck.
         420 => {
