@@ -38,6 +38,7 @@ mod error;
 mod ids;
 mod import;
 mod math;
+mod printable;
 mod slots;
 mod snapshot;
 mod sort;
@@ -55,6 +56,7 @@ pub use import::VoxOptions;
 #[cfg(feature = "ozz")]
 pub use import::ozz;
 pub use import::{LoadOptions, MANNEQUIN_GLB, mannequin};
+pub use printable::Printable;
 pub use world::{CharacterId, FixedStep, Snapshot, World};
 
 /// Compiles and runs the Rust in the README and the manual.

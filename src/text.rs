@@ -24,16 +24,25 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
 pub(crate) fn tidy(text: &str) -> String {
     let text =
         text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
-    let is_path =
-        |quoted: &str| PATH_ENDINGS.iter().any(|end| quoted.to_lowercase().ends_with(end));
-    let line = |line: &str| {
-        let parts = line.split('"').enumerate();
-        let tidied = parts.map(|(index, part)| {
-            if index % 2 == 1 && is_path(part) { with_slashes(part) } else { part.to_owned() }
-        });
-        tidied.collect::<Vec<_>>().join("\"")
-    };
-    text.split_inclusive('\n').map(line).collect()
+    let mut tidied = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        for (index, part) in line.split('"').enumerate() {
+            if index > 0 {
+                tidied.push('"');
+            }
+            if index % 2 == 1 && part.contains('\\') && is_path(part) {
+                tidied.push_str(&with_slashes(part));
+            } else {
+                tidied.push_str(part);
+            }
+        }
+    }
+    tidied
+}
+
+fn is_path(quoted: &str) -> bool {
+    let quoted = quoted.to_ascii_lowercase();
+    PATH_ENDINGS.iter().any(|end| quoted.ends_with(end))
 }
 
 /// A pasted Windows path has single backslashes, which TOML would refuse or take for escapes.

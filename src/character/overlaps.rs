@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use super::{Event, EventQueue};
 use crate::collision::TriggerId;
 use crate::snapshot::clone_in_place;
 
@@ -29,13 +28,14 @@ impl TriggerOverlaps {
         &self.inside
     }
 
-    pub fn enter(&mut self, id: TriggerId, events: &mut EventQueue) {
-        self.inside.insert(self.inside.partition_point(|&other| other < id), id);
-        events.push(Event::TriggerEntered(id));
-    }
-
-    pub fn leave(&mut self, id: TriggerId, events: &mut EventQueue) {
-        self.inside.retain(|&other| other != id);
-        events.push(Event::TriggerLeft(id));
+    /// Forgets those that it has left, and adds those that it has entered.
+    pub fn update(
+        &mut self,
+        has_left: impl Fn(TriggerId) -> bool,
+        entered: impl Iterator<Item = TriggerId>,
+    ) {
+        self.inside.retain(|&id| !has_left(id));
+        self.inside.extend(entered);
+        self.inside.sort_unstable();
     }
 }

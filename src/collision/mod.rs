@@ -10,6 +10,7 @@ mod query;
 mod saved;
 mod shape;
 
+pub(crate) use broad::bvh::Bvh;
 pub(crate) use broad::catalog::Catalog;
 pub(crate) use broad::cells::SMALLEST_CELL;
 pub(crate) use broad::grid::Grid;
@@ -22,6 +23,7 @@ pub use dynamic::trigger::Trigger;
 pub use level::Level;
 pub use level::blocks::Blocks;
 pub use level::blocks::ascii::AsciiMap;
+pub(crate) use level::blocks::chunk::CellRange;
 pub use level::convex::Convex;
 pub use level::mesh::Mesh;
 pub use level::object::Object;

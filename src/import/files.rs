@@ -40,11 +40,15 @@ impl LoadOptions {
     }
 
     pub(crate) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read_at_most(path, MAX_FILE_BYTES)
+    }
+
+    pub(crate) fn read_at_most(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
         self.listener.iter().for_each(|listen| listen(path));
-        match &self.reader {
-            Some(read) => read(path).map_err(|source| Error::unreadable(path, &source)),
-            None => read_file(path),
-        }
+        let Some(read) = &self.reader else { return read_disk(path, most) };
+        let bytes = read(path).map_err(|source| Error::unreadable(path, &source))?;
+        check_size(bytes.len() as u64, most).map_err(|error| error.in_file(path))?;
+        Ok(bytes)
     }
 
     /// Reads a file that a model in `folder` names. `name` has forward slashes and no escapes.
@@ -120,20 +124,33 @@ pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Reads a regular file: a pipe could block for ever, and a device never end.
+/// Refuses a file of more than `most` bytes, which is a whole number of mebibytes.
+pub(crate) fn check_size(bytes: u64, most: u64) -> Result<()> {
+    if bytes <= most {
+        return Ok(());
+    }
+    let cause = match most >> 30 {
+        0 => format!("the file is over {} MiB", most >> 20),
+        gibibytes => format!("the file is over {gibibytes} GiB"),
+    };
+    Err(Error::new(ErrorKind::TooLarge, cause, "split it up"))
+}
+
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_disk(path, MAX_FILE_BYTES)
+}
+
+/// Reads a regular file: a pipe could block for ever, and a device never end.
+fn read_disk(path: &Path, most: u64) -> Result<Vec<u8>> {
     let unreadable = |source: io::Error| Error::unreadable(path, &source);
     let metadata = std::fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
         return Err(unreadable(io::Error::other("it is not a regular file")));
     }
-    if metadata.len() > MAX_FILE_BYTES {
-        let error = Error::new(ErrorKind::TooLarge, "the file is over 1 GiB", "split it up");
-        return Err(error.in_file(path));
-    }
+    check_size(metadata.len(), most).map_err(|error| error.in_file(path))?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+        .and_then(|file| file.take(most).read_to_end(&mut bytes))
         .map_err(unreadable)?;
     Ok(bytes)
 }

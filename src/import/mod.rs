@@ -33,7 +33,7 @@ use crate::collision::Mesh;
 #[cfg(feature = "vox")]
 pub use self::vox::VoxOptions;
 pub use files::LoadOptions;
-pub(crate) use files::{has_extension, stem};
+pub(crate) use files::{check_size, has_extension, stem};
 
 impl Rig {
     /// Reads a `.gltf`, `.glb`, `.vrm` or `.vrma` file, and the buffers beside it. With the feature

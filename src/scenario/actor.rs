@@ -1,5 +1,7 @@
 //! A scenario's characters, and their timed input.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::Input;
@@ -10,7 +12,7 @@ use crate::{Result, check};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Actor {
-    pub(super) name: String,
+    pub(super) name: Arc<str>,
     pub(super) def: CharacterDef,
     pub(super) position: DVec3,
     pub(super) facing: f64,
@@ -18,19 +20,22 @@ pub struct Actor {
     /// Seconds at which it comes and goes.
     pub(super) spawn: f64,
     pub(super) despawn: Option<f64>,
+    /// Its line, if it is from a file.
+    pub(super) line: Option<usize>,
 }
 
 impl Actor {
     /// A character that stands at the origin and faces +Z.
     pub fn new(name: impl Into<String>, def: &CharacterDef) -> Self {
         Self {
-            name: name.into(),
+            name: name.into().into(),
             def: def.clone(),
             position: DVec3::ZERO,
             facing: 0.0,
             inputs: Vec::new(),
             spawn: 0.0,
             despawn: None,
+            line: None,
         }
     }
 

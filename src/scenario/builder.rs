@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::actor::default_actor;
-use super::edit::Edit;
+use super::blocks::Edit;
 use super::mover::ScriptedMover;
 use super::{Actor, Expect, Input};
 use crate::character::Move;
@@ -22,16 +22,14 @@ pub struct Scenario {
     /// Ticks in a round; 0 for none.
     pub(super) rollback: u32,
     pub(super) level: Level,
-    /// Each with its time.
-    pub(super) edits: Vec<(f64, Edit)>,
+    /// Earliest first.
+    pub(super) edits: Vec<Edit>,
     pub(super) movers: Vec<ScriptedMover>,
     pub(super) triggers: Vec<Trigger>,
     pub(super) actors: Vec<Actor>,
     pub(super) expectations: Vec<Expect>,
     /// The file that it was read from, for its warnings.
     pub(super) file: Option<PathBuf>,
-    /// The file's blocks that do not lie on cells, each after its line.
-    pub(super) moved_blocks: Vec<(usize, Edit)>,
 }
 
 impl Scenario {
@@ -48,7 +46,6 @@ impl Scenario {
             actors: Vec::new(),
             expectations: Vec::new(),
             file: None,
-            moved_blocks: Vec::new(),
         }
     }
 

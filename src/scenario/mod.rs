@@ -19,11 +19,12 @@
 //! ```
 
 mod actor;
+mod blocks;
 mod builder;
 mod checks;
-mod edit;
 mod file;
 mod input;
+mod limits;
 mod mover;
 mod names;
 mod rollback;

@@ -59,7 +59,7 @@ impl Directory {
     /// No two of the actors have one name.
     pub fn new(actors: &[Actor], scenario: &Scenario) -> Self {
         Self {
-            actors: Names::of(actors.iter().map(|actor| actor.name.as_str())),
+            actors: Names::of(actors.iter().map(|actor| &*actor.name)),
             movers: Names::of(scenario.mover_names()),
             triggers: Names::of(scenario.trigger_names()),
         }

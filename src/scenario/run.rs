@@ -1,38 +1,44 @@
 //! A scenario under way.
 
+use std::sync::Arc;
+
 use super::actor::default_actor;
 use super::builder::MAX_TICKS;
-use super::checks::cores::Cores;
 use super::checks::judge::Judge;
-use super::checks::report::Mismatch;
+use super::checks::report::{Mismatch, shortened};
+use super::checks::schedule::Schedule;
 use super::checks::side_view::side_view;
 use super::checks::stops::Stops;
 use super::names::{Directory, Names};
 use super::rollback::{Game, Rollback};
 use super::script::Script;
-use super::{Failure, Input, Probe, Report, Scenario};
+use super::{Actor, Failure, Input, Probe, Report, Scenario, limits};
 use crate::ids::CharacterId;
 use crate::world::World;
-use crate::{Error, Result, check, sort};
+use crate::{Result, check, sort};
+
+/// Failures after so many have no causes and no side view.
+const MAX_EXPLAINED: usize = 1000;
 
 /// A scenario under way. [`step`](Self::step) it to watch each tick.
 #[derive(Clone, Debug)]
 pub struct Run {
     script: Script,
     last_tick: u64,
-    /// Those that have not failed.
-    judges: Vec<Judge>,
+    schedule: Schedule,
     /// For each actor.
     stops: Vec<Stops>,
     rollback: Option<Rollback>,
     report: Report,
+    /// They join the report at the end.
+    untested: Vec<Failure>,
 }
 
 impl Scenario {
     /// Starts a run that the caller steps, to watch each tick.
     ///
     /// # Errors
-    /// If a number is out of range, a name is unknown, or an expectation could never be tested.
+    /// If a number is out of range, a name is unknown, or it is past a limit.
     pub fn start(&self) -> Result<Run> {
         Run::new(self)
     }
@@ -77,44 +83,36 @@ impl Run {
     pub(super) fn new(scenario: &Scenario) -> Result<Self> {
         let (hz, last_tick, mut actors) = (scenario.hz, scenario.ticks()?, scenario.actors.clone());
         actors.extend(actors.is_empty().then(|| default_actor(&scenario.implied_moves())));
+        limits::check_characters(actors.len())?;
         let mut names = Names::default();
         for actor in &actors {
             names.take("character", &actor.name).and(actor.check())?;
         }
-        let directory = Directory::new(&actors, scenario);
-        let mut judges = Vec::new();
-        for expect in &scenario.expectations {
-            let place = |error: Error| error.within(&expect.origin);
-            expect.check(&actors, scenario, &directory).map_err(place)?;
-            let before = judges.len();
-            let mover = expect.mover.as_deref().and_then(|name| directory.movers.find(name));
-            let judge = |actor| Judge::new(expect, &actors, actor, mover, hz, last_tick);
-            judges.extend(directory.actors_named(expect.character.as_deref()).filter_map(judge));
-            if judges.len() == before {
-                let cure = "raise `seconds` or `hz`, or test a time when the character is there";
-                return Err(place(Error::invalid("the run has no tick to test", cure)));
-            }
-        }
-        sort::by_number(&mut judges, |judge| judge.actor as f64);
+        let (judges, mut untested) = appoint_judges(scenario, &actors, last_tick)?;
 
         let mut script = Script::new(scenario, actors)?;
         let rollback =
             (scenario.rollback > 0).then(|| Rollback::new(scenario.rollback, &mut script));
-        let checks = judges.len() + usize::from(rollback.is_some());
+        let checks = judges.len() + untested.len() + usize::from(rollback.is_some());
+        if rollback.is_some() && last_tick == 0 {
+            untested.push(rollback_failure(0, hz, never_tested("the run has no ticks")));
+        }
         Ok(Self {
             stops: vec![Stops::default(); script.actors.len()],
             script,
             last_tick,
-            judges,
+            schedule: Schedule::new(judges),
             rollback,
             report: Report { checks, failures: Vec::new() },
+            untested,
         })
     }
 
     /// Runs one tick. Returns false, and does nothing, once the run is over.
     ///
     /// # Errors
-    /// If an input is refused, which the checks at the start rule out.
+    /// If an input is refused, which the checks at the start rule out, or millions of characters
+    /// and triggers meet in one tick.
     pub fn step(&mut self) -> Result<bool> {
         if self.tick() == self.last_tick {
             return Ok(false);
@@ -126,7 +124,7 @@ impl Run {
             && let Some(mismatch) = rollback.after_tick(&mut self.script, tick, self.last_tick)?
         {
             self.rollback = None;
-            self.report.failures.push(failure(&self.script, "rollback", "the world", mismatch));
+            self.report.failures.push(rollback_failure(tick, self.hz(), mismatch));
         }
         Ok(true)
     }
@@ -142,25 +140,26 @@ impl Run {
     }
 
     fn judge(&mut self) {
-        let time = self.time();
-        let Self { script, judges, stops, report, .. } = self;
-        if judges.is_empty() {
+        let (tick, time) = (self.tick(), self.time());
+        let Self { script, schedule, stops, report, .. } = self;
+        if schedule.is_done() {
             return;
         }
-        for (stops, id) in stops.iter_mut().zip(&script.progress.ids) {
-            id.iter().for_each(|&id| stops.after_tick(&script.world[id], time));
+        for (&actor, &id) in &script.progress.ids {
+            stops[actor].after_tick(&script.world[id], time);
         }
-        let cores = Cores::default();
-        judges.retain_mut(|judge| {
-            let Some(id) = script.progress.ids[judge.actor] else { return true };
-            let Some(mismatch) = judge.after_tick(script, &cores, id) else { return true };
-            let explain = || stops[judge.actor].explain(script, &script.world[id], time);
-            report.failures.push(Failure {
-                causes: if judge.is_about_travel() { explain() } else { Vec::new() },
-                view: side_view(&script.world.scenery(), &script.world[id]),
-                ..failure(script, &judge.expect.origin, &script.actors[judge.actor].name, mismatch)
-            });
-            false
+        schedule.after_tick(script, |judge, mismatch| {
+            let (origin, name) = (&judge.expect.origin, &script.actors[judge.actor].name);
+            let mut failure = Failure::new(origin.clone(), name.clone(), tick, script.hz, mismatch);
+            if report.failures.len() < MAX_EXPLAINED {
+                let character = &script.world[script.progress.ids[&judge.actor]];
+                if judge.is_about_travel() {
+                    let causes = stops[judge.actor].explain(script, character, time);
+                    failure.causes = causes.iter().map(|cause| shortened(cause)).collect();
+                }
+                failure.view = side_view(&script.world.scenery(), character);
+            }
+            report.failures.push(failure);
         });
     }
 
@@ -170,6 +169,7 @@ impl Run {
     /// As for [`step`](Self::step).
     pub fn finish(mut self) -> Result<Report> {
         while self.step()? {}
+        self.report.failures.append(&mut self.untested);
         Ok(self.report)
     }
 
@@ -180,12 +180,12 @@ impl Run {
 
     /// The names and ids of the characters that are in the world now, in the scenario's order.
     pub fn actors(&self) -> impl Iterator<Item = (&str, CharacterId)> {
-        self.script.present().map(|(actor, id)| (actor.name.as_str(), id))
+        self.script.present().map(|(actor, id)| (&*actor.name, id))
     }
 
     /// The probes that its expectations tried after the last tick, to draw them.
     pub fn probes(&self) -> impl Iterator<Item = Probe> {
-        self.judges.iter().filter_map(|judge| judge.probe_at(self.tick()))
+        self.schedule.probes()
     }
 
     /// The number of ticks that have run.
@@ -209,17 +209,53 @@ impl Run {
     }
 }
 
-fn failure(script: &Script, origin: &str, name: &str, (expected, actual): Mismatch) -> Failure {
-    let (tick, origin, character) = (script.progress.tick, origin.to_owned(), name.to_owned());
-    let time = tick as f64 / script.hz;
-    Failure {
-        origin,
-        character,
-        tick,
-        time,
-        expected,
-        actual,
-        causes: Vec::new(),
-        view: String::new(),
+/// A judge for each expectation and each character that it tests, in the order of characters, and a
+/// failure for each that it should test and never will.
+fn appoint_judges(
+    scenario: &Scenario,
+    actors: &[Actor],
+    last_tick: u64,
+) -> Result<(Vec<Judge>, Vec<Failure>)> {
+    let (directory, hz) = (Directory::new(actors, scenario), scenario.hz);
+    let stays: Vec<_> = actors.iter().map(|actor| actor.stay(hz, last_tick)).collect();
+    let (mut judges, mut untested, mut checks) = (Vec::new(), Vec::new(), 0);
+    for expect in &scenario.expectations {
+        let named = directory.actors_named(expect.character.as_deref());
+        checks += named.len();
+        let checked =
+            limits::check_checks(checks).and_then(|()| expect.check(actors, scenario, &directory));
+        checked.map_err(|error| error.within(&expect.origin))?;
+
+        let mut fail = |actor: usize, why: &str| {
+            let (origin, name) = (expect.origin.clone(), actors[actor].name.clone());
+            untested.push(Failure::new(origin, name, last_tick, hz, never_tested(why)));
+        };
+        if let Some(why) = expect.impossible_event() {
+            named.for_each(|actor| fail(actor, &why));
+            continue;
+        }
+        let mover = expect.mover.as_deref().and_then(|name| directory.movers.find(name));
+        let (shared, before, mut absent) = (Arc::new(expect.clone()), judges.len(), Vec::new());
+        for actor in named {
+            match stays[actor].as_ref().map(|stay| expect.ticks(stay, hz, last_tick)) {
+                Err(why) => fail(actor, why),
+                Ok(ticks) if ticks.is_empty() => absent.push(actor),
+                Ok(ticks) => judges.push(Judge::new(shared.clone(), actor, mover, ticks)),
+            }
+        }
+        // One that is about everybody at a time is about those who are there then, if any are.
+        if judges.len() == before {
+            absent.into_iter().for_each(|actor| fail(actor, "it is not there at that time"));
+        }
     }
+    sort::by_number(&mut judges, |judge| judge.actor as f64);
+    Ok((judges, untested))
+}
+
+fn never_tested(why: &str) -> Mismatch {
+    ("a test of it".into(), format!("never tested: {why}"))
+}
+
+fn rollback_failure(tick: u64, hz: f64, mismatch: Mismatch) -> Failure {
+    Failure::new("rollback".into(), "the world".into(), tick, hz, mismatch)
 }

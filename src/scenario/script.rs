@@ -1,12 +1,18 @@
 //! A scenario's world, and the timed cues that stand in for a game.
 
-use super::edit::Edit;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blocks::Edit;
+use super::limits::TriggerLimit;
 use super::mover::Order;
 use super::rollback::Game;
 use super::{Actor, Input, Scenario};
 use crate::animation::PlayId;
 use crate::character::{Character, CharacterDef, TickInput};
-use crate::collision::MoverId;
+use crate::collision::{MoverId, TriggerId};
 use crate::ids::CharacterId;
 use crate::world::World;
 use crate::{Result, sort};
@@ -21,7 +27,12 @@ pub(super) struct Script {
     pub actors: Vec<Actor>,
     /// In the scenario's order.
     pub movers: Vec<MoverId>,
-    /// What the last tick's cues did to each actor.
+    /// By name, in order.
+    pub triggers: FxHashMap<String, Vec<TriggerId>>,
+    trigger_limit: TriggerLimit,
+    /// Those of the actors, each once.
+    defs: Vec<CharacterDef>,
+    /// What the last tick's cues did to each actor that is there.
     pub news: Vec<Vec<News>>,
     /// Whether they changed blocks, which may bury anyone.
     pub has_edited_blocks: bool,
@@ -33,8 +44,8 @@ pub(super) struct Script {
 #[derive(Clone, Debug)]
 pub(super) struct Progress {
     pub tick: u64,
-    /// For each actor, while it is in the world.
-    pub ids: Vec<Option<CharacterId>>,
+    /// The actors that are in the world, by index.
+    pub ids: BTreeMap<usize, CharacterId>,
     cues_given: usize,
 }
 
@@ -43,7 +54,7 @@ enum Cue {
     Edit(Edit),
     Order(MoverId, Order),
     Spawn(usize),
-    Input(usize, Box<TickInput>),
+    Input(usize, Arc<TickInput>),
     Despawn(usize),
 }
 
@@ -67,7 +78,7 @@ impl Script {
     pub fn new(scenario: &Scenario, mut actors: Vec<Actor>) -> Result<Self> {
         let mut world = World::new(scenario.level.clone());
         let mut cues: Vec<_> =
-            scenario.edits.iter().map(|&(time, edit)| (time, Cue::Edit(edit))).collect();
+            scenario.edits.iter().map(|edit| (edit.time, Cue::Edit(edit.clone()))).collect();
         let mut movers = Vec::new();
         for scripted in &scenario.movers {
             let id = world.add_mover(scripted.mover.clone());
@@ -76,22 +87,26 @@ impl Script {
                 scripted.orders.iter().map(|&(time, order, _)| (time, Cue::Order(id, order))),
             );
         }
+        let mut triggers = FxHashMap::<_, Vec<_>>::default();
         for trigger in &scenario.triggers {
-            world.add_trigger(trigger.clone());
+            let id = world.add_trigger(trigger.clone());
+            triggers.entry(trigger.name().to_owned()).or_default().push(id);
         }
+        let mut seen = FxHashSet::default();
+        let defs = actors.iter().map(|actor| &actor.def);
+        let defs = defs.filter(|def| seen.insert(Arc::as_ptr(&def.0))).cloned().collect();
         for (index, actor) in actors.iter_mut().enumerate() {
             cues.push((actor.spawn, Cue::Spawn(index)));
             sort::by_number(&mut actor.inputs, |input| input.time);
-            let cue =
-                |input: Input| (input.time.max(actor.spawn), Cue::Input(index, input.input.into()));
-            cues.extend(actor.inputs.drain(..).map(cue));
+            let cue = |input: Input| (input.time.max(actor.spawn), Cue::Input(index, input.input));
+            cues.extend(std::mem::take(&mut actor.inputs).into_iter().map(cue));
             cues.extend(actor.despawn.map(|time| (time, Cue::Despawn(index))));
         }
         sort::by_number(&mut cues, |cue| cue.0);
 
         let hz = scenario.hz;
         let cues = cues.into_iter().map(|(time, cue)| (ticks_before(time, hz), cue)).collect();
-        let progress = Progress { tick: 0, ids: vec![None; actors.len()], cues_given: 0 };
+        let progress = Progress { tick: 0, ids: BTreeMap::new(), cues_given: 0 };
         let mut script = Self {
             world,
             hz,
@@ -99,8 +114,11 @@ impl Script {
             progress,
             news: vec![Vec::new(); actors.len()],
             has_edited_blocks: false,
+            trigger_limit: TriggerLimit::new(&scenario.triggers, actors.len()),
             actors,
+            defs,
             movers,
+            triggers,
             cues,
         };
         // These can be seen before the first tick.
@@ -116,13 +134,13 @@ impl Script {
         let time = input.time.max(self.actors[actor].spawn);
         let tick = ticks_before(time, self.hz).max(self.progress.tick);
         let place = self.cues.partition_point(|cue| cue.0 <= tick);
-        self.cues.insert(place, (tick, Cue::Input(actor, input.input.into())));
+        self.cues.insert(place, (tick, Cue::Input(actor, input.input)));
     }
 
     fn give(&mut self, cue: usize) -> Result<()> {
         match self.cues[cue].1 {
-            Cue::Edit(edit) => {
-                edit.apply(self.world.level_mut().blocks_mut())?;
+            Cue::Edit(ref edit) => {
+                edit.apply(self.world.level_mut())?;
                 self.has_edited_blocks = true;
             }
             Cue::Order(id, order) => {
@@ -130,10 +148,11 @@ impl Script {
             }
             Cue::Spawn(index) => {
                 self.spawn(index)?;
-                self.news[index].push(News::MayBeBuried);
+                // After a rollback, it may have news from when it was last there.
+                self.news[index] = vec![News::MayBeBuried];
             }
             Cue::Input(index, ref input) => {
-                let Some(id) = self.progress.ids[index] else { return Ok(()) };
+                let Some(&id) = self.progress.ids.get(&index) else { return Ok(()) };
                 let character = &mut self.world[id];
                 let play = character.apply(input)?.filter(|_| !input.looping);
                 let one_shot = play.map(|play| News::OneShot(play, seconds_of(input, character)));
@@ -142,7 +161,7 @@ impl Script {
                 self.news[index].extend(news.chain(is_stopped.then_some(News::HitStop)));
             }
             Cue::Despawn(index) => {
-                self.progress.ids[index].take().map(|id| self.world.despawn(id));
+                self.progress.ids.remove(&index).map(|id| self.world.despawn(id));
             }
         }
         Ok(())
@@ -150,18 +169,18 @@ impl Script {
 
     /// Unless it is there already.
     fn spawn(&mut self, index: usize) -> Result<()> {
-        if self.progress.ids[index].is_none() {
+        if !self.progress.ids.contains_key(&index) {
             let actor = &self.actors[index];
             let id = self.world.spawn(&actor.def, actor.position)?;
             self.world[id].set_facing(actor.facing)?;
-            self.progress.ids[index] = Some(id);
+            self.progress.ids.insert(index, id);
         }
         Ok(())
     }
 
     /// The actors that are in the world.
     pub fn present(&self) -> impl Iterator<Item = (&Actor, CharacterId)> {
-        self.actors.iter().zip(&self.progress.ids).filter_map(|(actor, id)| Some((actor, (*id)?)))
+        self.progress.ids.iter().map(|(&index, &id)| (&self.actors[index], id))
     }
 }
 
@@ -178,7 +197,7 @@ impl Game for Script {
     }
 
     fn defs(&self) -> Vec<&CharacterDef> {
-        self.actors.iter().map(|actor| &actor.def).collect()
+        self.defs.iter().collect()
     }
 
     fn set_bookmark(&mut self) {
@@ -190,13 +209,14 @@ impl Game for Script {
     }
 
     fn step(&mut self) -> Result<()> {
-        self.news.iter_mut().for_each(Vec::clear);
+        self.progress.ids.keys().for_each(|&index| self.news[index].clear());
         self.has_edited_blocks = false;
         while self.cues.get(self.progress.cues_given).is_some_and(|cue| cue.0 <= self.progress.tick)
         {
             self.give(self.progress.cues_given)?;
             self.progress.cues_given += 1;
         }
+        self.trigger_limit.check(&self.world, 1.0 / self.hz)?;
         #[cfg(feature = "rayon")]
         self.world.par_tick(1.0 / self.hz)?;
         #[cfg(not(feature = "rayon"))]

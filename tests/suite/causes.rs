@@ -87,14 +87,20 @@ fn a_stop_that_is_long_over_is_not_blamed() {
 }
 
 #[test]
-fn a_block_that_cells_move_is_warned_of() {
-    let block = |min, max| format!("{{ min = [0, {min}, 0], max = [1, {max}, 1] }},\n");
-    let level = |blocks: String| parse(&format!("[level]\nblocks = [\n{blocks}]")).warnings();
-    let warnings = level(block(0.0, 0.25) + &block(1.13, 3.0) + &block(1.0, 1.1));
-    assert_eq!(warnings.len(), 2);
-    assert_has(&warnings[0], &["line 4: ", "`min` y 1.13 becomes 1.25", "help: ", "`cell`"]);
-    assert_has(&warnings[1], &["line 5: the block does nothing"]);
-    assert_eq!(level(block(1.13, 3.0).repeat(25))[10..], ["and 15 more"]);
+fn edits_spawns_and_despawns_that_never_come_are_warned_of() {
+    let edit = "{ min = [0, 0, 0], max = [1, 1, 1], time = 5 },\n";
+    let warnings = parse(&format!(
+        "seconds = 2\nlevel.blocks = [\n{edit}]\n[[character]]\nspawn = 3\ndespawn = 4\n\
+         [[character]]\ndespawn = 1\ninput = [{{ time = 0.9 }},\n{{ time = 1.5 }}]"
+    ))
+    .warnings();
+    assert_eq!(warnings.len(), 4);
+    assert_has(&warnings[0], &["line 3: the edit of blocks at 5 s", "raise `seconds`"]);
+    assert_has(&warnings[1], &["line 5: the spawn of character \"hero\" at 3 s"]);
+    assert_has(&warnings[2], &["line 5: the despawn"]);
+    assert_has(&warnings[3], &["line 11: ", "it despawns at 1 s", "raise `despawn`"]);
+    let many = parse(&format!("seconds = 2\nlevel.blocks = [{}]", edit.repeat(25)));
+    assert_eq!(many.warnings()[10..], ["and 15 more"]);
 }
 
 #[test]

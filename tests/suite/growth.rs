@@ -175,6 +175,34 @@ fn edited_objects_have_the_ids_and_order_of_movers_and_leave_snapshots_alone() {
 }
 
 #[test]
+fn hundreds_of_things_in_one_place_are_found_in_the_order_of_their_ids() {
+    let (mut random, mut world, mut ids): (_, World, _) =
+        (Rng::with_seed(4), World::default(), Vec::new());
+    let cube = Object::cuboid([0.5; 3], [1.0; 3]).unwrap();
+    for edit in 0..4000 {
+        if !ids.is_empty() && random.u32(..10) < if edit % 2000 < 1000 { 2 } else { 9 } {
+            let (object, mover) = ids.swap_remove(random.usize(..ids.len()));
+            world.level_mut().remove_object(object).unwrap();
+            world.remove_mover(mover).unwrap();
+        } else {
+            let mover = world.add_mover(Mover::new(cube.clone()));
+            ids.push((world.level_mut().add_object(cube.clone()), mover));
+        }
+        let objects = world.level().objects().map(|(id, _)| Owner::Object(id));
+        let all: Vec<_> = objects.chain(world.movers().map(|(id, _)| Owner::Mover(id))).collect();
+        assert_eq!(owners_in(&world.scenery(), &cube.bounds()), all);
+    }
+}
+
+#[test]
+fn an_object_among_thousands_in_one_place_copies_none_of_the_others() {
+    let (mut level, cube) = (Level::default(), Object::cuboid([0.5; 3], [1.0; 3]).unwrap());
+    let fill = || (0..10_000).for_each(|_| _ = level.add_object(cube.clone()));
+    let bytes = allocation_counter::measure(fill).bytes_total;
+    assert!(bytes < 10_000 * 2000, "{bytes}");
+}
+
+#[test]
 fn an_edit_after_a_snapshot_copies_little_of_a_large_level() {
     let (mut random, mut world): (_, World) = (Rng::with_seed(3), World::default());
     let mut add = |world: &mut World| {

@@ -73,3 +73,50 @@ fn cells_and_ticks() {
     });
     assert_eq!(wide.count(), 2100 * 2100);
 }
+
+#[test]
+fn toml_files_of_any_shape() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let file = std::fs::File::create(&path).unwrap();
+    file.set_len((4 << 20) + 1).unwrap();
+    assert_refused("4 MiB", || surefoot::CharacterDef::load(&path));
+    file.set_len((32 << 20) + 1).unwrap();
+    assert_refused("32 MiB", || Loader::default().load(&path));
+
+    let dots = ".a".repeat(70);
+    let dotted: String = (0..4000).map(|index| format!("k{index}{dots} = 1\n")).collect();
+    let headers: String = (0..4000).map(|index| format!("[k{index}{dots}]\n")).collect();
+    let nested = format!("a = [{}]", "[[[[[[[[]]]]]]]],".repeat(70_000));
+    for (text, what) in [(dotted, "tables"), (headers, "tables"), (nested, "arrays")] {
+        assert_refused(what, || Loader::default().parse(&text));
+    }
+    std::fs::write(&path, "\n".repeat(1 << 20)).unwrap();
+    assert_refused("tokens", || surefoot::CharacterDef::load(&path));
+}
+
+#[test]
+fn a_recording_takes_memory_in_step_with_its_text() {
+    let line = "\n  { time = 1234.566666, move = [-1.234, 0.853] },";
+    let peak = |lines: usize| {
+        let text = format!("[[character]]\ninput = [{}]", line.repeat(lines));
+        let start = || drop(Loader::default().parse(&text).unwrap().start().unwrap());
+        allocation_counter::measure(start).bytes_max as usize
+    };
+    // So one of 32 MiB takes under 1 GiB.
+    let per_byte = (peak(40_000) - peak(10_000)) / (30_000 * line.len());
+    assert!(per_byte < 32, "{per_byte}");
+}
+
+#[test]
+fn what_a_short_scenario_multiplies() {
+    let parse = |text: String| Loader::default().parse(&text);
+    assert_refused("characters", || parse(format!("character = [{}]", "{},".repeat(40_000))));
+    let crowd = format!("character = [{}]\n", "{},".repeat(2000));
+    let expectations = format!("expect = [{}]", "{ y = 0 },".repeat(300));
+    assert_refused("expectations", || parse(format!("{crowd}{expectations}")));
+    let triggers = format!("level.trigger = [{}]", "{ radius = 1 },".repeat(3000));
+    assert_refused("triggers", || parse(format!("{crowd}{triggers}"))?.run());
+    let moves = format!("[[character]]\nmoves = [{}]", "'dash',".repeat(140_000));
+    assert_refused("settings", || parse(moves));
+}

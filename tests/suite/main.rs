@@ -10,6 +10,7 @@ mod corpus;
 mod crowds;
 mod determinism;
 mod draco;
+mod exact_blocks;
 mod exports;
 mod external;
 #[cfg(feature = "fbx")]

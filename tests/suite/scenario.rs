@@ -137,10 +137,12 @@ fn mistakes_are_pointed_at_with_a_cure() {
             "[[level.blocks]]\nmin = [0, 0, 0]\nmax = [1, 1, 1]\ntime = -1",
             &["line 4", "`time` is -1"],
         ),
-        (
-            "[[level.blocks]]\nmin = [0, 0, 0]\nmax = [1e6, 1e6, 1e6]\ntime = 1",
-            &["line 1", "chunks"],
-        ),
+        ("[[level.blocks]]\nmin = [0, 0, 0]\nmax = [1e9, 1, 1]\ntime = 1", &["line 3", "`max`"]),
+        ("level.blocks = [\n{ min = [0, 0, 0],\nmax = [1, 1] }]", &["line 3", "2 numbers"]),
+        ("[[character]]\ninput = [{},\n{ time = 1, time = 2 }]", &["line 3", "duplicate key"]),
+        ("[[character]]\ninput = [{},\n{ time = 1 } { time = 2 }]", &["line 3", "missing comma"]),
+        ("[[character]]\ninput = [{},\n[]]", &["line 3", "type array"]),
+        ("[[expect]]\nmode = 'walk'\nname = 'hero'", &["line 3", "`character`"]),
         ("hz = 0", &["line 1", "`hz` is 0"]),
         ("hz = 1000\nseconds = 1e6", &["line 2", "limit"]),
         ("[level]\ncell = [1, -1, 1]", &["line 2", "`cell` is -1"]),
@@ -204,7 +206,79 @@ fn characters_come_and_go_and_are_judged_while_they_are_there() {
     assert_eq!(stay, Vec::from_iter(31..=60));
     assert!(run.finish().unwrap().passed());
     assert_eq!(scenario("z = 2").run().unwrap().failures()[0].tick(), 60);
-    assert_error(scenario("at = 1.5\nz = 2").start(), &["line 12", "no tick to test"]);
+}
+
+#[test]
+fn an_expectation_that_is_never_tested_fails() {
+    let run = |seconds: f64, rest: &str| {
+        let floor = FLOOR.replace("seconds = 2", &format!("seconds = {seconds}"));
+        parse(&format!("{floor}{FITTINGS}{rest}")).unwrap().run().unwrap()
+    };
+    let assert_fails = |seconds, rest: &str, name: &str, why: &str| {
+        let report = run(seconds, rest);
+        let names: Vec<_> = report.failures().iter().map(|it| it.character()).collect();
+        assert_eq!(names, [name], "{rest}");
+        assert!(report.to_string().contains(&format!("never tested: {why}")), "{report}");
+    };
+    let guest = "[[character]]\n[[character]]\nname = 'b'\nat = [-3, 0, 0]\n";
+    for test in ["y = 0", "at = 1\ny = 0", "invariants = true", "event = 'jumped'\ncount = 0"] {
+        for whom in ["", "character = 'b'"] {
+            for (stay, why) in [
+                ("spawn = 5", "it spawns at 5 s"),
+                ("spawn = 2", "it spawns at 2 s"),
+                ("spawn = 1\ndespawn = 1", "it despawns"),
+                ("despawn = 0", "it despawns"),
+            ] {
+                assert_fails(2.0, &format!("{guest}{stay}\n[[expect]]\n{whom}\n{test}"), "b", why);
+            }
+        }
+    }
+    let early = format!("{guest}spawn = 1\n[[expect]]\nduring = [0, 0.5]\ny = 0\n");
+    assert!(run(2.0, &early).passed());
+    assert_fails(2.0, &format!("{early}character = 'b'"), "b", "it is not there");
+    assert_fails(2.0, "[[character]]\ndespawn = 1\n[[expect]]\nat = 2\ny = 0", "hero", "it is not");
+    assert_fails(0.001, "[[expect]]\ny = 0", "hero", "the run has no ticks");
+    assert_fails(0.0, "rollback = 8", "the world", "the run has no ticks");
+    for name in ["trigger = 'gate'", "clip = 'Walk'", "mover = 'cart'", "stance = 'stand'"] {
+        let never = format!("[[expect]]\nevent = 'landed'\ncount = 0\n{name}");
+        assert_fails(2.0, &never, "hero", "no `landed` has a `");
+    }
+}
+
+#[test]
+fn users_text_is_escaped_in_failures_warnings_and_errors() {
+    let name = r#""a\u001b[31m\u009b\u202e\u2067\u200f\u061c\u2028\rb""#;
+    let text = format!(
+        "{FLOOR}[[character]]\nname = {name}\nstances.{name} = {{ height = 1.4 }}\ndespawn = 9\n\
+         [[expect]]\nstance = {name}\n[[expect]]\nevent = 'stance_changed'\nstance = {name}"
+    );
+    let scenario = parse(&text).unwrap();
+    let error = parse("hz = '\u{202e}'").unwrap_err().to_string();
+    for shown in [scenario.run().unwrap().to_string(), scenario.warnings().concat(), error] {
+        assert!(shown.contains(r"\u{202e}"), "{shown}");
+        assert!(shown.chars().all(|c| c == '\n' || c == ' ' || c.is_ascii_graphic()), "{shown}");
+    }
+}
+
+#[test]
+fn each_of_many_expectations_counts_its_own_events_in_its_own_time() {
+    let (mut triggers, mut expectations) = (String::new(), String::new());
+    for index in 0..200 {
+        let z = if index % 2 == 0 { 1 } else { 50 };
+        triggers += &format!("{{ name = 't{index}', radius = 0.1, at = [0, 1, {z}] }},");
+        for (times, count) in [("[0, 0.5]", 0), ("[0.5, 1]", 1), ("[1, 2]", 0)] {
+            expectations += &format!(
+                "[[expect]]\nevent = 'trigger_entered'\ntrigger = 't{index}'\n\
+                 during = {times}\ncount = {count}\n"
+            );
+        }
+    }
+    let text = format!(
+        "{FLOOR}level.trigger = [{triggers}]\n{WALKER}{expectations}\
+         [[expect]]\nevent = 'trigger_left'\ncount = 100"
+    );
+    let report = parse(&text).unwrap().run().unwrap();
+    assert_eq!(Vec::from_iter(report.failures().iter().map(|it| it.tick())), [60; 100]);
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
+use surefoot::Printable;
 
-/// JSON asks only that the controls under a space be escaped. Terminals obey U+007F to U+009F too.
+/// JSON asks only that the controls under a space be escaped. Terminals obey others too.
 struct Escaping;
 
 impl Formatter for Escaping {
@@ -15,7 +16,7 @@ impl Formatter for Escaping {
         text: &str,
     ) -> io::Result<()> {
         let mut start = 0;
-        for (at, control) in text.char_indices().filter(|(_, c)| c.is_control()) {
+        for (at, control) in text.char_indices().filter(|(_, c)| Printable::escapes(*c)) {
             write!(out, "{}\\u{:04x}", &text[start..at], u32::from(control))?;
             start = at + control.len_utf8();
         }

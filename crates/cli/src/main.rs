@@ -16,20 +16,20 @@ mod test;
 mod timeline;
 mod trace;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use surefoot::LoadOptions;
 
 use crate::error::CliError;
+use crate::output::Terminal;
 
 /// Runs, tests and draws animated characters in levels.
 ///
 /// With no command, runs the built-in scenario: a character ducks through a tunnel.
 /// Exits with 0 on success, 1 if an expectation failed, and 2 on bad usage or input.
 #[derive(Parser)]
-#[command(name = "surefoot", version)]
+#[command(name = "surefoot", bin_name = "surefoot", version)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -69,8 +69,16 @@ impl Outcome {
 }
 
 fn main() -> ExitCode {
-    let mut out = output::Terminal::new();
-    let Arguments { command, allow_outside } = Arguments::parse();
+    let Arguments { command, allow_outside } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // It may quote what was typed.
+        Err(mistake) if mistake.use_stderr() => {
+            Terminal::tell(mistake.to_string().trim_end());
+            return ExitCode::from(Outcome::BadInput as u8);
+        }
+        Err(help) => help.exit(),
+    };
+    let mut out = Terminal::new();
     let files = LoadOptions::default();
     let files = if allow_outside { files.allow_outside() } else { files };
     let result = match command.unwrap_or(Command::Run(run::Arguments::default())) {
@@ -85,7 +93,6 @@ fn main() -> ExitCode {
 }
 
 fn complain(error: &CliError) -> Outcome {
-    // With standard error closed there is nobody to tell.
-    let _ = writeln!(io::stderr(), "error: {error}");
+    Terminal::tell(format_args!("error: {error}"));
     Outcome::BadInput
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use surefoot::Printable;
 use surefoot::animation::{JointId, Skeleton};
 
 /// A different key for each bone: its name, with `#` and its node if that is empty or shared.
@@ -21,7 +22,7 @@ pub fn bone_keys(skeleton: &Skeleton) -> Vec<(String, JointId)> {
 /// Text as a TOML string, on one line whatever it holds.
 pub fn quoted(text: &str) -> String {
     let escape = |c: char| match c {
-        c if c.is_control() || c == '"' || c == '\\' => format!("\\u{:04x}", u32::from(c)),
+        c if Printable::escapes(c) || c == '"' || c == '\\' => format!("\\u{:04x}", u32::from(c)),
         c => c.to_string(),
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())

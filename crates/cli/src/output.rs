@@ -1,28 +1,44 @@
 //! Where results go: the terminal, and files that are replaced whole or not at all.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
 
+use surefoot::Printable;
 use surefoot_film::shared::draft::Draft;
 
 use crate::error::CliError;
 
-/// Standard output. A reader that leaves early, such as `head`, does not cut the run short or
-/// change its exit status.
-pub struct Terminal(io::StdoutLock<'static>);
+/// Standard output or error, and the only way to them. Whatever is written, nothing but a line break
+/// reaches them that [`Printable`] would escape.
+///
+/// A reader that leaves early, such as `head`, does not cut the run short or change its exit status.
+pub struct Terminal(Box<dyn Write>);
 
 impl Terminal {
     pub fn new() -> Self {
-        Self(io::stdout().lock())
+        Self(Box::new(io::stdout().lock()))
+    }
+
+    /// Writes a line to standard error.
+    pub fn tell(message: impl Display) {
+        // With standard error closed there is nobody to tell.
+        let _ = writeln!(Self(Box::new(io::stderr().lock())), "{message}");
     }
 }
 
 impl Write for Terminal {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.0.write(bytes) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
-            result => result,
+        let written = String::from_utf8_lossy(bytes).split_inclusive('\n').try_for_each(|line| {
+            match line.strip_suffix('\n') {
+                Some(line) => writeln!(self.0, "{}", Printable(line)),
+                None => write!(self.0, "{}", Printable(line)),
+            }
+        });
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(bytes.len()),
         }
     }
 

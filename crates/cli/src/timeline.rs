@@ -7,14 +7,15 @@ use surefoot::Character;
 use surefoot::scenario::{Run, Scenario};
 use surefoot_film::shared::text::{describe, printable};
 
+use crate::output::Terminal;
+
 /// Characters that are introduced by name; a crowd is only counted.
 const MAX_INTRODUCED: usize = 8;
 
 /// To standard error, so that what reads the results sees no change.
 pub fn print_warnings(scenario: &Scenario) {
     for warning in scenario.warnings() {
-        // With standard error closed there is nobody to tell.
-        let _ = writeln!(io::stderr(), "warning: {warning}");
+        Terminal::tell(format_args!("warning: {warning}"));
     }
 }
 

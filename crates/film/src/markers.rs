@@ -1,5 +1,6 @@
 //! Paints what is not solid, in lines: triggers, and the probes of expectations.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use surefoot::collision::{Solid, Trigger};
@@ -17,13 +18,14 @@ const RING_SIDES: u32 = 32;
 
 #[derive(Default)]
 pub struct Markers {
-    /// When each was last tried, the probe, and what of it to draw: a ray ends where it hit.
-    probes: Vec<(f64, Probe, Probe)>,
+    /// By each probe's numbers as text: when it was last tried, and what of it to draw. A ray ends
+    /// where it hit.
+    probes: BTreeMap<String, (f64, Probe)>,
 }
 
 impl Markers {
     pub fn listen(&mut self, run: &Run) {
-        self.probes.retain(|shown| shown.0 + LINGER > run.time());
+        self.probes.retain(|_, shown| shown.0 + LINGER > run.time());
         for probe in run.probes() {
             let drawn = match probe {
                 Probe::Ray(from, to) => {
@@ -32,13 +34,12 @@ impl Markers {
                 }
                 other => other,
             };
-            self.probes.retain(|shown| shown.1 != probe);
-            self.probes.push((run.time(), probe, drawn));
+            self.probes.insert(format!("{probe:?}"), (run.time(), drawn));
         }
     }
 
     pub fn paint(&self, camera: &Camera, canvas: &mut Canvas) {
-        for &(.., probe) in &self.probes {
+        for &(_, probe) in self.probes.values() {
             match probe {
                 Probe::Ray(from, to) => {
                     canvas.line(camera.project(from), camera.project(to), 2.0, PROBE)

@@ -1,12 +1,16 @@
 //! Which slots are filed in each cell, in a table whose clones share what they have not edited.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::cells::Cell;
-use crate::snapshot::Pages;
+use super::cells::{Cell, CellKey, key_of};
+use crate::snapshot::{Pages, Shared};
+
+/// The most slots that one cell has in a bucket, which is copied whole at each edit.
+const MAX_IN_BUCKET: usize = 64;
 
 /// A hash table that grows by splitting one bucket at a time (linear hashing), so that no edit
 /// touches more than a few pages.
@@ -14,7 +18,12 @@ use crate::snapshot::Pages;
 pub(super) struct CellTable {
     buckets: Pages<Bucket>,
     filings: usize,
+    /// The slots of the cells that have had more than that. A bucket has just one filing for each.
+    crowded: Shared<BTreeMap<CellKey, Shared<BTreeSet<u32>>>>,
 }
+
+/// In place of a slot, for a crowded cell.
+const CROWDED: u32 = u32::MAX;
 
 /// A slot, in one of its cells.
 type Filing = (Cell, u32);
@@ -53,6 +62,39 @@ impl Bucket {
 
 impl CellTable {
     pub fn insert(&mut self, cell: Cell, slot: u32) {
+        if let Some(slots) = self.crowd_mut(cell) {
+            slots.insert(slot);
+            return;
+        }
+        self.file(cell, slot);
+        let mut count = 0;
+        self.slots_in(cell, |_| count += 1);
+        if count > MAX_IN_BUCKET {
+            let mut slots = BTreeSet::new();
+            self.slots_in(cell, |slot| _ = slots.insert(slot));
+            self.unfile(cell, |_| true);
+            self.file(cell, CROWDED);
+            self.crowded.edit().insert(key_of(cell), Shared::new(slots));
+        }
+    }
+
+    /// The slot must be filed there.
+    pub fn remove(&mut self, cell: Cell, slot: u32) {
+        let Some(slots) = self.crowd_mut(cell) else { return self.unfile(cell, |own| own == slot) };
+        slots.remove(&slot);
+        if slots.is_empty() {
+            self.crowded.edit().remove(&key_of(cell));
+            self.unfile(cell, |_| true);
+        }
+    }
+
+    fn crowd_mut(&mut self, cell: Cell) -> Option<&mut BTreeSet<u32>> {
+        // Looked for first, since an edit may copy the map.
+        self.crowded.get(&key_of(cell))?;
+        self.crowded.edit().get_mut(&key_of(cell)).map(Shared::edit)
+    }
+
+    fn file(&mut self, cell: Cell, slot: u32) {
         self.filings += 1;
         if self.filings > self.buckets.len() {
             self.add_bucket();
@@ -65,12 +107,11 @@ impl CellTable {
         bucket.marks |= mark(hash);
     }
 
-    /// The slot must be filed there.
-    pub fn remove(&mut self, cell: Cell, slot: u32) {
-        self.filings -= 1;
+    fn unfile(&mut self, cell: Cell, is_gone: impl Fn(u32) -> bool) {
         let bucket = self.buckets.edit(self.place_of(hash_of(cell)));
         let mut rest = bucket.filings().to_vec();
-        rest.retain(|&filing| filing != (cell, slot));
+        rest.retain(|&(own, slot)| own != cell || !is_gone(slot));
+        self.filings -= bucket.filings().len() - rest.len();
         *bucket = Bucket::of(&rest);
     }
 
@@ -81,11 +122,18 @@ impl CellTable {
         let bucket = self.buckets.at(self.place_of(hash));
         if bucket.marks & mark(hash) != 0 {
             for &(own, slot) in bucket.filings() {
-                if own == cell {
+                if own == cell && slot != CROWDED {
                     visit(slot);
+                } else if own == cell {
+                    self.slots_in_crowd(cell, &mut visit);
                 }
             }
         }
+    }
+
+    #[cold]
+    fn slots_in_crowd(&self, cell: Cell, visit: &mut dyn FnMut(u32)) {
+        self.crowded[&key_of(cell)].iter().copied().for_each(visit);
     }
 
     #[inline]

@@ -14,6 +14,13 @@ const TIERS: usize = 13;
 /// Its place and its tier.
 pub(super) type Cell = (IVec3, u32);
 
+/// A cell, in a form that has an order.
+pub(super) type CellKey = ([i32; 3], u32);
+
+pub(super) fn key_of((at, tier): Cell) -> CellKey {
+    (at.to_array(), tier)
+}
+
 /// A block of cells in one tier.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cells {

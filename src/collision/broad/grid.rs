@@ -1,21 +1,28 @@
 //! The broad phase: finds what is near a region, among boxes of any size that may move.
 
+use std::collections::BTreeSet;
+
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 use slotmap::{Key, SecondaryMap};
 
-use super::cells::{Cell, Cells, Tiers};
+use super::cells::{Cell, CellKey, Cells, Tiers, key_of};
 use crate::collision::Aabb;
+
+/// Links of a chain that are followed before a shortcut is made.
+const LONGEST_WALK: usize = 128;
 
 /// Boxes in cubic cells. Each is in the tier whose cells are just larger than it is, so it touches
 /// eight at most.
 ///
 /// A cell's boxes are chained in the order of their keys, so a search does not depend on the order
-/// of past changes. Moving a box allocates nothing.
+/// of past changes. Moving a box allocates nothing, unless over a hundred share a cell.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid<K: Key, V = ()> {
     entries: SecondaryMap<K, Entry<K, V>>,
     firsts: FxHashMap<Cell, K>,
+    /// Some of the boxes in crowded cells, from which to start along their chains.
+    shortcuts: BTreeSet<(CellKey, K)>,
     tiers: Tiers,
 }
 
@@ -35,8 +42,8 @@ fn corner(cell: IVec3) -> usize {
 
 impl<K: Key, V> Default for Grid<K, V> {
     fn default() -> Self {
-        let (entries, firsts, tiers) = Default::default();
-        Self { entries, firsts, tiers }
+        let (entries, firsts, shortcuts, tiers) = Default::default();
+        Self { entries, firsts, shortcuts, tiers }
     }
 }
 
@@ -77,6 +84,7 @@ impl<K: Key, V> Grid<K, V> {
         let Entry { cells, next, .. } = *self.entries.get(key)?;
         cells.for_each(|cell| {
             *self.link_toward(cell, key) = next[corner(cell.0)];
+            self.shortcuts.remove(&(key_of(cell), key));
             if self.firsts[&cell].is_null() {
                 self.firsts.remove(&cell);
             }
@@ -88,11 +96,19 @@ impl<K: Key, V> Grid<K, V> {
     /// The link of a cell's chain that leads to `key`, or would if it were there.
     fn link_toward(&mut self, cell: Cell, key: K) -> &mut K {
         let first = self.firsts.entry(cell).or_insert_with(K::null);
-        let (mut before, mut current) = (None, *first);
+        let (own, link) = (key_of(cell), corner(cell.0));
+        let shortcut = self.shortcuts.range(..(own, key)).next_back();
+        let mut before = shortcut.filter(|it| it.0 == own).map(|it| it.1);
+        let mut current = before.map_or(*first, |before| self.entries[before].next[link]);
+        let mut walked = 0;
         while !current.is_null() && current < key {
-            (before, current) = (Some(current), self.entries[current].next[corner(cell.0)]);
+            walked += 1;
+            if walked % LONGEST_WALK == 0 {
+                self.shortcuts.insert((own, current));
+            }
+            (before, current) = (Some(current), self.entries[current].next[link]);
         }
-        before.map_or(first, |before| &mut self.entries[before].next[corner(cell.0)])
+        before.map_or(first, |before| &mut self.entries[before].next[link])
     }
 
     /// Visits each box that touches `region`, once.

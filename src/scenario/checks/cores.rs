@@ -40,8 +40,8 @@ impl Cores {
 fn file(script: &Script) -> Grid<CharacterId, usize> {
     let mut grid = Grid::default();
     // Backward, so that each joins its cells' chains at the head.
-    for (actor, id) in script.progress.ids.iter().enumerate().rev() {
-        if let Some(id) = id.filter(|&id| must_be_clear(&script.world[id])) {
+    for (&actor, &id) in script.progress.ids.iter().rev() {
+        if must_be_clear(&script.world[id]) {
             grid.set(id, script.world[id].body().core(), actor);
         }
     }

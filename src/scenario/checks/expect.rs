@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::panic::Location;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3Swizzles};
 
@@ -13,12 +14,13 @@ use crate::{Error, Result};
 
 /// Something that should be so at a time or throughout one, or events that should come in it.
 ///
-/// It applies to every character, unless it [names one](Self::character).
+/// It applies to every character, unless it [names one](Self::character). If it is never tested, it
+/// fails.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Expect {
     /// `file:line`, for its failure.
-    pub(crate) origin: String,
+    pub(crate) origin: Arc<str>,
     pub(crate) when: When,
     pub(crate) character: Option<String>,
     pub(crate) ranges: Vec<(Quantity, Span)>,
@@ -132,7 +134,7 @@ impl Expect {
     pub(crate) fn new(when: When) -> Self {
         let caller = Location::caller();
         Self {
-            origin: format!("{}:{}", caller.file(), caller.line()),
+            origin: format!("{}:{}", caller.file(), caller.line()).into(),
             when,
             character: None,
             ranges: Vec::new(),

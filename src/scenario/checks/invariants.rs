@@ -111,7 +111,7 @@ fn check_scenery(world: &World, character: &Character) -> Option<Mismatch> {
     let what = match overlapped? {
         Owner::Mover(id) => format!("mover {:?}", world.mover(id)?.name()),
         Owner::Terrain => "the terrain".into(),
-        Owner::Object(_) => "a mesh, box or bar".into(),
+        Owner::Object(_) => "a block, mesh, box or bar".into(),
         _ => "blocks".into(),
     };
     Some(broken("no overlap", format!("its core is in {what}")))

@@ -1,108 +1,98 @@
 //! Holds one character to one expectation as a run goes by.
 
 use std::fmt::Write;
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::cores::Cores;
+use rustc_hash::FxBuildHasher;
+
 use super::expect::{Expect, Outcome, Span, When};
-use super::invariants::Invariants;
 use super::probe::Probe;
 use super::report::Mismatch;
 use crate::animation::LayerId;
-use crate::character::{Event, EventKind};
+use crate::character::{Character, Event, EventKind};
 use crate::ids::CharacterId;
-use crate::scenario::Actor;
-use crate::scenario::script::{Script, ticks_before};
+use crate::scenario::script::Script;
 use crate::world::World;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Judge {
-    pub expect: Expect,
+    pub expect: Arc<Expect>,
     /// Its index among the actors.
     pub actor: usize,
     /// The index of the mover that it names.
     mover: Option<usize>,
+    /// The actor is there after each.
     ticks: RangeInclusive<u64>,
-    invariants: Option<Box<Invariants>>,
     /// Events so far that it is about.
     seen: u32,
 }
 
+/// An actor's events of one kind: all of them, or those with one name in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Topic {
+    actor: usize,
+    kind: u8,
+    name_hash: Option<u64>,
+}
+
+impl Topic {
+    pub fn new(actor: usize, kind: EventKind, name: Option<(&str, &str)>) -> Self {
+        Self { actor, kind: kind as u8, name_hash: name.map(|name| FxBuildHasher.hash_one(name)) }
+    }
+}
+
 impl Judge {
-    /// `None` if the expectation is for no tick that the actor is there.
     pub fn new(
-        expect: &Expect,
-        actors: &[Actor],
+        expect: Arc<Expect>,
         actor: usize,
         mover: Option<usize>,
-        hz: f64,
-        last_tick: u64,
-    ) -> Option<Self> {
-        let Actor { spawn, despawn, .. } = actors[actor];
-        let first = ticks_before(spawn, hz) + 1;
-        let last = despawn.map_or(last_tick, |time| ticks_before(time, hz).min(last_tick));
-        let nearest = |time: f64| ((time * hz).round() as u64).min(last_tick).max(1);
-        let (from, to) = match expect.when {
-            When::During(from, to) => (nearest(from), nearest(to)),
-            When::Always => (first, last),
-            When::AtEnd => (last, last),
-        };
-        let ticks = Some(from.max(first)..=to.min(last)).filter(|ticks| !ticks.is_empty())?;
-        let invariants = expect.invariants.then(Box::default);
-        Some(Self { expect: expect.clone(), actor, mover, ticks, invariants, seen: 0 })
+        ticks: RangeInclusive<u64>,
+    ) -> Self {
+        Self { expect, actor, mover, ticks, seen: 0 }
+    }
+
+    pub fn first_tick(&self) -> u64 {
+        *self.ticks.start()
+    }
+
+    pub fn last_tick(&self) -> u64 {
+        *self.ticks.end()
+    }
+
+    /// Among which events are those that it counts.
+    pub(super) fn topic(&self) -> Option<Topic> {
+        Some(Topic::new(self.actor, self.expect.event?, self.expect.names().last()))
     }
 
     /// Whether a stop could be why it fails. None explains an invariant, or where a mover is.
     pub fn is_about_travel(&self) -> bool {
-        self.invariants.is_none() && (self.mover.is_none() || self.expect.event.is_some())
+        !self.expect.invariants && (self.mover.is_none() || self.expect.event.is_some())
     }
 
-    /// The probe that it tries after this tick, if any.
-    pub fn probe_at(&self, tick: u64) -> Option<Probe> {
-        self.expect.probe.as_ref().filter(|_| self.ticks.contains(&tick)).map(|probe| probe.0)
+    /// Counts an event of its [topic](Self::topic), if it is about that one, and says whether it is.
+    pub fn count(&mut self, event: &Event, world: &World, id: CharacterId) -> bool {
+        let Expect { stance, mode, .. } = &*self.expect;
+        let is_stance = |name| event.stance() == world[id].def().find_stance(name).ok();
+        let is_mode = |name| event.name().is_some_and(|own| *own == name);
+        let counts = stance.as_deref().is_none_or(is_stance)
+            && mode.as_deref().is_none_or(is_mode)
+            && self.expect.names().all(|name| world.names_in(id, event).any(|own| own == name));
+        self.seen = self.seen.saturating_add(counts.into());
+        counts
     }
 
-    pub fn after_tick(
-        &mut self,
-        script: &Script,
-        cores: &Cores,
-        id: CharacterId,
-    ) -> Option<Mismatch> {
-        let (tick, world) = (script.progress.tick, &script.world);
-        let broken =
-            self.invariants.as_mut().and_then(|all| all.after_tick(script, cores, self.actor, id));
-        if !self.ticks.contains(&tick) {
-            return None;
-        }
-        match self.expect.event {
-            Some(kind) => self.count_events(kind, tick, world, id),
-            None => broken.or_else(|| self.compare_state(script, id)),
+    /// `broken` is the invariant that its actor broke in this tick.
+    pub fn after_tick(&self, script: &Script, broken: Option<&Mismatch>) -> Option<Mismatch> {
+        match (self.expect.event, broken) {
+            (Some(kind), _) => self.compare_count(kind, script.progress.tick),
+            (None, Some(broken)) if self.expect.invariants => Some(broken.clone()),
+            (None, _) => self.compare_state(script, script.progress.ids[&self.actor]),
         }
     }
 
-    fn count_events(
-        &mut self,
-        kind: EventKind,
-        tick: u64,
-        world: &World,
-        id: CharacterId,
-    ) -> Option<Mismatch> {
-        let stance =
-            self.expect.stance.as_deref().map(|name| world[id].def().find_stance(name).ok());
-        let counts = |event: &&Event| {
-            event.kind() == kind
-                && stance.is_none_or(|stance| event.stance() == stance)
-                && self
-                    .expect
-                    .mode
-                    .as_deref()
-                    .is_none_or(|name| event.name().is_some_and(|own| *own == name))
-                && self
-                    .expect
-                    .names()
-                    .all(|name| world.names_in(id, event).any(|other| other == name))
-        };
-        self.seen += world[id].events().iter().filter(counts).count() as u32;
+    fn compare_count(&self, kind: EventKind, tick: u64) -> Option<Mismatch> {
         let wanted = self.expect.count.unwrap_or(Span { min: 1.0, max: f64::INFINITY });
         let seen = f64::from(self.seen);
         if seen <= wanted.max && (seen >= wanted.min || tick < *self.ticks.end()) {
@@ -166,9 +156,7 @@ impl Judge {
                 format!("states {:?}", states().collect::<Vec<_>>()),
             ));
         }
-        let mut inside = character.triggers().iter().filter_map(|&id| world.trigger(id));
-        if let Some(name) = expect.trigger.as_ref().filter(|&name| inside.all(|t| t.name() != name))
-        {
+        if let Some(name) = expect.trigger.as_ref().filter(|name| !is_in(script, character, name)) {
             wrong.push((format!("in trigger {name:?}"), "outside it".into()));
         }
         wrong.extend(expect.probe.as_ref().and_then(|probe| compare_hits(probe, world, id)));
@@ -176,6 +164,10 @@ impl Judge {
             (format!("{}, {}", all.0, next.0), format!("{}, {}", all.1, next.1))
         })
     }
+}
+
+fn is_in(script: &Script, character: &Character, trigger: &str) -> bool {
+    script.triggers[trigger].iter().any(|id| character.triggers().binary_search(id).is_ok())
 }
 
 fn compare_hits(probe: &(Probe, Outcome), world: &World, id: CharacterId) -> Option<Mismatch> {

@@ -7,6 +7,8 @@ pub(crate) mod judge;
 mod obstacle;
 pub(crate) mod probe;
 pub(crate) mod report;
+pub(crate) mod schedule;
 pub(crate) mod side_view;
 pub(crate) mod stops;
+mod untested;
 mod validate;

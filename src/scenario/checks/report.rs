@@ -1,15 +1,19 @@
 //! How a run's expectations came out.
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::error::Printable;
+use crate::Printable;
+
+/// Bytes of a name or a value that a failure keeps. One long name may be in very many.
+const MAX_TEXT: usize = 400;
 
 /// An expectation that was not met. It shows as its line, the tick, what was expected and what was
 /// found, what had stopped the character, and a side view.
 #[derive(Clone, Debug)]
 pub struct Failure {
-    pub(crate) origin: String,
-    pub(crate) character: String,
+    pub(crate) origin: Arc<str>,
+    pub(crate) character: Arc<str>,
     pub(crate) tick: u64,
     pub(crate) time: f64,
     pub(crate) expected: String,
@@ -20,6 +24,19 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// With no causes and no view yet.
+    pub(crate) fn new(
+        origin: Arc<str>,
+        character: Arc<str>,
+        tick: u64,
+        hz: f64,
+        (expected, actual): Mismatch,
+    ) -> Self {
+        let (expected, actual) = (shortened(&expected), shortened(&actual));
+        let (time, causes, view) = (tick as f64 / hz, Vec::new(), String::new());
+        Self { origin, character, tick, time, expected, actual, causes, view }
+    }
+
     /// The tick after which it first failed.
     pub fn tick(&self) -> u64 {
         self.tick
@@ -33,12 +50,20 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (origin, name) = (Printable(&self.origin), Printable(&self.character));
+        let name = shortened(&self.character);
+        let (origin, name) = (Printable(&self.origin), Printable(&name));
         writeln!(f, "{origin}: {name} failed at tick {} ({:.3} s)", self.tick, self.time)?;
-        writeln!(f, "  expected: {}", self.expected)?;
-        writeln!(f, "  actual:   {}", self.actual)?;
+        writeln!(f, "  expected: {}", Printable(&self.expected))?;
+        writeln!(f, "  actual:   {}", Printable(&self.actual))?;
         self.causes.iter().try_for_each(|cause| writeln!(f, "  {}", Printable(cause)))?;
         self.view.lines().try_for_each(|line| writeln!(f, "    {line}"))
+    }
+}
+
+pub(crate) fn shortened(text: &str) -> String {
+    match text.floor_char_boundary(MAX_TEXT) {
+        end if end < text.len() => format!("{}…", &text[..end]),
+        _ => text.to_owned(),
     }
 }
 

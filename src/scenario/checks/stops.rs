@@ -45,7 +45,7 @@ impl Stops {
         let new = Approach::new(character.body(), wall, heading);
         let same = self.travel.filter(|stop| {
             time - stop.until <= MOMENT
-                && stop.approach.wall.owner == wall.owner
+                && whole(stop.approach.wall.owner) == whole(wall.owner)
                 && stop.approach.inward().dot(new.inward()) > SAME_WALL
         });
         // Heights are best measured from the floor, so a jump at the wall changes nothing.
@@ -70,6 +70,11 @@ impl Stops {
         });
         travel.into_iter().chain(stance).collect()
     }
+}
+
+/// One wall of the level may be made of many objects.
+fn whole(owner: Owner) -> Owner {
+    if matches!(owner, Owner::Object(_)) { Owner::Level } else { owner }
 }
 
 /// The way that it is trying to go, if the wall stops that.

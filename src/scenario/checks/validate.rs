@@ -1,4 +1,4 @@
-//! Refuses expectations that could never be tested.
+//! Refuses expectations that are mistaken in themselves.
 
 use super::expect::{Expect, Outcome, When};
 use crate::body::Name;
@@ -8,7 +8,7 @@ use crate::scenario::{Actor, Scenario};
 use crate::{Error, Result, check};
 
 impl Expect {
-    /// Refuses an expectation that could never be tested, since it would pass unseen.
+    /// Refuses an expectation that tests nothing, or has a bad number or an unknown name.
     pub(in crate::scenario) fn check(
         &self,
         actors: &[Actor],

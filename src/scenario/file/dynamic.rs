@@ -39,23 +39,18 @@ pub(super) fn read_mover(
     }
 
     let mut orders = Vec::new();
-    for table in table.tables("input")? {
+    for (index, table) in table.each_table("input").enumerate() {
+        let table = table?;
         let (time, order) = table.read(|| read_order(&table))?;
-        orders.push((time, order, table));
+        orders.push((index, (time, order, table.origin().1)));
     }
-    sort::by_number(&mut orders, |order| order.0);
+    sort::by_number(&mut orders, |(_, (time, ..))| *time);
     // Tried now, while a mistake can still be pointed at its own line.
     let mut trial = mover.clone();
-    for (_, order, table) in &orders {
-        table.read(|| order.apply(&mut trial))?;
+    for &(index, (_, order, _)) in &orders {
+        order.apply(&mut trial).map_err(|error| table.locate_in_list("input", index, error))?;
     }
-    Ok(ScriptedMover {
-        mover,
-        orders: orders
-            .iter()
-            .map(|(time, order, table)| (*time, *order, table.origin().1))
-            .collect(),
-    })
+    Ok(ScriptedMover { mover, orders: orders.into_iter().map(|order| order.1).collect() })
 }
 
 /// What a key leaves out is as it was in the key before, or else in the mover's own table.

@@ -46,10 +46,10 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         (None, line) => format!("line {line}"),
     };
     let mut expect = Expect {
-        origin,
+        origin: origin.into(),
         character: table.get("character")?,
         stance: table.get("stance")?,
-        mode: table.get("mode")?.or(table.get("name")?),
+        mode: read_mode(table)?,
         grounded: table.get("grounded")?,
         clip: table.get("clip")?,
         event: table.get("event")?,
@@ -73,6 +73,18 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
             .extend(read_span(table, quantity.key(), within)?.map(|span| (quantity, span)));
     }
     Ok(expect)
+}
+
+/// `name` is another word for `mode`.
+fn read_mode(table: &Table) -> Result<Option<String>> {
+    match (table.get("mode")?, table.get("name")?) {
+        (Some(mode), Some(name)) if mode != name => {
+            let cure = "keep one; to say whom it is about, write `character`";
+            Err(Error::invalid("`name` and `mode` test one thing, and differ", cure)
+                .for_key("name"))
+        }
+        (mode, name) => Ok(mode.or(name)),
+    }
 }
 
 fn read_probe(table: &Table) -> Result<Option<(Probe, Outcome)>> {

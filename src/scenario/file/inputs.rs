@@ -71,7 +71,7 @@ pub(super) fn read(table: &Table, def: &CharacterDef) -> Result<Input> {
         warp: table.table("warp")?.map(|warp| warp.read(|| read_warp(&warp, def))).transpose()?,
         orders: table.read(|| read_orders(table, def))?,
     };
-    Ok(Input { time, input, line: Some(table.origin().1) })
+    Ok(Input { time, input: input.into(), line: Some(table.origin().1) })
 }
 
 fn read_orders(table: &Table, def: &CharacterDef) -> Result<Vec<Order>> {
@@ -95,7 +95,9 @@ fn read_orders(table: &Table, def: &CharacterDef) -> Result<Vec<Order>> {
         table.get("time_scale")?.map(Order::TimeScale),
         table.get("hit_stop")?.map(Order::HitStop),
     ];
-    Ok(orders.into_iter().flatten().collect())
+    let mut orders: Vec<Order> = orders.into_iter().flatten().collect();
+    orders.shrink_to_fit();
+    Ok(orders)
 }
 
 fn read_warp(table: &Table, def: &CharacterDef) -> Result<Warp> {

@@ -7,17 +7,13 @@ use glam::DVec3;
 use super::mesh_files::MeshFiles;
 use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, surface, vector};
-use super::{dynamic, zones};
-use crate::collision::{AsciiMap, Blocks, Level, NodeId, Object, SurfaceId, Terrain};
+use super::{blocks, dynamic, zones};
+use crate::collision::{Level, NodeId, Object, SurfaceId, Terrain};
 use crate::scenario::Scenario;
-use crate::scenario::edit::Edit;
 use crate::scenario::names::Names;
-use crate::scenario::warnings::moved_by_cells;
 use crate::toml_file::Table;
-use crate::{Error, Result, check, sort};
+use crate::{Error, Result, check};
 
-/// Metres across a side view that does not say.
-const SIDE_WIDTH: f64 = 4.0;
 /// Metres through a bar that does not say.
 const BAR_THICKNESS: f64 = 0.05;
 /// Metres for each grey level of a heightmap that does not say.
@@ -29,7 +25,7 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
     let keys =
         ["cell", "blocks", "map", "vox", "mesh", "bar", "terrain", "mover", "trigger", "surface"];
     table.allow(&[&keys, zones::KEYS].concat())?;
-    let mut level = Level::from(table.read(|| read_blocks(&table))?);
+    let mut level = Level::from(table.read(|| blocks::read_cell(&table))?);
     if let Some(table) = table.table("terrain")? {
         *level.terrain_mut() = table.read(|| read_terrain(&table))?;
     }
@@ -49,14 +45,8 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
         table.read(|| level.set_grip(SurfaceId(table.require("id")?), table.require("grip")?))?;
     }
 
-    let mut scenario = Scenario::new(level);
-    scenario.edits = read_timed_edits(&table, scenario.level.blocks().clone())?;
-    for table in table.tables("blocks")? {
-        let edit = read_edit(&table)?;
-        if moved_by_cells(&edit, scenario.level.blocks().cell_size()).is_some() {
-            scenario.moved_blocks.push((table.origin().1, edit));
-        }
-    }
+    let (level, edits) = blocks::read(&table, level)?;
+    let mut scenario = Scenario { edits, ..Scenario::new(level) };
     let (mut movers, mut triggers) = (Names::default(), Names::default());
     for (index, table) in table.tables("mover")?.iter().enumerate() {
         let scripted = table.read(|| dynamic::read_mover(table, index, &mut meshes))?;
@@ -116,77 +106,4 @@ fn load_heightmap(
 #[cfg(not(feature = "heightmap"))]
 fn load_heightmap(_: &Table, _: &Path, _: DVec3, _: f64, _: f64) -> Result<Terrain> {
     Err(Error::lacks_feature("heightmap").for_key("file"))
-}
-
-#[cfg(feature = "vox")]
-fn add_vox(table: &Table, blocks: &mut Blocks) -> Result<()> {
-    let (path, options) =
-        (table.require_path("file")?, crate::VoxOptions::default().at(vector(table, "at")?));
-    let options =
-        if table.get("surfaces")? == Some(true) { options.with_surfaces() } else { options };
-    blocks.add_vox(&table.options().read(&path)?, options).map_err(|error| error.about(&path))
-}
-
-#[cfg(not(feature = "vox"))]
-fn add_vox(_: &Table, _: &mut Blocks) -> Result<()> {
-    Err(Error::lacks_feature("vox").for_key("file"))
-}
-
-fn read_blocks(level: &Table) -> Result<Blocks> {
-    let mut blocks = if level.is_array("cell") {
-        Blocks::with_cell_size(level.require::<Numbers<3>>("cell")?)?
-    } else {
-        level.get("cell")?.map_or(Ok(Blocks::default()), Blocks::new)?
-    };
-    for table in level.tables("vox")? {
-        table.allow(&["file", "at", "surfaces"])?;
-        table.read(|| add_vox(&table, &mut blocks))?;
-    }
-    for table in level.tables("map")? {
-        let cell = blocks.cell_size();
-        table.read(|| {
-            read_map(&table)?
-                .boxes(cell, |it, surface| blocks.fill_rounded(it.min, it.max, surface))
-        })?;
-    }
-    for table in level.tables("blocks")?.iter().filter(|table| !table.has("time")) {
-        table.read(|| read_edit(table)?.apply(&mut blocks))?;
-    }
-    Ok(blocks)
-}
-
-fn read_edit(table: &Table) -> Result<Edit> {
-    table.allow(&["min", "max", "surface", "clear", "time"])?;
-    let (corners, surface) = (shapes::corners(table)?, surface(table)?);
-    Ok(Edit { corners, content: (table.get("clear")? != Some(true)).then_some(surface) })
-}
-
-/// They are tried on `blocks` now, while a mistake can still be pointed at its own line.
-fn read_timed_edits(level: &Table, mut blocks: Blocks) -> Result<Vec<(f64, Edit)>> {
-    let mut edits = Vec::new();
-    for table in level.tables("blocks")?.into_iter().filter(|table| table.has("time")) {
-        let time = table.read(|| check::seconds("time", table.require("time")?))?;
-        edits.push((time, read_edit(&table)?, table));
-    }
-    sort::by_number(&mut edits, |edit| edit.0);
-    let tried = |(time, edit, table): (f64, Edit, Table)| {
-        table.read(|| edit.apply(&mut blocks)).map(|()| (time, edit))
-    };
-    edits.into_iter().map(tried).collect()
-}
-
-fn read_map(table: &Table) -> Result<AsciiMap> {
-    table.allow(if table.has("layers") {
-        &["layers", "at"]
-    } else {
-        &["side", "width", "layers", "at"]
-    })?;
-    let map = match (table.get::<String>("side")?, table.get::<Vec<String>>("layers")?) {
-        (Some(side), _) => AsciiMap::side(side, table.get("width")?.unwrap_or(SIDE_WIDTH)),
-        (None, Some(layers)) => AsciiMap::layers(layers),
-        (None, None) => {
-            return Err(Error::invalid("the map has no drawing", "add `side` or `layers`"));
-        }
-    };
-    Ok(map.at(vector(table, "at")?))
 }

@@ -1,6 +1,7 @@
 //! Scenario files.
 
 mod actors;
+mod blocks;
 mod dynamic;
 mod expectations;
 mod inputs;
@@ -12,10 +13,10 @@ mod zones;
 
 use std::path::{Path, PathBuf};
 
-use super::Scenario;
 use super::names::Directory;
+use super::{Scenario, limits};
 use crate::character::Model;
-use crate::toml_file::{Table, TomlFile};
+use crate::toml_file::{Limits, Table, TomlFile};
 use crate::{LoadOptions, Result};
 
 const KEYS: &[&str] = &["version", "hz", "seconds", "rollback", "level", "character", "expect"];
@@ -44,7 +45,7 @@ impl Loader {
     /// # Errors
     /// If a file cannot be read or has a mistake in it.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario> {
-        self.read(&TomlFile::read(path.as_ref(), &self.options)?)
+        self.read(&TomlFile::read_within(path.as_ref(), Limits::SCENARIO, &self.options)?)
     }
 
     /// Reads the text of a file. Paths in it are relative to the current folder.
@@ -52,15 +53,15 @@ impl Loader {
     /// # Errors
     /// If it has a mistake in it, or names a file that cannot be read.
     pub fn parse(&self, text: &str) -> Result<Scenario> {
-        self.read(&TomlFile::new(text, None, &self.options))
+        self.read(&TomlFile::new(text, Limits::SCENARIO, &self.options)?)
     }
 
     /// A file's text as it is read: with plain line endings, and slashes in its paths.
     ///
     /// # Errors
-    /// If the file cannot be read, or is not text.
+    /// If the file cannot be read, is too large, or is not text.
     pub fn text(&self, path: impl AsRef<Path>) -> Result<String> {
-        TomlFile::read(path.as_ref(), &self.options).map(TomlFile::into_text)
+        TomlFile::read_text(path.as_ref(), Limits::SCENARIO, &self.options)
     }
 
     /// Whether a TOML file is a character file, which may share a folder with scenarios.
@@ -68,7 +69,7 @@ impl Loader {
         let is_character = |root: Table| {
             root.keys().any(Model::knows) && !root.keys().any(|key| KEYS.contains(&key))
         };
-        TomlFile::read(path, &LoadOptions::default())
+        TomlFile::read_within(path, Limits::SCENARIO, &LoadOptions::default())
             .is_ok_and(|file| file.root().is_ok_and(is_character))
     }
 
@@ -83,8 +84,11 @@ impl Loader {
         root.read(|| scenario.ticks())?;
         scenario.actors = actors::read(&root, self.model.as_deref(), scenario.implied_moves())?;
         let directory = Directory::new(&scenario.actors, &scenario);
+        let mut checks = 0;
         for table in root.tables("expect")? {
             let expect = table.read(|| expectations::read(&table))?;
+            checks += directory.actors_named(expect.character.as_deref()).len();
+            table.read(|| limits::check_checks(checks))?;
             table.read(|| expect.check(&scenario.actors, &scenario, &directory))?;
             scenario.expectations.push(expect);
         }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::body::Body;
-use crate::character::{EventQueue, TriggerOverlaps};
+use crate::character::{Event, EventQueue, TriggerOverlaps};
 use crate::collision::{Aabb, Layers, PagedCatalog, Trigger};
 use crate::ids::TriggerId;
 use crate::slots::Slots;
@@ -80,7 +80,7 @@ impl Triggers {
             }
         }
         self.0.search(&start.swept(motion), |id, trigger| {
-            if !detects(&trigger) || overlaps.ids().contains(&id) {
+            if !detects(&trigger) || overlaps.ids().binary_search(&id).is_ok() {
                 return;
             }
             let met = (motion != DVec3::ZERO).then(|| trigger.crossing(&start, motion)).flatten();
@@ -91,14 +91,24 @@ impl Triggers {
             }
         });
 
+        if changes.is_empty() {
+            return;
+        }
         changes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
-        for (_, change, id) in changes.drain(..) {
+        for &(_, change, id) in changes.iter() {
             if change != Change::Left {
-                overlaps.enter(id, events);
+                events.push(Event::TriggerEntered(id));
             }
             if change != Change::Entered {
-                overlaps.leave(id, events);
+                events.push(Event::TriggerLeft(id));
             }
         }
+
+        changes.sort_unstable_by_key(|&(_, change, id)| (change, id));
+        let has_left =
+            |id| changes.binary_search_by_key(&(Change::Left, id), |it| (it.1, it.2)).is_ok();
+        let entered = changes.iter().filter(|it| it.1 == Change::Entered);
+        overlaps.update(has_left, entered.map(|it| it.2));
+        changes.clear();
     }
 }

@@ -81,6 +81,15 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// Of moves that follow each other within a tick only the last counts, so a fast display makes
+    /// the file no longer.
+    pub fn add(&mut self, time: f64, order: Order) {
+        if matches!(order, Order::Move(_)) {
+            self.orders.pop_if(|last| last.0 == time && matches!(last.1, Order::Move(_)));
+        }
+        self.orders.push((time, order));
+    }
+
     /// The text of a scenario, to be saved at `path`, that ends as `run` stands now.
     pub fn scenario(&self, run: &Run, path: &Path) -> io::Result<String> {
         let mut file: DocumentMut = self.text.parse().map_err(io::Error::other)?;

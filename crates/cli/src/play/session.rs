@@ -112,7 +112,7 @@ impl Session {
         // Rounded down, to read well and still fall in the same tick.
         let time = (self.take.run.time() * 1e6).floor() / 1e6;
         self.take.run.input(order.input(time))?;
-        self.take.recording.orders.push((time, order));
+        self.take.recording.add(time, order);
         Ok(())
     }
 
@@ -171,7 +171,14 @@ impl Session {
         };
         let (ticks, position) = (self.run().tick(), self.hero().position());
         self.say(match (ticks > 0).then(write) {
-            Some(Ok(())) => format!("saved {}: {ticks} ticks, to {position:.3}", path.display()),
+            Some(Ok(())) => {
+                let saved = format!("saved {}: {ticks} ticks, to {position:.3}", path.display());
+                // After many hours it may be too large to read.
+                match Loader::default().text(&path) {
+                    Ok(_) => saved,
+                    Err(error) => format!("{saved}\nwarning: {error}"),
+                }
+            }
             Some(Err(error)) => format!("error: {error}"),
             None => "nothing has been played yet".into(),
         })

@@ -108,7 +108,9 @@ impl fmt::Display for Episode {
             }
             writeln!(f, "]")?;
         }
-        for Player { settings, stay, inputs } in &self.players {
+        // One that came after the last tick had begun would fail, as never tested.
+        let comes = |player: &&Player| player.stay.start * hz <= self.ticks as f64 - 1.0 + 1e-6;
+        for Player { settings, stay, inputs } in self.players.iter().filter(comes) {
             writeln!(f, "\n[[character]]\nspawn = {}\ndespawn = {}", stay.start, stay.end)?;
             writeln!(f, "{settings}\ninput = [")?;
             for (time, input) in inputs.iter().filter(|input| input.0 <= seconds) {

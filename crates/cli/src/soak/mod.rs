@@ -8,7 +8,7 @@ mod rest;
 mod room;
 mod trial;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use surefoot::LoadOptions;
@@ -19,6 +19,7 @@ use self::episode::Episode;
 use self::trial::{Fault, Tally};
 use crate::Outcome;
 use crate::error::CliError;
+use crate::output::Terminal;
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ fn report(
     loader: &Loader,
     out: &mut impl Write,
 ) -> Result<Outcome, CliError> {
-    let _ = writeln!(io::stderr(), "seed {} failed; cutting its scenario down", episode.seed);
+    Terminal::tell(format_args!("seed {} failed; cutting its scenario down", episode.seed));
     // Memory is allowed by the character, so taking parts out would change the question.
     let episode = match fault.tick {
         None => episode,
@@ -77,6 +78,6 @@ fn report(
         }),
     };
     write!(out, "{episode}")?;
-    let _ = writeln!(io::stderr(), "{}", fault.text.trim_end());
+    Terminal::tell(fault.text.trim_end());
     Ok(Outcome::ExpectationFailed)
 }

@@ -1,6 +1,6 @@
 //! What `run`, `test` and `soak` print, and their exit statuses.
 
-use crate::support::{Folder, assets};
+use crate::support::{FLOOR, Folder, assets};
 
 #[test]
 fn with_no_arguments_it_runs_the_tunnel() {
@@ -24,14 +24,49 @@ fn the_shipped_scenarios_pass() {
 #[test]
 fn warnings_go_to_standard_error_and_keep_the_status() {
     let folder = Folder::new();
-    let level = "[level]\nblocks = [{ min = [2, 1.13, 2], max = [3, 3, 3] }]";
+    let level = "[level]\nblocks = [{ min = [2, 1.13, 2], max = [3, 3, 3], time = 2 }]";
     folder.write("s.toml", format!("seconds = 0.1\n{level}\n[[character]]\ninput.time = 1"));
     for command in ["run", "test"] {
         let (out, error) = folder.run(&[command, "s.toml"], 0);
-        for part in ["warning: s.toml:3: ", "1.13 becomes 1.25", "warning: s.toml:5: the input"] {
+        for part in ["warning: s.toml:3: the edit", "warning: s.toml:5: the input"] {
             assert!(error.contains(part) && !out.contains(part), "{part} in:\n{error}");
         }
     }
+}
+
+#[test]
+fn no_output_carries_a_users_control_codes_or_direction_marks() {
+    let folder = Folder::new();
+    let name = r#""a\u001b[31m\u009b\u202e\u2067\u200f\u061c\u0007b""#;
+    let file = "s\u{202e}.toml";
+    folder.write(
+        file,
+        format!(
+            "seconds = 1\n{FLOOR}\nlevel.trigger = {{ name = {name}, radius = 1 }}\n\
+             level.mover = {{ name = {name}, min = [5, 0, 5], max = [6, 1, 6], \
+             input = {{ time = 9, spin = [0, 1, 0] }} }}\n\
+             [[character]]\nname = {name}\nstances.{name} = {{ height = 1.4 }}\n\
+             input = {{ time = 0.5, stance = {name} }}\n[[expect]]\nat = 0.1\nstance = {name}"
+        ),
+    );
+    let odd = "\u{1b}[2J\u{9b}\u{202e}";
+    for (arguments, status) in [
+        (&["run", file, "--trace", "t.jsonl"][..], 1),
+        (&["test", "."], 1),
+        (&["inspect", file], 0),
+        (&["inspect", file, "--json"], 0),
+        (&["run", odd], 2),
+        (&["run", "--view", odd], 2),
+        (&["run", "--trace", &format!("{odd}/t")], 2),
+        (&[odd], 2),
+    ] {
+        let (out, error) = folder.run(arguments, status);
+        let all = out + &error;
+        let is_odd = |c: char| c != '\n' && c.is_control() || ('\u{61c}'..='\u{2069}').contains(&c);
+        assert!(all.contains("202e") && !all.contains(is_odd), "{arguments:?}: {all:?}");
+    }
+    assert!(folder.read("t.jsonl").is_ascii());
+    assert!(folder.trace("t.jsonl")[0]["name"].as_str().unwrap().contains('\u{202e}'));
 }
 
 #[test]

@@ -2,13 +2,11 @@
 
 use surefoot::body::{BodyEvent, Name};
 use surefoot::collision::Geometry;
-use surefoot::{CharacterId, Event, World};
+use surefoot::{CharacterId, Event, Printable, World};
 
-/// The text with control characters escaped, so that it cannot drive a terminal.
+/// The text as [`Printable`] shows it.
 pub fn printable(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect()
+    Printable(text).to_string()
 }
 
 /// An event's kind, and its detail if it has one.

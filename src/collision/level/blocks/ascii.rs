@@ -77,7 +77,7 @@ impl AsciiMap {
         let mut marks = Vec::new();
         match &self.view {
             View::Side { text, .. } => {
-                let rows = rows(text).len() as i32;
+                let rows = rows(text).count() as i32;
                 let place = |column, row| IVec3::new(0, rows - 2 - row, column);
                 read_marks(text, place, &mut marks).map_err(|error| error.for_key("side"))?;
             }
@@ -158,9 +158,9 @@ impl Blocks {
 }
 
 /// Each line of the drawing, with its number in the text.
-fn rows(text: &str) -> Vec<(usize, &str)> {
+fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.trim_end().lines().map(str::trim_end).enumerate();
-    lines.skip_while(|line| line.1.is_empty()).collect()
+    lines.skip_while(|line| line.1.is_empty())
 }
 
 fn indent_of(line: &str) -> &str {
@@ -168,10 +168,9 @@ fn indent_of(line: &str) -> &str {
 }
 
 fn read_marks(text: &str, place: impl Fn(i32, i32) -> IVec3, marks: &mut Vec<Mark>) -> Result<()> {
-    let rows = rows(text);
-    let drawn = rows.iter().map(|row| row.1).filter(|line| !line.is_empty());
+    let drawn = rows(text).map(|row| row.1).filter(|line| !line.is_empty());
     let indent = drawn.map(indent_of).min_by_key(|indent| indent.len()).unwrap_or("");
-    for (row, &(line, text)) in (0..).zip(&rows).filter(|row| !row.1.1.is_empty()) {
+    for (row, (line, text)) in (0..).zip(rows(text)).filter(|row| !row.1.1.is_empty()) {
         let fault = |cause: String, cure: &str| {
             Err(Error::new(ErrorKind::Malformed, format!("row {}{cause}", row + 1), cure)
                 .on_row(line))

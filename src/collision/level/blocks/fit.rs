@@ -1,7 +1,8 @@
 //! Which boxes the cells can hold.
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
+use super::MAX_CELL;
 use super::chunk::CellRange;
 use crate::collision::{Aabb, Blocks, SKIN};
 use crate::math::floor;
@@ -56,6 +57,36 @@ impl Blocks {
         let slack = 1e-7;
         let first = (bounds.min / self.cell_size - (0.5 + slack)).ceil().as_ivec3();
         Ok(CellRange { min: first, max: floor(bounds.max / self.cell_size - (0.5 - slack)) })
+    }
+
+    /// The box, with each face that means a border of cells exactly on it.
+    pub(crate) fn snapped(&self, mut bounds: Aabb) -> Aabb {
+        for axis in 0..3 {
+            let snap =
+                |value: f64| border(value, self.cell_size[axis], value.abs()).unwrap_or(value);
+            let (min, max) = (snap(bounds.min[axis]), snap(bounds.max[axis]));
+            if min < max {
+                (bounds.min[axis], bounds.max[axis]) = (min, max);
+            }
+        }
+        bounds
+    }
+
+    /// The cells that are wholly in a [snapped](Self::snapped) box, and those that are partly.
+    pub(crate) fn cells_inside_and_touched(&self, bounds: &Aabb) -> (CellRange, CellRange) {
+        // The borders at or below a corner, and at or above it.
+        let borders = |corner: DVec3| {
+            let limit = DVec3::splat(MAX_CELL.into());
+            let nearest = (corner / self.cell_size).round().clamp(-limit, limit);
+            let (index, place) = (nearest.as_ivec3(), nearest * self.cell_size);
+            (index - IVec3::from(place.cmpgt(corner)), index + IVec3::from(place.cmplt(corner)))
+        };
+        let ((below_min, above_min), (below_max, above_max)) =
+            (borders(bounds.min), borders(bounds.max));
+        (
+            CellRange { min: above_min, max: below_max - 1 },
+            CellRange { min: below_min, max: above_max - 1 },
+        )
     }
 
     /// Refuses an origin for a map or a scene that is not on a corner of cells.

@@ -165,7 +165,7 @@ impl Blocks {
         self.set_cells(self.cells_centred_in(&Aabb::new(min, max))?, None)
     }
 
-    fn set_cells(&mut self, cells: CellRange, content: Option<SurfaceId>) -> Result<()> {
+    pub(crate) fn set_cells(&mut self, cells: CellRange, content: Option<SurfaceId>) -> Result<()> {
         if cells.is_empty() {
             return Ok(());
         }
@@ -229,6 +229,19 @@ impl Blocks {
             let cause = format!("a block is more than {MAX_CELL} cells from the origin");
             return Err(Error::new(ErrorKind::TooLarge, cause, cure));
         }
+        let (added, mixed) = self.growth(cells, surface);
+        let cause = if self.chunks.len() as f64 + added > MAX_CHUNKS as f64 {
+            format!("the blocks need more than {MAX_CHUNKS} chunks of 16×64×16 cells")
+        } else if self.mixed_chunks + mixed > MAX_MIXED_CHUNKS {
+            format!("more than {MAX_MIXED_CHUNKS} chunks of 16×64×16 cells mix surfaces")
+        } else {
+            return Ok(mixed);
+        };
+        Err(Error::new(ErrorKind::TooLarge, cause, cure))
+    }
+
+    /// How many chunks a fill would add, and how many it would make mixed.
+    fn growth(&self, cells: &CellRange, surface: SurfaceId) -> (f64, usize) {
         let (mut added, mut mixed) = (chunks_of(cells).count(), 0);
         if added <= MAX_CHUNKS as f64 {
             chunks_of(cells).for_each(|key| {
@@ -238,14 +251,25 @@ impl Blocks {
                 }
             });
         }
-        let cause = if self.chunks.len() as f64 + added > MAX_CHUNKS as f64 {
-            format!("the blocks need more than {MAX_CHUNKS} chunks of 16×64×16 cells")
-        } else if self.mixed_chunks + mixed > MAX_MIXED_CHUNKS {
-            format!("more than {MAX_MIXED_CHUNKS} chunks of 16×64×16 cells mix surfaces")
-        } else {
-            return Ok(mixed);
-        };
-        Err(Error::new(ErrorKind::TooLarge, cause, cure))
+        (added, mixed)
+    }
+
+    /// The memory that its chunks would take after a fill.
+    pub(crate) fn bytes_with(&self, cells: &CellRange, surface: SurfaceId) -> usize {
+        let (added, mixed) = self.growth(cells, surface);
+        let columns = (self.chunks.len() as f64 + added) * size_of::<Chunk>() as f64;
+        let surfaces = (self.mixed_chunks + mixed) * chunk::CELLS * size_of::<SurfaceId>();
+        (columns as usize).saturating_add(surfaces)
+    }
+
+    /// Visits the solid ones of some cells, merged into boxes.
+    #[inline]
+    pub(crate) fn boxes_in(&self, cells: &CellRange, mut visit: impl FnMut(Aabb, SurfaceId)) {
+        self.visit_chunks(cells, |key, chunk, part| {
+            chunk.boxes(&part, &mut |cells, surface| {
+                visit(self.bounds_of(&cells.offset(first_cell(key))), surface);
+            });
+        });
     }
 
     /// Visits each stored chunk that `cells` touches, with that part in the chunk's own cells.
@@ -271,7 +295,7 @@ impl Blocks {
         stored.into_iter().for_each(&mut visit_key);
     }
 
-    fn bounds_of(&self, cells: &CellRange) -> Aabb {
+    pub(crate) fn bounds_of(&self, cells: &CellRange) -> Aabb {
         Aabb::new(
             cells.min.as_dvec3() * self.cell_size,
             (cells.max + 1).as_dvec3() * self.cell_size,
@@ -283,11 +307,8 @@ impl Geometry for Blocks {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         let [min, max] =
             [region.min, region.max].map(|corner| floor(corner * self.cells_per_metre));
-        self.visit_chunks(&CellRange { min, max }, |key, chunk, part| {
-            chunk.boxes(&part, &mut |cells, surface| {
-                let bounds = self.bounds_of(&cells.offset(first_cell(key)));
-                visit(&Solid::cuboid(bounds).with_surface(surface));
-            });
+        self.boxes_in(&CellRange { min, max }, |bounds, surface| {
+            visit(&Solid::cuboid(bounds).with_surface(surface));
         });
     }
 
