@@ -4,7 +4,7 @@ use std::ops::{Deref, Index, IndexMut};
 
 use slotmap::{Key, KeyData, SecondaryMap};
 
-use crate::snapshot::{Digest, ensure, v2};
+use crate::snapshot::{Digest, ensure, v3};
 use crate::{Result, sort};
 
 /// Like a `SlotMap`, but the ids that it will give out next are saved and restored with it.
@@ -68,14 +68,14 @@ impl<K: Key, V> Slots<K, V> {
         all.fold(Digest::default(), Digest::word).finish()
     }
 
-    pub fn save<'a, T>(&'a self, mut save: impl FnMut(&'a V) -> T) -> v2::Slots<K, T> {
+    pub fn save<'a, T>(&'a self, mut save: impl FnMut(&'a V) -> T) -> v3::Slots<K, T> {
         let entries = self.values.iter().map(|(id, value)| (id, save(value))).collect();
-        v2::Slots { entries, free: self.free.clone() }
+        v3::Slots { entries, free: self.free.clone() }
     }
 
     /// An error names the entry as `what` and its number.
     pub fn load<T>(
-        saved: v2::Slots<K, T>,
+        saved: v3::Slots<K, T>,
         what: &str,
         mut load: impl FnMut(T) -> Result<V>,
     ) -> Result<Self> {

@@ -42,6 +42,7 @@ pub use playback::controller::AnimationController;
 pub use playback::cues::MarkerId;
 pub use playback::event::AnimationEvent;
 pub(crate) use playback::instance::TIME_SLACK;
+pub(crate) use playback::play::Source;
 pub use playback::play::{Play, PlayId};
 pub(crate) use playback::transition::Style;
 pub use playback::transition::{Easing, Transition};

@@ -7,21 +7,21 @@ use super::added::AddedMoves;
 use super::limbs::memory::Limbs;
 use super::{Body, Motor};
 use crate::Result;
-use crate::snapshot::{body_form, check_numbers, refusal, v2};
+use crate::snapshot::{body_form, check_numbers, refusal, v3};
 
 impl Body {
-    pub(crate) fn save(&self) -> v2::Body {
-        let state = v2::BodyState {
+    pub(crate) fn save(&self) -> v3::Body {
+        let state = v3::BodyState {
             motor: self.motor.save(),
             limbs: self.limbs.save(),
             jump: self.jump.save(),
             added: self.added.as_ref().map(|added| added.save()),
         };
-        v2::Body { settings: *self.settings(), state }
+        v3::Body { settings: *self.settings(), state }
     }
 
     /// Refuses one that no step could have left.
-    pub(crate) fn load(saved: &v2::Body) -> Result<Self> {
+    pub(crate) fn load(saved: &v3::Body) -> Result<Self> {
         check_numbers(saved)?;
         let state = &saved.state;
         Ok(Self {
@@ -35,7 +35,7 @@ impl Body {
 
 impl Serialize for Body {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.save().serialize(to)
+        body_form::write(self.save(), to)
     }
 }
 

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::{Event, EventQueue};
 use crate::collision::{MAX_PASSING, MoverId};
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 
 /// Seconds of freedom that end a crush. A body that wriggles in one hears of it only once.
 const RELIEF: f64 = 0.1;
@@ -58,13 +58,13 @@ impl Crushes {
         }
     }
 
-    pub fn save(&self) -> ArrayVec<v2::Crush, MAX_PASSING> {
-        let save = |&Crush { mover, relief, passing }| v2::Crush { mover, relief, passing };
+    pub fn save(&self) -> ArrayVec<v3::Crush, MAX_PASSING> {
+        let save = |&Crush { mover, relief, passing }| v3::Crush { mover, relief, passing };
         self.0.iter().map(save).collect()
     }
 
-    pub fn load(saved: &ArrayVec<v2::Crush, MAX_PASSING>) -> Self {
-        let load = |&v2::Crush { mover, relief, passing }| Crush { mover, relief, passing };
+    pub fn load(saved: &ArrayVec<v3::Crush, MAX_PASSING>) -> Self {
+        let load = |&v3::Crush { mover, relief, passing }| Crush { mover, relief, passing };
         Self(saved.iter().map(load).collect())
     }
 }

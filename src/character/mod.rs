@@ -32,7 +32,6 @@ pub use def::file::machine::{ParameterSettings, StateSettings, TransitionSetting
 pub use def::file::moves::{Move, StanceSettings};
 pub use def::file::settings::{CharacterSettings, ClipSettings};
 pub use def::guess::Guess;
-pub(crate) use def::resolver::DefResolver;
 pub use def::roles::Role;
 pub use drawn::DrawTransform;
 pub use event::{Event, EventKind};

@@ -8,39 +8,54 @@ use super::feet::holds::Holds;
 use super::figure::Figure;
 use super::input::held::HeldInput;
 use super::previous::PreviousTick;
-use super::{Character, CharacterDef, Crushes, DefResolver, Event, EventQueue, TriggerOverlaps};
+use super::{Character, CharacterDef, Crushes, Event, EventQueue, TriggerOverlaps};
 use crate::animation::{MAX_FEET, Rig, Stack};
 use crate::body::Body;
-use crate::snapshot::{self, Digest, check_numbers, ensure, v2};
+use crate::snapshot::{self, Digest, check_numbers, ensure, v3};
 use crate::{Result, check};
 
 impl Character {
     /// All of its state, for a saved game or another server. Its definition is not included.
     pub fn to_bytes(&self) -> Vec<u8> {
-        snapshot::write_character(&self.save())
+        let kind = self.def.table().clone();
+        snapshot::write_character(&v3::LoneCharacter { kind, character: self.save() })
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. `defs`
-    /// must hold its kind. Put it in a world with [`World::spawn_from`](crate::World::spawn_from)
-    /// or [`World::restore_character`](crate::World::restore_character).
+    /// must hold its kind, which may have changed since: see
+    /// [`Snapshot::from_bytes`](crate::Snapshot::from_bytes). Put it in a world with
+    /// [`World::spawn_from`](crate::World::spawn_from) or
+    /// [`World::restore_character`](crate::World::restore_character).
     ///
     /// # Errors
-    /// If the bytes are damaged, of a newer format, or were made with another rig.
+    /// If the bytes are damaged, of a newer format, or were made with another skeleton.
     pub fn from_bytes<'a>(
         bytes: &[u8],
         defs: impl IntoIterator<Item = &'a CharacterDef>,
     ) -> Result<Self> {
-        Self::resolve(&snapshot::read_character(bytes)?, &mut DefResolver::new(defs))
+        Ok(Self::from_bytes_with_notes(bytes, defs)?.0)
+    }
+
+    /// [`from_bytes`](Self::from_bytes), with the [notes](crate::Snapshot::notes) of the load.
+    ///
+    /// # Errors
+    /// As for `from_bytes`.
+    pub fn from_bytes_with_notes<'a>(
+        bytes: &[u8],
+        defs: impl IntoIterator<Item = &'a CharacterDef>,
+    ) -> Result<(Self, Vec<String>)> {
+        let (saved, mut kinds) = snapshot::read_character(bytes, &Vec::from_iter(defs))?;
+        Ok((kinds.character(0, saved)?, kinds.into_notes()))
     }
 
     /// Its part of [`World::state_hash`](crate::World::state_hash), to find who has diverged.
     pub fn state_hash(&self) -> u64 {
-        Digest::of(&self.save())
+        Digest::of(&(self.def.table().digest, self.save()))
     }
 
-    pub(crate) fn save(&self) -> v2::Character {
+    pub(crate) fn save(&self) -> v3::Character {
         let Self {
-            def,
+            def: _,
             input,
             animator,
             figure,
@@ -52,8 +67,7 @@ impl Character {
             events,
             previous,
         } = self;
-        v2::Character {
-            kind: def.0.identity,
+        v3::Character {
             input: save_input(input),
             animator: animator.save(),
             facing: figure.facing,
@@ -66,7 +80,7 @@ impl Character {
             triggers: triggers.ids().into(),
             events: events.published().into(),
             pending_events: events.pending().into(),
-            previous: v2::PreviousTick {
+            previous: v3::PreviousTick {
                 transform: previous.transform,
                 stack: previous.stack.save(),
                 posture: save_posture(previous.aim, &previous.fits),
@@ -75,13 +89,8 @@ impl Character {
         }
     }
 
-    pub(crate) fn resolve(saved: &v2::Character, resolver: &mut DefResolver) -> Result<Self> {
-        let def = resolver.find(&saved.kind)?;
-        Self::load(def, saved).map_err(|error| snapshot::damaged(error.problem()))
-    }
-
     /// Refuses what no tick could have left.
-    pub(crate) fn load(def: &CharacterDef, saved: &v2::Character) -> Result<Self> {
+    pub(crate) fn load(def: &CharacterDef, saved: &v3::Character) -> Result<Self> {
         check_numbers(saved)?;
         saved
             .events
@@ -91,7 +100,7 @@ impl Character {
         let mut body = Body::load(&saved.body)?;
         body.set_moves(&def.0.moves);
         let (aim, fits) = load_posture(&saved.posture);
-        let mut character = Self {
+        Ok(Self {
             def: def.clone(),
             input: load_input(&saved.input)?,
             animator: Animator::load(&def.0, &saved.animator)?,
@@ -103,17 +112,26 @@ impl Character {
             events: EventQueue::new(&saved.events, &saved.pending_events),
             previous: load_previous(def.rig(), &saved.previous)?,
             body,
-        };
-        if saved.kind != def.0.identity {
-            character.animator.controller.retune();
-            character.previous.stack.retune(def.rig());
+        })
+    }
+
+    /// Takes up a definition that has changed since it was saved. If that has `stopped_a_play`, what
+    /// takes its place shows before the first tick.
+    pub(crate) fn settle(&mut self, stopped_a_play: bool) {
+        self.animator.controller.retune();
+        self.previous.stack.retune(self.def.rig());
+        if stopped_a_play || self.animator.controller.clip().is_none() {
+            let (animator, mut context) = self.animator_mut();
+            animator.resume(&mut context);
+            self.previous.stack.clone_from(self.animator.controller.stack());
+        } else if self.previous.stack.base().newest().is_none() {
+            self.previous.stack.clone_from(self.animator.controller.stack());
         }
-        Ok(character)
     }
 }
 
-fn save_input(input: &HeldInput) -> v2::Input {
-    v2::Input {
+fn save_input(input: &HeldInput) -> v3::Input {
+    v3::Input {
         velocity: input.velocity(),
         facing: input.facing,
         look: input.look,
@@ -130,7 +148,7 @@ fn save_input(input: &HeldInput) -> v2::Input {
     }
 }
 
-fn load_input(saved: &v2::Input) -> Result<HeldInput> {
+fn load_input(saved: &v3::Input) -> Result<HeldInput> {
     check::velocity("velocity", &saved.velocity.to_array())?;
     let mut input = HeldInput::default();
     input.set_velocity(saved.velocity);
@@ -150,15 +168,15 @@ fn load_input(saved: &v2::Input) -> Result<HeldInput> {
     Ok(input)
 }
 
-fn save_posture(Aim { twist, look }: Aim, fits: &[FootFit; MAX_FEET]) -> v2::Posture {
-    v2::Posture { twist, look, feet: fits.map(|FootFit { lift, tilt }| v2::FootFit { lift, tilt }) }
+fn save_posture(Aim { twist, look }: Aim, fits: &[FootFit; MAX_FEET]) -> v3::Posture {
+    v3::Posture { twist, look, feet: fits.map(|FootFit { lift, tilt }| v3::FootFit { lift, tilt }) }
 }
 
-fn load_posture(&v2::Posture { twist, look, feet }: &v2::Posture) -> (Aim, [FootFit; MAX_FEET]) {
-    (Aim { twist, look }, feet.map(|v2::FootFit { lift, tilt }| FootFit { lift, tilt }))
+fn load_posture(&v3::Posture { twist, look, feet }: &v3::Posture) -> (Aim, [FootFit; MAX_FEET]) {
+    (Aim { twist, look }, feet.map(|v3::FootFit { lift, tilt }| FootFit { lift, tilt }))
 }
 
-fn load_previous(rig: &Rig, saved: &v2::PreviousTick) -> Result<PreviousTick> {
+fn load_previous(rig: &Rig, saved: &v3::PreviousTick) -> Result<PreviousTick> {
     let (aim, fits) = load_posture(&saved.posture);
     Ok(PreviousTick {
         transform: saved.transform,

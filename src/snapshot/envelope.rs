@@ -6,11 +6,12 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, damaged, reader, v1, v2};
+use super::{Digest, Kinds, damaged, migrate, pairing, reader, v1, v2, v3};
+use crate::character::CharacterDef;
 use crate::{Error, ErrorKind, Result};
 
 const MAGIC: &[u8] = b"SUREFOOT";
-const NEWEST: u16 = 2;
+const NEWEST: u16 = 3;
 /// MessagePack's mark for a map of two entries.
 const MAP_OF_TWO: u8 = 0x82;
 
@@ -25,6 +26,7 @@ enum Content {
 enum Version {
     One,
     Two,
+    Three,
 }
 
 /// A world of any version has this key.
@@ -34,24 +36,35 @@ struct WithLevel<G> {
 }
 
 #[derive(Deserialize)]
-struct WithContents {
-    contents: v2::World,
+struct WithContents<T> {
+    contents: T,
 }
 
-pub(crate) fn write_character(character: &v2::Character) -> Vec<u8> {
+pub(crate) fn write_character(character: &v3::LoneCharacter) -> Vec<u8> {
     let mut bytes = header(Content::Character);
     append(&mut bytes, character).expect("only a game's own level can fail");
     seal(bytes)
 }
 
-pub(crate) fn read_character(bytes: &[u8]) -> Result<v2::Character> {
-    match open(Content::Character, bytes)? {
-        (Version::One, body) => reader::read::<v1::Character>(body).map_err(damaged)?.migrate(),
-        (Version::Two, body) => reader::read(body).map_err(damaged),
-    }
+/// It is of the first of the kinds.
+pub(crate) fn read_character<'a>(
+    bytes: &[u8],
+    defs: &[&'a CharacterDef],
+) -> Result<(v3::Character, Kinds<'a>)> {
+    let defs = &pairing::distinct(defs);
+    let old = match open(Content::Character, bytes)? {
+        (Version::One, body) => read::<v1::Character>(body)?.migrate()?,
+        (Version::Two, body) => read(body)?,
+        (Version::Three, body) => {
+            let v3::LoneCharacter { kind, character } = read(body)?;
+            return Ok((character, Kinds::of_tables(&[kind], defs)));
+        }
+    };
+    let (mut characters, kinds) = migrate::characters(&[old], defs)?;
+    Ok((characters.remove(0).1, kinds))
 }
 
-pub(crate) fn write_world(level: &impl Serialize, contents: &v2::World) -> Result<Vec<u8>> {
+pub(crate) fn write_world(level: &impl Serialize, contents: &v3::World) -> Result<Vec<u8>> {
     let mut bytes = header(Content::World);
     bytes.push(MAP_OF_TWO);
     append(&mut bytes, "level")?;
@@ -59,27 +72,45 @@ pub(crate) fn write_world(level: &impl Serialize, contents: &v2::World) -> Resul
     append_contents(bytes, contents)
 }
 
-fn append_contents(mut bytes: Vec<u8>, contents: &v2::World) -> Result<Vec<u8>> {
+fn append_contents(mut bytes: Vec<u8>, contents: &v3::World) -> Result<Vec<u8>> {
     append(&mut bytes, "contents")?;
     append(&mut bytes, contents)?;
     Ok(seal(bytes))
 }
 
-pub(crate) fn read_world<G: DeserializeOwned>(bytes: &[u8]) -> Result<(G, v2::World)> {
+pub(crate) fn read_world<'a, G: DeserializeOwned>(
+    bytes: &[u8],
+    defs: &[&'a CharacterDef],
+) -> Result<(G, v3::World, Kinds<'a>)> {
     let (version, body) = open(Content::World, bytes)?;
     let WithLevel { level } = reader::read(body).map_err(|error| {
         let cause = format!("the snapshot is damaged, or has another type of level: {error}");
         let cure = "read it with the type of level that it was saved with, or use another copy";
         Error::new(ErrorKind::Malformed, cause, cure)
     })?;
-    Ok((level, read_contents(version, body)?))
+    let (world, kinds) = read_contents(version, body, defs)?;
+    Ok((level, world, kinds))
 }
 
-fn read_contents(version: Version, body: &[u8]) -> Result<v2::World> {
+fn read_contents<'a>(
+    version: Version,
+    body: &[u8],
+    defs: &[&'a CharacterDef],
+) -> Result<(v3::World, Kinds<'a>)> {
+    let defs = &pairing::distinct(defs);
     match version {
-        Version::One => reader::read::<v1::World>(body).map_err(damaged)?.migrate(),
-        Version::Two => Ok(reader::read::<WithContents>(body).map_err(damaged)?.contents),
+        Version::One => migrate::world(read::<v1::World>(body)?.migrate()?, defs),
+        Version::Two => migrate::world(read::<WithContents<v2::World>>(body)?.contents, defs),
+        Version::Three => {
+            let world = read::<WithContents<v3::World>>(body)?.contents;
+            let kinds = Kinds::of_tables(&world.kinds, defs);
+            Ok((world, kinds))
+        }
     }
+}
+
+fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    reader::read(body).map_err(damaged)
 }
 
 fn header(content: Content) -> Vec<u8> {
@@ -111,7 +142,8 @@ fn open(content: Content, bytes: &[u8]) -> Result<(Version, &[u8])> {
     };
     let version = match u16::from_le_bytes([*low, *high]) {
         1 => Version::One,
-        NEWEST => Version::Two,
+        2 => Version::Two,
+        NEWEST => Version::Three,
         other => {
             let cause =
                 format!("the snapshot is of version {other}; this Surefoot reads up to {NEWEST}");

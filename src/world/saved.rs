@@ -5,11 +5,11 @@ use serde::de::DeserializeOwned;
 
 use super::tick::triggers::Triggers;
 use super::{CharacterId, Snapshot};
-use crate::character::{Character, CharacterDef, DefResolver};
+use crate::character::{Character, CharacterDef};
 use crate::collision::{MeshTable, Mover, Trigger};
 use crate::ids::MoverId;
 use crate::slots::Slots;
-use crate::snapshot::{self, v2};
+use crate::snapshot::{self, KindTables, Kinds, v3};
 use crate::{Error, ErrorKind, Result};
 
 impl<G: Serialize> Snapshot<G> {
@@ -26,14 +26,18 @@ impl<G: DeserializeOwned> Snapshot<G> {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. `defs`
     /// must hold each kind of character in it, in any order.
     ///
+    /// They may have changed since. Clips, markers, states and the like are found by their names, and
+    /// what is gone gives way to locomotion, which the [`notes`](Self::notes) then say. Settings are
+    /// today's, but for those that the game set on a character itself.
+    ///
     /// # Errors
-    /// If the bytes are damaged, of a newer format, or were made with another rig or type of level.
+    /// If the bytes are damaged, of a newer format, or were made with another skeleton or type of level.
     pub fn from_bytes<'a>(
         bytes: &[u8],
         defs: impl IntoIterator<Item = &'a CharacterDef>,
     ) -> Result<Self> {
-        let (level, saved) = snapshot::read_world(bytes)?;
-        Ok(load(saved, &mut DefResolver::new(defs))?.with_level(level))
+        let (level, saved, kinds) = snapshot::read_world(bytes, &Vec::from_iter(defs))?;
+        Ok(load(saved, kinds)?.with_level(level))
     }
 }
 
@@ -41,26 +45,30 @@ fn save(
     characters: &Slots<CharacterId, Character>,
     movers: &Slots<MoverId, Mover>,
     triggers: &Triggers,
-) -> v2::World {
-    v2::World {
-        characters: characters.save(Character::save),
+) -> v3::World {
+    let mut kinds = KindTables::default();
+    v3::World {
+        characters: characters
+            .save(|character| (kinds.index_of(character.def()), character.save())),
+        kinds: kinds.tables,
         meshes: MeshTable::of(movers.values().map(Mover::object)).save(),
         movers: movers.save(Mover::save),
         triggers: triggers.all().save(Trigger::save),
     }
 }
 
-fn load(saved: v2::World, resolver: &mut DefResolver) -> Result<Snapshot<()>> {
-    let v2::World { characters, meshes, movers, triggers } = saved;
+fn load(saved: v3::World, mut kinds: Kinds) -> Result<Snapshot<()>> {
+    let v3::World { kinds: _, characters, meshes, movers, triggers } = saved;
     let load = || {
         let meshes = MeshTable::load(meshes)?;
         Ok(Snapshot {
             level: (),
-            characters: Slots::load(characters, "character", |saved| {
-                Character::resolve(&saved, resolver)
+            characters: Slots::load(characters, "character", |(kind, saved)| {
+                kinds.character(kind, saved)
             })?,
             movers: Slots::load(movers, "mover", |saved| Mover::load(saved, &meshes))?,
             triggers: Triggers::new(Slots::load(triggers, "trigger", Trigger::load)?),
+            notes: kinds.into_notes(),
         })
     };
     load().map_err(|error: Error| match error.kind() {

@@ -3,7 +3,7 @@
 use super::tick::crowding::{is_intruding, member, refile, scenery};
 use super::tick::triggers::Triggers;
 use super::{CharacterId, World};
-use crate::character::{Character, DefResolver, TriggerOverlaps};
+use crate::character::{Character, CharacterDef, TriggerOverlaps};
 use crate::collision::{Geometry, Level, Mover, Owner, SKIN};
 use crate::ids::MoverId;
 use crate::slots::Slots;
@@ -20,14 +20,21 @@ pub struct Snapshot<G = Level> {
     pub(super) characters: Slots<CharacterId, Character>,
     pub(super) movers: Slots<MoverId, Mover>,
     pub(super) triggers: Triggers,
+    pub(super) notes: Vec<String>,
 }
 
 impl<G> Snapshot<G> {
     /// The same snapshot with another level. Give it `()` to keep a level that never changes out of
     /// its bytes, and that level again once they are read.
     pub fn with_level<H>(self, level: H) -> Snapshot<H> {
-        let Self { characters, movers, triggers, .. } = self;
-        Snapshot { level, characters, movers, triggers }
+        let Self { characters, movers, triggers, notes, .. } = self;
+        Snapshot { level, characters, movers, triggers, notes }
+    }
+
+    /// What [`from_bytes`](Self::from_bytes) could not carry over to today's definitions, or had to
+    /// guess, as sentences for a person. There are none if nothing was lost.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 }
 
@@ -40,12 +47,14 @@ impl<G: Geometry + Clone> World<G> {
             characters: self.characters.clone(),
             movers: self.movers.all.clone(),
             triggers: self.triggers.clone(),
+            notes: Vec::new(),
         }
     }
 
     /// [`snapshot`](Self::snapshot), in the memory of an old one.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<G>) {
-        let Snapshot { level, characters, movers, triggers } = snapshot;
+        let Snapshot { level, characters, movers, triggers, notes } = snapshot;
+        notes.clear();
         level.clone_from(&self.level);
         characters.clone_from(&self.characters);
         movers.clone_from(&self.movers.all);
@@ -55,7 +64,7 @@ impl<G: Geometry + Clone> World<G> {
     /// Becomes what it, or any other world, was at a snapshot. The same input then gives the same
     /// bits, events and ids again.
     pub fn restore(&mut self, snapshot: &Snapshot<G>) {
-        let Snapshot { level, characters, movers, triggers } = snapshot;
+        let Snapshot { level, characters, movers, triggers, notes: _ } = snapshot;
         for id in self.characters.keys().filter(|&id| !characters.contains_key(id)) {
             self.crowd.remove(id);
             self.hitboxes.remove(id);
@@ -86,9 +95,7 @@ impl<G: Geometry> World<G> {
                 cure,
             ));
         };
-        if saved.def.0.identity != character.def.0.identity {
-            DefResolver::new([&character.def]).find(&saved.def.0.identity)?;
-        }
+        check_same_ids(&saved.def, &character.def)?;
         character.clone_from(saved);
         self.admit(id);
         Ok(())
@@ -140,4 +147,26 @@ impl<G: Geometry> World<G> {
             self.triggers.state_hash(),
         ])
     }
+}
+
+/// The game holds ids of the character's clips and the like, which must go on meaning the same.
+fn check_same_ids(saved: &CharacterDef, own: &CharacterDef) -> Result<()> {
+    if std::sync::Arc::ptr_eq(&saved.0, &own.0) {
+        return Ok(());
+    }
+    let (a, b) = (saved.table(), own.table());
+    let part = if a.joints != b.joints {
+        "another skeleton"
+    } else if a.clips[..saved.0.given_clips] != b.clips[..own.0.given_clips] {
+        "other clips"
+    } else if (&a.layers, &a.markers, &a.states, &a.parameters)
+        != (&b.layers, &b.markers, &b.states, &b.parameters)
+    {
+        "other layers, markers, states or parameters"
+    } else {
+        return Ok(());
+    };
+    let cure =
+        "read it with `Character::from_bytes` and this one's definition, or use `spawn_from`";
+    Err(Error::new(ErrorKind::OtherRig, format!("the saved character has {part}"), cure))
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::blend_space::{BlendSpace, LAPS, Point, Weights};
 use crate::Result;
 use crate::animation::{MAX_FEET, Rig};
-use crate::snapshot::{ensure, v2};
+use crate::snapshot::{ensure, v3};
 
 /// Gaits that have less of the pose than this are a shuffle, and take no steps.
 const STEPPING: f32 = 0.2;
@@ -40,13 +40,13 @@ impl Blend {
         Self { pace: 1.0, ..Self::default() }
     }
 
-    pub fn save(&self) -> v2::Blend {
+    pub fn save(&self) -> v3::Blend {
         let Self { target, position, velocity, clock, lap, footfalls, .. } = *self;
-        v2::Blend { target, position, velocity, clock, lap, footfalls }
+        v3::Blend { target, position, velocity, clock, lap, footfalls }
     }
 
-    pub fn load(space: &BlendSpace, saved: &v2::Blend) -> Result<Self> {
-        let v2::Blend { target, position, velocity, clock, lap, footfalls } = *saved;
+    pub fn load(space: &BlendSpace, saved: &v3::Blend) -> Result<Self> {
+        let v3::Blend { target, position, velocity, clock, lap, footfalls } = *saved;
         let weights = space.weights(position);
         ensure(weights.iter().all(|&(_, weight)| weight < 1.01), "position")?;
         let pace = space.pace(position, &weights);

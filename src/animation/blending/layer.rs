@@ -32,9 +32,6 @@ pub struct Layer {
     /// By joint, once it is in a rig.
     weights: Vec<f32>,
     reference: LocalPose,
-    /// It was added last so as to change no other's id, and goes under them all. Snapshots do not
-    /// count it, so one that was saved before its joints could be found still fits.
-    pub(crate) is_late: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -52,7 +49,6 @@ impl Layer {
             mode: Mode::Override { in_model_space: false },
             weights: Vec::new(),
             reference: LocalPose::default(),
-            is_late: false,
         }
     }
 
@@ -79,6 +75,7 @@ impl Layer {
         &self.name
     }
 
+    /// Old saves hold it, so it must not change.
     pub(crate) fn tuning_hash(&self) -> u64 {
         Digest::of(&(&self.branches, self.mode))
     }

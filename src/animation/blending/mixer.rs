@@ -10,7 +10,7 @@ use crate::animation::playback::play::Source;
 use crate::animation::{
     ClipId, Easing, LocalPose, Play, PlayId, Rig, Style, TIME_SLACK, Transition, Travel,
 };
-use crate::snapshot::{clone_in_place, ensure, v2};
+use crate::snapshot::{clone_in_place, ensure, v3};
 
 /// Seconds over which a joint's velocity is taken.
 const GLANCE: f64 = 1e-3;
@@ -39,29 +39,27 @@ pub(crate) struct Mixer {
 clone_in_place!(Mixer: baked, inertia, playbacks);
 
 impl Mixer {
-    pub fn save(&self) -> v2::Mixer {
+    pub fn save(&self) -> v3::Mixer {
         let baked = self.baked.as_deref().cloned();
         let inertia = self.inertia.as_ref().map(|(inertia, left)| {
             let Inertia { seconds, easing, joints, shares } = Inertia::clone(inertia);
-            (v2::Inertia { seconds, easing, joints, shares }, *left)
+            (v3::Inertia { seconds, easing, joints, shares }, *left)
         });
-        v2::Mixer {
-            baked: baked.map(|Baked { pose, cover, shares }| v2::Baked { pose, cover, shares }),
+        v3::Mixer {
+            baked: baked.map(|Baked { pose, cover, shares }| v3::Baked { pose, cover, shares }),
             inertia,
             playbacks: self.playbacks.iter().map(Playback::save).collect(),
-            is_migrated: false,
         }
     }
 
-    pub fn load(rig: &Rig, saved: &v2::Mixer) -> Result<Self> {
+    pub fn load(rig: &Rig, saved: &v3::Mixer) -> Result<Self> {
         let load_shares = |shares: &[(ClipId, f64)]| {
             shares.iter().try_for_each(|share| rig.clip(share.0).map(drop)).map(|()| shares.into())
         };
         let mut mixer =
             Self { playbacks: Playbacks::load(rig, &saved.playbacks)?, baked: None, inertia: None };
-        if let Some(v2::Baked { pose, cover, shares }) = &saved.baked {
-            let completed = saved.is_migrated.then(|| rig.completed(pose)).flatten();
-            let pose = completed.unwrap_or_else(|| pose.clone());
+        if let Some(v3::Baked { pose, cover, shares }) = &saved.baked {
+            let pose = pose.clone();
             let is_whole = pose.groups.len() == rig.skeleton().rest_pose().groups.len();
             ensure(*cover == 0.0 || is_whole && (0.0..1.01).contains(cover), "baked")?;
             mixer.baked =

@@ -5,7 +5,7 @@ use super::mixer::Mixer;
 use crate::animation::playback::instance::Playback;
 use crate::animation::playback::play::Source;
 use crate::animation::{ClipId, LocalPose, Pose, Rig};
-use crate::snapshot::{clone_in_place, ensure, v2};
+use crate::snapshot::{clone_in_place, ensure, v3};
 use crate::{Result, check};
 
 #[derive(Debug, Default, PartialEq)]
@@ -26,13 +26,13 @@ clone_in_place!(Stack: base, layers);
 clone_in_place!(Upper: mixer, weight);
 
 impl Stack {
-    pub fn save(&self) -> v2::Stack {
+    pub fn save(&self) -> v3::Stack {
         let layers = self.layers.iter().map(|layer| (layer.mixer.save(), layer.weight));
-        v2::Stack { base: self.base.save(), layers: layers.collect() }
+        v3::Stack { base: self.base.save(), layers: layers.collect() }
     }
 
     /// Refuses one that is not of this rig, or that no play could have left.
-    pub fn load(rig: &Rig, saved: &v2::Stack) -> Result<Self> {
+    pub fn load(rig: &Rig, saved: &v3::Stack) -> Result<Self> {
         ensure(saved.layers.len() <= rig.layers().len(), "layers")?;
         let mut layers = Vec::new();
         for (mixer, weight) in &saved.layers {
@@ -123,11 +123,10 @@ impl Stack {
         if cover < 1.0 {
             pose.blend(rig.skeleton().rest_pose(), (1.0 - cover) as f32);
         }
-        let shown = |is_late: bool| {
-            let all = self.layers.iter().zip(rig.layers());
-            all.filter(move |entry| entry.0.weight > 0.0 && entry.1.is_late == is_late)
-        };
-        for (Upper { mixer, weight }, layer) in shown(true).chain(shown(false)) {
+        for (Upper { mixer, weight }, layer) in self.layers.iter().zip(rig.layers()) {
+            if *weight == 0.0 {
+                continue;
+            }
             let cover = mixer.sample(rig, own, scratch);
             if cover > 0.0 {
                 layer.apply(rig.skeleton(), own, (cover * weight) as f32, pose);

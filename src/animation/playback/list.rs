@@ -3,7 +3,7 @@
 use super::instance::Playback;
 use crate::Result;
 use crate::animation::Rig;
-use crate::snapshot::{ensure, v2};
+use crate::snapshot::{ensure, v3};
 
 /// Bounds the cost of a pose, however often transitions interrupt each other.
 const MAX_PLAYBACKS: usize = 4;
@@ -42,7 +42,7 @@ impl Clone for Playbacks {
 }
 
 impl Playbacks {
-    pub fn load(rig: &Rig, saved: &[v2::Playback]) -> Result<Self> {
+    pub fn load(rig: &Rig, saved: &[v3::Playback]) -> Result<Self> {
         ensure(saved.len() <= MAX_PLAYBACKS, "playbacks")?;
         saved.iter().map(|playback| Playback::load(rig, playback)).collect()
     }

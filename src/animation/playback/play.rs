@@ -28,9 +28,9 @@ pub struct Play {
     pub(crate) layer: LayerId,
     pub(crate) holds: bool,
     pub(crate) root_motion: Option<RootMotion>,
-    pub(super) speed: f64,
+    pub(crate) speed: f64,
     pub(crate) start: Option<f64>,
-    pub(super) position: Vec2,
+    pub(crate) position: Vec2,
 }
 
 impl Play {

@@ -9,14 +9,14 @@ use super::play::{Source, check_speed};
 use super::queue::LayerQueue;
 use crate::animation::blending::blend::Blend;
 use crate::animation::{Rig, Stack};
-use crate::snapshot::{ensure, v2};
+use crate::snapshot::{ensure, v3};
 use crate::{Result, check};
 
 impl AnimationController {
-    pub(crate) fn save(&self) -> v2::Controller {
+    pub(crate) fn save(&self) -> v3::Controller {
         let ControllerState { stack, base, queues, events, plays, travel, may_travel: _ } =
             &self.state;
-        v2::Controller {
+        v3::Controller {
             stack: stack.save(),
             base: base.save(),
             queues: queues.iter().map(LayerQueue::save).collect(),
@@ -27,7 +27,7 @@ impl AnimationController {
     }
 
     /// Refuses one that is not of this rig, or that no update could have left.
-    pub(crate) fn load(rig: &Arc<Rig>, saved: &v2::Controller) -> Result<Self> {
+    pub(crate) fn load(rig: &Arc<Rig>, saved: &v3::Controller) -> Result<Self> {
         ensure(saved.queues.len() <= rig.layers().len(), "queues")?;
         ensure(saved.plays <= u64::MAX / 2, "plays")?;
         saved.events.iter().try_for_each(|event| event.check(rig))?;
@@ -52,12 +52,12 @@ impl AnimationController {
 }
 
 impl LayerQueue {
-    fn save(&self) -> v2::LayerQueue {
+    fn save(&self) -> v3::LayerQueue {
         let queued = self.queued.as_deref().copied();
-        v2::LayerQueue { owes_notice: self.owes_end_event, fade_out: self.fade_out, queued }
+        v3::LayerQueue { owes_notice: self.owes_end_event, fade_out: self.fade_out, queued }
     }
 
-    fn load(rig: &Rig, layer: usize, saved: &v2::LayerQueue) -> Result<Self> {
+    fn load(rig: &Rig, layer: usize, saved: &v3::LayerQueue) -> Result<Self> {
         check::seconds("fade_out", saved.fade_out.unwrap_or(0.0))?;
         if let Some((_, play, transition)) = &saved.queued {
             ensure(play.layer.index() == layer, "queued")?;
@@ -85,13 +85,13 @@ impl AnimationEvent {
 }
 
 impl Playback {
-    pub fn save(&self) -> v2::Playback {
-        v2::Playback {
+    pub fn save(&self) -> v3::Playback {
+        v3::Playback {
             id: self.id,
             source: match self.source {
-                Source::Clip(clip) => v2::Source::Clip(clip),
-                Source::Space(space) => v2::Source::Space(space, self.blend.save()),
-                Source::Nothing => v2::Source::Nothing,
+                Source::Clip(clip) => v3::Source::Clip(clip),
+                Source::Space(space) => v3::Source::Space(space, self.blend.save()),
+                Source::Nothing => v3::Source::Nothing,
             },
             looping: self.looping,
             root_motion: self.root_motion,
@@ -107,16 +107,16 @@ impl Playback {
         }
     }
 
-    pub fn load(rig: &Rig, saved: &v2::Playback) -> Result<Self> {
+    pub fn load(rig: &Rig, saved: &v3::Playback) -> Result<Self> {
         let (source, duration, blend) = match &saved.source {
-            &v2::Source::Clip(clip) => {
+            &v3::Source::Clip(clip) => {
                 (Source::Clip(clip), rig.clip(clip)?.duration(), Blend::of_clip())
             }
-            v2::Source::Space(space, blend) => {
+            v3::Source::Space(space, blend) => {
                 ensure(rig.has_space(*space), "source")?;
                 (Source::Space(*space), 1.0, Blend::load(rig.space(*space), blend)?)
             }
-            v2::Source::Nothing => (Source::Nothing, 1.0, Blend::of_clip()),
+            v3::Source::Nothing => (Source::Nothing, 1.0, Blend::of_clip()),
         };
         ensure((0.0..=duration).contains(&saved.time), "time")?;
         let fade_seconds = check::seconds("fade_seconds", saved.fade_seconds)?;

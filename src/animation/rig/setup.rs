@@ -131,29 +131,14 @@ impl Rig {
         Ok(())
     }
 
-    /// Of the names that its layers', markers' and blend spaces' ids stand for.
-    pub(crate) fn names_hash(&self) -> u64 {
-        let layers: Vec<&str> = self.counted_layers().map(Layer::name).collect();
-        let spaces: Vec<&String> = self.extras.spaces.iter().flat_map(|space| &space.0).collect();
-        Digest::of(&(layers, &self.extras.marker_names, spaces))
-    }
-
     /// Of what a game can set in code without changing any name.
     pub(crate) fn tuning_hash(&self) -> u64 {
-        let Extras { marker_names: _, markers, root_motions, layers: _, spaces } = &self.extras;
-        let rest = self.skeleton().joints().iter().map(|joint| {
-            let rest = self.skeleton().rest_pose().get(joint.id());
-            Digest::of(&rest.map(|rest| (rest.rotation, rest.scale)))
-        });
+        let Extras { marker_names: _, markers, root_motions, layers, spaces } = &self.extras;
         let named = spaces.iter().filter(|space| space.0.is_some());
-        rest.chain(self.counted_layers().map(Layer::tuning_hash))
+        (layers.iter().map(Layer::tuning_hash))
             .chain(named.map(|space| space.1.tuning_hash()))
             .fold(Digest::default().value(&(markers, root_motions)), Digest::word)
             .finish()
-    }
-
-    fn counted_layers(&self) -> impl Iterator<Item = &Layer> {
-        self.layers().iter().filter(|layer| !layer.is_late)
     }
 
     pub(crate) fn root_motion(&self, clip: ClipId) -> RootMotion {

@@ -1,6 +1,6 @@
 //! What a body remembers of its jump.
 
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 
 /// A new mode or a launch clears it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,13 +16,13 @@ pub(in crate::body) struct Jump {
 }
 
 impl Jump {
-    pub fn save(&self) -> v2::Jump {
+    pub fn save(&self) -> v3::Jump {
         let Self { since_press, since_ground, is_released, is_rising, ground_speed } = *self;
-        v2::Jump { since_press, since_ground, is_released, is_rising, ground_speed }
+        v3::Jump { since_press, since_ground, is_released, is_rising, ground_speed }
     }
 
-    pub fn load(saved: &v2::Jump) -> Self {
-        let v2::Jump { since_press, since_ground, is_released, is_rising, ground_speed } = *saved;
+    pub fn load(saved: &v3::Jump) -> Self {
+        let v3::Jump { since_press, since_ground, is_released, is_rising, ground_speed } = *saved;
         Self { since_press, since_ground, is_released, is_rising, ground_speed }
     }
 }

@@ -5,7 +5,7 @@ pub(super) mod list;
 use self::list::{Entry, Moves};
 use super::abilities::jump::Jump;
 use super::{BodyEvent, BodyEvents, Button, Memory, Mode, ModePose, Motor, Name, Step};
-use crate::snapshot::{clone_in_place, v2};
+use crate::snapshot::{clone_in_place, v3};
 
 /// What a snapshot can hold, with room to multiply.
 const MAX_NUMBER: f64 = 1e14;
@@ -131,13 +131,13 @@ impl Running {
 }
 
 impl AddedMoves {
-    pub(super) fn save(&self) -> v2::AddedMoves {
+    pub(super) fn save(&self) -> v3::AddedMoves {
         let Running { states, active, is_cut_short, .. } = &self.running;
         let save = |&MoveState { name, memory, button, is_refusing }| {
             let Button { is_held, is_new, aim } = button;
-            v2::MoveState { name, memory: memory.0, is_held, is_new, aim, is_refusing }
+            v3::MoveState { name, memory: memory.0, is_held, is_new, aim, is_refusing }
         };
-        v2::AddedMoves {
+        v3::AddedMoves {
             states: states.iter().map(save).collect(),
             active: *active,
             is_cut_short: *is_cut_short,
@@ -145,8 +145,8 @@ impl AddedMoves {
         }
     }
 
-    pub(super) fn load(saved: &v2::AddedMoves) -> Self {
-        let load = |&v2::MoveState { name, memory, is_held, is_new, aim, is_refusing }| MoveState {
+    pub(super) fn load(saved: &v3::AddedMoves) -> Self {
+        let load = |&v3::MoveState { name, memory, is_held, is_new, aim, is_refusing }| MoveState {
             name,
             memory: Memory(memory),
             button: Button { is_held, is_new, aim },

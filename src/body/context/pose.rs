@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use crate::body::Name;
 use crate::check::{MAX_COORDINATE, tame};
 use crate::math::yaw_of;
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 
 /// A hand or a foot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,13 +98,13 @@ impl ModePose {
         Self { is_lying: true, ..self }
     }
 
-    pub(crate) fn save(&self) -> v2::ModePose {
+    pub(crate) fn save(&self) -> v3::ModePose {
         let Self { clip, share, speed, blend, facing, holds, sink, pitch, is_lying } = *self;
-        v2::ModePose { clip, share, speed, blend, facing, holds, sink, pitch, is_lying }
+        v3::ModePose { clip, share, speed, blend, facing, holds, sink, pitch, is_lying }
     }
 
-    pub(crate) fn load(saved: &v2::ModePose) -> Self {
-        let v2::ModePose { clip, share, speed, blend, facing, holds, sink, pitch, is_lying } =
+    pub(crate) fn load(saved: &v3::ModePose) -> Self {
+        let v3::ModePose { clip, share, speed, blend, facing, holds, sink, pitch, is_lying } =
             *saved;
         let holds = holds.map(|(point, weight)| (point, weight.clamp(0.0, 1.0)));
         let pose = Self { clip, share: None, speed, blend, facing, holds, sink, pitch, is_lying };

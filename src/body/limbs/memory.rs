@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::outline::Outline;
 use crate::Result;
-use crate::snapshot::{ensure, v2};
+use crate::snapshot::{ensure, v3};
 
 /// The held reach is kept in this many spans of time. All but the newest cover one gait cycle.
 const SPANS: usize = 4;
@@ -52,13 +52,13 @@ impl Limbs {
         self.squeezed = false;
     }
 
-    pub fn save(&self) -> v2::Limbs {
+    pub fn save(&self) -> v3::Limbs {
         let Self { last, spans, span_used, squeezed, wish } = *self;
-        v2::Limbs { last, spans, span_used, squeezed, wish }
+        v3::Limbs { last, spans, span_used, squeezed, wish }
     }
 
-    pub fn load(saved: &v2::Limbs) -> Result<Self> {
-        let v2::Limbs { last, spans, span_used, squeezed, wish } = *saved;
+    pub fn load(saved: &v3::Limbs) -> Result<Self> {
+        let v3::Limbs { last, spans, span_used, squeezed, wish } = *saved;
         ensure((0.0..1.0).contains(&span_used), "span_used")?;
         Ok(Self { last, spans, span_used, squeezed, wish })
     }

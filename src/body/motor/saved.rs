@@ -4,16 +4,16 @@ use super::sweeper::{Lead, Place};
 use super::velocity::{Base, Velocity};
 use crate::Result;
 use crate::body::{BodySettings, Contact, Core, Motor};
-use crate::snapshot::{ensure, v2};
+use crate::snapshot::{ensure, v3};
 
 /// The Y of the normal of a slope just steeper than any that a body may stand on.
 const STEEPEST: f64 = 0.015;
 
 impl Motor {
-    pub fn save(&self) -> v2::Motor {
-        v2::Motor {
+    pub fn save(&self) -> v3::Motor {
+        v3::Motor {
             position: self.place.position,
-            lead: self.lead.map(|lead| v2::Lead {
+            lead: self.lead.map(|lead| v3::Lead {
                 position: lead.place.position,
                 ground: lead.place.ground,
                 body_at: lead.body_at,
@@ -46,7 +46,7 @@ impl Motor {
         }
     }
 
-    pub fn load(settings: BodySettings, saved: &v2::Motor) -> Result<Self> {
+    pub fn load(settings: BodySettings, saved: &v3::Motor) -> Result<Self> {
         settings.check()?;
         let supports = |contact: Option<Contact>, up: f64| {
             contact.is_none_or(|at| at.normal.is_normalized() && at.normal.y * up > STEEPEST)
@@ -59,7 +59,7 @@ impl Motor {
         ensure(core.width >= 0.01 && core.height >= 0.01 && core.within(largest) == core, "core")?;
         ensure((0.0..=1e3).contains(&saved.gravity_scale), "gravity_scale")?;
         ensure((0.0..=1.0).contains(&saved.unblocked), "unblocked")?;
-        let lead = saved.lead.map(|v2::Lead { position, ground, body_at }| Lead {
+        let lead = saved.lead.map(|v3::Lead { position, ground, body_at }| Lead {
             place: Place { position, ground },
             body_at,
         });

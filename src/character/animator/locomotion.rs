@@ -11,7 +11,7 @@ use crate::character::Role;
 use crate::character::def::Definition;
 use crate::character::def::gaits::{Gaits, Position};
 use crate::math::{wrap_angle, yaw_of};
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 
 /// Seconds of a duck for a rig that has no clip for it.
 const PLAIN_DUCK: f64 = 0.2;
@@ -54,24 +54,24 @@ pub(crate) struct Locomotion {
 }
 
 impl Locomotion {
-    pub fn save(&self) -> v2::Locomotion {
+    pub fn save(&self) -> v3::Locomotion {
         let Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } = *self;
         let playing = playing.map(|(part, play)| match part {
-            Part::Role(role) => (v2::Part::Role(role), play),
-            Part::Stance(stance) => (v2::Part::Stance(stance), play),
-            Part::Mode(name) => (v2::Part::Mode(name), play),
+            Part::Role(role) => (v3::Part::Role(role), play),
+            Part::Stance(stance) => (v3::Part::Stance(stance), play),
+            Part::Mode(name) => (v3::Part::Mode(name), play),
         });
-        v2::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with }
+        v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with }
     }
 
-    pub fn load(saved: &v2::Locomotion) -> Result<Self> {
-        let v2::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } =
+    pub fn load(saved: &v3::Locomotion) -> Result<Self> {
+        let v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } =
             *saved;
         resume_with.iter().try_for_each(Transition::check)?;
         let playing = playing.map(|(part, play)| match part {
-            v2::Part::Role(role) => (Part::Role(role), play),
-            v2::Part::Stance(stance) => (Part::Stance(stance), play),
-            v2::Part::Mode(name) => (Part::Mode(name), play),
+            v3::Part::Role(role) => (Part::Role(role), play),
+            v3::Part::Stance(stance) => (Part::Stance(stance), play),
+            v3::Part::Mode(name) => (Part::Mode(name), play),
         });
         Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with })
     }

@@ -7,11 +7,11 @@ use super::machine::state::Machine;
 use super::warp::Warping;
 use crate::animation::AnimationController;
 use crate::character::def::Definition;
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 use crate::{Result, check};
 
 impl Animator {
-    pub fn save(&self) -> v2::Animator {
+    pub fn save(&self) -> v3::Animator {
         let save_action = |action| {
             let RunningAction {
                 id,
@@ -24,7 +24,7 @@ impl Animator {
                 lowers_core,
                 turn_speed,
             } = action;
-            v2::Action {
+            v3::Action {
                 id,
                 clip,
                 locks_movement,
@@ -36,7 +36,7 @@ impl Animator {
                 turn_speed,
             }
         };
-        v2::Animator {
+        v3::Animator {
             controller: self.controller.save(),
             locomotion: self.locomotion.save(),
             action: self.action.map(save_action),
@@ -47,9 +47,9 @@ impl Animator {
         }
     }
 
-    pub fn load(def: &Definition, saved: &v2::Animator) -> Result<Self> {
+    pub fn load(def: &Definition, saved: &v3::Animator) -> Result<Self> {
         let load_action = |action| {
-            let v2::Action {
+            let v3::Action {
                 id,
                 clip,
                 locks_movement,

@@ -7,7 +7,7 @@ use crate::animation::{
     ClipId, JointId, LayerId, LocalPose, MarkerId, Play, PlayId, Rig, RootMotion, Travel,
 };
 use crate::math::{flat, wrap_angle, yaw_of, yaw_rotation};
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 use crate::{Error, Result, check};
 
 /// In m/s. A stretch goes where the clip travels, so that planted feet stay put; with this much
@@ -152,14 +152,14 @@ impl Warping {
         }
     }
 
-    pub fn save(&self) -> v2::Warp {
+    pub fn save(&self) -> v3::Warp {
         let Self { play, clip, target, offset, facing, rises, moment, reached, has_finished } =
             *self;
-        v2::Warp { play, clip, target, offset, facing, rises, moment, reached, has_finished }
+        v3::Warp { play, clip, target, offset, facing, rises, moment, reached, has_finished }
     }
 
-    pub fn load(rig: &Rig, saved: &v2::Warp) -> Result<Self> {
-        let v2::Warp { play, clip, target, offset, facing, rises, moment, reached, has_finished } =
+    pub fn load(rig: &Rig, saved: &v3::Warp) -> Result<Self> {
+        let v3::Warp { play, clip, target, offset, facing, rises, moment, reached, has_finished } =
             *saved;
         check::in_range("moment", moment, 0.0..=rig.clip(clip)?.duration())?;
         check::seconds("reached", reached)?;

@@ -59,8 +59,7 @@ impl CharacterDef {
         settings: &CharacterSettings,
         guesses: Vec<Guess>,
     ) -> Result<Self> {
-        // From before it borrows for its moves, so that saved games outlast a move that is added.
-        let (rig_identity, own_clips) = (rig.identity(), rig.clips().len());
+        let own_clips = rig.clips().len();
         let move_clips = moves::find_clips(&mut rig, settings)?;
         rigging::apply(&mut rig, settings)?;
         let bone_bounds = Flesh::with_options(&rig, &bone_bounds_options(&rig, settings)?);
@@ -124,7 +123,7 @@ impl CharacterDef {
             tallest: clips.iter().map(|clip| clip.height).fold(0.0, f64::max),
             filter: settings.filter(),
             hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
-            identity: identity::of(rig_identity, &rig, &chart, settings),
+            identity: identity::Identity::new(settings),
             chart,
             built_in_moves: settings.all_moves().collect(),
             unlisted_modes: moves::unlisted_modes(&moves, settings),

@@ -10,7 +10,6 @@ mod hints;
 pub(super) mod identity;
 mod measure;
 mod moves;
-pub(super) mod resolver;
 mod rigging;
 pub(super) mod roles;
 pub(super) mod silhouette;
@@ -30,7 +29,6 @@ use super::{Move, ParameterId, StateId};
 use crate::animation::{ClipId, Flesh, Rig};
 use crate::body::{BodySettings, Moves, Name, Stance};
 use crate::collision::CollisionFilter;
-use crate::snapshot::{Digest, v2};
 use crate::{Error, Result, words};
 
 /// A kind of character: a rig, its locomotion clips, and the sizes measured from its poses.
@@ -76,7 +74,7 @@ pub(crate) struct Definition {
     pub blend_time: f64,
     /// The height of its tallest clip, in metres.
     pub tallest: f64,
-    pub identity: v2::Kind,
+    pub identity: identity::Identity,
     notes: Vec<String>,
     guesses: Vec<Guess>,
 }
@@ -111,14 +109,13 @@ impl Definition {
 impl CharacterDef {
     /// The same kind with modes and abilities of the game's own. They are asked before the
     /// built-in ones. A `ladder`, `mantle` or `swim` takes the place of one that its settings do not
-    /// list. Snapshots tell such kinds apart by the names of their moves.
+    /// list.
     ///
     /// # Errors
     /// If it has any other move of one of those names already.
     pub fn with_moves(self, moves: Moves) -> Result<Self> {
         let mut def = Arc::unwrap_or_clone(self.0);
-        let names: Vec<&Name> = moves.names().collect();
-        def.identity.settings = Digest::of(&(def.identity.settings, names));
+        def.identity.add_moves(&moves);
         let outdated = def.chart.lacking_modes(&def.moves);
         let is_replaced = |name: &mut Name| moves.names().any(|own| own == name);
         let replaced: Vec<Name> = def.unlisted_modes.extract_if(.., is_replaced).collect();

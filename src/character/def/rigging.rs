@@ -94,17 +94,13 @@ pub(super) fn apply(rig: &mut Rig, settings: &CharacterSettings) -> Result<()> {
     let layers = settings.layers.as_deref().unwrap_or_default();
     let is_taken =
         rig.find_layer(UPPER_BODY).is_ok() || layers.iter().any(|layer| layer.name == UPPER_BODY);
-    let mut upper_body = rig.anatomy().spine.first().filter(|_| !is_taken).map(|&waist| {
-        let mut layer = Layer::new(UPPER_BODY).branch(waist, 1.0).in_model_space();
-        layer.is_late = !rig.had_a_head_at_first();
-        layer
-    });
-    upper_body.take_if(|layer| !layer.is_late).map(|layer| rig.add_layer(layer)).transpose()?;
+    if !is_taken && let Some(&waist) = rig.anatomy().spine.first() {
+        rig.add_layer(Layer::new(UPPER_BODY).branch(waist, 1.0).in_model_space())?;
+    }
     for (index, layer) in layers.iter().enumerate() {
         let added = layer.build(rig).and_then(|layer| rig.add_layer(layer));
         added.map_err(|error| error.for_key(&index.to_string()).for_key("layers"))?;
     }
-    upper_body.map(|layer| rig.add_layer(layer)).transpose()?;
     for (name, space) in settings.blend_spaces.iter().flatten() {
         let added = space.build(rig).and_then(|space| rig.add_blend_space(name, space));
         added.map_err(|error| error.for_key(name).for_key("blend_spaces"))?;

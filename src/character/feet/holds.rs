@@ -6,7 +6,7 @@ use super::context::FeetContext;
 use crate::animation::{Limb, Pose};
 use crate::character::def::Definition;
 use crate::math::{catch_up, rotation_by, turn_between, yaw_rotation};
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 
 /// Seconds in which a limb lets go, and in which a tilt goes two thirds of the way.
 const RELEASE: f64 = 0.12;
@@ -94,11 +94,11 @@ impl Holds {
         pose.settle(skeleton);
     }
 
-    pub fn save(&self) -> v2::Holds {
-        v2::Holds { limbs: self.limbs, tilt: self.tilt }
+    pub fn save(&self) -> v3::Holds {
+        v3::Holds { limbs: self.limbs, tilt: self.tilt }
     }
 
-    pub fn load(saved: &v2::Holds) -> Self {
+    pub fn load(saved: &v3::Holds) -> Self {
         Self { limbs: saved.limbs, tilt: saved.tilt }
     }
 }

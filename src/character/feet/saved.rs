@@ -6,18 +6,18 @@ use super::fit::FootFit;
 use super::foothold::Foothold;
 use super::holds::Holds;
 use crate::animation::MAX_FEET;
-use crate::snapshot::v2;
+use crate::snapshot::v3;
 
 impl Feet {
-    pub fn save(&self) -> v2::Feet {
+    pub fn save(&self) -> v3::Feet {
         let Foothold { base, levels, toes } = self.foothold;
-        v2::Feet {
+        v3::Feet {
             offset: self.offset,
             lift: self.lift,
             sink: self.sink,
             holds: self.holds.as_ref().map(Holds::save),
-            foothold: v2::Foothold { base, levels, toes },
-            clearance: v2::FootClearance {
+            foothold: v3::Foothold { base, levels, toes },
+            clearance: v3::FootClearance {
                 toes: self.clearance.toes,
                 heights: self.clearance.heights,
             },
@@ -26,8 +26,8 @@ impl Feet {
         }
     }
 
-    pub fn load(saved: &v2::Feet, fits: [FootFit; MAX_FEET]) -> Self {
-        let v2::Foothold { base, levels, toes } = saved.foothold;
+    pub fn load(saved: &v3::Feet, fits: [FootFit; MAX_FEET]) -> Self {
+        let v3::Foothold { base, levels, toes } = saved.foothold;
         Self {
             offset: saved.offset,
             lift: saved.lift,

@@ -6,11 +6,11 @@ use super::objects::MeshTable;
 use crate::Result;
 use crate::collision::{Blocks, Level, Mesh, Object, SurfaceId, Terrain, Zone};
 use crate::slots::Slots;
-use crate::snapshot::{Shared, refusal, v2};
+use crate::snapshot::{Shared, refusal, v3};
 
 impl Level {
-    fn save(&self) -> v2::Level {
-        v2::Level {
+    fn save(&self) -> v3::Level {
+        v3::Level {
             blocks: self.blocks.save(),
             terrain: self.terrain.save(),
             meshes: MeshTable::of(self.objects.values()).save(),
@@ -20,7 +20,7 @@ impl Level {
         }
     }
 
-    fn from_saved(saved: v2::Level) -> Result<Self> {
+    fn from_saved(saved: v3::Level) -> Result<Self> {
         let meshes = MeshTable::load(saved.meshes)?;
         let objects = Slots::load(saved.objects, "object", |object| Object::load(object, &meshes))?;
         let zones = saved.zones.map(|zones| Slots::load(zones, "zone", Zone::load)).transpose()?;
@@ -46,7 +46,7 @@ macro_rules! serde_as_saved {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                Self::from_saved(v2::$type::deserialize(from)?).map_err(refusal)
+                Self::from_saved(v3::$type::deserialize(from)?).map_err(refusal)
             }
         }
     )*};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::collision::level::object::Form;
 use crate::collision::{Geometry, Layers, Mesh, Object, Passage, Placement};
-use crate::snapshot::{check_numbers, ensure, v2};
+use crate::snapshot::{check_numbers, ensure, v3};
 use crate::{Error, Result};
 
 /// Each mesh once, however many objects have it, by its hash.
@@ -22,13 +22,13 @@ impl MeshTable {
         table
     }
 
-    pub fn save(&self) -> v2::Meshes {
+    pub fn save(&self) -> v3::Meshes {
         let mut saved = BTreeMap::new();
         saved.extend(self.0.iter().map(|(&key, mesh)| (key, mesh.save())));
-        v2::Meshes(saved)
+        v3::Meshes(saved)
     }
 
-    pub fn load(saved: v2::Meshes) -> Result<Self> {
+    pub fn load(saved: v3::Meshes) -> Result<Self> {
         let mut table = Self::default();
         for (key, mesh) in saved.0 {
             table.0.insert(key, Mesh::from_saved(mesh)?);
@@ -38,22 +38,22 @@ impl MeshTable {
 }
 
 impl Mesh {
-    pub(super) fn save(&self) -> v2::Mesh {
-        v2::Mesh { triangles: self.triangles().collect() }
+    pub(super) fn save(&self) -> v3::Mesh {
+        v3::Mesh { triangles: self.triangles().collect() }
     }
 
-    pub(super) fn from_saved(saved: v2::Mesh) -> Result<Self> {
+    pub(super) fn from_saved(saved: v3::Mesh) -> Result<Self> {
         Self::of_corners(saved.triangles.as_flattened())
     }
 }
 
 impl Object {
-    pub(in crate::collision) fn save(&self) -> v2::Object {
+    pub(in crate::collision) fn save(&self) -> v3::Object {
         let form = match &self.form {
-            Form::Cuboid(bounds) => v2::Form::Cuboid(*bounds),
-            Form::Mesh(mesh) => v2::Form::Mesh(mesh.state_hash()),
+            Form::Cuboid(bounds) => v3::Form::Cuboid(*bounds),
+            Form::Mesh(mesh) => v3::Form::Mesh(mesh.state_hash()),
         };
-        v2::Object {
+        v3::Object {
             form,
             surface: self.surface,
             placement: self.placement(),
@@ -63,11 +63,11 @@ impl Object {
         }
     }
 
-    pub(super) fn load(saved: v2::Object, meshes: &MeshTable) -> Result<Self> {
+    pub(super) fn load(saved: v3::Object, meshes: &MeshTable) -> Result<Self> {
         let missing = || Error::invalid("its mesh is missing", "use another copy");
         let mut object = match saved.form {
-            v2::Form::Cuboid(bounds) => Self::cuboid(bounds.min, bounds.max)?,
-            v2::Form::Mesh(key) => meshes.0.get(&key).ok_or_else(missing)?.clone().into(),
+            v3::Form::Cuboid(bounds) => Self::cuboid(bounds.min, bounds.max)?,
+            v3::Form::Mesh(key) => meshes.0.get(&key).ok_or_else(missing)?.clone().into(),
         };
         object.set_placement(check_placement(saved.placement)?);
         object.passage =

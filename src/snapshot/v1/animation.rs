@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{
+use super::values::{
     AnimationEvent, BlendSpaceId, ClipId, Easing, LocalPose, Play, PlayId, RootMotion, Transition,
     Travel,
 };

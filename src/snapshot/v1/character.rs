@@ -6,11 +6,10 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::animation::{Controller, Stack};
-use crate::animation::{ClipId, PlayId, Transition};
-use crate::body::{BodySettings, Contact, Outline, Stance};
-use crate::character::{DrawTransform, Event, Role, StateId};
-use crate::collision::{CollisionFilter, Owner};
-use crate::ids::{MoverId, TriggerId};
+use super::values::{
+    BodySettings, ClipId, CollisionFilter, Contact, DrawTransform, Event, Id, Outline, Owner,
+    PlayId, Role, Stance, StateId, Transition,
+};
 
 #[derive(Deserialize)]
 pub(crate) struct Character {
@@ -20,16 +19,16 @@ pub(crate) struct Character {
 }
 
 /// Hashes of what a kind of character was made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub(crate) struct Kind {
     pub rig: RigIdentity,
     /// Of what the ids in a character's state stand for.
     pub names: u64,
-    /// It only chooses between kinds that both fit, so that saved games outlast a tuned setting.
+    /// Of its settings, and of what a game can tune on its rig in code.
     pub settings: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub(crate) struct RigIdentity {
     pub skeleton: u64,
     pub clips: u64,
@@ -52,7 +51,7 @@ pub(crate) struct State {
     pub feet: Feet,
     pub filter: CollisionFilter,
     pub pinches: ArrayVec<Pinch, 4>,
-    pub triggers: Vec<TriggerId>,
+    pub triggers: Vec<Id>,
     #[serde(rename = "came_from")]
     _came_from: IgnoredAny,
     pub headroom: Option<f64>,
@@ -66,7 +65,7 @@ pub(crate) struct State {
 pub(crate) struct Body {
     /// [`body_form`](crate::snapshot::body_form) reads this field itself.
     #[serde(default)]
-    pub settings: BodySettings,
+    pub settings: Option<BodySettings>,
     pub place: Place,
     pub stance: Stance,
     pub grip: Option<Contact>,
@@ -202,7 +201,7 @@ pub(crate) struct Drag {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Pinch {
-    pub mover: MoverId,
+    pub mover: Id,
     pub relief: f64,
     pub passing: bool,
 }

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3};
 
 use super::animation::{Blend, Controller, Mixer, Source, Stack, Voice};
 use super::character::{Action, Body, Character, Feet, Jump, Limbs, Locomotion, Wish};
+use super::values::Stance;
 use super::world::World;
 use crate::Result;
-use crate::body::Stance;
 use crate::snapshot::{damaged, v2};
 
 impl World {
@@ -22,9 +22,12 @@ impl World {
 impl Character {
     pub fn migrate(self) -> Result<v2::Character> {
         let Self { kind, controller, state } = self;
-        let Some((events, pending_events)) = state.events.split_at_checked(state.reported) else {
+        let mut events = state.events;
+        if state.reported > events.len() {
             return Err(damaged("`reported` is out of range"));
-        };
+        }
+        let pending_events = events.split_off(state.reported);
+        let settings = state.body.settings.ok_or_else(|| damaged("`settings` is missing"))?;
         Ok(v2::Character {
             kind,
             input: state.wish.migrate(),
@@ -40,13 +43,13 @@ impl Character {
             facing: state.facing,
             outline: state.outline,
             posture: state.posture,
-            body: state.body.migrate(),
+            body: v2::Body { settings, state: state.body.migrate() },
             feet: state.feet.migrate(),
             filter: state.filter,
             crushes: state.pinches,
             triggers: state.triggers,
-            events: events.into(),
-            pending_events: pending_events.into(),
+            events,
+            pending_events,
             previous: v2::PreviousTick {
                 transform: state.previous.transform,
                 stack: state.previous.stack.migrate(),
@@ -121,7 +124,7 @@ impl Feet {
 }
 
 impl Body {
-    pub fn migrate(self) -> v2::Body {
+    pub fn migrate(self) -> v2::BodyState {
         let motor = v2::Motor {
             position: self.place.position,
             lead: None,
@@ -161,8 +164,7 @@ impl Body {
             is_rising: rising,
             ground_speed: 0.0,
         };
-        let state = v2::BodyState { motor, limbs, jump, added: None };
-        v2::Body { settings: self.settings, state }
+        v2::BodyState { motor, limbs, jump, added: None }
     }
 }
 
@@ -190,7 +192,7 @@ impl Mixer {
     fn migrate(self) -> v2::Mixer {
         let playbacks = self.voices.older.into_iter().chain(self.voices.newest).map(Voice::migrate);
         let playbacks = playbacks.collect();
-        v2::Mixer { baked: self.baked, inertia: self.inertia, playbacks, is_migrated: true }
+        v2::Mixer { baked: self.baked, inertia: self.inertia, playbacks }
     }
 }
 

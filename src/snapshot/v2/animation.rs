@@ -4,7 +4,9 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Baked, Inertia, LayerQueue};
-use crate::animation::{AnimationEvent, BlendSpaceId, ClipId, Easing, PlayId, RootMotion, Travel};
+use crate::snapshot::v1::values::{
+    AnimationEvent, BlendSpaceId, ClipId, Easing, PlayId, RootMotion, Travel,
+};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Controller {
@@ -31,9 +33,6 @@ pub(crate) struct Mixer {
     pub inertia: Option<(Inertia, f64)>,
     /// Oldest first.
     pub playbacks: Vec<Playback>,
-    /// Then its baked pose may have fewer joints than the rig.
-    #[serde(skip)]
-    pub is_migrated: bool,
 }
 
 #[derive(Serialize, Deserialize)]

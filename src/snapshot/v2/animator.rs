@@ -4,9 +4,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Controller, Machine};
-use crate::animation::{ClipId, PlayId, Transition};
-use crate::body::{Name, Stance};
-use crate::character::Role;
+use crate::snapshot::v1::values::{ClipId, Name, PlayId, Role, Stance, Transition};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Animator {
@@ -30,14 +28,14 @@ pub(crate) struct Locomotion {
     pub resume_with: Option<Transition>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Part {
     Role(Role),
     Stance(Stance),
     Mode(Name),
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Action {
     pub id: PlayId,
     pub clip: Option<ClipId>,

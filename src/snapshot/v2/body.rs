@@ -3,8 +3,7 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::body::{BodySettings, Contact, Core, Name, Outline, Stance};
-use crate::collision::Owner;
+use crate::snapshot::v1::values::{BodySettings, Contact, Core, Name, Outline, Owner, Stance};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Body {
@@ -102,7 +101,7 @@ pub(crate) struct Limbs {
     pub wish: DVec2,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Lead {
     pub position: DVec3,
     pub ground: Option<Contact>,

@@ -8,22 +8,21 @@ use super::{
     Animator, Body, Crush, FootClearance, Foothold, Kind, Meshes, Mover, Posture, Slots, Stack,
     Trigger,
 };
-use crate::body::{Outline, Stance};
-use crate::character::{DrawTransform, Event};
-use crate::collision::CollisionFilter;
-use crate::ids::{CharacterId, MoverId, TriggerId};
+use crate::snapshot::v1::values::{CollisionFilter, DrawTransform, Event, Id, Outline, Stance};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub(crate) struct World {
-    pub characters: Slots<CharacterId, Character>,
+    pub characters: Slots<Id, Character>,
     /// Those of the movers.
     pub meshes: Meshes,
-    pub movers: Slots<MoverId, Mover>,
-    pub triggers: Slots<TriggerId, Trigger>,
+    pub movers: Slots<Id, Mover>,
+    pub triggers: Slots<Id, Trigger>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Character {
+    /// Version 3 keeps it apart.
+    #[serde(skip_serializing)]
     pub kind: Kind,
     pub input: Input,
     pub animator: Animator,
@@ -34,7 +33,7 @@ pub(crate) struct Character {
     pub feet: Feet,
     pub filter: CollisionFilter,
     pub crushes: ArrayVec<Crush, 4>,
-    pub triggers: Vec<TriggerId>,
+    pub triggers: Vec<Id>,
     /// Of the last tick.
     pub events: Vec<Event>,
     /// Those that came since, and go out with the next.

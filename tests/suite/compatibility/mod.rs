@@ -1,6 +1,8 @@
 //! What users have written and stored against each release. A change that needs an edit here
 //! breaks them too: add to these tests, and change none.
 
+mod new_defaults;
+mod old_defaults;
 mod old_saves;
 mod program;
 mod second_program;

@@ -65,9 +65,9 @@ fn any_changed_byte_and_any_cut_is_refused() {
 fn a_newer_version_or_another_kind_of_snapshot_is_refused() {
     let bytes = alone(&defs()[0]);
     assert!(open(&pack(&bytes, &unpack(&bytes))).is_ok());
-    let newer = open(&pack(b"SUREFOOT\x03\x00W", &Value::Nil));
+    let newer = open(&pack(b"SUREFOOT\x04\x00W", &Value::Nil));
     assert_eq!(newer.as_ref().unwrap_err().kind(), ErrorKind::Unsupported);
-    assert_error(newer, &["version 3", "newer Surefoot"]);
+    assert_error(newer, &["version 4", "newer Surefoot"]);
     assert_error(Character::from_bytes(&bytes, defs()), &["not of a character"]);
     assert_error(Snapshot::<Blocks>::from_bytes(&bytes, defs()), &["another type of level"]);
 

@@ -2,58 +2,86 @@
 
 use std::sync::Arc;
 
-use surefoot::animation::{BlendSpace, Clip, Forward, Interpolation, Layer, RootMotion, Track};
+use surefoot::animation::{BlendSpace, Layer, RootMotion};
+use surefoot::character::CharacterSettings;
 use surefoot::collision::Level;
-use surefoot::glam::Vec3;
 use surefoot::{Character, CharacterDef, ErrorKind, Pose, Rig, Snapshot, World};
 
 use super::damage::alone;
 use super::show::defs;
-use crate::support::{Kind, Site, assert_error, character};
+use crate::support::{Kind, Site, assert_error, character, files};
 
-#[test]
-fn another_rig_is_refused_with_what_differs() {
-    let (bytes, mannequin) = (alone(&defs()[0]), surefoot::mannequin());
-    let (skeleton, def) = (mannequin.skeleton(), |rig: Rig| CharacterDef::new(rig).unwrap());
-    for (other, reason) in [
-        (def(Rig::clone(&mannequin).oriented(2.0, Forward::PlusZ).unwrap()), "skeleton or scale"),
-        (def(Rig::new(skeleton.clone(), mannequin.clips().to_vec()).unwrap()), "another skin"),
-        (defs()[2].clone(), "other clips"),
-        (defs()[1].clone(), "markers"),
-    ] {
-        let refusal = Snapshot::<Level>::from_bytes(&bytes, [&other]);
-        assert_eq!(refusal.as_ref().unwrap_err().kind(), ErrorKind::OtherRig);
-        assert_error(refusal, &["character 1", reason]);
+fn turning_at(speed: f64) -> CharacterDef {
+    let mut settings = CharacterSettings::default();
+    settings.turn_speed = Some(speed);
+    CharacterDef::with_settings(surefoot::mannequin(), &settings).unwrap()
+}
+
+/// Saves one character of each kind. Returns which of `today`'s each is given, and the notes.
+fn pairs(saved: &[&CharacterDef], today: &[&CharacterDef]) -> (Vec<usize>, Vec<String>) {
+    let mut world = World::new(Level::default());
+    for def in saved {
+        world.spawn(def, [0.0; 3]).unwrap();
     }
-    assert_error(Snapshot::<Level>::from_bytes(&bytes, []), &["no definition"]);
-
-    let [low, high] = [0.1, 0.2].map(|height| {
-        let (hips, keys) =
-            (skeleton.find_joint("Hips").unwrap(), [Vec3::Y, Vec3::Y * (1.0 + height)]);
-        let bob = Track::translation(hips, Interpolation::Linear, &[0.0, 1.0], &keys);
-        def(Rig::new(skeleton.clone(), vec![Clip::new("Idle", skeleton, [bob]).unwrap()]).unwrap())
-    });
-    assert_error(Snapshot::<Level>::from_bytes(&alone(&low), [&high]), &["other clips"]);
+    let bytes = world.snapshot().to_bytes().unwrap();
+    let snapshot = Snapshot::from_bytes(&bytes, today.iter().copied()).unwrap();
+    world.restore(&snapshot);
+    let place = |(_, it): (_, &Character)| {
+        today.iter().position(|def| Arc::ptr_eq(def.rig(), it.def().rig())).unwrap()
+    };
+    (world.characters().map(place).collect(), snapshot.notes().to_vec())
 }
 
 #[test]
-fn settings_choose_between_kinds_and_may_be_tuned_where_there_is_no_doubt() {
-    let [slow, quick, tuned] =
-        [90, 900, 100].map(|speed| character(&format!("turn_speed = {speed}")).unwrap());
-    let mut world = World::new(Level::default());
-    for (def, x) in [(&slow, 0.0), (&quick, 2.0)] {
-        world.spawn(def, [x, 0.0, 0.0]).unwrap();
-    }
-    let (both, mut other) = (world.snapshot().to_bytes().unwrap(), World::<Level>::default());
-    other.restore(&Snapshot::from_bytes(&both, [&tuned, &quick, &slow, &quick]).unwrap());
-    assert_eq!(other.state_hash(), world.state_hash());
+fn only_another_skeleton_is_refused() {
+    let (bytes, robot) =
+        (alone(&defs()[0]), CharacterDef::load("tests/files/v1/robot.toml").unwrap());
+    let refusal = Snapshot::<Level>::from_bytes(&bytes, [&robot]);
+    assert_eq!(refusal.as_ref().unwrap_err().kind(), ErrorKind::OtherRig);
+    assert_error(refusal, &["character 1", "another skeleton"]);
+    assert_error(Snapshot::<Level>::from_bytes(&bytes, []), &["no definition"]);
 
-    assert!(Snapshot::<Level>::from_bytes(&alone(&slow), [&tuned]).is_ok());
-    assert_error(
-        Snapshot::<Level>::from_bytes(&alone(&slow), [&tuned, &quick]),
-        &["other settings"],
-    );
-    assert_error(Snapshot::<Level>::from_bytes(&both, [&slow]), &["character 2", "other settings"]);
+    let mannequin = surefoot::mannequin();
+    let skinless = Rig::new(mannequin.skeleton().clone(), mannequin.clips().to_vec()).unwrap();
+    let others = [CharacterDef::new(skinless).unwrap(), character("scale = 2").unwrap()];
+    for other in others.iter().chain(&defs()[1..]) {
+        assert_eq!(pairs(&[&defs()[0]], &[&robot, other]), (vec![1], Vec::new()));
+    }
+}
+
+#[test]
+fn kinds_with_no_names_are_told_apart_when_one_or_both_are_retuned() {
+    let [slow, quick, tuned, quicker, quickest] =
+        [90.0, 900.0, 100.0, 500.0, 2000.0].map(turning_at);
+    assert_eq!(pairs(&[&slow, &quick], &[&tuned, &quick, &slow, &quick]), (vec![2, 1], Vec::new()));
+    // The one that is left is sure, however unlike it has become.
+    assert_eq!(pairs(&[&slow, &quick], &[&quick, &quickest]), (vec![1, 0], Vec::new()));
+
+    let (alike, notes) = pairs(&[&slow], &[&quick, &tuned]);
+    assert!(alike == [1] && notes[0].contains("likeness"), "{notes:?}");
+    assert_eq!(pairs(&[&slow, &quick], &[&quickest, &quicker]).0, [1, 0]);
+    let (shared, notes) = pairs(&[&slow, &quick], &[&quick]);
+    assert!(shared == [0, 0] && notes[0].contains("stands in for another"), "{notes:?}");
+}
+
+#[test]
+fn a_name_finds_its_kind_though_two_have_traded_settings() {
+    let load = |path: &str, speed: u32| {
+        let text = format!("turn_speed = {speed}");
+        CharacterDef::load_with(path, &files(&[(path, text.as_bytes())])).unwrap()
+    };
+    for [a, b] in [["guard.toml", "thief.toml"], ["guard/own.toml", "thief/own.toml"]] {
+        let today = [&load(b, 90), &load(a, 900)];
+        assert_eq!(pairs(&[&load(a, 90), &load(b, 900)], &today), (vec![1, 0], Vec::new()));
+    }
+    let named = |name: &str, speed| turning_at(speed).named(name);
+    let today = [&named("thief", 90.0), &load("moved/guard.toml", 900)];
+    assert_eq!(today[1].name(), "guard");
+    assert_eq!(pairs(&[&named("guard", 90.0)], &today), (vec![1], Vec::new()));
+
+    let (renamed, notes) = pairs(&[&named("rogue", 90.0)], &today);
+    assert_eq!(renamed, [0]);
+    assert_eq!(notes, ["kind \"thief\": it stands in for \"rogue\", which was not given"]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 pub mod damage;
 mod kinds;
+mod patches;
+mod retuning;
 mod show;
 mod single;
 

@@ -31,8 +31,6 @@ pub(crate) struct Anatomy {
     pub hips: Option<JointId>,
     /// From the waist to the head, if there is a head.
     pub spine: Vec<JointId>,
-    /// The first joint of the body that is named head.
-    pub named_head: Option<JointId>,
     /// Left before right.
     pub feet: Vec<Foot>,
     /// The way that it faces in model space, if anything tells.
@@ -86,7 +84,6 @@ impl Anatomy {
             floor,
             hips,
             spine,
-            named_head,
             feet: legs.into_iter().map(foot).collect(),
             front,
             humanoid: found.map(|found| found.0),

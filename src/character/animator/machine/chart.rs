@@ -7,7 +7,6 @@ use super::ids::{ParameterId, StateId};
 use crate::animation::{LayerId, Play, Rig, Transition};
 use crate::body::{Moves, Name, Stance};
 use crate::character::{CharacterSettings, ParameterSettings, StateSettings, TransitionSettings};
-use crate::snapshot::Digest;
 use crate::{Error, Result, check};
 
 /// The base layer's resting state, every other layer's, and the name for all states.
@@ -25,7 +24,7 @@ pub(crate) struct Chart {
     /// The conditions that name a stance.
     stances: Vec<(String, Stance)>,
     /// For each layer that has states, where it starts. The base is first.
-    pub(super) starts: Vec<StateId>,
+    pub starts: Vec<StateId>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,11 +99,32 @@ impl Chart {
         Ok(chart)
     }
 
-    /// Of the names that its states' and parameters' ids stand for.
-    pub fn names_hash(&self) -> u64 {
-        let states: Vec<_> = self.states.iter().map(|state| (&state.name, state.layer)).collect();
-        let parameters: Vec<_> = self.parameters.iter().map(|parameter| &parameter.0).collect();
-        Digest::of(&(states, parameters))
+    /// By [`StateId`], each with its layer.
+    pub fn state_names(&self) -> impl Iterator<Item = (&str, LayerId)> {
+        self.states.iter().map(|state| (state.name.as_str(), state.layer))
+    }
+
+    /// By [`ParameterId`].
+    pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|parameter| parameter.0.as_str())
+    }
+
+    /// The values that they start with.
+    pub fn first_parameters(&self) -> Vec<f64> {
+        let value = |parameter: &(String, ParameterSettings)| match parameter.1 {
+            ParameterSettings::Switch(on) => on.into(),
+            ParameterSettings::Number(value) => value,
+            ParameterSettings::Trigger => 0.0,
+        };
+        self.parameters.iter().map(value).collect()
+    }
+
+    pub fn layer_of(&self, id: StateId) -> LayerId {
+        self.state(id).layer
+    }
+
+    pub fn play_of(&self, id: StateId) -> Option<Play> {
+        self.state(id).play
     }
 
     /// A sentence for each mode that it reads, and that a body with these moves is never in.

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::animation::PlayId;
 use crate::body::BodyEvent;
 use crate::character::ParameterSettings;
-use crate::snapshot::{clone_in_place, ensure, v2};
+use crate::snapshot::{clone_in_place, ensure, v3};
 
 #[derive(Debug, Default)]
 pub(crate) struct Machine {
@@ -31,26 +31,21 @@ clone_in_place!(Machine: parameters, active, jumped, landed);
 
 impl Machine {
     pub fn new(chart: &Chart) -> Self {
-        let value = |parameter: &(String, ParameterSettings)| match parameter.1 {
-            ParameterSettings::Switch(on) => on.into(),
-            ParameterSettings::Number(value) => value,
-            ParameterSettings::Trigger => 0.0,
-        };
         Self {
-            parameters: chart.parameters.iter().map(value).collect(),
+            parameters: chart.first_parameters(),
             active: chart.starts.iter().copied().map(ActiveState::new).collect(),
             ..Self::default()
         }
     }
 
-    pub fn save(&self) -> v2::Machine {
-        let save = |&ActiveState { state, seconds, play, has_finished }| v2::ActiveState {
+    pub fn save(&self) -> v3::Machine {
+        let save = |&ActiveState { state, seconds, play, has_finished }| v3::ActiveState {
             state,
             seconds,
             play,
             has_finished,
         };
-        v2::Machine {
+        v3::Machine {
             parameters: self.parameters.clone(),
             places: self.active.iter().map(save).collect(),
             jumped: self.jumped,
@@ -59,12 +54,12 @@ impl Machine {
     }
 
     /// Refuses one that is not of this chart.
-    pub fn load(chart: &Chart, saved: &v2::Machine) -> Result<Self> {
+    pub fn load(chart: &Chart, saved: &v3::Machine) -> Result<Self> {
         let layer = |id: StateId| chart.state_name(id).map(|_| chart.state(id).layer);
         let layers = saved.places.iter().map(|active| layer(active.state));
         ensure(layers.eq(chart.starts.iter().map(|&start| layer(start))), "places")?;
         ensure(saved.parameters.len() == chart.parameters.len(), "parameters")?;
-        let load = |&v2::ActiveState { state, seconds, play, has_finished }| ActiveState {
+        let load = |&v3::ActiveState { state, seconds, play, has_finished }| ActiveState {
             state,
             seconds,
             play,

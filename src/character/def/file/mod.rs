@@ -83,6 +83,8 @@ impl CharacterDef {
     /// # Errors
     /// As for `load`.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
-        Model::load(path.as_ref(), options)?.define(&CharacterSettings::default(), &[])
+        let def =
+            Model::load(path.as_ref(), options)?.define(&CharacterSettings::default(), &[])?;
+        Ok(def.named_after(path.as_ref()))
     }
 }

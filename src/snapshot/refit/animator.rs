@@ -1,0 +1,125 @@
+//! What a character has chosen to play: its locomotion, its action and its states.
+
+use std::mem::take;
+
+use super::playback::{Lane, put_lanes, take_lanes};
+use super::{Changes, Refit};
+use crate::animation::{LayerId, PlayId, Source};
+use crate::snapshot::v3::{self, Part};
+
+/// The lane whose newest playback is that play.
+fn lane_of(lanes: &mut [Lane], play: PlayId) -> Option<(LayerId, &mut Lane)> {
+    let shows = |lane: &Lane| {
+        lane.mixer
+            .playbacks
+            .last()
+            .is_some_and(|it| it.id == play && it.source() != Source::Nothing)
+    };
+    let index = lanes.iter().position(shows)?;
+    Some((LayerId(index as u8), &mut lanes[index]))
+}
+
+impl Refit<'_> {
+    pub(super) fn animator(&self, animator: &mut v3::Animator, changes: &mut Changes) {
+        let v3::Animator { controller, locomotion, action, warp, machine, .. } = animator;
+        let queues = [take(&mut controller.base)].into_iter().chain(take(&mut controller.queues));
+        let mut lanes = self.lanes(take_lanes(&mut controller.stack, queues.collect()), changes);
+        self.locomotion(locomotion, &mut lanes, changes);
+        self.parameters(&mut machine.parameters, changes);
+        self.states(&mut machine.places, &mut lanes, changes);
+        controller.queues = put_lanes(&mut controller.stack, lanes);
+        controller.base = controller.queues.remove(0);
+        controller.events.retain_mut(|event| self.animation_event(event));
+        controller.events.append(&mut changes.ends);
+
+        locomotion.playing.take_if(|playing| changes.stopped.contains(&playing.1));
+        action.take_if(|action| changes.stopped.contains(&action.id));
+        if let Some(action) = action {
+            action.clip = action.clip.and_then(|clip| self.ids.clip(clip));
+        }
+        warp.take_if(|warp| changes.stopped.contains(&warp.play));
+        *warp = warp.take().and_then(|warp| {
+            let moment = self.retimed(warp.clip, warp.moment);
+            let reached = self.retimed(warp.clip, warp.reached);
+            Some(v3::Warp { clip: self.ids.clip(warp.clip)?, moment, reached, ..warp })
+        });
+    }
+
+    /// Stops what it plays, if today's definition has something else for that part.
+    fn locomotion(
+        &self,
+        locomotion: &mut v3::Locomotion,
+        lanes: &mut [Lane],
+        changes: &mut Changes,
+    ) {
+        locomotion.duck = locomotion.duck.and_then(|(to, left)| Some((self.ids.stance(to)?, left)));
+        let Some((part, play)) = &mut locomotion.playing else { return };
+        let due = match part {
+            Part::Role(_) => return,
+            Part::Mode(name) => self.def.0.clip_named(*name).map(Source::Clip),
+            Part::Stance(stance) => self.ids.stance(*stance).and_then(|today| {
+                *stance = today;
+                self.def.0.gaits(today).map(|gaits| Source::Space(gaits.space))
+            }),
+        };
+        if let Some((layer, lane)) = lane_of(lanes, *play)
+            && lane.mixer.playbacks.last().map(v3::Playback::source) != due
+        {
+            self.stop(lane, layer, changes);
+        }
+    }
+
+    fn parameters(&self, parameters: &mut Vec<f64>, changes: &mut Changes) {
+        let saved = std::mem::replace(parameters, self.def.0.chart.first_parameters());
+        for (old, value) in saved.into_iter().enumerate() {
+            match self.ids.parameters.get(old) {
+                Some(index) => parameters[index] = value,
+                None => changes.note_gone(
+                    "parameter",
+                    self.from.parameters.get(old),
+                    "its value is dropped",
+                ),
+            }
+        }
+    }
+
+    /// A layer whose state is gone is back at its start. A state that has another clip now, or whose
+    /// play has been stopped, plays again.
+    fn states(&self, places: &mut Vec<v3::ActiveState>, lanes: &mut [Lane], changes: &mut Changes) {
+        let chart = &self.def.0.chart;
+        let start =
+            |&state| v3::ActiveState { state, seconds: 0.0, play: None, has_finished: false };
+        let saved = std::mem::replace(places, chart.starts.iter().map(start).collect());
+        for mut place in saved {
+            let state = self.ids.state(place.state);
+            let due = state.and_then(|state| chart.play_of(state));
+            if let Some((layer, lane)) = place.play.and_then(|play| lane_of(lanes, play)) {
+                match (lane.mixer.playbacks.last_mut(), due) {
+                    (Some(playback), Some(due))
+                        if playback.source() == due.source && playback.looping == due.looping =>
+                    {
+                        playback.speed = due.speed;
+                    }
+                    _ => self.stop(lane, layer, changes),
+                }
+            }
+            let Some(state) = state else {
+                // One that rests has no play, and nothing is lost with it.
+                if place.play.is_some() {
+                    let name = self.from.states.get(place.state.0 as usize).map(|state| &state.0);
+                    changes.note_gone("state", name, "its layer is back at its start");
+                }
+                continue;
+            };
+            place.state = state;
+            if place.play.take_if(|play| changes.stopped.contains(play)).is_some() {
+                place.has_finished = false;
+            }
+            let is_on_its_layer =
+                |it: &&mut v3::ActiveState| chart.layer_of(it.state) == chart.layer_of(state);
+            if let Some(slot) = places.iter_mut().find(is_on_its_layer) {
+                *slot = place;
+            }
+        }
+    }
+}

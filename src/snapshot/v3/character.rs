@@ -1,0 +1,127 @@
+//! A character of version 3, and a world of them less its level.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use glam::{DVec2, DVec3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Animator, Body, Kind, Meshes, Mover, Slots, Stack, Trigger};
+use crate::body::{Outline, Stance};
+use crate::character::{DrawTransform, Event};
+use crate::collision::CollisionFilter;
+use crate::ids::{CharacterId, MoverId, TriggerId};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct World {
+    pub kinds: Vec<Arc<Kind>>,
+    /// Each with the index of its kind.
+    pub characters: Slots<CharacterId, (usize, Character)>,
+    /// Those of the movers.
+    pub meshes: Meshes,
+    pub movers: Slots<MoverId, Mover>,
+    pub triggers: Slots<TriggerId, Trigger>,
+}
+
+/// A character that is saved alone.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LoneCharacter {
+    pub kind: Arc<Kind>,
+    pub character: Character,
+}
+
+/// Its ids are places in the lists of its [`Kind`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Character {
+    pub input: Input,
+    pub animator: Animator,
+    pub facing: f64,
+    pub outline: Outline,
+    pub posture: Posture,
+    pub body: Body,
+    pub feet: Feet,
+    pub filter: CollisionFilter,
+    pub crushes: ArrayVec<Crush, 4>,
+    pub triggers: Vec<TriggerId>,
+    /// Of the last tick.
+    pub events: Vec<Event>,
+    /// Those that came since, and go out with the next.
+    pub pending_events: Vec<Event>,
+    pub previous: PreviousTick,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub velocity: DVec2,
+    pub facing: Option<f64>,
+    pub look: Option<DVec3>,
+    pub crouch: bool,
+    pub hang: bool,
+    pub other_stance: Option<Stance>,
+    pub vertical: f64,
+    pub fly: bool,
+    pub time_scale: f64,
+    pub hit_stop: f64,
+    pub jump: bool,
+    pub release_jump: bool,
+    pub drop: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Feet {
+    pub offset: f64,
+    pub lift: f64,
+    pub sink: f64,
+    pub holds: Option<Holds>,
+    pub foothold: Foothold,
+    pub clearance: FootClearance,
+    pub on_floor: bool,
+    pub hung_for: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Holds {
+    pub limbs: [(Vec3, f32); 4],
+    pub tilt: Vec2,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PreviousTick {
+    pub transform: DrawTransform,
+    pub stack: Stack,
+    pub posture: Posture,
+    pub holds: Option<Holds>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Posture {
+    pub twist: f32,
+    pub look: Vec3,
+    pub feet: [FootFit; 4],
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct FootFit {
+    pub lift: f32,
+    pub tilt: Vec2,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Foothold {
+    pub base: f64,
+    pub levels: [f32; 4],
+    pub toes: Option<[Vec2; 4]>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct FootClearance {
+    pub toes: Option<[Vec2; 4]>,
+    pub heights: [f32; 4],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Crush {
+    pub mover: MoverId,
+    pub relief: f64,
+    pub passing: bool,
+}
