@@ -36,6 +36,7 @@ pub use query::geometry::Geometry;
 pub use query::layers::{CollisionFilter, Layers};
 pub use query::motion::Motion;
 pub(crate) use query::scene::{MAX_PASSING, Scene};
+pub use query::track::Track;
 pub use query::traction::Traction;
 pub(crate) use saved::MeshTable;
 pub use shape::aabb::Aabb;

@@ -3,7 +3,7 @@
 use approx::assert_abs_diff_eq;
 use surefoot::character::Proxy;
 use surefoot::collision::{
-    Aabb, Convex, ExternalId, Geometry, Mesh, Motion, Owner, Placement, Solid,
+    Aabb, Convex, ExternalId, Geometry, Mesh, Motion, Owner, Placement, Solid, Track,
 };
 use surefoot::glam::DVec3;
 use surefoot::{Character, CharacterDef};
@@ -74,6 +74,45 @@ fn a_thing_carries_and_turns_its_rider_who_jumps_off_at_its_speed_and_can_be_sav
         world.tick_in(&raft, 1.0 / hz).unwrap();
         assert!(!world[hero].body().is_grounded() && world[hero].body().velocity().z > 1.5);
     }
+}
+
+/// Puts a thing at each place along X for a tick of 1/64 s. Gives its speed, or `None` for a teleport.
+fn speeds(places: &[f64], own_speed: f64) -> Vec<Option<f64>> {
+    let mut track = Track::default();
+    track.advance(DVec3::ZERO, 0.0, DVec3::ZERO, DVec3::ZERO).unwrap();
+    let step = |&x: &f64| {
+        track.advance(DVec3::X * x, 1.0 / 64.0, DVec3::X * own_speed, DVec3::ZERO).unwrap();
+        let motion = track.motion().unwrap();
+        let is_still = motion.interpolated_placement(0.0) == motion.interpolated_placement(1.0);
+        assert!(is_still || !track.has_teleported());
+        (!track.has_teleported()).then(|| motion.velocity_at(DVec3::ZERO).x)
+    };
+    places.iter().map(step).collect()
+}
+
+#[test]
+fn a_track_tells_a_teleport_from_a_nudge_and_from_a_fast_thing() {
+    assert_eq!(speeds(&[50.0, 50.0], 0.0), [None, Some(0.0)]);
+    assert_eq!(speeds(&[50.0, 0.0, 0.0625], 0.0), [None, None, Some(4.0)]);
+    assert_eq!(speeds(&[0.4, 0.4], 0.0), [Some(1.5625), Some(0.0)]);
+    assert_eq!(speeds(&[1.0, 2.0, 3.0, 2.0], 0.0), [None, Some(64.0), Some(64.0), Some(-64.0)]);
+    assert_eq!(speeds(&[1.0, 2.0, 9.0], 64.0), [Some(64.0), Some(64.0), None]);
+}
+
+#[test]
+fn a_teleported_turntable_has_no_speed_where_it_was_and_a_bad_place_is_refused() {
+    let (mut track, dt) = (Track::default(), 1.0 / 60.0);
+    for at in [DVec3::ZERO, DVec3::X * 50.0] {
+        track.advance(at, dt, DVec3::ZERO, DVec3::Y).unwrap();
+    }
+    let motion = track.motion().unwrap();
+    assert_eq!(motion.velocity_at(DVec3::Z), DVec3::ZERO);
+    assert_error(track.advance(DVec3::NAN, dt, DVec3::ZERO, DVec3::ZERO), &["at"]);
+    assert_eq!(track.motion(), Some(motion));
+
+    let half_turn = Placement::turned(DVec3::X * 50.0, DVec3::Y * 3.0);
+    track.advance(half_turn, dt, DVec3::ZERO, DVec3::ZERO).unwrap();
+    assert!(track.has_teleported());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Characters: their components, their events and their input.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use surefoot::Stance;
 use surefoot::body::Moves;
@@ -10,6 +11,7 @@ use surefoot::glam::Vec3Swizzles;
 use crate::assets::reloaded;
 use crate::joints::Joints;
 use crate::placed::Placed;
+use crate::ride::Ride;
 use crate::{CharacterAsset, Simulation, convert, report};
 
 /// An animated, colliding character. It starts at the entity's `Transform` once its asset and all
@@ -174,7 +176,7 @@ pub fn spawn(
         };
         report(entity, simulation[id].set_facing(yaw(transform)));
         simulation.link(entity, Owner::Character(id));
-        commands.entity(entity).insert(Placed(*transform)).remove::<Joints>();
+        commands.entity(entity).insert((Placed(*transform), Ride::default())).remove::<Joints>();
         input.set_changed();
     }
 }
@@ -218,21 +220,26 @@ pub fn steer(
 
 pub fn place(
     mut simulation: ResMut<Simulation>,
-    mut characters: Query<(Entity, &mut Transform, &mut Placed)>,
-    time: Res<Time<Fixed>>,
+    mut characters: Query<(Entity, &mut Transform, &mut Placed, &mut Ride)>,
+    (time, frame): (Res<Time<Fixed>>, Res<Time>),
 ) {
-    for (entity, mut transform, mut placed) in &mut characters {
+    for (entity, mut transform, mut placed, mut ride) in &mut characters {
         let Some(character) = simulation.character_mut(entity) else { continue };
         follow(entity, character, &transform, &mut placed);
         let drawn = character.interpolated_transform(time.overstep_fraction_f64());
-        transform.translation = convert::narrow(drawn.translation);
+        ride.ease(character, frame.delta_secs());
+        transform.translation = convert::narrow(drawn.translation) + ride.offset;
         transform.rotation = convert::rotation(drawn.rotation());
         placed.0 = *transform;
     }
 }
 
-pub fn forget_moves(removed: On<Remove, CharacterMoves>, mut simulation: ResMut<Simulation>) {
-    if simulation.character_id(removed.entity).is_some() {
+pub fn forget_moves(
+    removed: On<Remove, CharacterMoves>,
+    mut simulation: ResMut<Simulation>,
+    characters: Query<(), (With<Character>, Allow<Disabled>)>,
+) {
+    if characters.contains(removed.entity) {
         simulation.remove(removed.entity);
     }
 }
@@ -243,5 +250,5 @@ pub fn forget(
     mut commands: Commands,
 ) {
     simulation.remove(removed.entity);
-    commands.entity(removed.entity).try_remove::<(Placed, Joints)>();
+    commands.entity(removed.entity).try_remove::<(Placed, Ride, Joints)>();
 }

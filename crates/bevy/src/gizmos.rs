@@ -2,11 +2,12 @@
 
 use bevy::color::palettes::css::{AQUA, FUCHSIA, LIME, RED, YELLOW};
 use bevy::prelude::*;
-use surefoot::collision::Aabb;
+use surefoot::collision::{Aabb, Owner};
 use surefoot::glam::DVec3;
 
 use crate::Simulation;
-use crate::convert::narrow;
+use crate::convert::{narrow, wide};
+use crate::ride::Ride;
 
 /// In metres.
 const NORMAL_LENGTH: f64 = 0.4;
@@ -27,11 +28,13 @@ impl Plugin for SurefootGizmosPlugin {
     }
 }
 
-fn draw(mut gizmos: Gizmos<SurefootGizmos>, simulation: Res<Simulation>, time: Res<Time<Fixed>>) {
-    for (_, character) in simulation.characters() {
+fn draw(mut gizmos: Gizmos<SurefootGizmos>, simulation: Res<Simulation>, rides: Query<&Ride>, time: Res<Time<Fixed>>) {
+    for (id, character) in simulation.characters() {
         // The model is drawn between two ticks, and the lines stay with it.
         let drawn = character.interpolated_transform(time.overstep_fraction_f64());
-        let lag = drawn.translation - character.position();
+        let ride = simulation.entity(Owner::Character(id)).and_then(|entity| rides.get(entity).ok());
+        let offset = ride.map_or(DVec3::ZERO, |ride| wide(ride.offset));
+        let lag = drawn.translation + offset - character.position();
         let centre = |aabb: Aabb| aabb.min.midpoint(aabb.max) + lag;
         let body = character.body();
         let core = body.core();

@@ -98,7 +98,7 @@ impl LevelGeometry {
 type Piece = (
     Entity,
     Ref<'static, LevelGeometry>,
-    Option<&'static Mover>,
+    Option<Ref<'static, Mover>>,
     Option<Ref<'static, LevelSurface>>,
     Option<&'static Built>,
     Ref<'static, GlobalTransform>,
@@ -120,12 +120,14 @@ pub fn sync(
         let is_grid = matches!(*geometry, LevelGeometry::Blocks(_) | LevelGeometry::Terrain(_));
         let is_resurfaced =
             surface.as_ref().map_or(built.is_some_and(|built| built.has_surface), Ref::is_changed);
-        let is_new = built.is_none()
+        // Blocks and terrain that were disabled come back with their edits.
+        let is_kept = is_grid && simulation.owner(entity).is_some();
+        let is_new = built.is_none() && !is_kept
             || is_resurfaced && !is_grid
             || geometry.is_changed()
             || simulation.owner(entity).is_some() && is_mover != mover.is_some()
             || geometry.asset().is_some_and(|asset| stale.contains(&asset));
-        if !is_new && (is_mover || is_grid || !global.is_changed()) {
+        if !is_new && built.is_some() && (is_mover || is_grid || !global.is_changed()) {
             continue;
         }
         // The `GlobalTransform` of a new entity is not true until the end of the frame.
@@ -134,49 +136,80 @@ pub fn sync(
         if !is_new && built.is_some_and(|built| built.transform == transform) {
             continue;
         }
-        simulation.remove(entity);
-        match add(&mut simulation, &geometry, mover, surface.as_deref(), &transform, &sources) {
-            Some(Ok(owner)) => simulation.link(entity, owner),
-            Some(Err(error)) => error!("{entity}: {error}"),
-            None => {
-                simulation.is_loading |= geometry.is_loading(&sources);
-                commands.entity(entity).remove::<Built>();
-                continue;
+        // One that is given anew, with its mover, starts from its transform.
+        if geometry.is_changed() && mover.as_ref().is_some_and(Ref::is_changed) {
+            simulation.remove(entity);
+        }
+        if is_new || !is_kept {
+            let parts = (&*geometry, mover.as_deref(), surface.as_deref());
+            match build(&mut simulation, entity, parts, &transform, &sources) {
+                Some(Ok(())) => {}
+                Some(Err(error)) => {
+                    simulation.remove(entity);
+                    error!("{entity}: {error}");
+                }
+                None => {
+                    simulation.remove(entity);
+                    simulation.is_loading |= geometry.is_loading(&sources);
+                    commands.entity(entity).remove::<Built>();
+                    continue;
+                }
             }
         }
         commands.entity(entity).insert(Built { transform, has_surface: surface.is_some() });
     }
 }
 
-/// `None` until its asset is there.
-fn add(
-    world: &mut surefoot::World,
-    geometry: &LevelGeometry,
-    mover: Option<&Mover>,
-    surface: Option<&LevelSurface>,
+/// Puts an entity's geometry in the world, in place of what it was. `None` until its asset is there.
+fn build(
+    simulation: &mut Simulation,
+    entity: Entity,
+    (geometry, mover, surface): (&LevelGeometry, Option<&Mover>, Option<&LevelSurface>),
     transform: &Transform,
     sources: &Sources,
-) -> Option<Result<Owner>> {
+) -> Option<Result> {
     match (geometry, mover) {
         (LevelGeometry::Blocks(blocks), None) => {
-            world.level_mut().blocks_mut().clone_from(blocks);
-            return Some(Ok(Owner::Level));
+            simulation.remove(entity);
+            simulation.level_mut().blocks_mut().clone_from(blocks);
+            simulation.link(entity, Owner::Level);
         }
         (LevelGeometry::Terrain(terrain), None) => {
-            world.level_mut().terrain_mut().clone_from(terrain);
-            return Some(Ok(Owner::Terrain));
+            simulation.remove(entity);
+            simulation.level_mut().terrain_mut().clone_from(terrain);
+            simulation.link(entity, Owner::Terrain);
         }
-        _ => {}
+        _ => {
+            let object = geometry.object(convert::wide(transform.scale), sources)?;
+            return Some(object.and_then(|object| {
+                let object = surface.unwrap_or(&default()).apply(object)?;
+                place(simulation, entity, object.placed(convert::placement(transform))?, mover)
+            }));
+        }
     }
-    let place = |object: Object| {
-        let object =
-            surface.unwrap_or(&default()).apply(object)?.placed(convert::placement(transform))?;
-        Ok(match mover {
-            Some(mover) => Owner::Mover(world.add_mover(mover.build(object)?)),
-            None => Owner::Object(world.level_mut().add_object(object)),
-        })
+    Some(Ok(()))
+}
+
+fn place(
+    simulation: &mut Simulation,
+    entity: Entity,
+    object: Object,
+    mover: Option<&Mover>,
+) -> Result {
+    // A mover stays the one that it was, on its way and with its riders.
+    if let (Some(Owner::Mover(id)), Some(_)) = (simulation.owner(entity), mover)
+        && let Some(own) = simulation.mover_mut(id)
+    {
+        own.set_object(object);
+        return Ok(());
+    }
+    simulation.remove(entity);
+    let owner = match mover {
+        Some(mover) => Owner::Mover(simulation.add_mover(mover.build(object)?)),
+        None => Owner::Object(simulation.level_mut().add_object(object)),
     };
-    geometry.object(convert::wide(transform.scale), sources).map(|object| object.and_then(place))
+    simulation.link(entity, owner);
+    Ok(())
 }
 
 pub fn forget(

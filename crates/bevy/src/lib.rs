@@ -6,6 +6,7 @@ mod avian;
 mod callback;
 mod character;
 mod convert;
+mod disabled;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod joints;
@@ -13,9 +14,11 @@ mod level;
 mod meshes;
 mod mover;
 mod placed;
+mod ride;
 mod simulation;
 mod surface;
 mod tick;
+mod timeline;
 mod zone;
 
 use std::path::{Path, PathBuf};
@@ -58,6 +61,7 @@ pub struct SurefootPlugin;
 #[non_exhaustive]
 pub enum SurefootSystems {
     /// In `FixedUpdate`: takes in what has changed, ticks, and triggers [`CharacterEvent`]s.
+    /// With `SurefootAvianPlugin` it is in `FixedPostUpdate`, after Avian's step.
     Tick,
     /// After the fixed loop and before `Update`: writes transforms, between the last two ticks.
     Draw,
@@ -71,9 +75,8 @@ impl Plugin for SurefootPlugin {
             Path::new("surefoot/mannequin.glb"),
             surefoot::MANNEQUIN_GLB,
         );
-        let tick = tick::tick.run_if(not(resource_exists::<tick::TickedElsewhere>));
-        let tick =
-            (level::sync, zone::sync, mover::drive, character::spawn, character::steer, tick);
+        let tick = (tick::take_in(), tick::tick).chain();
+        let tick = tick.run_if(not(resource_exists::<tick::TickedElsewhere>));
         let draw = (character::place, mover::place, joints::bind, joints::pose);
         app.add_plugins(assets::plugin)
             .init_resource::<Simulation>()
@@ -84,7 +87,13 @@ impl Plugin for SurefootPlugin {
             .add_observer(level::forget)
             .add_observer(joints::unbind)
             .add_systems(Last, meshes::keep.run_if(resource_exists::<Assets<Mesh>>))
-            .add_systems(FixedUpdate, tick.chain().in_set(SurefootSystems::Tick))
+            .add_systems(FixedUpdate, tick.in_set(SurefootSystems::Tick))
+            .add_systems(FixedLast, mover::check_after_tick)
+            .add_systems(Last, mover::measure_rides)
+            .add_systems(
+                RunFixedMainLoop,
+                mover::record_frame.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+            )
             .add_systems(
                 RunFixedMainLoop,
                 draw.chain()

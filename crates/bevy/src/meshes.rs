@@ -1,6 +1,7 @@
 //! The triangles of Bevy's meshes, even of those that the renderer takes away.
 
 use bevy::asset::RenderAssetUsages;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::mesh::PrimitiveTopology;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
@@ -43,7 +44,7 @@ fn corners(mesh: &Mesh) -> Result<Vec<DVec3>> {
 /// Runs at the end of each frame, just before the renderer. A frame may have had no tick.
 pub fn keep(
     mut kept: ResMut<KeptMeshes>,
-    pieces: Query<Ref<LevelGeometry>>,
+    pieces: Query<Ref<LevelGeometry>, Allow<Disabled>>,
     meshes: Res<Assets<Mesh>>,
     mut events: MessageReader<AssetEvent<Mesh>>,
 ) {

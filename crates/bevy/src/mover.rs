@@ -1,16 +1,21 @@
 //! Doors, lifts and platforms.
 
 use bevy::prelude::*;
-use surefoot::collision::{self, Object, OnCrush, Owner, Path};
+use surefoot::collision::{self, Object, OnCrush, Owner, Path, Placement, Track};
+use surefoot::glam::DVec3;
 
+use crate::ride::{Ride, base_of};
+use crate::timeline::Timeline;
 use crate::zone::Zones;
 use crate::{Simulation, convert, report};
 
 /// Makes an entity's [`LevelGeometry`](crate::LevelGeometry) carry and push characters.
 ///
-/// By default it goes wherever the game puts the entity. With a velocity or a path, the entity's
-/// `Transform` is written instead, and it must have no parent.
+/// By default it goes wherever the game puts the entity, in any schedule; a sudden leap is a teleport,
+/// which carries nobody. With a velocity or a path, the entity's `Transform` is written instead, and
+/// it must have no parent.
 #[derive(Component, Clone, Debug, Default)]
+#[require(Followed)]
 pub struct Mover {
     drive: Drive,
     on_crush: OnCrush,
@@ -22,6 +27,13 @@ enum Drive {
     Transform,
     Velocity(Vec3, Vec3),
     Path(Path),
+}
+
+/// How the game has placed a mover: frame by frame, and tick by tick.
+#[derive(Component, Default)]
+pub struct Followed {
+    timeline: Timeline,
+    track: Track,
 }
 
 impl Mover {
@@ -41,6 +53,13 @@ impl Mover {
         Self { on_crush, ..self }
     }
 
+    /// Where the game has put it, unless it drives itself.
+    fn placement(&self, entity: Entity, transforms: &TransformHelper) -> Option<Placement> {
+        let Drive::Transform = self.drive else { return None };
+        let global = transforms.compute_global_transform(entity).ok()?;
+        Some(convert::placement(&global.compute_transform()))
+    }
+
     pub(crate) fn build(&self, object: Object) -> surefoot::Result<collision::Mover> {
         let mut mover = collision::Mover::new(object).on_crush(self.on_crush);
         match &self.drive {
@@ -54,13 +73,38 @@ impl Mover {
     }
 }
 
-pub fn drive(
-    mut simulation: ResMut<Simulation>,
-    movers: Query<(Entity, Ref<Mover>)>,
-    zones: Res<Zones>,
+pub fn record_frame(
+    mut movers: Query<(Entity, &Mover, &mut Followed)>,
+    transforms: TransformHelper,
+    time: Res<Time<Fixed>>,
+) {
+    for (entity, mover, mut followed) in &mut movers {
+        if let Some(placement) = mover.placement(entity, &transforms) {
+            followed.timeline.record(placement, &time);
+        }
+    }
+}
+
+/// A move that is made after the tick must not be taken for the frame's.
+pub fn check_after_tick(
+    mut movers: Query<(Entity, &Mover, &mut Followed)>,
     transforms: TransformHelper,
 ) {
-    for (entity, mover) in &movers {
+    for (entity, mover, mut followed) in &mut movers {
+        if let Some(placement) = mover.placement(entity, &transforms) {
+            followed.timeline.check(placement);
+        }
+    }
+}
+
+pub fn drive(
+    mut simulation: ResMut<Simulation>,
+    mut movers: Query<(Entity, Ref<Mover>, &mut Followed)>,
+    zones: Res<Zones>,
+    transforms: TransformHelper,
+    time: Res<Time<Fixed>>,
+) {
+    for (entity, mover, mut followed) in &mut movers {
         let Some(Owner::Mover(id)) = simulation.owner(entity) else { continue };
         let Some(own) = simulation.mover_mut(id) else { continue };
         if let Some(changed) =
@@ -69,10 +113,34 @@ pub fn drive(
             *own = changed;
             own.set_zones(zones.on(id));
         }
-        if let (Drive::Transform, Ok(target)) =
-            (&mover.drive, transforms.compute_global_transform(entity))
+        let Some(placement) = mover.placement(entity, &transforms) else {
+            *followed = default();
+            continue;
+        };
+        let Followed { timeline, track } = &mut *followed;
+        timeline.check(placement);
+        let target = timeline.replay(&time).unwrap_or(placement);
+        let advanced = track.advance(target, time.delta_secs_f64(), DVec3::ZERO, DVec3::ZERO);
+        if advanced.is_ok() && track.has_teleported() {
+            report(entity, simulation.teleport_mover(id, target));
+        } else {
+            report(entity, own.move_to(target));
+        }
+    }
+}
+
+pub fn measure_rides(
+    simulation: Res<Simulation>,
+    mut riders: Query<(Entity, &mut Ride)>,
+    movers: Query<(&Followed, &GlobalTransform), With<Mover>>,
+    time: Res<Time<Fixed>>,
+) {
+    for (entity, mut ride) in &mut riders {
+        if let Some(rider) = simulation.character(entity)
+            && let Some(base) = base_of(rider).and_then(|owner| simulation.entity(owner))
+            && let Ok((followed, drawn)) = movers.get(base)
         {
-            report(entity, own.move_to(convert::placement(&target.compute_transform())));
+            ride.measure(rider, &followed.track, drawn, &time);
         }
     }
 }

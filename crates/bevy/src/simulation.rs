@@ -1,10 +1,13 @@
 //! The Surefoot world, and which entity is what in it.
 
+use std::collections::BTreeMap;
+use std::mem::take;
+
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use surefoot::CharacterId;
-use surefoot::collision::{Aabb, Owner};
+use surefoot::collision::{Aabb, Blocks, Mover, Owner, Terrain};
 use surefoot::world::Targets;
 
 use crate::convert::wide;
@@ -17,8 +20,18 @@ pub struct Simulation {
     world: surefoot::World,
     owners: EntityHashMap<Owner>,
     entities: HashMap<Owner, Entity>,
+    /// What disabled entities were in the world.
+    put_away: BTreeMap<Entity, Thing>,
     /// Some level geometry has not loaded yet.
     pub(crate) is_loading: bool,
+}
+
+/// What has a state of its own, and so cannot be made again from its components.
+enum Thing {
+    Character(Box<surefoot::Character>),
+    Mover(Box<Mover>),
+    Blocks(Box<Blocks>),
+    Terrain(Box<Terrain>),
 }
 
 impl Simulation {
@@ -67,16 +80,60 @@ impl Simulation {
         }
     }
 
-    /// Takes whatever an entity is out of the world.
+    /// Takes whatever an entity is out of the world, for good.
     pub(crate) fn remove(&mut self, entity: Entity) {
-        let Some(owner) = self.owners.remove(&entity) else { return };
-        self.entities.remove(&owner);
-        match owner {
-            Owner::Character(id) => _ = self.world.despawn(id),
-            Owner::Mover(id) => drop(self.world.remove_mover(id)),
-            Owner::Object(id) => drop(self.world.level_mut().remove_object(id)),
-            Owner::Terrain => *self.world.level_mut().terrain_mut() = default(),
-            _ => *self.world.level_mut().blocks_mut() = default(),
+        self.put_away.remove(&entity);
+        self.take_out(entity);
+    }
+
+    /// Takes it out until it is [brought back](Self::bring_back).
+    pub(crate) fn put_away(&mut self, entity: Entity) {
+        if let Some(thing) = self.take_out(entity) {
+            self.put_away.insert(entity, thing);
         }
+    }
+
+    pub(crate) fn all_put_away(&self) -> Vec<Entity> {
+        self.put_away.keys().copied().collect()
+    }
+
+    pub(crate) fn bring_back(&mut self, entity: Entity) {
+        let Some(thing) = self.put_away.remove(&entity) else { return };
+        let owner = match thing {
+            Thing::Character(character) => Owner::Character(self.world.spawn_from(&character)),
+            Thing::Mover(mut mover) => {
+                // They are given again, as they are by now.
+                mover.set_zones([]);
+                Owner::Mover(self.world.add_mover(*mover))
+            }
+            Thing::Blocks(blocks) => {
+                *self.world.level_mut().blocks_mut() = *blocks;
+                Owner::Level
+            }
+            Thing::Terrain(terrain) => {
+                *self.world.level_mut().terrain_mut() = *terrain;
+                Owner::Terrain
+            }
+        };
+        self.link(entity, owner);
+    }
+
+    fn take_out(&mut self, entity: Entity) -> Option<Thing> {
+        let owner = self.owners.remove(&entity)?;
+        self.entities.remove(&owner);
+        Some(match owner {
+            Owner::Character(id) => {
+                let character = self.world.character(id)?.clone();
+                self.world.despawn(id);
+                Thing::Character(character.into())
+            }
+            Owner::Mover(id) => Thing::Mover(self.world.remove_mover(id)?.into()),
+            Owner::Object(id) => {
+                self.world.level_mut().remove_object(id);
+                return None;
+            }
+            Owner::Terrain => Thing::Terrain(take(self.world.level_mut().terrain_mut()).into()),
+            _ => Thing::Blocks(take(self.world.level_mut().blocks_mut()).into()),
+        })
     }
 }

@@ -6,7 +6,7 @@ use surefoot::collision::{Layers, Object, SurfaceId};
 use crate::convert;
 
 /// What an entity's [`LevelGeometry`](crate::LevelGeometry) does to characters. Blocks and terrain
-/// ignore it. A change builds the geometry again, so a mover starts its path again.
+/// ignore it.
 #[derive(Component, Clone, Debug, Default)]
 pub struct LevelSurface {
     is_one_way: bool,

@@ -1,12 +1,13 @@
 //! Ticks the world, and triggers its events.
 
-use bevy::ecs::system::SystemParam;
+use bevy::ecs::schedule::ScheduleConfigs;
+use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::prelude::*;
 use surefoot::Event;
 use surefoot::collision::{Geometry, Owner};
 
 use crate::callback::Callbacks;
-use crate::{CharacterEvent, Simulation};
+use crate::{CharacterEvent, Simulation, character, disabled, level, mover, zone};
 
 /// Another plugin ticks the world, in its physics scene.
 #[derive(Resource)]
@@ -17,17 +18,22 @@ pub struct Ticker<'w, 's> {
     commands: Commands<'w, 's>,
     simulation: ResMut<'w, Simulation>,
     callbacks: Callbacks<'w, 's>,
-    time: Res<'w, Time>,
 }
 
-pub fn tick(mut ticker: Ticker) -> Result {
-    ticker.tick(None)
+/// The systems that bring what has changed into the world, before a tick.
+pub fn take_in() -> ScheduleConfigs<ScheduleSystem> {
+    let disabled = (disabled::put_away, disabled::bring_back).chain();
+    (disabled, level::sync, zone::sync, mover::drive, character::spawn, character::steer).chain()
+}
+
+pub fn tick(mut ticker: Ticker, time: Res<Time>) -> Result {
+    ticker.tick(None, time.delta_secs_f64())
 }
 
 impl Ticker<'_, '_> {
-    pub fn tick(&mut self, scene: Option<&dyn Geometry>) -> Result {
-        let Self { commands, simulation, callbacks, time } = self;
-        let (mut callback, dt) = (callbacks.for_tick(simulation), time.delta_secs_f64());
+    pub fn tick(&mut self, scene: Option<&dyn Geometry>, dt: f64) -> Result {
+        let Self { commands, simulation, callbacks } = self;
+        let mut callback = callbacks.for_tick(simulation);
         match scene {
             None => simulation.tick_with(dt, &mut callback)?,
             Some(scene) => drop(simulation.tick_in_with_events(scene, dt, |context, event| {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use surefoot::collision::{MoverId, Owner, Zone, ZoneId, ZoneKind};
 
@@ -104,8 +105,8 @@ type Link = (&'static Transform, Option<&'static ChildOf>, Option<&'static Built
 fn locate(
     mut entity: Entity,
     simulation: &Simulation,
-    links: &Query<Link>,
-    movers: &Query<(), With<Mover>>,
+    links: &Query<Link, Allow<Disabled>>,
+    movers: &Query<(), (With<Mover>, Allow<Disabled>)>,
 ) -> Option<(Option<MoverId>, Transform)> {
     let mut place = Transform::IDENTITY;
     while let Ok((transform, parent, built)) = links.get(entity) {
@@ -124,8 +125,8 @@ pub fn sync(
     mut simulation: ResMut<Simulation>,
     mut zones: ResMut<Zones>,
     shapes: Query<(Entity, Ref<LevelZone>)>,
-    links: Query<Link>,
-    movers: Query<(), With<Mover>>,
+    links: Query<Link, Allow<Disabled>>,
+    movers: Query<(), (With<Mover>, Allow<Disabled>)>,
 ) {
     let gone: Vec<_> = zones.0.keys().copied().filter(|&entity| !shapes.contains(entity)).collect();
     for entity in gone {

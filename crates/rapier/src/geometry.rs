@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 use surefoot::collision::{Aabb, ExternalId, Geometry, Layers, Motion, Owner, Solid};
 
 use crate::link::Link;
+use crate::proxies::SOLVER_GROUPS;
 use crate::scene::Scene;
 use crate::shapes;
 
@@ -25,37 +26,43 @@ fn id_of(collider: ColliderHandle) -> ExternalId {
     ExternalId::from_bits(u64::from(generation) << 32 | u64::from(index))
 }
 
+impl SceneGeometry<'_> {
+    /// The layers of the characters that a collider stops: those whose proxies it would.
+    fn stopped_by(&self, handle: ColliderHandle) -> Layers {
+        let (collider, proxies) = (&self.scene.colliders[handle], &self.link.proxies);
+        let groups = collider.collision_groups();
+        if collider.is_sensor()
+            || !collider.is_enabled()
+            || collider.parent().is_some_and(|body| !self.scene.bodies[body].is_enabled())
+            || proxies.has(handle)
+            || !groups.memberships.intersects(self.link.filter)
+            || !collider.solver_groups().test(SOLVER_GROUPS)
+        {
+            return Layers::NONE;
+        }
+        // One on a proxy, such as a hurtbox, must not stop its own character.
+        let wearer = collider.parent().map_or(Layers::NONE, |body| proxies.layers_of(body));
+        Layers::from_bits(groups.filter.bits() & !wearer.bits())
+    }
+}
+
 impl Geometry for SceneGeometry<'_> {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         let (Scene { broad_phase, narrow_phase, bodies, colliders, .. }, link) =
             (self.scene, self.link);
-        let filter = QueryFilter::new().exclude_sensors();
-        let query = broad_phase.as_query_pipeline(
-            narrow_phase.query_dispatcher(),
-            bodies,
-            colliders,
-            filter,
-        );
+        let dispatcher = narrow_phase.query_dispatcher();
+        let query = broad_phase.as_query_pipeline(dispatcher, bodies, colliders, QueryFilter::new());
         for (handle, collider) in query.intersect_aabb_conservative(shapes::narrowed(region)) {
-            let groups = collider.collision_groups();
-            if !collider.is_enabled()
-                || link.proxies.has(handle)
-                || !groups.memberships.intersects(link.filter)
-            {
+            let mask = self.stopped_by(handle);
+            if mask == Layers::NONE {
                 continue;
             }
             let is_dynamic = collider.parent().is_some_and(|body| bodies[body].is_dynamic());
-            let mask = Layers::from_bits(groups.filter.bits());
-            shapes::solids(
-                collider.shared_shape(),
-                collider.position(),
-                region,
-                &link.facets,
-                &mut |solid| {
-                    let solid = solid.with_owner(id_of(handle)).with_mask(mask);
-                    visit(&if is_dynamic { solid.pushable() } else { solid });
-                },
-            );
+            let (shape, skin) = (collider.shared_shape(), collider.contact_skin());
+            shapes::solids(shape, collider.position(), skin, region, &link.facets, &mut |solid| {
+                let solid = solid.with_owner(id_of(handle)).with_mask(mask);
+                visit(&if is_dynamic { solid.pushable() } else { solid });
+            });
         }
     }
 
@@ -65,10 +72,6 @@ impl Geometry for SceneGeometry<'_> {
 
     fn motion(&self, owner: Owner) -> Option<Motion> {
         let handle = self.scene.colliders.get(collider_of(owner)?)?.parent()?;
-        let body = self.scene.bodies.get(handle).filter(|body| !body.is_fixed())?;
-        let (now, before) = (body.position(), self.link.poses.get(&handle));
-        let [from, to] = [before.unwrap_or(now), now].map(shapes::placement);
-        let (linear, spin) = (body.velocity_at_point(now.translation), body.angvel());
-        Motion::new(from, to, 0.0).and_then(|motion| motion.ending_at(linear, spin)).ok()
+        self.link.tracks.get(&handle)?.motion()
     }
 }

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use rapier3d::prelude::*;
 use surefoot::character::Proxy;
-use surefoot::collision::Geometry;
+use surefoot::collision::{Geometry, Track};
 use surefoot::world::EventContext;
 use surefoot::{CharacterId, Event, Result, World};
 
 use crate::geometry::SceneGeometry;
 use crate::proxies::Proxies;
 use crate::scene::Scene;
-use crate::shapes::Facets;
+use crate::shapes::{self, Facets};
 
 /// Joins one [`World`] to one Rapier scene. To roll both back, clone this with them.
 #[derive(Clone)]
@@ -19,15 +19,15 @@ pub struct Link {
     pub(crate) filter: Group,
     pub(crate) facets: Facets,
     pub(crate) proxies: Proxies,
-    /// Of each body that can move, at the last tick.
-    pub(crate) poses: HashMap<RigidBodyHandle, Pose>,
+    /// Of each body that can move, up to the last tick.
+    pub(crate) tracks: HashMap<RigidBodyHandle, Track>,
     chosen: BTreeMap<CharacterId, Proxy>,
 }
 
 impl Default for Link {
     fn default() -> Self {
-        let (facets, proxies, poses, chosen) = Default::default();
-        Self { filter: Group::ALL, facets, proxies, poses, chosen }
+        let (facets, proxies, tracks, chosen) = Default::default();
+        Self { filter: Group::ALL, facets, proxies, tracks, chosen }
     }
 }
 
@@ -38,7 +38,7 @@ impl std::fmt::Debug for Link {
 }
 
 impl Link {
-    /// Advances the characters by one of the scene's steps. EventContext it after each.
+    /// Advances the characters by one of the scene's steps. Call it after each.
     ///
     /// # Errors
     /// If the scene's `dt` is negative, NaN or infinite.
@@ -65,6 +65,7 @@ impl Link {
             // A body that the engine has flung out of range knocks nobody.
             _ = self.proxies.knock(id, character, &scene);
         }
+        self.follow(&scene);
         let spawned = world.tick_in_with_events(&self.geometry(&scene), scene.dt(), listener)?;
 
         self.facets.prune();
@@ -75,10 +76,27 @@ impl Link {
                 self.chosen.get(&id).copied().unwrap_or_else(|| Proxy::for_def(character.def()));
             self.proxies.send(id, character, proxy, self.filter, &mut scene);
         }
-        self.poses.clear();
-        let moving = scene.bodies.iter().filter(|entry| !entry.1.is_fixed());
-        self.poses.extend(moving.map(|(handle, body)| (handle, *body.position())));
         Ok(spawned)
+    }
+
+    /// Works out the move that each body has made in the step.
+    fn follow(&mut self, scene: &Scene) {
+        let can_move = |body: &RigidBody| body.is_enabled() && !body.is_fixed();
+        self.tracks.retain(|&handle, _| scene.bodies.get(handle).is_some_and(can_move));
+        for (handle, body) in scene.bodies.iter().filter(|entry| can_move(entry.1)) {
+            let track = self.tracks.entry(handle).or_default();
+            // Rapier gives such a body the velocity of whatever move it makes, even of a teleport.
+            let is_placed = body.body_type() == RigidBodyType::KinematicPositionBased;
+            let (linear, spin) = if is_placed && track.motion().is_some() {
+                (Vector::ZERO, Vector::ZERO)
+            } else {
+                (body.velocity_at_point(body.translation()), body.angvel())
+            };
+            if track.advance(shapes::placement(body.position()), scene.dt(), linear, spin).is_err() {
+                // A body that the engine has flung out of range carries nobody.
+                *track = Track::default();
+            }
+        }
     }
 
     /// Gives a character a mass and a strength other than [the usual](Proxy::for_def).
@@ -102,7 +120,8 @@ impl Link {
         self.proxies.bodies()
     }
 
-    /// The character that a collider stands in for, as a sensor or a ray may find.
+    /// The character that a collider stands in for, as a sensor or a ray may find. It goes on naming one
+    /// that is despawned, for 60 ticks at least, so that a sensor's exit does.
     pub fn character_of(&self, collider: ColliderHandle) -> Option<CharacterId> {
         self.proxies.character(collider)
     }

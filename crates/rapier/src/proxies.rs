@@ -1,19 +1,25 @@
 //! The body that stands in for each character in the scene.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
 use surefoot::character::Proxy;
+use surefoot::collision::Layers;
 use surefoot::glam::DVec3;
 use surefoot::{Character, CharacterId};
 
 use crate::geometry::collider_of;
 use crate::scene::Scene;
 
-/// Characters keep each other apart by themselves, so their bodies take this solver group and
-/// pass through it.
-const OWN_GROUP: Group = Group::GROUP_32;
+/// Characters keep each other apart by themselves, so their bodies take a solver group of their own
+/// and pass through it.
+pub(crate) const SOLVER_GROUPS: InteractionGroups = InteractionGroups::all()
+    .with_memberships(Group::GROUP_32)
+    .with_filter(Group::ALL.difference(Group::GROUP_32));
+/// Ticks for which the collider of a character that is gone still names it. Its last events come
+/// in the next step, but a game may take several before it reads them.
+const REST: u64 = 60;
 /// The widest gap that the faces of a round shape leave, in core widths.
 const WIDEST_GAP: f32 = 0.2;
 
@@ -21,14 +27,27 @@ const WIDEST_GAP: f32 = 0.2;
 pub(crate) struct Proxies {
     by_character: BTreeMap<CharacterId, StandIn>,
     characters: HashMap<ColliderHandle, CharacterId>,
+    /// Of the character that each body stands in for.
+    layers: HashMap<RigidBodyHandle, Layers>,
     /// Those of characters that are gone, disabled. To remove a body takes all the rest of a scene.
-    spares: Vec<StandIn>,
+    spares: Vec<Spare>,
+    ticks: u64,
 }
 
-#[derive(Clone, Copy)]
+/// A body that stands in for one character after another.
+#[derive(Clone)]
+struct Spare {
+    body: RigidBodyHandle,
+    /// Its colliders that are not in use, oldest first, each with the tick at which it was put by.
+    resting: VecDeque<(ColliderHandle, u64)>,
+}
+
+#[derive(Clone)]
 struct StandIn {
     body: RigidBodyHandle,
     collider: ColliderHandle,
+    /// As for a [`Spare`].
+    resting: VecDeque<(ColliderHandle, u64)>,
     /// The velocity that it has after the step if it meets nothing, in m/s.
     due: DVec3,
 }
@@ -42,12 +61,18 @@ impl Proxies {
         self.characters.get(&collider).copied()
     }
 
+    /// None if the body stands in for nobody.
+    pub fn layers_of(&self, body: RigidBodyHandle) -> Layers {
+        self.layers.get(&body).copied().unwrap_or(Layers::NONE)
+    }
+
     pub fn body(&self, id: CharacterId) -> Option<RigidBodyHandle> {
         self.by_character.get(&id).map(|own| own.body)
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = RigidBodyHandle> {
-        self.by_character.values().chain(&self.spares).map(|own| own.body)
+        let spares = self.spares.iter().map(|spare| spare.body);
+        self.by_character.values().map(|own| own.body).chain(spares)
     }
 
     /// Hands a character what the step did to its body.
@@ -64,7 +89,11 @@ impl Proxies {
         let is_knock = |pair: &ContactPair| {
             let other =
                 if pair.collider1 == own.collider { pair.collider2 } else { pair.collider1 };
-            pair.has_any_active_contact() && !self.has(other) && dynamic(scene, other).is_some()
+            let is_loose = |other: &Collider| {
+                other.solver_groups().test(SOLVER_GROUPS)
+                    && other.parent().is_none_or(|body| !self.layers.contains_key(&body))
+            };
+            pair.has_any_active_contact() && dynamic(scene, other).is_some_and(is_loose)
         };
         if scene.narrow_phase.contact_pairs_with(own.collider).any(is_knock) {
             Proxy::knock(character, own.due, scene.bodies[own.body].linvel().as_dvec3())?;
@@ -74,15 +103,50 @@ impl Proxies {
 
     /// Puts by the bodies of characters that are gone, and forgets those that the game has removed.
     pub fn retain(&mut self, scene: &mut Scene, is_there: impl Fn(CharacterId) -> bool) {
-        self.spares.retain(|own| own.is_in(scene));
+        self.ticks += 1;
         let gone = self.by_character.extract_if(.., |&id, own| !is_there(id) || !own.is_in(scene));
-        for (_, own) in gone.collect::<Vec<_>>() {
-            self.characters.remove(&own.collider);
-            if let Some(body) = scene.bodies.get_mut(own.body) {
-                body.set_enabled(false);
+        for (_, StandIn { body, collider, mut resting, .. }) in gone.collect::<Vec<_>>() {
+            self.layers.remove(&body);
+            if let Some(own) = scene.bodies.get_mut(body) {
+                own.set_enabled(false);
+                // What the game has put on it is not for the next character.
+                for &part in own.colliders() {
+                    scene.colliders[part].set_enabled(false);
+                }
             }
-            self.spares.extend(Some(own).filter(|own| own.is_in(scene)));
+            resting.push_back((collider, self.ticks));
+            self.spares.push(Spare { body, resting });
         }
+        for spare in self.spares.extract_if(.., |spare| !scene.bodies.contains(spare.body)) {
+            for (collider, _) in spare.resting {
+                self.characters.remove(&collider);
+            }
+        }
+    }
+
+    /// A body for a new character, with a collider that no recent event names.
+    fn stand_in_for(&mut self, id: CharacterId, scene: &mut Scene) -> StandIn {
+        let Spare { body, mut resting } = self.spares.pop().unwrap_or_else(|| {
+            let body = RigidBodyBuilder::dynamic().lock_rotations().gravity_scale(0.0);
+            Spare { body: scene.bodies.insert(body.can_sleep(false)), resting: VecDeque::new() }
+        });
+        scene.bodies[body].set_enabled(true);
+        let rested = resting.pop_front_if(|(_, since)| self.ticks - *since > REST);
+        let rested = rested.map(|(collider, _)| collider);
+        if let Some(collider) = rested {
+            self.characters.remove(&collider);
+        }
+        let collider = rested.filter(|&it| scene.colliders.contains(it)).unwrap_or_else(|| {
+            // No other rule outranks this one, and it makes nothing of any other friction.
+            let collider = ColliderBuilder::ball(0.1)
+                .friction(0.0)
+                .friction_combine_rule(CoefficientCombineRule::GeometricMean)
+                .solver_groups(SOLVER_GROUPS);
+            scene.colliders.insert_with_parent(collider, body, scene.bodies)
+        });
+        scene.colliders[collider].set_enabled(true);
+        self.characters.insert(collider, id);
+        StandIn { body, collider, resting, due: DVec3::ZERO }
     }
 
     /// Readies a character's body for the next step.
@@ -94,12 +158,12 @@ impl Proxies {
         filter: Group,
         scene: &mut Scene,
     ) {
-        let own = self.by_character.entry(id).or_insert_with(|| {
-            let own = self.spares.pop().unwrap_or_else(|| StandIn::new(scene));
-            self.characters.insert(own.collider, id);
-            scene.bodies[own.body].set_enabled(true);
-            own
-        });
+        if !self.by_character.contains_key(&id) {
+            let own = self.stand_in_for(id, scene);
+            self.by_character.insert(id, own);
+        }
+        let Some(own) = self.by_character.get_mut(&id) else { return };
+        self.layers.insert(own.body, character.collision_filter().layers);
         let bounds = Proxy::bounds(character);
         let shape = Cuboid::new(bounds.size().as_vec3() / 2.0);
         let center = bounds.center().as_vec3();
@@ -140,19 +204,6 @@ impl Proxies {
 }
 
 impl StandIn {
-    fn new(scene: &mut Scene) -> Self {
-        let body = RigidBodyBuilder::dynamic().lock_rotations().gravity_scale(0.0).can_sleep(false);
-        let collider = ColliderBuilder::ball(0.1)
-            .friction(0.0)
-            .friction_combine_rule(CoefficientCombineRule::Min)
-            .solver_groups(
-                InteractionGroups::all().with_memberships(OWN_GROUP).with_filter(!OWN_GROUP),
-            );
-        let body = scene.bodies.insert(body);
-        let collider = scene.colliders.insert_with_parent(collider, body, scene.bodies);
-        Self { body, collider, due: DVec3::ZERO }
-    }
-
     fn is_in(&self, scene: &Scene) -> bool {
         scene.bodies.contains(self.body) && scene.colliders.contains(self.collider)
     }
@@ -168,10 +219,10 @@ fn gaps(character: &Character, shape: &Cuboid, center: Vector, scene: &Scene) ->
     let (body, pose) = (character.body(), Pose::from_translation(center));
     let gap = |contact: surefoot::body::Contact| {
         let other = dynamic(scene, collider_of(contact.owner)?)?;
-        let widest = WIDEST_GAP * 2.0 * shape.half_extents.x;
+        let widest = WIDEST_GAP * 2.0 * shape.half_extents.x + other.contact_skin();
         let nearest =
             query::contact(&pose, shape, other.position(), other.shape(), widest).ok()??;
-        Some(nearest.normal1 * nearest.dist.max(0.0))
+        Some(nearest.normal1 * (nearest.dist - other.contact_skin()).max(0.0))
     };
     [body.ground(), body.wall()].into_iter().flatten().filter_map(gap).sum()
 }

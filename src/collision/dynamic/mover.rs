@@ -91,6 +91,13 @@ impl Mover {
         self.zones.extend(zones);
     }
 
+    /// Replaces its shape and surface. It stays where it is, and goes on as it was.
+    pub fn set_object(&mut self, object: impl Into<Object>) {
+        let placement = self.placement();
+        self.object = object.into();
+        self.object.set_placement(placement);
+    }
+
     /// Its zones, where they are now.
     pub fn zones(&self) -> impl Iterator<Item = Zone> {
         self.zones.iter().map(|zone| zone.carried(self.placement()))

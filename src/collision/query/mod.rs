@@ -6,4 +6,5 @@ pub(crate) mod geometry;
 pub(crate) mod layers;
 pub(crate) mod motion;
 pub(crate) mod scene;
+pub(crate) mod track;
 pub(crate) mod traction;

@@ -11,8 +11,8 @@ use crate::{Result, check};
 pub struct Motion {
     pub(crate) from: Placement,
     pub(crate) to: Placement,
-    linear: DVec3,
-    spin: DVec3,
+    pub(super) linear: DVec3,
+    pub(super) spin: DVec3,
 }
 
 impl Motion {
@@ -43,6 +43,16 @@ impl Motion {
     /// How fast it moves at a point of the world, in m/s.
     pub fn velocity_at(&self, point: DVec3) -> DVec3 {
         self.linear + self.spin.cross(point - self.to.translation)
+    }
+
+    /// Where it was during the move: at its start at `alpha` 0, and at its end at 1.
+    pub fn interpolated_placement(&self, alpha: f64) -> Placement {
+        self.from.toward(&self.to, alpha.max(0.0))
+    }
+
+    /// Where it will be so many seconds after the move, if it goes on at its velocity.
+    pub fn predicted_placement(&self, seconds: f64) -> Placement {
+        self.to.advanced(self.linear * seconds, self.spin * seconds)
     }
 
     /// About where it meets the side of a core. For a ball that is exact, so its spin does not count.

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use surefoot::character::Proxy;
 use surefoot::glam::DVec3;
 
+use super::geometry::Wearers;
 use super::{Link, collider_of};
 use crate::convert::{narrow, wide};
 use crate::{Character, Simulation};
@@ -22,7 +23,7 @@ pub struct CharacterProxy(pub Proxy);
 /// On the body that stands in for a character, which a sensor or a ray may find. Needs the feature `avian`.
 #[derive(Component, Debug)]
 #[relationship(relationship_target = ProxyBody)]
-#[require(Due)]
+#[require(Sent)]
 pub struct ProxyOf(Entity);
 
 impl ProxyOf {
@@ -36,16 +37,16 @@ impl ProxyOf {
 #[relationship_target(relationship = ProxyOf, linked_spawn)]
 pub struct ProxyBody(Entity);
 
-/// The velocity that it has after the step if it meets nothing, in m/s. `None` before its first.
+/// The velocity and the acceleration that it went into the step with. `None` before its first.
 #[derive(Component, Default)]
-pub(super) struct Due(Option<DVec3>);
+pub(super) struct Sent(Option<(DVec3, DVec3)>);
 
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(super) struct StandIn {
     entity: Entity,
     of: &'static ProxyOf,
-    due: &'static mut Due,
+    sent: &'static mut Sent,
     position: &'static mut Position,
     velocity: &'static mut LinearVelocity,
     force: &'static mut ConstantForce,
@@ -54,24 +55,53 @@ pub(super) struct StandIn {
     layers: &'static CollisionLayers,
 }
 
-type Other = (&'static Collider, &'static Position, &'static Rotation, &'static ColliderOf);
+type Margin = Option<&'static CollisionMargin>;
+type Other =
+    (&'static Collider, (&'static Position, &'static Rotation), &'static ColliderOf, Margin);
+
+/// Takes the friction off proxies, as no combine rule can: the other collider's may outrank it. Lets
+/// them through each other, since characters keep apart by themselves, and through what they wear.
+pub(super) fn adjust_contacts(
+    mut graph: ResMut<ContactGraph>,
+    proxies: Query<&CollisionLayers, With<ProxyOf>>,
+    wearers: Wearers,
+) {
+    for pair in graph.iter_active_touching_mut().filter(|pair| pair.generates_constraints()) {
+        for (own, other) in [(pair.collider1, pair.collider2), (pair.collider2, pair.collider1)] {
+            let Ok(layers) = proxies.get(own) else { continue };
+            let passes =
+                proxies.contains(other) || layers.memberships.0 & !wearers.layers(other) == 0;
+            for manifold in &mut pair.manifolds {
+                manifold.friction = 0.0;
+                if passes {
+                    manifold.points.clear();
+                }
+            }
+        }
+    }
+}
 
 /// Hands each character what the step did to its body.
 pub(super) fn knock(
-    mut simulation: ResMut<Simulation>,
-    stand_ins: Query<(Entity, &ProxyOf, &Due, &LinearVelocity)>,
+    (mut simulation, link): (ResMut<Simulation>, Res<Link>),
+    stand_ins: Query<(Entity, &ProxyOf, &Sent, &LinearVelocity)>,
     bodies: Query<&RigidBody, Without<ProxyOf>>,
     collisions: Collisions,
 ) {
-    for (entity, of, due, velocity) in &stand_ins {
-        // A kinematic body pushes the character itself, and would do so twice.
-        let mut others =
-            collisions.collisions_with(entity).flat_map(|pair| [pair.body1, pair.body2]).flatten();
-        if others.any(|body| bodies.get(body).is_ok_and(RigidBody::is_dynamic))
-            && let (Some(character), Some(due)) = (simulation.character_mut(of.0), due.0)
+    // A kinematic body pushes the character itself, and would do so twice.
+    let is_knock = |pair: &ContactPair| {
+        let mut both = [pair.body1, pair.body2].into_iter().flatten();
+        pair.generates_constraints()
+            && pair.manifolds.iter().any(|manifold| !manifold.points.is_empty())
+            && both.any(|body| bodies.get(body).is_ok_and(RigidBody::is_dynamic))
+    };
+    for (entity, of, sent, got) in &stand_ins {
+        if let Some((velocity, acceleration)) = sent.0
+            && collisions.collisions_with(entity).any(is_knock)
+            && let Some(character) = simulation.character_mut(of.0)
         {
             // A body that the engine has flung out of range knocks nobody.
-            _ = Proxy::knock(character, due, wide(velocity.0));
+            _ = Proxy::knock(character, velocity + acceleration * link.seconds, wide(got.0));
         }
     }
 }
@@ -79,11 +109,11 @@ pub(super) fn knock(
 /// Readies each character's body for the next step.
 pub(super) fn send(
     mut commands: Commands,
-    (simulation, link, time): (Res<Simulation>, Res<Link>, Res<Time>),
+    (simulation, link): (Res<Simulation>, Res<Link>),
     bodiless: Query<Entity, (With<Character>, Without<ProxyBody>)>,
     chosen: Query<&CharacterProxy>,
     mut stand_ins: Query<StandIn>,
-    (others, bodies): (Query<Other, Without<ProxyOf>>, Query<&RigidBody>),
+    (others, bodies): (Query<Other, Without<ProxyOf>>, Query<(&RigidBody, Margin)>),
 ) {
     let layers_of = |character: &surefoot::Character| {
         CollisionLayers::new(character.collision_filter().layers.bits(), link.filter)
@@ -100,7 +130,6 @@ pub(super) fn send(
                 ConstantForce::default(),
                 Mass(Proxy::for_def(character.def()).mass() as f32),
             ),
-            Friction::ZERO.with_combine_rule(CoefficientCombine::Min),
             Transform::from_translation(narrow(bounds.center())),
         ));
     }
@@ -110,7 +139,7 @@ pub(super) fn send(
             continue;
         };
         let proxy = chosen.get(own.of.0).map_or(Proxy::for_def(character.def()), |chosen| chosen.0);
-        let (bounds, dt) = (Proxy::bounds(character), time.delta_secs_f64());
+        let (bounds, dt) = (Proxy::bounds(character), link.seconds);
         let (center, size) = (narrow(bounds.center()), narrow(bounds.size()));
         if own
             .collider
@@ -127,12 +156,14 @@ pub(super) fn send(
 
         // The character stops at the flat faces around a round body. Its box goes on to the body itself.
         let gap = |contact: surefoot::body::Contact| {
-            let (other, at, turn, of) = others.get(collider_of(contact.owner)?).ok()?;
-            bodies.get(of.body).ok().filter(|body| body.is_dynamic())?;
-            let (own, widest) = (&own.collider, WIDEST_GAP * size.x);
+            let (other, (at, turn), of, margin) = others.get(collider_of(contact.owner)?).ok()?;
+            let (_, body_margin) = bodies.get(of.body).ok().filter(|body| body.0.is_dynamic())?;
+            let skin = margin.or(body_margin).map_or(0.0, |margin| margin.0);
+            let (own, widest) = (&own.collider, WIDEST_GAP * size.x + skin);
             let nearest =
                 contact_query::contact(own, center, Quat::IDENTITY, other, *at, *turn, widest);
-            nearest.ok()?.map(|nearest| nearest.local_normal1 * (-nearest.penetration).max(0.0))
+            let nearest = nearest.ok()??;
+            Some(nearest.local_normal1 * (-nearest.penetration - skin).max(0.0))
         };
         let contacts = [character.body().ground(), character.body().wall()];
         own.position.0 = center + contacts.into_iter().flatten().filter_map(gap).sum::<Vec3>();
@@ -140,6 +171,6 @@ pub(super) fn send(
         let (velocity, force) =
             (Proxy::velocity(character, wide(own.velocity.0)), proxy.force(character, dt));
         (own.velocity.0, own.force.0) = (narrow(velocity), narrow(force));
-        own.due.0 = Some(velocity + force * (dt / proxy.mass()));
+        own.sent.0 = Some((velocity, force / proxy.mass()));
     }
 }

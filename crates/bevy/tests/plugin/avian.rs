@@ -1,5 +1,8 @@
 //! Characters among Avian's own bodies.
 
+mod motion;
+mod solids;
+
 use avian3d::collision::collider::contact_query;
 use avian3d::prelude::*;
 use bevy::prelude::*;

@@ -3,10 +3,12 @@
 #[cfg(feature = "avian")]
 mod avian;
 mod callback;
+mod disabled;
 mod files;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod meshes;
+mod movers;
 
 use std::time::Duration;
 

@@ -1,5 +1,9 @@
 //! Characters among Rapier's own bodies.
 
+mod motion;
+mod shapes;
+mod solids;
+
 use rapier3d::parry::query;
 use rapier3d::prelude::*;
 use surefoot::character::Proxy;
