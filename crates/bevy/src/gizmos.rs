@@ -28,11 +28,17 @@ impl Plugin for SurefootGizmosPlugin {
     }
 }
 
-fn draw(mut gizmos: Gizmos<SurefootGizmos>, simulation: Res<Simulation>, rides: Query<&Ride>, time: Res<Time<Fixed>>) {
+fn draw(
+    mut gizmos: Gizmos<SurefootGizmos>,
+    simulation: Res<Simulation>,
+    rides: Query<&Ride>,
+    time: Res<Time<Fixed>>,
+) {
     for (id, character) in simulation.characters() {
         // The model is drawn between two ticks, and the lines stay with it.
         let drawn = character.interpolated_transform(time.overstep_fraction_f64());
-        let ride = simulation.entity(Owner::Character(id)).and_then(|entity| rides.get(entity).ok());
+        let ride =
+            simulation.entity(Owner::Character(id)).and_then(|entity| rides.get(entity).ok());
         let offset = ride.map_or(DVec3::ZERO, |ride| wide(ride.offset));
         let lag = drawn.translation + offset - character.position();
         let centre = |aabb: Aabb| aabb.min.midpoint(aabb.max) + lag;

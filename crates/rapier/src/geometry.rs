@@ -51,7 +51,8 @@ impl Geometry for SceneGeometry<'_> {
         let (Scene { broad_phase, narrow_phase, bodies, colliders, .. }, link) =
             (self.scene, self.link);
         let dispatcher = narrow_phase.query_dispatcher();
-        let query = broad_phase.as_query_pipeline(dispatcher, bodies, colliders, QueryFilter::new());
+        let query =
+            broad_phase.as_query_pipeline(dispatcher, bodies, colliders, QueryFilter::new());
         for (handle, collider) in query.intersect_aabb_conservative(shapes::narrowed(region)) {
             let mask = self.stopped_by(handle);
             if mask == Layers::NONE {

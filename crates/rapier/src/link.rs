@@ -92,7 +92,8 @@ impl Link {
             } else {
                 (body.velocity_at_point(body.translation()), body.angvel())
             };
-            if track.advance(shapes::placement(body.position()), scene.dt(), linear, spin).is_err() {
+            if track.advance(shapes::placement(body.position()), scene.dt(), linear, spin).is_err()
+            {
                 // A body that the engine has flung out of range carries nobody.
                 *track = Track::default();
             }

@@ -11,8 +11,8 @@ use surefoot::collision::Layers;
 use surefoot_parry::v0_27::shapes::{self, Facets};
 
 use self::geometry::SceneGeometry;
-use self::motion::Followed;
 pub use self::geometry::collider_of;
+use self::motion::Followed;
 pub use self::proxies::{CharacterProxy, ProxyOf};
 use crate::tick::{TickedElsewhere, Ticker, take_in};
 use crate::{Character, Simulation, SurefootSystems};
@@ -50,7 +50,8 @@ impl Plugin for SurefootAvianPlugin {
         let (facets, bodies, characters, seconds, slack) = default();
         let link = Link { filter: self.filter, facets, bodies, characters, seconds, slack };
         let follow = (motion::follow, motion::accept_after_step).chain();
-        let tick = (take_in(), follow, prepare, proxies::knock, tick, proxies::send, finish).chain();
+        let tick =
+            (take_in(), follow, prepare, proxies::knock, tick, proxies::send, finish).chain();
         app.insert_resource(TickedElsewhere)
             .insert_resource(link)
             .add_systems(

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use surefoot::collision::{Placement, Track};
 
 use super::{Link, collider_of, shapes};
+use crate::Simulation;
 use crate::convert::{self, narrow, wide};
 use crate::ride::{Ride, base_of};
 use crate::timeline::Timeline;
-use crate::Simulation;
 
 /// A body that can move.
 #[derive(Default)]

@@ -2,10 +2,10 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
+use bevy_surefoot::CharacterAsset;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::collision::{Blocks, Path, Repeat};
 use bevy_surefoot::surefoot::{CharacterDef, EventKind};
-use bevy_surefoot::CharacterAsset;
 
 use super::{Heard, app_in, floor, frames, own, simulation, spawn_mannequin, steer};
 

@@ -448,8 +448,9 @@ fn a_character_takes_moves_of_the_games_own() {
     steer(&mut app, hero, 2, |input| input.release("jet"));
     assert!(has_heard(&app, EventKind::Emitted, "cut_out"));
 
-    assert_eq!(own(&app, hero).def().moves().names().len(), 2);
+    let has = |app: &App, name: &str| own(app, hero).def().moves().names().any(|it| *it == name);
+    assert!(has(&app, "jet") && has(&app, "dash"));
     app.world_mut().entity_mut(hero).remove::<CharacterMoves>();
     app.update();
-    assert_eq!(own(&app, hero).def().moves().names().len(), 1);
+    assert!(!has(&app, "jet") && has(&app, "dash"));
 }

@@ -162,7 +162,8 @@ fn a_teleported_mover_leaves_its_rider_behind() {
 #[test]
 fn a_mover_keeps_to_its_path_when_its_surface_or_its_shape_changes() {
     let path = Path::new(Repeat::Once).key(0.0, [0.0, -0.5, 0.0], [0.0; 3]);
-    let (mut app, deck, hero) = on_a_deck(Mover::following(path.key(9.0, [9.0, -0.5, 0.0], [0.0; 3])));
+    let (mut app, deck, hero) =
+        on_a_deck(Mover::following(path.key(9.0, [9.0, -0.5, 0.0], [0.0; 3])));
     frames(&mut app, 64);
     let id = simulation(&app).owner(deck);
     app.world_mut().entity_mut(deck).insert(LevelSurface::default().conveyor(Vec3::Z));

@@ -88,7 +88,8 @@ fn around(shape: &SharedShape, skin: f64) -> Option<(Vec<DVec3>, Vec<[u32; 3]>)>
             face.pop();
         }
         let first = vertices.len() as u32;
-        triangles.extend((2..face.len() as u32).map(|last| [first, first + last - 1, first + last]));
+        triangles
+            .extend((2..face.len() as u32).map(|last| [first, first + last - 1, first + last]));
         vertices.extend(face);
     }
     Some((vertices, triangles))

@@ -56,7 +56,9 @@ pub fn solids(
     let center = to_own * (region.center() - to_world.translation);
     let region = Aabb::around(center, to_own.abs() * region.size() / 2.0);
     // The greater of NaN and 0 is 0.
-    own_solids(shape, skin.max(0.0), &region, facets, &mut |solid| visit(&solid.transformed(&to_world)));
+    own_solids(shape, skin.max(0.0), &region, facets, &mut |solid| {
+        visit(&solid.transformed(&to_world))
+    });
 }
 
 fn own_solids(
@@ -77,9 +79,7 @@ fn own_solids(
         TypedShape::Triangle(own) => triangle(own),
         TypedShape::Segment(own) => triangle(&line(own)),
         TypedShape::TriMesh(mesh) => {
-            mesh.bvh()
-                .intersect_aabb(&bounds)
-                .for_each(|index| triangle(&mesh.triangle(index)));
+            mesh.bvh().intersect_aabb(&bounds).for_each(|index| triangle(&mesh.triangle(index)));
         }
         TypedShape::Polyline(lines) => {
             lines
@@ -104,7 +104,9 @@ fn own_solids(
                 solids(part, pose, own_skin, region, facets, visit);
             }
         }
-        TypedShape::HalfSpace(own) => visit(&half_space(wide(own.normal).normalize(), skin, region)),
+        TypedShape::HalfSpace(own) => {
+            visit(&half_space(wide(own.normal).normalize(), skin, region))
+        }
         _ => match facets.of(shape, skin) {
             Some(Faceted::Solid(convex)) => convex.solids(region, visit),
             Some(Faceted::Hollow(mesh)) => mesh.solids(region, visit),

@@ -19,7 +19,9 @@ const SAME: f64 = 1e-4;
 /// of it curves both ways. A skin makes every corner do that.
 pub(super) fn of(shape: &SharedShape, has_skin: bool) -> Vec<DVec3> {
     let (own, is_rounded) = match shape.as_typed_shape() {
-        TypedShape::Cylinder(_) => (sides(1.0, 0.0).chain([DVec3::Y, DVec3::NEG_Y]).collect(), false),
+        TypedShape::Cylinder(_) => {
+            (sides(1.0, 0.0).chain([DVec3::Y, DVec3::NEG_Y]).collect(), false)
+        }
         TypedShape::Cone(cone) => (of_cone(cone), false),
         TypedShape::RoundCone(round) => (of_cone(&round.inner_shape), true),
         TypedShape::Capsule(own) => (around(wide(own.segment.b) - wide(own.segment.a)), true),
@@ -86,7 +88,8 @@ fn of_hull((vertices, triangles): (Vec<Vector>, Vec<[u32; 3]>)) -> Vec<DVec3> {
         let Some(next) = edges.get(&(b, a)).filter(|_| a < b) else { continue };
         let outward = (vertex(b) - vertex(a)).cross(normal).normalize();
         let angle = DVec2::new(next.dot(normal), next.dot(outward)).to_angle().abs();
-        let steps = (angle / STEP).ceil();
+        // Closer than a ball's, since a corner has only those of a ball's that lie between its edges.
+        let steps = (2.0 * angle / STEP).ceil();
         for step in 1..steps as u32 {
             let way = DVec2::from_angle(angle * f64::from(step) / steps);
             normals.push(normal * way.x + outward * way.y);

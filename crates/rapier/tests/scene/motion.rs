@@ -17,7 +17,10 @@ fn a_teleported_body_leaves_its_rider_behind() {
     type Put = fn(&mut RigidBody, Vector);
     let set: Put = |body, to| body.set_translation(to, true);
     let ways = [
-        (RigidBodyBuilder::kinematic_position_based(), RigidBody::set_next_kinematic_translation as Put),
+        (
+            RigidBodyBuilder::kinematic_position_based(),
+            RigidBody::set_next_kinematic_translation as Put,
+        ),
         (RigidBodyBuilder::kinematic_position_based(), set),
         (RigidBodyBuilder::kinematic_velocity_based(), set),
         (RigidBodyBuilder::dynamic(), set),

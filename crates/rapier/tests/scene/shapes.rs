@@ -40,7 +40,8 @@ fn unrounded(shape: &SharedShape) -> (&dyn Shape, f32) {
 
 #[test]
 fn round_shapes_stick_out_by_a_hundredth_of_their_radius_and_never_fall_short() {
-    let wedge = [[-6.0, 0.0, -5.0], [6.0, 0.0, -4.0], [5.0, 0.0, 6.0], [-5.0, 1.3, 5.0], [1.0, 4.0, 0.0]];
+    let wedge =
+        [[-6.0, 0.0, -5.0], [6.0, 0.0, -4.0], [5.0, 0.0, 6.0], [-5.0, 1.3, 5.0], [1.0, 4.0, 0.0]];
     let wedge = wedge.map(Vector::from);
     let ball: Vec<Vector> = directions().step_by(5).map(|way| way * 4.0).collect();
     // Each with the greatest radius that it is round by.
@@ -63,9 +64,7 @@ fn round_shapes_stick_out_by_a_hundredth_of_their_radius_and_never_fall_short() 
     let mut faults = Vec::new();
     for (collider, radius) in shapes {
         let (shape, skin) = (collider.shape.clone(), collider.contact_skin);
-        let start = std::time::Instant::now();
         let (corners, round) = (corners_of(collider), shape.as_support_map().unwrap());
-        print!("{:?} ", start.elapsed());
         let (inner, border) = unrounded(&shape);
         let out = corners.iter().map(|&corner| inner.distance_to_local_point(corner, true));
         let out = out.fold(0.0, f32::max) - border - skin;
@@ -74,7 +73,6 @@ fn round_shapes_stick_out_by_a_hundredth_of_their_radius_and_never_fall_short() 
             round.local_support_point(way).dot(way) + skin - reach
         });
         let (kind, short) = (shape.shape_type(), short.fold(0.0, f32::max));
-        println!("{kind:?}: {out:.4} m out, {:.2}%, {} triangles", 100.0 * out / radius, corners.len() / 3);
         if out > 0.0101 * radius || short > 1e-4 {
             faults.push(format!("{kind:?} is {out} m out and {short} m short"));
         }
@@ -85,7 +83,8 @@ fn round_shapes_stick_out_by_a_hundredth_of_their_radius_and_never_fall_short() 
 #[test]
 fn it_stands_on_a_contact_skin_and_walks_over_its_seams() {
     let heights = Array2::new(9, 9, vec![0.0; 81]);
-    let cells: Vec<IVector> = (0..100).map(|at| IVector::new(at % 10 - 5, -1, at / 10 - 5)).collect();
+    let cells: Vec<IVector> =
+        (0..100).map(|at| IVector::new(at % 10 - 5, -1, at / 10 - 5)).collect();
     let slab = (Pose::from_translation(Vector::Y * -0.5), SharedShape::cuboid(5.0, 0.5, 5.0));
     let (vertices, triangles) = Cuboid::new(Vector::new(5.0, 0.5, 5.0)).to_trimesh();
     let floors = [
@@ -114,7 +113,8 @@ fn it_stands_on_a_contact_skin_and_walks_over_its_seams() {
 #[test]
 fn it_keeps_its_pace_over_hills_that_have_a_skin() {
     let walk = |skin: f32| {
-        let heights = (0..441).map(|at| ((at % 21) as f32).sin() * 0.3 + ((at / 21) as f32).cos() * 0.3);
+        let heights =
+            (0..441).map(|at| ((at % 21) as f32).sin() * 0.3 + ((at / 21) as f32).cos() * 0.3);
         let hills = Array2::new(21, 21, heights.collect());
         let hills = ColliderBuilder::heightfield(hills, Vector::new(20.0, 1.0, 20.0));
         let mut game = Game::without_floor(60.0, [-5.0, 1.0, -8.0]);

@@ -92,7 +92,8 @@ fn a_sensors_exit_names_the_character_that_was_in_it() {
             game.link.tick(&mut game.world, &mut game.physics).unwrap();
         }
         let heard = events.try_iter().map(|event| {
-            let other = if event.collider1() == sensor { event.collider2() } else { event.collider1() };
+            let other =
+                if event.collider1() == sensor { event.collider2() } else { event.collider1() };
             (game.link.character_of(other).unwrap(), event.started())
         });
         heard.collect::<Vec<_>>()

@@ -72,7 +72,8 @@ fn a_teleported_body_leaves_its_rider_behind() {
     for (by, jumps) in [(50.0, false), (50.0, true), (2.0, true)] {
         let (mut game, deck) = on_a_deck(RigidBody::Kinematic, ());
         assert_stays_behind(&mut game.app, deck, game.hero, by, jumps);
-        let (mut game, deck) = on_a_deck(RigidBody::Dynamic, LockedAxes::new().lock_translation_y());
+        let (mut game, deck) =
+            on_a_deck(RigidBody::Dynamic, LockedAxes::new().lock_translation_y());
         assert_stays_behind(&mut game.app, deck, game.hero, by, jumps);
     }
 }
