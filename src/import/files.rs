@@ -136,6 +136,7 @@ pub(crate) fn check_size(bytes: u64, most: u64) -> Result<()> {
     Err(Error::new(ErrorKind::TooLarge, cause, "split it up"))
 }
 
+#[cfg(any(feature = "heightmap", feature = "vox"))]
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_disk(path, MAX_FILE_BYTES)
 }

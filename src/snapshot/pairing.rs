@@ -53,7 +53,11 @@ pub(super) fn by_table(kinds: &[&Kind], defs: &[&CharacterDef]) -> Vec<Option<Ch
     for (choice, kind) in choices.iter_mut().zip(kinds) {
         if let Some(choice) = choice {
             let chosen = defs[choice.def].table();
-            let namesakes = defs.iter().filter(|def| def.name() == kind.name);
+            let is_namesake = |other: &Kind| {
+                other.name == kind.name
+                    && (other.folder == kind.folder || chosen.folder != kind.folder)
+            };
+            let namesakes = defs.iter().filter(|def| is_namesake(def.table()));
             choice.is_guess &= chosen.digest != kind.digest
                 && (kind.name.is_empty() || chosen.name != kind.name || namesakes.count() > 1);
         }

@@ -117,10 +117,10 @@ fn find_entries(text: &str, most: usize) -> Result<Vec<Range<usize>>> {
 /// So many of its arrays stand in for tables, and take no memory.
 fn check_counts(text: &str, limits: &Limits, stand_ins: usize) -> Result<()> {
     let source = Source::new(text);
-    let tokens: Vec<_> = source.lex().take(limits.tokens).collect();
-    let is_all = tokens.last().is_some_and(|token| token.kind() == TokenKind::Eof);
-    let count = tokens.len() + usize::from(!is_all);
+    let count = source.lex().take(limits.tokens + 1).count();
     check_count(count, limits.tokens, "tokens (words, numbers, marks and gaps)")?;
+    let mut tokens = Vec::with_capacity(count);
+    tokens.extend(source.lex());
 
     let (mut arrays, mut tables) = (0_usize, 0);
     let mut count = |event: Event| match event.kind() {

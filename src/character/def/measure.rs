@@ -8,8 +8,8 @@ use crate::sort;
 
 /// Intervals that a clip is measured at.
 const SAMPLES: u32 = 48;
-/// The share of its height that a body stands on. Arms and wings are higher.
-const FOOTING: f32 = 0.125;
+/// The share of its height that a body stands on. Even the hands of long arms are higher.
+const FOOTING: f32 = 0.04;
 
 pub(super) struct Ruler<'a> {
     rig: &'a Rig,

@@ -106,12 +106,14 @@ fn find_lent_clips(def: &CharacterDef, words: &[u64], hash: u64) -> Option<Vec<S
 
 /// Today's table with only the layers, markers, blend spaces, states and parameters that had that hash.
 pub(super) fn find_names(today: &Kind, hash: u64) -> Option<Kind> {
-    let count = today.layers.len() + today.markers.len() + today.spaces.len();
+    let (base, upper) = today.layers.split_first()?;
+    let count = upper.len() + today.markers.len() + today.spaces.len();
     let mut kind = today.clone();
     for added in small_sets(count + today.states.len() + today.parameters.len()) {
         let mut indices = 0..;
         let mut is_old = || indices.next().is_some_and(|index| !added.contains(&index));
-        kind.layers = today.layers.iter().filter(|_| is_old()).cloned().collect();
+        kind.layers = vec![base.clone()];
+        kind.layers.extend(upper.iter().filter(|_| is_old()).cloned());
         kind.markers = today.markers.iter().filter(|_| is_old()).cloned().collect();
         kind.spaces = today
             .spaces

@@ -3,10 +3,12 @@
 //! Versions 1 and 2 hold the character's own, and only a hash of its kind's.
 
 use crate::body::{BodySettings, Core};
-use crate::character::{CharacterDef, CharacterSettings, Role};
+use crate::character::{CharacterDef, CharacterSettings};
 
 /// Of the settings that differ, so many are searched. Each triples the work.
 const MAX_SEARCHED: usize = 6;
+/// Those releases took a width from the height alone.
+const NO_FOOTPRINT: f64 = 0.0;
 
 /// A setting that gives a field of the body.
 struct Key {
@@ -100,7 +102,7 @@ pub(super) fn starting_body(
     let today = def.body_settings();
     let is_remeasured = old.height.is_none() && (is_rescaled || has_another_scale(old, own, today));
     let is_measured = |height: f64| {
-        let clips = Role::all().filter_map(|role| def.clip_height(def.clip_for(role)?));
+        let clips = def.rig().clip_ids().filter_map(|clip| def.clip_height(clip));
         is_remeasured || clips.into_iter().any(|it| (it * 1e3).ceil() / 1e3 == height)
     };
     // With no clip for a stance, it had the standing height.
@@ -116,7 +118,7 @@ pub(super) fn starting_body(
         );
     let had_no_clips = own.crouch.height == own.stand.height && own.hang_height == own.stand.height;
     let stand = if had_no_clips || is_measured(own.stand.height) { own.stand } else { today.stand };
-    let mut body = old.body(stand.height, crouch, hang);
+    let mut body = old.body(stand.height, crouch, hang, NO_FOOTPRINT);
 
     let added = |own: Option<Core>, today: Option<Core>| {
         if today.is_some() && (is_remeasured || !has_same_settings) { own } else { today }
@@ -144,7 +146,7 @@ fn has_another_scale(old: &CharacterSettings, own: &BodySettings, today: &BodySe
         [it.stand.width, it.grab_reach, it.step_height, it.jump_speed, it.ease_speed]
     };
     let agreeing = |height: f64| {
-        let body = old.body(height, height, height);
+        let body = old.body(height, height, height, NO_FOOTPRINT);
         scaled(&body).into_iter().zip(scaled(own)).filter(|(a, b)| a == b).count()
     };
     agreeing(own.stand.height) > agreeing(today.stand.height)

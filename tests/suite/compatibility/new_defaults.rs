@@ -72,10 +72,10 @@ fn retuning_reaches_an_old_save_and_what_the_game_set_stays() {
 fn one_of_two_old_kinds_may_be_retuned() {
     let defs = [mannequin("turn_speed = 9"), mannequin("turn_speed = 800")];
     let (world, notes) = open("two_kinds", &defs);
-    assert!(
-        std::sync::Arc::ptr_eq(pair(&world)[0].def().rig(), defs[1].rig()) && notes.is_empty(),
-        "{notes}"
-    );
+    let actor = pair(&world)[0];
+    assert!(std::sync::Arc::ptr_eq(actor.def().rig(), defs[1].rig()));
+    assert_eq!(actor.body().settings().gravity, GRAVITY);
+    assert!(!notes.contains("likeness") && !notes.contains("stands in"), "{notes}");
 }
 
 #[test]

@@ -76,7 +76,7 @@ pub fn load(model: Vec<u8>, text: &str) -> CharacterDef {
 }
 
 pub const FIGHTER: &str = "jump_speed = 5\ngravity = 12\nstart = 'guard'\n[clips.Kick]\nmarkers.hit = 0.8\n\
-    [parameters]\nrage = 2.0\n[states]\nguard = { clip = 'Hang', looping = true, layer = 'upper_body' }\n";
+    [parameters]\nrage = 2.0\n[states]\nguard = { clip = 'Hang', loop = true, layer = 'upper_body' }\n";
 
 /// Any other `name` is a path.
 pub fn defs(name: &str) -> Vec<CharacterDef> {

@@ -242,7 +242,7 @@ fn states_and_parameters_go_by_their_names() {
     let machine = |parameters: &str, states: &[(&str, &str)]| {
         let mut text = format!("[parameters]\n{parameters}\n");
         for (name, clip) in states {
-            text += &format!("[states.{name}]\nclip = '{clip}'\nlooping = true\n");
+            text += &format!("[states.{name}]\nclip = '{clip}'\nloop = true\n");
             text +=
                 &format!("[[transitions]]\nfrom = 'locomotion'\nto = '{name}'\nwhen = '{name}'\n");
             text += &format!(
