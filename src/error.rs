@@ -26,13 +26,14 @@ pub enum ErrorKind {
     TooLarge,
     /// A clip is taller than the room above the character.
     NoHeadroom,
-    /// A snapshot was made with another rig, or with other layers, markers or states.
+    /// A snapshot was made with another skeleton.
     OtherRig,
 }
 
 /// Says where something went wrong, why, and what to do about it.
 ///
-/// A call that returns an error has changed nothing.
+/// A call that returns an error has changed nothing. The one exception is a step whose animation has too
+/// many events: it is made, and the animation stops at the last that was reported.
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 

@@ -1,7 +1,7 @@
 //! What happened to a body in a step.
 
-use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Name, Stance};
 
@@ -37,19 +37,20 @@ pub enum BodyEvent {
     Emitted(Name),
 }
 
-const MAX_EVENTS: usize = 16;
+/// More events than this in one step go to the heap.
+const USUAL_EVENTS: usize = 16;
 
 /// The events of one step, in the order that they happened. It derefs to a slice.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct BodyEvents(ArrayVec<BodyEvent, MAX_EVENTS>);
+pub struct BodyEvents(SmallVec<[BodyEvent; USUAL_EVENTS]>);
 
 impl BodyEvents {
-    /// Only a game's own moves could fill it. The last places are kept for changes of mode.
     pub(super) fn push(&mut self, event: BodyEvent) {
-        let is_of_mode = matches!(event, BodyEvent::ModeEntered(_) | BodyEvent::ModeLeft(_));
-        if self.0.len() < MAX_EVENTS - if is_of_mode { 0 } else { 4 } {
-            self.0.push(event);
-        }
+        self.0.push(event);
+    }
+
+    pub(super) fn truncate(&mut self, count: usize) {
+        self.0.truncate(count);
     }
 }
 

@@ -43,6 +43,10 @@ pub struct BodyInput {
     pub facing: f64,
     /// Its layers say which masked solids stop it.
     pub filter: CollisionFilter,
+    /// Input begins no move: no button or jump is heard, and no stance begins a slide, a dive or a hang.
+    pub is_locked: bool,
+    /// Metres beyond the core that the limbs count in this step, if that is less than its settings say.
+    pub(crate) limb_cap: Option<f64>,
     /// How far the limbs reach in a whole cycle of the gait, if that is known ahead.
     pub(crate) cycle_reach: Option<Outline>,
     /// Test the room for `stance`, but keep the present one: a duck is still playing.

@@ -85,6 +85,13 @@ impl Body {
         added.unwrap_or(*modes::basic(&self.motor).0)
     }
 
+    /// Whether limbs keep it off walls in the mode that it is in.
+    pub(super) fn has_limb_push(&self) -> bool {
+        let added = self.added.as_ref().and_then(|added| added.running.mode());
+        let mode = added.map_or(modes::basic(&self.motor).1, |(_, mode)| mode);
+        mode.has_limb_push(self.settings())
+    }
+
     /// What its mode or ability of that name remembers.
     pub fn memory(&self, name: &str) -> Option<&Memory> {
         let running = &self.added.as_ref()?.running;

@@ -5,12 +5,15 @@ use std::cell::Cell;
 use glam::{DVec2, DVec3};
 
 use super::abilities::jump::Jump;
-use super::added::Running;
+use super::added::{MoveState, Running};
 use super::context::Caller;
-use super::limbs::push::{USUAL_OFFSET, push, should_drop_lead};
+use super::limbs::push::{LeftBehind, USUAL_OFFSET, place_lead, push};
 use super::modes::hang::Hang;
 use super::motor::stance::StanceWish;
-use super::{Body, BodyEvents, BodyInput, Memory, Mode, Name, Stance, Step, modes};
+use super::{
+    Body, BodyEvent, BodyEvents, BodyInput, Memory, Mode, ModePose, Motor, Name, Stance, Step,
+    modes,
+};
 use crate::collision::{Aabb, CachedLevel, Geometry, Scene, SolidCache};
 use crate::math::flat;
 use crate::{Result, check};
@@ -74,11 +77,14 @@ impl Body {
         } else {
             let traction = motor.sample_base(scene, dt);
             motor.take_orders(scene, input, events);
+            if input.is_locked {
+                jump.since_press = None;
+            }
             let step = &mut Step {
                 was_grounded: motor.is_grounded(),
                 mode: *modes::basic(motor).0,
                 wish: input.velocity,
-                has_new_jump: input.jump,
+                has_new_jump: input.jump && !input.is_locked,
                 caller: Caller { pose, ..Caller::default() },
                 motor,
                 limbs,
@@ -130,27 +136,90 @@ impl Body {
 }
 
 /// The mode moves the lead, and limb push takes the body from there to its own place.
-fn move_in_mode(step: &mut Step, added: Option<&mut Running>) {
+fn move_in_mode(step: &mut Step, mut added: Option<&mut Running>) {
     let basic = modes::basic(step.motor).1;
     let mode = added.as_ref().and_then(|added| added.mode()).map_or(basic, |(_, mode)| mode);
     let outline = step.input.limbs.filter(|_| mode.has_limb_push(step.motor.settings()));
-    if outline.is_none() || should_drop_lead(step.motor, step.limbs, step.input) {
+    let may_grab = step.input.stance == Stance::Hang
+        && !step.input.is_locked
+        && [Name::WALK, Name::FALL].contains(&step.mode);
+
+    if let Some(outline) = outline {
+        place_lead(step);
+        let was_squeezed = step.limbs.squeezed;
+        let is_apart = step.motor.lead_offset() != DVec2::ZERO;
+        let before = is_apart.then(|| Rewind::of(step, added.as_deref()));
+        let start = step.motor.go_to_lead(step.scene);
+        step_mode(step, basic, added.as_deref_mut());
+        if let (Err(LeftBehind { catch_up }), Some(before)) = (push(step, &start, &outline), before)
+        {
+            // What happened to the lead did not happen to the body, which now makes the step itself.
+            before.apply(step, added.as_deref_mut());
+            step.motor.approach_lead(step.scene, &start, catch_up);
+            step_mode(step, basic, added);
+            step.motor.let_lead_wait(step.scene, &start);
+        }
+        if step.limbs.squeezed && !was_squeezed {
+            step.events.push(BodyEvent::Squeezed);
+        }
+    } else {
         step.motor.drop_lead();
+        step_mode(step, basic, added);
+        step.limbs.rest(step.input.limbs);
     }
     step.limbs.wish = step.input.velocity;
-    let start = step.motor.go_to_lead(step.scene);
-    let could_grab =
-        step.input.stance == Stance::Hang && [Name::WALK, Name::FALL].contains(&step.mode);
 
+    if may_grab && Hang.try_begin(&mut Memory::default(), step) {
+        *step.jump = Jump::default();
+        step.motor.drop_lead();
+    }
+}
+
+fn step_mode(step: &mut Step, basic: &dyn Mode, added: Option<&mut Running>) {
     if !added.is_some_and(|added| added.step_mode(step)) {
         basic.step(&mut Memory::default(), step);
     }
-    match outline {
-        Some(outline) => push(step, &start, &outline),
-        None => step.limbs.rest(step.input.limbs),
+}
+
+/// All that a mode's step can change, as it was before that.
+struct Rewind {
+    motor: Motor,
+    jump: Jump,
+    event_count: usize,
+    was_grounded: bool,
+    wish: DVec2,
+    has_new_jump: bool,
+    pose: Option<ModePose>,
+    mode: Option<(usize, MoveState)>,
+}
+
+impl Rewind {
+    fn of(step: &Step, added: Option<&Running>) -> Self {
+        Self {
+            motor: step.motor.clone(),
+            jump: *step.jump,
+            event_count: step.events.len(),
+            was_grounded: step.was_grounded,
+            wish: step.wish,
+            has_new_jump: step.has_new_jump,
+            pose: step.caller.pose.as_deref().copied().flatten(),
+            mode: added.and_then(Running::mode_state),
+        }
     }
-    if could_grab && Hang.try_begin(&mut Memory::default(), step) {
-        *step.jump = Jump::default();
-        step.motor.drop_lead();
+
+    fn apply(self, step: &mut Step, added: Option<&mut Running>) {
+        *step.motor = self.motor;
+        *step.jump = self.jump;
+        step.events.truncate(self.event_count);
+        step.was_grounded = self.was_grounded;
+        step.wish = self.wish;
+        step.has_new_jump = self.has_new_jump;
+        step.caller.has_ended = false;
+        if let Some(pose) = &mut step.caller.pose {
+            **pose = self.pose;
+        }
+        if let (Some(added), Some((index, state))) = (added, self.mode) {
+            added.restore_mode(index, state);
+        }
     }
 }

@@ -1,12 +1,15 @@
-//! All that a core touches, and where. It is worked out when it is asked for.
+//! All that a body touches, and where. It is worked out when it is asked for.
 
 use arrayvec::ArrayVec;
 use glam::DVec3;
+use smallvec::SmallVec;
 
+use super::limbs::push::pressed_walls;
 use super::{Body, Contact};
-use crate::collision::{Aabb, Geometry, SKIN, Solid};
+use crate::collision::{Aabb, CachedLevel, Geometry, SKIN, Scene, Solid, SolidFilter};
 
-const MAX_TOUCHES: usize = 16;
+/// More than this go to the heap.
+const USUAL_TOUCHES: usize = 16;
 /// Metres. A core rests one skin from a surface.
 const NEAR: f64 = 2.0 * SKIN;
 /// The cosine of 8°: pieces of one thing whose normals are this alike are one contact.
@@ -18,24 +21,26 @@ const ALIKE: f64 = 0.99;
 pub struct Touch {
     /// What is touched.
     pub contact: Contact,
-    /// The middle of the area that touches, in the world.
+    /// In the world: the middle of the area that the core touches, or the nearest point of a wall that
+    /// limbs press on.
     pub point: DVec3,
     /// The speed toward it that it took from the body in the last step, in m/s. It is 0 at rest.
     pub speed: f64,
 }
 
 impl Body {
-    /// What its core touches in a geometry, up to 16 things. A wall that its limbs keep it off is not one.
+    /// What it touches in a geometry: with its core, and the walls that its limbs press on.
     pub fn touches<G: Geometry + ?Sized>(
         &self,
         geometry: &G,
     ) -> impl Iterator<Item = Touch> + use<G> {
-        self.touches_among(&geometry).into_iter()
+        let level = CachedLevel::uncached(&geometry, SolidFilter::ALL);
+        self.touches_among(&Scene::for_body(level)).into_iter()
     }
 
-    pub(crate) fn touches_among(&self, geometry: &dyn Geometry) -> ArrayVec<Touch, MAX_TOUCHES> {
-        let (core, mut found) = (self.core(), ArrayVec::<(Contact, Aabb), MAX_TOUCHES>::new());
-        geometry.solids(&core.grown(NEAR), &mut |solid| {
+    pub(crate) fn touches_among(&self, scene: &Scene) -> SmallVec<[Touch; USUAL_TOUCHES]> {
+        let (core, mut found) = (self.core(), SmallVec::<[(Contact, Aabb); USUAL_TOUCHES]>::new());
+        scene.solids(&core.grown(NEAR), &mut |solid| {
             let Some(patch) = patch_of(solid, &core.grown(NEAR)) else { return };
             let normal = solid.nearest_way_out(&core);
             // The edge of the next piece of one floor or wall is near too, but stops nothing.
@@ -43,18 +48,28 @@ impl Body {
                 return;
             }
             let contact = Contact { normal, surface: solid.surface(), owner: solid.owner() };
-            let is_same = |it: &Contact| it.owner == contact.owner && it.normal.dot(normal) > ALIKE;
-            match found.iter_mut().find(|known| is_same(&known.0)) {
+            match found.iter_mut().find(|known| is_same(&known.0, &contact)) {
                 Some(known) => known.1 = known.1.union(&patch),
-                None => _ = found.try_push((contact, patch)),
+                None => found.push((contact, patch)),
             }
         });
+        if self.has_limb_push() {
+            pressed_walls(scene, &self.motor, &self.limbs, |contact, point| {
+                if !found.iter().any(|known| is_same(&known.0, &contact)) {
+                    found.push((contact, Aabb::new(point, point)));
+                }
+            });
+        }
         let touch = |(contact, patch): (Contact, Aabb)| {
             let speed = (-self.motor.lost.dot(contact.normal)).max(0.0);
             Touch { contact, point: patch.center(), speed }
         };
         found.into_iter().map(touch).collect()
     }
+}
+
+fn is_same(a: &Contact, b: &Contact) -> bool {
+    a.owner == b.owner && a.normal.dot(b.normal) > ALIKE
 }
 
 /// The box around the parts of a solid's faces that are in a region.

@@ -1,4 +1,4 @@
-//! What is done to the pose after its clips: a twist at the waist, and a look.
+//! What is done to the pose after its clips: a twist at the waist, a stoop, and a look.
 
 use glam::{DVec3, Vec3};
 
@@ -16,6 +16,8 @@ const SHARED_BY: usize = 3;
 pub(crate) struct Aim {
     /// Radians by which the legs are turned from the way that it faces.
     pub twist: f32,
+    /// Radians by which the trunk is bent forward, under a roof.
+    pub stoop: f32,
     /// The turn of the head, as a rotation vector in model space.
     pub look: Vec3,
 }
@@ -24,6 +26,7 @@ impl Aim {
     pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
         Self {
             twist: self.twist + (other.twist - self.twist) * alpha,
+            stoop: self.stoop + (other.stoop - self.stoop) * alpha,
             look: self.look.lerp(other.look, alpha),
         }
     }
@@ -54,7 +57,26 @@ impl Aim {
 
     pub fn apply(&self, rig: &Rig, pose: &mut Pose) {
         self.apply_twist(rig, pose);
+        self.apply_stoop(rig, pose);
         self.apply_look(rig, pose);
+    }
+
+    fn apply_stoop(&self, rig: &Rig, pose: &mut Pose) {
+        let Some(humanoid) = &rig.anatomy().humanoid else { return };
+        let back = &humanoid.trunk[..humanoid.trunk.len().min(SHARED_BY)];
+        if self.stoop == 0.0 || back.is_empty() {
+            return;
+        }
+        let stoop = DVec3::X * f64::from(self.stoop);
+        // The head and the arms go on pointing as they did.
+        let shoulders = humanoid.arms.map(|arm| arm.limb.joints()[0]);
+        for &joint in shoulders.iter().chain(humanoid.neck.last()) {
+            pose.turn(rig.skeleton(), joint, rotation_by(-stoop));
+        }
+        for &joint in back {
+            pose.turn(rig.skeleton(), joint, rotation_by(stoop / back.len() as f64));
+        }
+        pose.settle(rig.skeleton());
     }
 
     fn apply_twist(&self, rig: &Rig, pose: &mut Pose) {

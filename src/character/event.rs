@@ -29,6 +29,8 @@ pub enum Event {
     TriggerLeft(TriggerId),
     /// An action was stopped, because it came under a roof that it does not fit.
     ClipBlocked(ClipId),
+    /// A [warp](crate::character::Warp) did not reach its target: that was past its limits, or behind a wall.
+    WarpFellShort(ClipId),
 }
 
 /// An [`Event`] without its details. It shows as its name in traces and scenario files.
@@ -80,6 +82,8 @@ pub enum EventKind {
     Emitted,
     /// [`Event::ClipBlocked`].
     ClipBlocked,
+    /// [`Event::WarpFellShort`].
+    WarpFellShort,
 }
 
 impl fmt::Display for EventKind {
@@ -107,6 +111,7 @@ impl Event {
             Self::StateEntered(_) => EventKind::StateEntered,
             Self::ClipRefused(_) => EventKind::ClipRefused,
             Self::ClipBlocked(_) => EventKind::ClipBlocked,
+            Self::WarpFellShort(_) => EventKind::WarpFellShort,
             Self::Body(BodyEvent::Stuck) => EventKind::Stuck,
             Self::Body(BodyEvent::Squeezed) => EventKind::Squeezed,
             Self::Body(BodyEvent::StanceChanged(_)) => EventKind::StanceChanged,
@@ -128,7 +133,9 @@ impl Event {
     pub fn clip(&self) -> Option<ClipId> {
         match *self {
             Self::Animation(event) => Some(event.clip()),
-            Self::ClipRefused(clip) | Self::ClipBlocked(clip) => Some(clip),
+            Self::ClipRefused(clip) | Self::ClipBlocked(clip) | Self::WarpFellShort(clip) => {
+                Some(clip)
+            }
             _ => None,
         }
     }

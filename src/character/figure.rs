@@ -23,6 +23,8 @@ pub(crate) struct Figure {
     pub aim: Aim,
     /// In the world's axes.
     pub outline: Outline,
+    /// Metres above the position that its upper layers keep under, while a roof is near.
+    pub ceiling: Option<f64>,
 }
 
 /// What is known of this tick's pose.
@@ -71,15 +73,16 @@ impl Figure {
     pub fn measure(
         &mut self,
         def: &Definition,
-        animator: &Animator,
+        animator: &mut Animator,
         look: Option<DVec3>,
         pose: &mut Pose,
         dt: f64,
     ) -> Measured {
-        // Turning the directions into model space is cheaper than turning every joint out of it.
-        let directions = directions_at(self.facing);
+        // Layers are fitted under a roof anew in each tick.
+        self.aim.stoop = 0.0;
+        animator.controller.fade_layers(0.0);
         if let Some((clip, time, silhouette)) = self.lone_clip(def, animator, look.is_some()) {
-            self.outline = Outline::from_reaches(silhouette.at(time, &directions));
+            self.outline = Outline::from_reaches(silhouette.at(time, &directions_at(self.facing)));
             let legs = def.rig.place_first(silhouette.low_joints, clip, time, pose);
             let lowest = def.bone_bounds.lowest_bone(legs).map(|bone| bone.height);
             let lowest = lowest.filter(|height| height.is_finite());
@@ -90,8 +93,13 @@ impl Figure {
             let target = look.map(|look| yaw_rotation(-self.facing) * look);
             self.aim.advance(&def.rig, animator.twist() as f32, target, pose, dt);
         }
-        self.outline = Outline::from_reaches(def.bone_bounds.reaches(pose.matrices(), &directions));
+        self.take_outline(def, pose);
         Measured::Posed
+    }
+
+    pub fn take_outline(&mut self, def: &Definition, pose: &Pose) {
+        let reaches = def.bone_bounds.reaches(pose.matrices(), &directions_at(self.facing));
+        self.outline = Outline::from_reaches(reaches);
     }
 
     /// What the body is asked to do in this tick.
@@ -104,17 +112,15 @@ impl Figure {
         body: &Body,
         dt: f64,
     ) -> BodyInput {
-        let core_width = body.settings().core(body.stance()).width;
-        let cap = animator.limb_push_cap(def);
         let mut request = animator.body_input(def, input, body, dt);
         request.facing = self.facing;
-        request.limbs = Some(self.outline.capped(core_width, cap));
+        request.limbs = Some(self.outline);
+        request.limb_cap = animator.limb_push_cap(def);
         // It closes up to a wall only while it is steered.
         if input.velocity() != DVec2::ZERO
             && let Some((.., silhouette)) = self.lone_clip(def, animator, input.look.is_some())
         {
-            let whole = Outline::from_reaches(silhouette.whole(self.facing));
-            request.cycle_reach = Some(whole.capped(core_width, cap));
+            request.cycle_reach = Some(Outline::from_reaches(silhouette.whole(self.facing)));
             request.gait_cycle = request.gait_cycle.min(FORGET);
         }
         request
@@ -138,6 +144,7 @@ impl Figure {
     }
 }
 
+/// Turning the directions into model space is cheaper than turning every joint out of it.
 fn directions_at(facing: f64) -> [Vec2; 8] {
     let (sin, cos) = libm::sincosf(facing as f32);
     DIRECTIONS.map(|direction| Vec2::new(cos, sin).rotate(direction))

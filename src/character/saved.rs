@@ -72,6 +72,7 @@ impl Character {
             animator: animator.save(),
             facing: figure.facing,
             outline: figure.outline,
+            ceiling: figure.ceiling,
             posture: save_posture(figure.aim, feet.fits()),
             body: body.save(),
             feet: feet.save(),
@@ -104,7 +105,12 @@ impl Character {
             def: def.clone(),
             input: load_input(&saved.input)?,
             animator: Animator::load(&def.0, &saved.animator)?,
-            figure: Figure { facing: saved.facing, aim, outline: saved.outline },
+            figure: Figure {
+                facing: saved.facing,
+                aim,
+                outline: saved.outline,
+                ceiling: saved.ceiling,
+            },
             feet: Feet::load(&saved.feet, fits),
             filter: saved.filter,
             crushes: Crushes::load(&saved.crushes),
@@ -168,12 +174,14 @@ fn load_input(saved: &v3::Input) -> Result<HeldInput> {
     Ok(input)
 }
 
-fn save_posture(Aim { twist, look }: Aim, fits: &[FootFit; MAX_FEET]) -> v3::Posture {
-    v3::Posture { twist, look, feet: fits.map(|FootFit { lift, tilt }| v3::FootFit { lift, tilt }) }
+fn save_posture(Aim { twist, stoop, look }: Aim, fits: &[FootFit; MAX_FEET]) -> v3::Posture {
+    let feet = fits.map(|FootFit { lift, tilt }| v3::FootFit { lift, tilt });
+    v3::Posture { twist, stoop, look, feet }
 }
 
-fn load_posture(&v3::Posture { twist, look, feet }: &v3::Posture) -> (Aim, [FootFit; MAX_FEET]) {
-    (Aim { twist, look }, feet.map(|v3::FootFit { lift, tilt }| FootFit { lift, tilt }))
+fn load_posture(saved: &v3::Posture) -> (Aim, [FootFit; MAX_FEET]) {
+    let v3::Posture { twist, stoop, look, feet } = *saved;
+    (Aim { twist, stoop, look }, feet.map(|v3::FootFit { lift, tilt }| FootFit { lift, tilt }))
 }
 
 fn load_previous(rig: &Rig, saved: &v3::PreviousTick) -> Result<PreviousTick> {
@@ -191,7 +199,9 @@ fn load_previous(rig: &Rig, saved: &v3::PreviousTick) -> Result<PreviousTick> {
 fn check_event(def: &CharacterDef, event: &Event) -> Result<()> {
     match *event {
         Event::Animation(event) => event.check(def.rig()),
-        Event::ClipRefused(clip) | Event::ClipBlocked(clip) => def.rig().clip(clip).map(drop),
+        Event::ClipRefused(clip) | Event::ClipBlocked(clip) | Event::WarpFellShort(clip) => {
+            def.rig().clip(clip).map(drop)
+        }
         Event::StateEntered(id) => ensure(def.state_name(id).is_some(), "events"),
         _ => Ok(()),
     }

@@ -31,7 +31,7 @@ pub use level::terrain::Terrain;
 pub use level::terrain::node::{NodeId, TerrainNode};
 pub use level::zone::{Zone, ZoneKind};
 pub(crate) use query::cache::{CachedLevel, SolidCache};
-pub(crate) use query::combined::{Both, Except};
+pub(crate) use query::combined::{Both, CastOn, Except};
 pub use query::geometry::Geometry;
 pub use query::layers::{CollisionFilter, Layers};
 pub use query::motion::Motion;

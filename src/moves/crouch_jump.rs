@@ -21,6 +21,7 @@ impl Ability for CrouchJump {
         let fits = |step: &Step, core| !step.geometry().overlaps(&core);
         match (step.stance(), step.input().stance) {
             _ if step.mode() != Name::FALL => *is_tucked = 0.0,
+            (Stance::Stand, _) if step.input().is_locked => {}
             (Stance::Stand, Stance::Crouch) if fits(step, crouch.at(step.position() + rise)) => {
                 step.tuck(crouch.height);
                 *is_tucked = step.set_stance(Stance::Crouch).into();

@@ -6,6 +6,7 @@ use crate::glam::DVec2;
 
 /// The mode `dash`: a press of its button sends it straight along its wish, or else ahead, with no
 /// gravity. It is refused while it is not upright or has not cooled down, and a second time in the air.
+/// A [lock](crate::body::BodyInput::is_locked) ends it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Dash {
@@ -50,6 +51,9 @@ impl Mode for Dash {
     fn step(&self, memory: &mut Memory, step: &mut Step) {
         let [seconds_left, _, _, x, z] = memory.numbers();
         let way = DVec2::new(*x, *z);
+        if step.input().is_locked {
+            *seconds_left = 0.0;
+        }
         // Only part of its last step is dash, so that it goes as far at every tick rate.
         let share = if *seconds_left < step.dt() { *seconds_left / step.dt() } else { 1.0 };
         let velocity = step.wish().lerp(way * self.speed * pace(step), share);

@@ -198,7 +198,8 @@ impl Ladder {
             step.jump(step.settings().jump_speed * 0.75);
             return false;
         }
-        if step.input().stance != Stance::Stand || step.input().drop {
+        let lets_go = step.input().stance != Stance::Stand || step.input().drop;
+        if lets_go && !step.input().is_locked {
             step.set_velocity([0.0; 3]);
             return false;
         }

@@ -45,6 +45,7 @@ impl Mode for Slide {
         let is_pressed = step.mode() == Name::WALK && std::mem::take(is_armed) == 1.0;
         let velocity = step.velocity().with_y(0.0);
         let begins = is_pressed
+            && !step.input().is_locked
             && velocity.length() >= self.min_speed * pace(step)
             && step.set_stance(Stance::Crouch);
         if begins {

@@ -91,7 +91,7 @@ impl Mode for Swim {
             step.fall();
             return step.end_mode();
         };
-        let is_crouching = step.input().stance == Stance::Crouch;
+        let is_crouching = step.input().stance == Stance::Crouch && !step.input().is_locked;
         let asked = if is_crouching { -most } else { step.input().vertical.max(-most).min(most) };
         let floating = asked.max(self.float_speed * pace(step)).min(SPRING * water.depth);
         let vertical = if asked < 0.0 { asked } else { floating };

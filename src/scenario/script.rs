@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::Edit;
+use super::checks::continuity::Before;
 use super::limits::TriggerLimit;
 use super::mover::Order;
 use super::rollback::Game;
@@ -36,6 +37,10 @@ pub(super) struct Script {
     pub news: Vec<Vec<News>>,
     /// Whether they changed blocks, which may bury anyone.
     pub has_edited_blocks: bool,
+    /// Each actor that was in the world, between those cues and the tick.
+    pub before: Vec<Option<Before>>,
+    /// The most metres that any mover can have gone in it.
+    pub mover_travel: f64,
     /// Each after the number of ticks that come before it, earliest first.
     cues: Vec<(u64, Cue)>,
 }
@@ -115,6 +120,8 @@ impl Script {
             news: vec![Vec::new(); actors.len()],
             has_edited_blocks: false,
             trigger_limit: TriggerLimit::new(&scenario.triggers, actors.len()),
+            before: vec![None; actors.len()],
+            mover_travel: 0.0,
             actors,
             defs,
             movers,
@@ -217,10 +224,15 @@ impl Game for Script {
             self.progress.cues_given += 1;
         }
         self.trigger_limit.check(&self.world, 1.0 / self.hz)?;
+        for (&actor, &id) in &self.progress.ids {
+            self.before[actor] = Some(Before::of(&self.world[id]));
+        }
         #[cfg(feature = "rayon")]
         self.world.par_tick(1.0 / self.hz)?;
         #[cfg(not(feature = "rayon"))]
         self.world.tick(1.0 / self.hz)?;
+        let travels = self.world.movers().map(|(_, mover)| mover.most_travel());
+        self.mover_travel = travels.fold(0.0, f64::max);
         self.progress.tick += 1;
         Ok(())
     }

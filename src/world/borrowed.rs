@@ -31,16 +31,16 @@ impl<G: Geometry> World<G> {
     ) -> Result<Vec<CharacterId>> {
         let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
         let (_, parts) = self.parts();
-        tick(
+        let result = tick(
             WorldParts { level: &Both(parts.level, geometry), ..parts },
             &OneThread,
             &mut owner,
             dt,
         );
-        Ok(self.carry_out(owner.queue))
+        result.and(Ok(self.carry_out(owner.queue)))
     }
 
-    /// What a character's core [touches](crate::body::Body::touches): the level, movers and other characters.
+    /// What a character [touches](crate::body::Body::touches): the level, movers and other characters.
     pub fn touches(&self, id: CharacterId) -> impl Iterator<Item = Touch> + use<G> {
         self.touches_in(&Vec::<Solid>::new(), id)
     }

@@ -6,7 +6,7 @@ use super::CharacterId;
 use crate::Result;
 use crate::animation::{AnimationEvent, Pose};
 use crate::character::{Character, CharacterDef, Event};
-use crate::collision::{Geometry, Movers, Scene};
+use crate::collision::{CastOn, Geometry, Movers, Scene};
 use crate::slots::Slots;
 
 /// The owner of a [`World`](super::World), for the length of one tick.
@@ -55,9 +55,10 @@ impl EventContext<'_> {
         self.character
     }
 
-    /// The level and its movers, to cast against.
+    /// The level and its movers, to cast against. Masked objects stop a cast if they stop this character.
     pub fn scenery(&self) -> impl Geometry {
-        Scene::of(self.level).with_movers(self.movers, std::iter::empty())
+        let all = Scene::of(self.level).with_movers(self.movers, std::iter::empty());
+        CastOn(all, self.character.filter.layers)
     }
 
     /// Makes a character that joins the world when the tick is over, and returns it to be set up.
@@ -96,14 +97,14 @@ impl<'a> Listener<'a> {
     /// Runs a `tick` for a callback that hears only the animation.
     pub fn of_animation(
         callback: &mut (impl WorldCallback + ?Sized),
-        tick: impl FnOnce(&mut Listener),
-    ) {
+        tick: impl FnOnce(&mut Listener) -> Result<()>,
+    ) -> Result<()> {
         let listener = &mut |context: &mut EventContext, event| {
             if let Event::Animation(event) = event {
                 callback.on_animation(context.id, context.character, event);
             }
         };
-        tick(&mut Listener { hears_all: false, ..Listener::of_all(listener) });
+        tick(&mut Listener { hears_all: false, ..Listener::of_all(listener) })
     }
 
     pub fn call(

@@ -5,16 +5,19 @@ use glam::DVec3;
 use super::{CharacterId, World};
 use crate::animation::{JointId, Pose};
 use crate::character::Character;
-use crate::collision::{Aabb, Geometry, Hit, Layers, Owner, Scene, Solid, SurfaceId};
+use crate::collision::{Aabb, CastOn, Geometry, Hit, Layers, Owner, Scene, Solid, SurfaceId};
 use crate::{Result, check, sort};
 
-/// What a query looks at. The default is everything.
+/// What a query looks at. The default is everything that stops everyone: a cast goes through an object
+/// with a [mask](crate::collision::Object::with_mask), such as a fence for guards.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Targets {
     scenery: bool,
     layers: Layers,
     ignored: Option<CharacterId>,
+    /// Masked objects stop it as they would a character on these.
+    own_layers: Layers,
 }
 
 impl Default for Targets {
@@ -25,7 +28,8 @@ impl Default for Targets {
 
 impl Targets {
     /// The level, movers and all characters.
-    pub const ALL: Self = Self { scenery: true, layers: Layers::ALL, ignored: None };
+    pub const ALL: Self =
+        Self { scenery: true, layers: Layers::ALL, ignored: None, own_layers: Layers::NONE };
     /// The level and movers, as a camera wants.
     pub const SCENERY: Self = Self { layers: Layers::NONE, ..Self::ALL };
     /// All characters, through walls.
@@ -34,6 +38,11 @@ impl Targets {
     /// Of characters, only those on these layers.
     pub fn on_layers(self, layers: Layers) -> Self {
         Self { layers, ..self }
+    }
+
+    /// Masked objects stop the cast too, as they would a character on these layers.
+    pub fn as_if_on(self, layers: Layers) -> Self {
+        Self { own_layers: layers, ..self }
     }
 
     /// Not this character, such as the one who shoots.
@@ -86,7 +95,8 @@ impl<G: Geometry> World<G> {
     ) -> Result<Option<Impact>> {
         let origin = check::point("origin", origin.into())?;
         let motion = check::point("motion", motion.into())?;
-        let scenery = targets.scenery.then(|| self.scenery().cast_ray(origin, motion)).flatten();
+        let scenery =
+            targets.scenery.then(|| self.scenery_for(targets).cast_ray(origin, motion)).flatten();
         let cast = |solid: &Solid| solid.cast_ray(origin, motion);
         Ok(self.first_impact(&Aabb::new(origin, origin), motion, scenery, targets, cast))
     }
@@ -103,7 +113,8 @@ impl<G: Geometry> World<G> {
         targets: Targets,
     ) -> Result<Option<Impact>> {
         let motion = shape.check().and(check::point("motion", motion.into()))?;
-        let scenery = targets.scenery.then(|| self.scenery().sweep(shape, motion)).flatten();
+        let scenery =
+            targets.scenery.then(|| self.scenery_for(targets).sweep(shape, motion)).flatten();
         let cast = |solid: &Solid| solid.first_overlap(shape, motion);
         Ok(self.first_impact(shape, motion, scenery, targets, cast))
     }
@@ -203,8 +214,13 @@ impl<G: Geometry> World<G> {
         }
     }
 
-    /// The level and its movers, as one geometry.
+    /// The level and its movers, as one geometry. Its casts go through masked objects.
     pub fn scenery(&self) -> impl Geometry {
-        Scene::of(&self.level).with_movers(&self.movers, std::iter::empty())
+        self.scenery_for(Targets::SCENERY)
+    }
+
+    fn scenery_for(&self, targets: Targets) -> impl Geometry {
+        let all = Scene::of(&self.level).with_movers(&self.movers, std::iter::empty());
+        CastOn(all, targets.own_layers)
     }
 }

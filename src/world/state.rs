@@ -46,7 +46,8 @@ impl<G: Geometry> World<G> {
     /// Advances every mover and character by `dt` seconds.
     ///
     /// # Errors
-    /// If `dt` is negative, NaN or infinite.
+    /// If `dt` is negative, NaN or infinite. Or if a character's animation has events at over 65,536
+    /// moments of it: that one stops at the last that it reported, and the rest of the tick is done.
     pub fn tick(&mut self, dt: f64) -> Result<()> {
         self.tick_with(dt, &mut ())
     }
@@ -61,8 +62,7 @@ impl<G: Geometry> World<G> {
         callback: &mut (impl WorldCallback + ?Sized),
     ) -> Result<()> {
         let dt = check::time_step(dt)?;
-        Listener::of_animation(callback, |owner| tick(self.parts().1, &OneThread, owner, dt));
-        Ok(())
+        Listener::of_animation(callback, |owner| tick(self.parts().1, &OneThread, owner, dt))
     }
 
     /// [`tick`](Self::tick), with a listener for every event. It hears those of the animation at their
@@ -77,8 +77,8 @@ impl<G: Geometry> World<G> {
         mut listener: impl FnMut(&mut EventContext, Event),
     ) -> Result<Vec<CharacterId>> {
         let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
-        tick(self.parts().1, &OneThread, &mut owner, dt);
-        Ok(self.carry_out(owner.queue))
+        let result = tick(self.parts().1, &OneThread, &mut owner, dt);
+        result.and(Ok(self.carry_out(owner.queue)))
     }
 
     pub(super) fn carry_out(&mut self, queue: Queue) -> Vec<CharacterId> {

@@ -81,7 +81,7 @@ fn a_callback_meets_the_pose_of_the_marker_and_can_replace_the_clip() {
 #[test]
 fn endless_markers_do_not_hang_and_bad_ones_are_refused() {
     let mut controller = marked(&[("a", 0.0)], |clip| Play::looped(clip).speed(1e6));
-    assert!(update(&mut controller, 1e6).len() < 200_000);
+    assert_error(controller.update(1e6, &mut ()), &["65536 moments"]);
     let mut again = |controller: &mut AnimationController, event: AnimationEvent| {
         controller.play(Play::looped(event.clip()), Transition::CUT).unwrap();
     };
@@ -90,4 +90,24 @@ fn endless_markers_do_not_hang_and_bad_ones_are_refused() {
     let mut rig = Rig::clone(controller.rig());
     assert_error(rig.add_marker(controller.clip().unwrap(), "late", 1.1), &["1.1", "0 to 1"]);
     assert_error(rig.find_marker("aa"), &["did you mean \"a\""]);
+}
+
+#[test]
+fn an_update_with_too_many_markers_is_an_error_and_passes_none_in_silence() {
+    let mut controller = marked(&[("a", 0.25), ("b", 0.5), ("c", 0.75)], Play::looped);
+    let mut heard = 0;
+    let result = controller.update(1e5, &mut |_: &mut AnimationController, _| heard += 1);
+    assert_error(result, &["65536 moments", "shorter steps"]);
+    assert_eq!(heard, 65_536);
+    assert_eq!(hear(&mut controller, 1.0, 1), "abc|");
+}
+
+#[test]
+fn a_tick_with_too_many_markers_is_an_error_too() {
+    let mut world = surefoot::World::new(surefoot::collision::Level::default());
+    let def = crate::support::character("clips.Punch.markers = { hit = 0.3 }").unwrap();
+    let hero = world.spawn(&def, [0.0; 3]).unwrap();
+    world[hero].play(Play::looped(def.rig().find_clip("Punch").unwrap()).speed(1e3)).unwrap();
+    assert_error(world.tick(60.0), &["65536 moments"]);
+    world.tick(1.0).unwrap();
 }

@@ -13,6 +13,8 @@ pub(crate) struct Stack {
     base: Mixer,
     /// Up to the last that was used.
     layers: Vec<Upper>,
+    /// The share that is taken off the weights of all those, under a roof.
+    pub fade: f64,
 }
 
 /// A layer over the base.
@@ -22,13 +24,13 @@ struct Upper {
     weight: f64,
 }
 
-clone_in_place!(Stack: base, layers);
+clone_in_place!(Stack: base, layers, fade);
 clone_in_place!(Upper: mixer, weight);
 
 impl Stack {
     pub fn save(&self) -> v3::Stack {
         let layers = self.layers.iter().map(|layer| (layer.mixer.save(), layer.weight));
-        v3::Stack { base: self.base.save(), layers: layers.collect() }
+        v3::Stack { base: self.base.save(), layers: layers.collect(), fade: self.fade }
     }
 
     /// Refuses one that is not of this rig, or that no play could have left.
@@ -39,7 +41,8 @@ impl Stack {
             let weight = check::in_range("weight", *weight, 0.0..=1.0)?;
             layers.push(Upper { mixer: Mixer::load(rig, mixer)?, weight });
         }
-        Ok(Self { base: Mixer::load(rig, &saved.base)?, layers })
+        let fade = check::in_range("fade", saved.fade, 0.0..=1.0)?;
+        Ok(Self { base: Mixer::load(rig, &saved.base)?, layers, fade })
     }
 
     /// Fits one from a snapshot to blend spaces that have been tuned since.
@@ -77,12 +80,18 @@ impl Stack {
     /// The one playback that shows, if there is only one.
     #[inline]
     pub(crate) fn lone_playback(&self) -> Option<&Playback> {
+        self.base.lone_playback().filter(|_| !self.shows_a_layer())
+    }
+
+    /// Whether anything plays over the base.
+    #[inline]
+    pub(crate) fn shows_a_layer(&self) -> bool {
         let is_hidden = |Upper { mixer, weight }: &Upper| {
             *weight == 0.0
                 || mixer.newest().is_none()
                 || mixer.lone_playback().is_some_and(|playback| playback.source == Source::Nothing)
         };
-        self.base.lone_playback().filter(|_| self.layers.iter().all(is_hidden))
+        !self.layers.iter().all(is_hidden)
     }
 
     /// The layers that have been used, from the base up.
@@ -129,7 +138,7 @@ impl Stack {
             }
             let cover = mixer.sample(rig, own, scratch);
             if cover > 0.0 {
-                layer.apply(rig.skeleton(), own, (cover * weight) as f32, pose);
+                layer.apply(rig.skeleton(), own, (cover * weight * (1.0 - self.fade)) as f32, pose);
             }
         }
     }

@@ -28,7 +28,8 @@ impl AnimationController {
     /// Advances by `dt` seconds, and calls `callback` for each event in order.
     ///
     /// # Errors
-    /// If `dt` is negative, NaN or infinite.
+    /// If `dt` is negative, NaN or infinite. Or if the update has events at over 65,536 moments: it
+    /// then stops at the last that it reported.
     pub fn update(
         &mut self,
         dt: f64,
@@ -38,6 +39,6 @@ impl AnimationController {
         while let Some(event) = self.next_event(&mut update) {
             callback.on_event(self, event);
         }
-        Ok(())
+        update.result()
     }
 }

@@ -153,6 +153,11 @@ impl AnimationController {
         Ok(())
     }
 
+    /// Takes a share off the weights of all the layers over the base.
+    pub(crate) fn fade_layers(&mut self, share: f64) {
+        self.state.stack.fade = share;
+    }
+
     /// Writes the current pose.
     pub fn evaluate(&self, pose: &mut Pose) {
         self.state.stack.evaluate(&self.rig, pose);

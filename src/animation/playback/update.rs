@@ -8,19 +8,38 @@ use super::play::{Play, PlayId, Source};
 use super::queue::LayerQueue;
 use super::transition::{Style, Transition};
 use crate::animation::{ClipId, LayerId};
+use crate::{Error, ErrorKind, Result};
 
-/// Plays that callbacks may start in one update. One that always starts another would otherwise
-/// never return; the events that are left over come in the next update.
+/// Plays that callbacks may start at one instant. One that always starts another would otherwise
+/// never return; the update ends there, and the events that are left over come in the next.
 const MAX_CHAINED_PLAYS: u64 = 1024;
-/// Moments with cues in one update. Any more are passed in silence.
-const MAX_CUES: u32 = 1 << 16;
+/// Moments with events in one update.
+const MAX_MOMENTS: u32 = 1 << 16;
 
 /// What is left of one update, between its events.
 pub(crate) struct Update {
     seconds_left: f64,
-    cues_left: u32,
+    moments_left: u32,
     /// Plays from this id on were started by this update's callbacks.
     first_new_play: PlayId,
+    /// And from this id on, since time last passed.
+    first_chained_play: PlayId,
+    /// It stopped at the limit, since to go on would have passed events in silence.
+    is_cut_short: bool,
+}
+
+impl Update {
+    /// Once it has given its last event.
+    pub fn result(&self) -> Result<()> {
+        if !self.is_cut_short {
+            return Ok(());
+        }
+        let short = self.seconds_left;
+        let cause = format!(
+            "the animation has events at over {MAX_MOMENTS} moments of one step, and stopped {short:.3} s short"
+        );
+        Err(Error::new(ErrorKind::TooLarge, cause, "take shorter steps, or play the clip slower"))
+    }
 }
 
 /// The next thing to happen on a layer.
@@ -84,18 +103,32 @@ impl AnimationController {
     pub(crate) fn begin_update(&mut self, dt: f64) -> Update {
         self.state.travel = Default::default();
         self.state.stack.for_each_mixer(|mixer| mixer.smooth(&self.rig, dt));
-        Update { seconds_left: dt, cues_left: MAX_CUES, first_new_play: PlayId(self.state.plays) }
+        let first_new_play = PlayId(self.state.plays);
+        Update {
+            seconds_left: dt,
+            moments_left: MAX_MOMENTS,
+            first_new_play,
+            first_chained_play: first_new_play,
+            is_cut_short: false,
+        }
     }
 
     /// Advances to the update's next event, or to its end.
     pub(crate) fn next_event(&mut self, update: &mut Update) -> Option<AnimationEvent> {
-        while self.state.plays - update.first_new_play.0 < MAX_CHAINED_PLAYS {
+        loop {
+            if self.state.plays - update.first_chained_play.0 >= MAX_CHAINED_PLAYS {
+                return None;
+            }
             if let Some(event) = self.state.events.pop_front() {
                 return Some(event);
             }
             let moments =
                 self.state.stack.ids().filter_map(|layer| self.next_moment(layer, update));
             let Some(first) = moments.min_by(|a, b| a.seconds.total_cmp(&b.seconds)) else { break };
+            if update.moments_left == 0 {
+                update.is_cut_short = true;
+                return None;
+            }
             self.reach(first.seconds, update);
         }
         self.advance(std::mem::take(&mut update.seconds_left));
@@ -104,8 +137,7 @@ impl AnimationController {
 
     fn next_moment(&self, layer: LayerId, update: &Update) -> Option<Moment> {
         let (playback, queue) = (self.newest(layer)?, self.state.queue(layer)?);
-        let cue =
-            if update.cues_left > 0 { playback.seconds_to_cue(&self.rig) } else { f64::INFINITY };
+        let cue = playback.seconds_to_cue(&self.rig);
         let end =
             (queue.owes_end_event || queue.queued.is_some()).then(|| playback.seconds_to_end());
         // Clips of no length that restart each other get one turn an update.
@@ -132,7 +164,10 @@ impl AnimationController {
             };
         }
         update.seconds_left = (update.seconds_left - seconds).max(0.0);
-        update.cues_left = update.cues_left.saturating_sub(1);
+        update.moments_left -= 1;
+        if seconds > 0.0 {
+            update.first_chained_play = PlayId(self.state.plays);
+        }
         self.advance(seconds);
         for layer in self.state.stack.ids().filter(|layer| due >> layer.0 & 1 == 1) {
             self.arrive(layer, ends >> layer.0 & 1 == 1, starts >> layer.0 & 1 == 1);

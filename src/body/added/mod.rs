@@ -41,6 +41,12 @@ clone_in_place!(AddedMoves: running, pose);
 impl MoveState {
     fn call<T>(&mut self, step: &mut Step, call: impl FnOnce(&mut Memory, &mut Step) -> T) -> T {
         step.caller.button = self.button;
+        if step.input.is_locked {
+            // The mode that has the body keeps its button, or a lock would let go of a rope.
+            let is_held = self.button.is_held && step.mode == self.name;
+            step.caller.button = Button { is_held, is_new: false, ..self.button };
+            step.caller.has_refused = self.button.is_new;
+        }
         let result = call(&mut self.memory, step);
         self.memory.0 =
             self.memory.0.map(|number| if number.abs() < MAX_NUMBER { number } else { 0.0 });
@@ -68,6 +74,17 @@ impl Running {
         let index = self.moves.names().position(|&name| Some(name) == self.active)?;
         let Entry::Mode(mode) = &self.moves.0[index].1 else { return None };
         Some((index, &**mode))
+    }
+
+    /// The place and the state of the active mode.
+    pub fn mode_state(&self) -> Option<(usize, MoveState)> {
+        self.mode().map(|(index, _)| (index, self.states[index]))
+    }
+
+    /// Takes back a step of the mode that was active.
+    pub fn restore_mode(&mut self, index: usize, state: MoveState) {
+        self.states[index] = state;
+        self.active = Some(state.name);
     }
 
     /// Lets a mode take the body over, and then lets the abilities act.

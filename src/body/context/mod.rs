@@ -170,7 +170,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Sends a [`BodyEvent::Emitted`]. A step has room for a dozen events.
+    /// Sends a [`BodyEvent::Emitted`].
     pub fn emit(&mut self, name: &str) {
         self.events.push(BodyEvent::Emitted(Name::new(name)));
     }

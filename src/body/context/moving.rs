@@ -62,9 +62,9 @@ impl Step<'_> {
     /// Moves along X and Z at its velocity, and by any root motion: over steps and slopes, and
     /// along walls.
     pub fn coast(&mut self) {
+        self.take_root_motion();
         let Self { scene, input, dt, .. } = *self;
         let motor = &mut *self.motor;
-        motor.velocity.root_motion = if dt > 0.0 { input.travel / dt } else { DVec2::ZERO };
         let carried = motor.ground().map_or(DVec2::ZERO, |_| self.traction.conveyor.xz() * dt);
         let travel = motor.travel_less_push(motor.travel_in(dt) + input.travel) + carried;
         let wish = self.wish + motor.velocity.root_motion;
@@ -73,6 +73,12 @@ impl Step<'_> {
         if let Some(wall) = self.last_wall.filter(is_pressed).filter(|_| motor.wall.is_none()) {
             motor.keep_contact(scene, wall);
         }
+    }
+
+    /// Counts the clip's travel in its velocity.
+    fn take_root_motion(&mut self) {
+        self.motor.velocity.root_motion =
+            if self.dt > 0.0 { self.input.travel / self.dt } else { DVec2::ZERO };
     }
 
     /// The usual vertical pass: unless it is on the ground, it rises or falls under gravity until a
@@ -141,6 +147,7 @@ impl Step<'_> {
         let now = flat(velocity.input).with_y(velocity.vertical);
         let next = now.move_towards(wish.into().map(tame_speed), most);
         (velocity.input, velocity.vertical) = (next.xz(), next.y);
+        self.take_root_motion();
         let travel = self.motor.travel_in(self.dt) + self.input.travel;
         self.move_by(flat(travel).with_y(next.y * self.dt + self.input.rise.unwrap_or(0.0)))
     }

@@ -21,6 +21,8 @@ pub(crate) struct Limbs {
     pub squeezed: bool,
     /// The wished velocity of the last step.
     pub wish: DVec2,
+    /// From where the bare core would be to a body that has stopped, and so has no lead.
+    pub(super) offset_at_rest: DVec2,
 }
 
 impl Limbs {
@@ -50,17 +52,18 @@ impl Limbs {
     pub fn rest(&mut self, outline: Option<Outline>) {
         self.last = outline;
         self.squeezed = false;
+        self.offset_at_rest = DVec2::ZERO;
     }
 
     pub fn save(&self) -> v3::Limbs {
-        let Self { last, spans, span_used, squeezed, wish } = *self;
-        v3::Limbs { last, spans, span_used, squeezed, wish }
+        let Self { last, spans, span_used, squeezed, wish, offset_at_rest } = *self;
+        v3::Limbs { last, spans, span_used, squeezed, wish, offset_at_rest }
     }
 
     pub fn load(saved: &v3::Limbs) -> Result<Self> {
-        let v3::Limbs { last, spans, span_used, squeezed, wish } = *saved;
+        let v3::Limbs { last, spans, span_used, squeezed, wish, offset_at_rest } = *saved;
         ensure((0.0..1.0).contains(&span_used), "span_used")?;
-        Ok(Self { last, spans, span_used, squeezed, wish })
+        Ok(Self { last, spans, span_used, squeezed, wish, offset_at_rest })
     }
 }
 

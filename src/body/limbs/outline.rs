@@ -118,6 +118,11 @@ impl Outline {
         Self(std::array::from_fn(|index| self.0[index].min(most(index))))
     }
 
+    /// The most metres by which it reaches further than an earlier one, in any direction.
+    pub(crate) fn growth_since(&self, earlier: &Self) -> f64 {
+        Self(std::array::from_fn(|index| self.0[index] - earlier.0[index])).radius()
+    }
+
     /// Only those of its reaches that are beyond another's, but by less than `margin` metres.
     pub(super) fn close_to(&self, other: &Self, margin: f32) -> Self {
         let is_close = |index: usize| (0.0..margin).contains(&(self.0[index] - other.0[index]));

@@ -1,6 +1,6 @@
 //! Chooses the offset from the lead at which the limbs clear the walls.
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::memory::Limbs;
 use super::outline::Outline;
@@ -8,8 +8,9 @@ use super::planes::{self, Limits};
 use super::walls::{self, Leeway, Walls};
 use crate::body::input::TIME_SLACK;
 use crate::body::motor::lead::StepStart;
-use crate::body::{BodyEvent, BodyInput, Motor, Name, Step};
-use crate::collision::Scene;
+use crate::body::motor::velocity::Velocity;
+use crate::body::{Contact, Motor, Name, Step};
+use crate::collision::{SKIN, Scene};
 
 /// Metres: reaches are `f32`, and an overlap this small is their rounding.
 const ROUNDING: f64 = 1e-6;
@@ -24,27 +25,54 @@ const SQUEEZE: f64 = 0.01;
 pub(in crate::body) const USUAL_OFFSET: f64 = 0.3;
 const MAX_SEARCHES: usize = 3;
 
-/// Whether the lead should move to the body: it has stopped, or has just been steered that way. So
-/// a punch's push stays, turning away has no lag, and held input goes where the bare core would.
-pub(in crate::body) fn should_drop_lead(motor: &Motor, limbs: &Limbs, input: &BodyInput) -> bool {
-    let drive = input.velocity + input.travel;
-    if drive == DVec2::ZERO {
-        return motor.is_grounded()
-            && motor.velocity.input + motor.velocity.external + motor.velocity.impulse
-                == DVec2::ZERO;
-    }
+/// The lead has gone where the body cannot follow in this step.
+pub(in crate::body) struct LeftBehind {
+    /// Metres that the body may go toward it, beside its own travel.
+    pub catch_up: f64,
+}
+
+/// Brings the lead to a body that has stopped, or has just been steered away from it. So a punch's
+/// push stays, turning away has no lag, and held input goes where the bare core would.
+pub(in crate::body) fn place_lead(step: &mut Step) {
+    let Step { scene, input, .. } = *step;
+    let Step { motor, limbs, .. } = step;
+    let (drive, offset) = (input.velocity + input.travel, motor.lead_offset());
     let is_new = input.velocity != limbs.wish || input.travel != DVec2::ZERO;
-    is_new && drive.dot(motor.lead_offset()) > 0.0
+    if offset == DVec2::ZERO && limbs.offset_at_rest == DVec2::ZERO {
+        return;
+    }
+    if drive == DVec2::ZERO {
+        let Velocity { input, external, impulse, .. } = motor.velocity;
+        let is_at_rest = motor.is_grounded() && input + external + impulse == DVec2::ZERO;
+        if is_at_rest && offset != DVec2::ZERO && !motor.is_held_up_by_lead(scene) {
+            let whole = limbs.offset_at_rest + offset;
+            limbs.offset_at_rest = whole.clamp_length_max(limbs.held().radius());
+            motor.drop_lead();
+        }
+        return;
+    }
+    let at_rest = std::mem::take(&mut limbs.offset_at_rest);
+    let is_steered_away = is_new && drive.dot(offset) > 0.0;
+    if (is_steered_away || at_rest != DVec2::ZERO) && !motor.is_held_up_by_lead(scene) {
+        // Limbs may have kept the body short of a turning, such as the bend of a duct.
+        let look = drive.normalize_or_zero() * (2.0 * limbs.held().radius());
+        motor.keep_lead_if_freer(scene, offset + at_rest, look);
+    }
 }
 
 /// The motor is at the lead, which has made its move. Takes it from there to the body's place.
-pub(in crate::body) fn push(step: &mut Step, start: &StepStart, outline: &Outline) {
+pub(in crate::body) fn push(
+    step: &mut Step,
+    start: &StepStart,
+    outline: &Outline,
+) -> Result<(), LeftBehind> {
     let Step { scene, input, dt, mode, .. } = *step;
-    let Step { motor, limbs, events, .. } = step;
+    let Step { motor, limbs, .. } = step;
     let core_width = motor.core().size().x;
-    let cap = motor.settings().max_limb_push;
+    let cap = input.limb_cap.into_iter().chain(motor.settings().max_limb_push).reduce(f64::min);
     let now = outline.capped(core_width, cap);
-    let last = limbs.last.replace(now);
+    // Under today's cap, so that a cap that is lifted is not taken for a swing.
+    let last = limbs.last.replace(*outline).map(|last| last.capped(core_width, cap));
     // In a jump nothing is forgotten, so that the gait finds its room again on landing.
     let is_jumping = !motor.is_grounded() && [Name::WALK, Name::FALL].contains(&mode);
     let cycles = if is_jumping { 0.0 } else { dt / input.gait_cycle.max(TIME_SLACK) };
@@ -55,17 +83,13 @@ pub(in crate::body) fn push(step: &mut Step, start: &StepStart, outline: &Outlin
     let wish = input.velocity + motor.velocity.root_motion;
     let mut walls = Walls::new();
     let shrink = find_walls(&scene.scenery(), motor, &held, wish.normalize_or_zero(), &mut walls);
-    if walls.is_empty() && start.offset() == DVec2::ZERO {
-        limbs.squeezed = false;
-        return;
-    }
-    let was_squeezed = limbs.squeezed;
-    limbs.squeezed = shrink > if was_squeezed { 0.0 } else { SQUEEZE * core_width };
-    if limbs.squeezed && !was_squeezed {
-        events.push(BodyEvent::Squeezed);
-    }
-
     let offset = start.offset();
+    if walls.is_empty() && offset == DVec2::ZERO {
+        limbs.squeezed = false;
+        return Ok(());
+    }
+    limbs.squeezed = shrink > if limbs.squeezed { 0.0 } else { SQUEEZE * core_width };
+
     let travel = (motor.position() - start.lead.position).xz();
     let ease = motor.settings().ease_speed * dt;
     let mut limits = Limits::new();
@@ -81,19 +105,52 @@ pub(in crate::body) fn push(step: &mut Step, start: &StepStart, outline: &Outlin
             motor.wall.get_or_insert(wall.contact);
         }
     }
+    let catch_up = ease + CATCH_UP * travel.length();
     let goal = planes::nearest(DVec2::ZERO, &limits).unwrap_or_default();
-    let eased = offset.move_towards(goal, ease + CATCH_UP * travel.length());
-    let due = planes::nearest(eased, &limits).unwrap_or(goal);
-    if due.length() > ROUNDING / 2.0 {
-        motor.leave_lead(scene, start, due);
+    let eased = offset.move_towards(goal, catch_up);
+    let due = planes::nearest(eased, &limits).unwrap_or(eased);
+    if offset == DVec2::ZERO && due.length() <= ROUNDING / 2.0 {
+        return Ok(());
+    }
+
+    // Between walls that close in, a little more room can be a long way off.
+    let swing = last.map_or(0.0, |last| now.growth_since(&last));
+    let pace = travel.length() + catch_up;
+    let follower = motor.follower(scene, start, pace, swing).ok_or(LeftBehind { catch_up })?;
+    let mut body = follower.reach(due);
+    if let Some(reached) = body.map(|body| follower.offset_of(body)) {
         // What is no wall, such as the foot of a bank, can still turn a push aside. At rest that must
         // not cost room, or the body would win it back and lose it again without end.
         let overlap = |at| overlap(&walls, &held, shrink, at);
-        let reached = motor.lead_offset();
         let is_turned = travel.length() < ROUNDING && reached.distance(due) > ROUNDING;
         if is_turned && overlap(reached) > overlap(offset) {
-            motor.return_to_lead();
-            motor.leave_lead(scene, start, offset);
+            body = None;
+        }
+    }
+    let (lead, body) = match body.or_else(|| follower.reach(offset)) {
+        Some(body) => (follower.lead, body),
+        None => follower.wait_for_body().ok_or(LeftBehind { catch_up })?,
+    };
+    motor.leave_lead(lead, body);
+    Ok(())
+}
+
+/// Visits each wall that limbs keep a body off, with a point on it.
+pub(in crate::body) fn pressed_walls(
+    scene: &Scene,
+    motor: &Motor,
+    limbs: &Limbs,
+    mut visit: impl FnMut(Contact, DVec3),
+) {
+    let mut lead = motor.clone();
+    let offset = lead.go_to_lead(scene).offset();
+    let (held, mut walls) = (limbs.held(), Walls::new());
+    find_walls(&scene.scenery(), &lead, &held, limbs.wish.normalize_or_zero(), &mut walls);
+    for wall in walls {
+        let room = offset.dot(wall.normal) - wall.need(&held, 0.0);
+        // As a stride dies away the limbs are clear for a moment, while the body still presses on.
+        if room < SKIN || wall.touches_the_core() {
+            visit(wall.contact, wall.point);
         }
     }
 }

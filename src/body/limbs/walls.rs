@@ -25,6 +25,8 @@ pub(super) struct Wall {
     pub contact: Contact,
     /// A unit X/Z vector, toward the body.
     pub normal: DVec2,
+    /// Its nearest point in the world, at the least height that is in the core's way.
+    pub point: DVec3,
     /// Metres from where it was looked for.
     plane: f64,
     /// Metres from the lead, less the skin.
@@ -37,6 +39,11 @@ impl Wall {
     /// The least offset along the normal at which an outline overlaps by no more than `shrink`.
     pub fn need(&self, outline: &Outline, shrink: f64) -> f64 {
         (outline.reach(-self.normal) - self.gap - shrink).max(self.core_need)
+    }
+
+    /// Whether the lead's core is against it.
+    pub fn touches_the_core(&self) -> bool {
+        self.core_need > -SKIN
     }
 
     /// Whether something so far along its normal is in front of it.
@@ -173,6 +180,7 @@ impl Search<'_> {
         (is_touched || is_near && self.stops_the_core(face)).then_some(Wall {
             contact,
             normal,
+            point: self.origin + face.nearest,
             plane,
             gap,
             core_need,

@@ -181,6 +181,11 @@ impl Motor {
         Sweeper::new(scene, self.core, &self.settings, self.slope)
     }
 
+    /// Metres between two probes for the ground, and the most that it can rise or drop by in one.
+    pub fn stride_and_snap(&self) -> (f64, f64) {
+        sweeper::stride_and_snap(self.core, self.settings.step_height, self.slope)
+    }
+
     /// Forgets the contacts and root motion of the last step. Returns its wall.
     pub fn begin_step(&mut self) -> Option<Contact> {
         self.ceiling = None;

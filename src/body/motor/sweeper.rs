@@ -83,18 +83,8 @@ impl<'a> Sweeper<'a> {
         slope: SlopeLimit,
     ) -> Self {
         let step_height = settings.step_height.min(core.height);
-        let stride = (step_height / 3.0).clamp(core.width / 20.0, core.width / 5.0);
-        // A stride over a ridge overshoots upward, and then meets the far side.
-        let over_ridge = (2.0 * stride * slope.max_gradient).min(core.height);
-        Self {
-            scene,
-            core,
-            slope,
-            step_height,
-            stride,
-            snap: step_height.max(over_ridge) + SKIN,
-            is_upside_down: false,
-        }
+        let (stride, snap) = stride_and_snap(core, step_height, slope);
+        Self { scene, core, slope, step_height, stride, snap, is_upside_down: false }
     }
 
     /// The same with Y mirrored, to walk along a ceiling.
@@ -133,4 +123,13 @@ impl<'a> Sweeper<'a> {
     pub fn core_reach(&self, direction: DVec2) -> f64 {
         self.core.width / 2.0 * direction.abs().element_sum()
     }
+}
+
+/// Those of a [`Sweeper`].
+#[inline]
+pub(super) fn stride_and_snap(core: Core, step_height: f64, slope: SlopeLimit) -> (f64, f64) {
+    let stride = (step_height / 3.0).clamp(core.width / 20.0, core.width / 5.0);
+    // A stride over a ridge overshoots upward, and then meets the far side.
+    let over_ridge = (2.0 * stride * slope.max_gradient).min(core.height);
+    (stride, step_height.max(over_ridge) + SKIN)
 }

@@ -38,8 +38,8 @@ impl Action {
         Self { transition: Some(transition), ..self }
     }
 
-    /// Whether the character ignores its wished velocity and jumps while this plays on the base
-    /// layer.
+    /// Whether the character ignores its wished velocity, and input begins no move, while this plays
+    /// on the base layer.
     pub fn locks_movement(self, locks: bool) -> Self {
         Self { locks_movement: Some(locks), ..self }
     }

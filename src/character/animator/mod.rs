@@ -122,7 +122,8 @@ impl Animator {
             drop: input.drop && !self.is_movement_locked(),
             velocity: self.steering_velocity(input),
             stance: input.stance(),
-            jump: input.jump && !self.is_movement_locked(),
+            jump: input.jump,
+            is_locked: self.is_movement_locked(),
             release_jump: input.release_jump,
             gait_cycle: self.gait_cycle,
             defer_stance: input.wishes_to_duck(body) && !self.locomotion.has_ducked(),
@@ -155,7 +156,6 @@ impl Animator {
         self.locomotion.after_step(def, body, events, dt);
         self.machine.after_step(&def.chart, events, dt);
         self.measure_headroom(def, body, scenery);
-        self.advance_warp();
     }
 
     /// Radians that the legs should turn from the facing.

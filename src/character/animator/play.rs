@@ -60,8 +60,16 @@ impl Animator {
         if play.layer == LayerId::BASE {
             let rig = &context.def.rig;
             // One that has just finished has the last of its way to go in this tick.
-            let warp = action.warp.and_then(|warp| Warping::new(rig, &warp, &play, id));
-            self.warp = warp.or(self.warp.filter(|earlier| earlier.has_finished));
+            let warp = action.warp.and_then(|warp| Warping::new(context.def, &warp, &play, id));
+            if warp.is_some() || self.warp.is_some_and(|earlier| !earlier.has_finished) {
+                self.end_warp(
+                    context.def,
+                    context.body.position(),
+                    *context.facing,
+                    context.events,
+                );
+                self.warp = warp;
+            }
             let has_root_motion = !play.looping && rig.may_travel(&play) || warp.is_some();
             let how = play.root_motion.or(play.clip().map(|clip| rig.root_motion(clip)));
             let as_set = facts.and_then(|facts| facts.locks_movement);

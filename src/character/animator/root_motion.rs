@@ -4,6 +4,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Animator;
 use crate::animation::LayerId;
+use crate::character::def::Definition;
+use crate::character::{Event, EventQueue};
 use crate::check::{MAX_COORDINATE, tame};
 use crate::math::{flat, yaw_rotation};
 
@@ -18,7 +20,13 @@ pub(crate) struct RootStep {
 
 impl Animator {
     #[inline]
-    pub fn root_motion(&self, position: DVec3, facing: f64) -> RootStep {
+    pub fn root_motion(
+        &mut self,
+        def: &Definition,
+        position: DVec3,
+        facing: f64,
+        dt: f64,
+    ) -> RootStep {
         let travel = self.controller.travel();
         let rises = travel.rise != 0.0 || self.action.is_some_and(|action| action.rises);
         if travel == Default::default() && !rises && self.warp.is_none()
@@ -31,8 +39,8 @@ impl Animator {
             rise: rises.then_some(travel.rise),
             yaw: travel.yaw,
         };
-        if let Some((warp, time)) = self.warp.zip(self.warped_time()) {
-            step = warp.stretch(self.controller.rig(), step, time, position, facing);
+        if let Some((time, warp)) = self.warped_time().zip(self.warp.as_mut()) {
+            step = warp.stretch(def, step, time, position, facing, dt);
         }
         let translation = step.translation.clamp_length_max(MAX_COORDINATE);
         RootStep { translation, rise: step.rise.map(|rise| tame(rise, MAX_COORDINATE)), ..step }
@@ -49,10 +57,32 @@ impl Animator {
 
     /// The body has made this tick's move.
     #[inline]
-    pub(super) fn advance_warp(&mut self) {
-        if let Some((time, warp)) = self.warped_time().zip(self.warp.as_mut()) {
-            warp.reached = time;
-            self.warp.take_if(|warp| warp.is_over());
+    pub fn advance_warp(
+        &mut self,
+        def: &Definition,
+        position: DVec3,
+        facing: f64,
+        events: &mut EventQueue,
+    ) {
+        let Some((time, warp)) = self.warped_time().zip(self.warp.as_mut()) else { return };
+        warp.reached = time;
+        if warp.is_over() {
+            self.end_warp(def, position, facing, events);
+        }
+    }
+
+    pub(super) fn end_warp(
+        &mut self,
+        def: &Definition,
+        position: DVec3,
+        facing: f64,
+        events: &mut EventQueue,
+    ) {
+        if let Some(warp) = self.warp.take()
+            && warp.is_over()
+            && warp.has_missed(def, position, facing)
+        {
+            events.push(Event::WarpFellShort(warp.clip));
         }
     }
 

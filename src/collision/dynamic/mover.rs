@@ -272,12 +272,12 @@ impl Movers {
     pub fn solids(
         &self,
         region: &Aabb,
-        skipped: &[MoverId],
+        is_skipped: impl Fn(MoverId) -> bool,
         filter: SolidFilter,
         visit: &mut dyn FnMut(&Solid),
     ) {
         self.search(region, |id, mover| {
-            if !skipped.contains(&id) && filter.meets(mover.object.passage) {
+            if !is_skipped(id) && filter.meets(mover.object.passage) {
                 mover.object.solids_of(Owner::Mover(id), region, visit);
             }
         });

@@ -26,8 +26,9 @@ pub(crate) struct Scene<'a, L = CachedLevel<'a>> {
     level: L,
     movers: Option<&'a Movers>,
     filter: SolidFilter,
-    /// Movers that are not solid here.
-    skipped: [MoverId; MAX_PASSING + 1],
+    /// Movers that are not solid here: those that go on through the body, and those that move it.
+    passing: [MoverId; MAX_PASSING],
+    skipped: &'a [MoverId],
     /// The others, and the one whose scene this is.
     crowd: Option<(&'a Crowd, &'a Member)>,
     /// The movers and characters of a region.
@@ -40,14 +41,15 @@ impl<'a, L: Geometry> Scene<'a, L> {
             level,
             movers: None,
             filter: SolidFilter::ALL,
-            skipped: [MoverId::null(); MAX_PASSING + 1],
+            passing: [MoverId::null(); MAX_PASSING],
+            skipped: &[],
             crowd: None,
             cache: None,
         }
     }
 
     pub fn with_movers(mut self, movers: &'a Movers, but: impl Iterator<Item = MoverId>) -> Self {
-        self.skipped[1..].iter_mut().zip(but).for_each(|(slot, id)| *slot = id);
+        self.passing.iter_mut().zip(but).for_each(|(slot, id)| *slot = id);
         Self { movers: (!movers.is_empty()).then_some(movers), ..self }
     }
 
@@ -66,9 +68,8 @@ impl<'a, L: Geometry> Scene<'a, L> {
         Self { cache: Some(cache), ..self }
     }
 
-    pub fn without_mover(mut self, id: MoverId) -> Self {
-        self.skipped[0] = id;
-        self
+    pub fn without_movers(self, skipped: &'a [MoverId]) -> Self {
+        Self { skipped, ..self }
     }
 
     /// The level and its movers, without the characters.
@@ -122,7 +123,8 @@ impl<'a, L: Geometry> Scene<'a, L> {
             });
         }
         if let Some(movers) = self.movers {
-            movers.solids(region, &self.skipped, self.filter, visit);
+            let is_skipped = |id| self.passing.contains(&id) || self.skipped.contains(&id);
+            movers.solids(region, is_skipped, self.filter, visit);
         }
         if let Some((crowd, member)) = self.crowd {
             crowd.solids_for(member, region, visit);

@@ -61,7 +61,9 @@ impl Invariants {
                 let found = "stuck, where nothing had put it";
                 return (!may_be_stuck).then(|| broken("no overlap", found.into()));
             }
-            check_scenery(&script.world, character).or_else(|| check_crowd(script, cores, id))
+            check_scenery(&script.world, character)
+                .or_else(|| check_crowd(script, cores, id))
+                .or_else(|| check_step(script, actor, character))
         })
     }
 
@@ -93,6 +95,12 @@ impl Invariants {
         let joint = self.pose.matrices().iter().position(|matrix| !matrix.is_finite())?;
         Some(broken("a finite pose", format!("NaN or infinity in joint {joint}")))
     }
+}
+
+fn check_step(script: &Script, actor: usize, character: &Character) -> Option<Mismatch> {
+    // Whoever an edit buries is put outside it.
+    let before = script.before[actor].filter(|_| !script.has_edited_blocks)?;
+    before.check_step(character, character.time_scale() / script.hz, script.mover_travel)
 }
 
 fn check_scenery(world: &World, character: &Character) -> Option<Mismatch> {

@@ -1,5 +1,6 @@
 //! Expectations, and how a run is held to them.
 
+pub(crate) mod continuity;
 pub(crate) mod cores;
 pub(crate) mod expect;
 pub(crate) mod invariants;

@@ -101,7 +101,7 @@ fn read_orders(table: &Table, def: &CharacterDef) -> Result<Vec<Order>> {
 }
 
 fn read_warp(table: &Table, def: &CharacterDef) -> Result<Warp> {
-    table.allow(&["to", "marker", "joint", "facing"])?;
+    table.allow(&["to", "marker", "joint", "facing", "max_distance", "max_speed"])?;
     let mut warp = Warp::to(table.require::<Numbers<3>>("to")?);
     if let Some(name) = table.get::<String>("marker")? {
         warp =
@@ -110,6 +110,12 @@ fn read_warp(table: &Table, def: &CharacterDef) -> Result<Warp> {
     if let Some(name) = table.get::<String>("joint")? {
         warp = warp
             .joint(def.rig().skeleton().find_joint(&name).map_err(|error| error.for_key("joint"))?);
+    }
+    if let Some(metres) = table.get("max_distance")? {
+        warp = warp.max_distance(metres);
+    }
+    if let Some(speed) = table.get("max_speed")? {
+        warp = warp.max_speed(speed);
     }
     Ok(table.get("facing")?.map(f64::to_radians).into_iter().fold(warp, Warp::facing))
 }

@@ -20,7 +20,7 @@ impl Refit<'_> {
     pub(super) fn event(&self, event: &mut Event) -> bool {
         match event {
             Event::Animation(event) => self.animation_event(event),
-            Event::ClipRefused(clip) | Event::ClipBlocked(clip) => {
+            Event::ClipRefused(clip) | Event::ClipBlocked(clip) | Event::WarpFellShort(clip) => {
                 replace(clip, self.ids.clip(*clip))
             }
             Event::StateEntered(state) => replace(state, self.ids.state(*state)),

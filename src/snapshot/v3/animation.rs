@@ -24,6 +24,8 @@ pub(crate) struct Stack {
     pub base: Mixer,
     /// Each with its weight.
     pub layers: Vec<(Mixer, f64)>,
+    #[serde(default)]
+    pub fade: f64,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -61,6 +61,12 @@ pub(crate) struct Warp {
     pub moment: f64,
     pub reached: f64,
     pub has_finished: bool,
+    #[serde(default)]
+    pub max_distance: Option<f64>,
+    #[serde(default)]
+    pub max_speed: Option<f64>,
+    #[serde(default)]
+    pub added: DVec3,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -100,6 +100,8 @@ pub(crate) struct Limbs {
     pub span_used: f64,
     pub squeezed: bool,
     pub wish: DVec2,
+    #[serde(default)]
+    pub offset_at_rest: DVec2,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -37,6 +37,8 @@ pub(crate) struct Character {
     pub animator: Animator,
     pub facing: f64,
     pub outline: Outline,
+    #[serde(default)]
+    pub ceiling: Option<f64>,
     pub posture: Posture,
     pub body: Body,
     pub feet: Feet,
@@ -96,6 +98,8 @@ pub(crate) struct PreviousTick {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Posture {
     pub twist: f32,
+    #[serde(default)]
+    pub stoop: f32,
     pub look: Vec3,
     pub feet: [FootFit; 4],
 }

@@ -93,6 +93,13 @@ impl<'a> MovePlan<'a> {
         BodyInput { travel: self.root_motion.translation, rise: self.root_motion.rise, ..request }
     }
 
+    /// The level and its movers, for a few queries before the solids are gathered.
+    pub fn scenery(&self, context: &TickContext<'a>, body: &Body, crushes: &Crushes) -> Scene<'a> {
+        let filter = body.motor.solid_filter(self.me.filter.layers, false);
+        Scene::for_body(CachedLevel::uncached(context.level, filter))
+            .with_movers(context.movers, crushes.passing())
+    }
+
     /// Looks up the solids that the move may meet, in the level and then among what moves.
     #[inline]
     pub fn gather(

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::context::{Company, MovePlan, Room, Scratch, Stages, Strayed, TickContext};
 use super::crowding::{make_room, member, scenery};
+use crate::Result;
 use crate::animation::{AnimationEvent, Update};
 use crate::character::{Character, Event, RootStep};
 use crate::collision::{Aabb, Crowd, Member};
@@ -25,6 +26,8 @@ pub(in crate::world) struct Job<'a> {
     dt: f64,
     root_motion: RootStep,
     progress: Progress,
+    /// An error if its animation had too many events to reach the end of the tick.
+    pub result: Result<()>,
 }
 
 enum Progress {
@@ -55,6 +58,7 @@ impl JobBuffer {
             dt: 0.0,
             root_motion: RootStep::default(),
             progress: Progress::Animated,
+            result: Ok(()),
         }));
         jobs
     }
@@ -100,15 +104,16 @@ impl Job<'_> {
             self.progress = Progress::Paused(update, event);
             return;
         }
-        let Character { input, animator, figure, body, .. } = &*self.character;
-        self.root_motion = animator.root_motion(body.position(), figure.facing);
+        self.result = update.map_or(Ok(()), |update| update.result());
+        let Character { def, input, animator, figure, body, .. } = &mut *self.character;
+        self.root_motion = animator.root_motion(&def.0, body.position(), figure.facing, self.dt);
         let travel = body.free_travel(animator.steering_velocity(input), self.dt);
+        self.progress =
+            if body.motor.may_overlap_others { Progress::Placed } else { Progress::Animated };
         self.me = Member {
             travel: flat(travel + self.root_motion.translation),
             ..member(self.me.id, self.character)
         };
-        self.progress =
-            if body.motor.may_overlap_others { Progress::Placed } else { Progress::Animated };
     }
 
     /// Takes its animation through its events.

@@ -4,6 +4,7 @@ pub(super) mod context;
 pub(super) mod crowding;
 mod external;
 mod job;
+mod mover_pass;
 #[cfg(feature = "rayon")]
 mod parallel;
 pub(super) mod parts;
@@ -18,11 +19,17 @@ use self::context::{Advance, Animate, Scratch, Stages};
 use self::parts::WorldParts;
 use self::threads::Threads;
 use super::callback::Listener;
+use crate::Result;
 use crate::body::BodyEvents;
-use crate::character::{Character, FeetContext, Measured};
+use crate::character::{Character, FeetContext, LayerFit, Measured};
 
 /// Advances everything by `dt` seconds.
-pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Listener, dt: f64) {
+pub(super) fn tick(
+    mut world: WorldParts,
+    threads: &dyn Threads,
+    owner: &mut Listener,
+    dt: f64,
+) -> Result<()> {
     // 1. Movers advance. They, and the game's own moving solids, carry or push bodies.
     world.begin_tick(dt);
     external::carry_and_push(&mut world, dt);
@@ -73,6 +80,13 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Lis
             figure.turn(def, input, animator, body, dt);
             let look = input.look.map(|target| target - feet.origin(body));
             measured = figure.measure(def, animator, look, pose, dt);
+            if animator.controller.stack().shows_a_layer() {
+                let scenery = &plan.scenery(context, body, crushes);
+                let origin = feet.origin(body).y - body.position().y;
+                LayerFit { def, animator, figure, body, scenery, origin }.fit(pose, dt);
+            } else {
+                figure.ceiling = None;
+            }
         }
 
         // 4. Nearby solids are gathered, once.
@@ -86,6 +100,7 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Lis
         input.consume_presses();
         animator.after_step(def, body, &happened, scenery, dt);
         events.push_all(&happened);
+        animator.advance_warp(def, body.position(), figure.facing, events);
 
         // 6. The feet snap.
         let moved = body.position() - start - DVec3::Y * body.motor.tucked;
@@ -100,5 +115,5 @@ pub(super) fn tick(mut world: WorldParts, threads: &dyn Threads, owner: &mut Lis
         events.publish();
         Ok(())
     };
-    schedule::run(world, Stages { animate, advance }, threads, owner, dt);
+    schedule::run(world, Stages { animate, advance }, threads, owner, dt)
 }

@@ -38,8 +38,7 @@ impl<G: Geometry + Sync> World<G> {
     ) -> Result<()> {
         let dt = check::time_step(dt)?;
         let (level, parts) = self.parts();
-        Listener::of_animation(callback, |owner| tick(parts, &Pool { level }, owner, dt));
-        Ok(())
+        Listener::of_animation(callback, |owner| tick(parts, &Pool { level }, owner, dt))
     }
 
     /// [`tick_with_events`](Self::tick_with_events), on the current rayon pool. The listener is
@@ -54,8 +53,8 @@ impl<G: Geometry + Sync> World<G> {
     ) -> Result<Vec<CharacterId>> {
         let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
         let (level, parts) = self.parts();
-        tick(parts, &Pool { level }, &mut owner, dt);
-        Ok(self.carry_out(owner.queue))
+        let result = tick(parts, &Pool { level }, &mut owner, dt);
+        result.and(Ok(self.carry_out(owner.queue)))
     }
 }
 

@@ -7,6 +7,7 @@
 use super::context::{Company, Stages, TickContext};
 use super::parts::WorldParts;
 use super::threads::Threads;
+use crate::Result;
 use crate::world::callback::Listener;
 
 pub(in crate::world) fn run(
@@ -15,7 +16,7 @@ pub(in crate::world) fn run(
     threads: &dyn Threads,
     owner: &mut Listener,
     dt: f64,
-) {
+) -> Result<()> {
     let WorldParts { level, characters, movers, triggers, crowd, buffers } = world;
     let context = &TickContext { level, movers, triggers, dt };
     let scratches = &mut buffers.scratches;
@@ -31,8 +32,10 @@ pub(in crate::world) fn run(
     jobs.retain(|job| !job.has_moved());
 
     // The owner is called on its own thread, in the order of ids.
+    let mut result = Ok(());
     for job in &mut jobs {
         job.call_back(context, crowd, owner);
+        result = result.and(job.result.clone());
         job.publish(crowd);
     }
     let mut full_at = None;
@@ -50,4 +53,5 @@ pub(in crate::world) fn run(
     }
     buffers.jobs.take_back(jobs);
     owner.hear_the_rest(characters, level, movers);
+    result
 }

@@ -178,8 +178,10 @@ fn a_save_from_before_its_rigid_body_had_joints_opens_in_the_same_pose() {
 /// With what version 2 added to what a game can see.
 fn visible_in_version_2(world: &World) -> Value {
     let added = |(id, character): (_, &Character)| {
-        let touches: Vec<_> =
-            world.touches(id).map(|it| (it.contact, it.point, it.speed)).collect();
+        // That release did not report the walls that limbs press on.
+        let core = character.body().core().grown(0.01);
+        let of_core = world.touches(id).filter(|it| core.nearest_point(it.point) == it.point);
+        let touches: Vec<_> = of_core.map(|it| (it.contact, it.point, it.speed)).collect();
         serde_json::json!([character.mode().as_str(), character.time_scale(), touches])
     };
     let zones: Vec<_> = world.level().all_zones().map(|(id, zone)| (id, zone.bounds())).collect();
@@ -193,7 +195,8 @@ fn visible_in_version_2(world: &World) -> Value {
 #[test]
 fn snapshots_of_version_2_from_the_middle_of_each_move_open_whole_and_play_on() {
     let files = std::fs::read_dir("tests/files/v2").unwrap().map(|entry| entry.unwrap().path());
-    let snapshots: Vec<_> = files.filter(|path| path.extension().unwrap() == "snapshot").collect();
+    let snapshots: Vec<_> =
+        files.filter(|path| path.extension() == Some("snapshot".as_ref())).collect();
     assert_eq!(snapshots.len(), 12);
     for path in snapshots {
         let name = path.file_stem().unwrap().display();

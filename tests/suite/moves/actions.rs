@@ -134,3 +134,29 @@ fn a_crawl_that_a_roof_stops_says_so_and_gives_way_to_nothing_taller() {
     ))
     .assert_passes();
 }
+
+#[test]
+fn a_warp_keeps_to_its_limits_and_says_when_it_falls_short() {
+    // The target's Z, other keys, where the character ends, its greatest speed, and the events.
+    let cases = [
+        (2.0, "", 1.2..1.6, 10.0, 0),
+        (13.0, "", 2.9..3.1, 10.0, 1),
+        (13.0, ", max_speed = 100", 4.9..5.1, 20.0, 1),
+        (13.0, ", max_speed = inf, max_distance = 20", 12.2..12.6, 50.0, 0),
+        (2.0, ", max_distance = 0.5", 0.4..0.6, 2.0, 1),
+        // The wall is in the way.
+        (-4.0, ", max_speed = 20", -3.0..-2.0, 20.0, 1),
+    ];
+    for (target, keys, end, speed, count) in cases {
+        let text = format!(
+            "seconds = 1\nrollback = 7\n\
+            level.blocks = [{FLOOR}, {{ min = [-8, 0, -3.25], max = [8, 3, -3] }}]\n\
+            expect = [{{ always = true, speed = {{ max = {speed}.001 }} }}, \
+            {{ z = {{ min = {}, max = {} }} }}, {{ event = 'warp_fell_short', count = {count} }}]\n\
+            [[character]]\nclips.Punch.markers = {{ hit = 0.3 }}\n\
+            input = [{{ play = 'Punch', warp = {{ to = [0, 1.4, {target}], marker = 'hit', joint = 'RightHand'{keys} }} }}]",
+            end.start, end.end
+        );
+        RATES.into_iter().for_each(|hz| scenario(&text).hz(hz).assert_passes());
+    }
+}

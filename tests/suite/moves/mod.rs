@@ -2,6 +2,7 @@
 
 mod actions;
 mod combat;
+mod locks;
 mod own;
 mod surfaces;
 mod velocity;

@@ -8,7 +8,7 @@ use surefoot::glam::DVec3;
 use surefoot::scenario::{Actor, Expect, Scenario};
 use surefoot::{CharacterDef, Stance};
 
-use crate::support::{assert_error, rounds};
+use crate::support::{Kind, Sim, Site, assert_error, rounds};
 
 /// They build here, outside the library, so they use only its public API.
 #[path = "../../../src/moves/mod.rs"]
@@ -124,4 +124,29 @@ fn a_bare_body_takes_a_stance_of_its_own() {
     input.stance = Stance::Custom2;
     body.step(&level, &input, 1.0 / 60.0).unwrap();
     assert!(body.core().size().abs_diff_eq(DVec3::new(0.4, 0.7, 0.4), 1e-9));
+}
+
+struct Chatter;
+
+impl surefoot::body::Ability for Chatter {
+    fn name(&self) -> &str {
+        "chatter"
+    }
+
+    fn act(&self, _: &mut Memory, step: &mut Step) {
+        (0..100).for_each(|index| step.emit(&format!("word {index}")));
+    }
+}
+
+#[test]
+fn no_event_is_lost_however_many_a_move_emits() {
+    use surefoot::EventKind::{Emitted, Jumped, Landed};
+    let moves = Moves::default().with_ability(Chatter).unwrap();
+    let def = CharacterDef::mannequin().with_moves(moves).unwrap();
+    let mut sim = Sim::with_def(&def, &Site::floor(Kind::Blocks), 60.0, [0.0; 3]);
+    sim.hero_mut().jump();
+    sim.run(1.0);
+    assert_eq!([Emitted, Jumped, Landed].map(|kind| sim.count(kind)), [6100, 1, 1]);
+    let words = sim.hero().events().iter().filter_map(|event| event.name());
+    assert!(words.enumerate().all(|(index, name)| name.as_str() == format!("word {index}")));
 }

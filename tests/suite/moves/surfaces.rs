@@ -1,5 +1,10 @@
 //! One-way floors, conveyors and masks, beyond their scenario.
 
+use surefoot::World;
+use surefoot::collision::{Aabb, Geometry, Layers, Level, Mover, Object};
+use surefoot::glam::DVec3;
+use surefoot::world::Targets;
+
 use super::{FLOOR, hero, scenario};
 use crate::support::RATES;
 
@@ -73,4 +78,29 @@ fn a_conveyor_that_runs_uphill_adds_nothing_to_the_height_of_a_jump() {
         hero(&run).position()
     });
     assert!(level.y > 0.5 && level == uphill, "{level} {uphill}");
+}
+
+#[test]
+fn a_cast_goes_through_a_fence_unless_it_is_on_the_layers_that_the_fence_stops() {
+    let (guards, others) = (Layers::of([3]).unwrap(), Layers::of([0, 1]).unwrap());
+    let slab = |z: f64| Object::cuboid([-2.0, 0.0, z], [2.0, 3.0, z + 0.1]).unwrap();
+    let mut world = World::new(Level::default());
+    world.level_mut().add_object(slab(1.0).with_mask(guards));
+    world.add_mover(Mover::new(slab(2.0).with_mask(guards)));
+    world.level_mut().add_object(slab(4.0));
+
+    let (eye, way) = (DVec3::Y, DVec3::Z * 10.0);
+    let lens = Aabb::around(eye, DVec3::splat(0.1));
+    let cases = [
+        (Targets::SCENERY, 4.0),
+        (Targets::ALL.on_layers(guards), 4.0),
+        (Targets::SCENERY.as_if_on(others), 4.0),
+        (Targets::SCENERY.as_if_on(guards), 1.0),
+    ];
+    for (targets, z) in cases {
+        let ray = world.cast_ray(eye, way, targets).unwrap().unwrap();
+        let swept = world.cast_box(&lens, way, targets).unwrap().unwrap();
+        assert!((ray.point.z - z).abs() < 1e-9 && (swept.point.z - z + 0.101).abs() < 1e-9);
+    }
+    assert_eq!(world.scenery().cast_ray(eye, way).unwrap().fraction, 0.4);
 }

@@ -3,7 +3,7 @@
 mod level;
 mod model;
 mod moves;
-mod standing;
+pub mod standing;
 mod starter;
 
 use std::io::Write;

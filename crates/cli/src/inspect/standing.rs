@@ -36,6 +36,14 @@ pub fn find(level: &Level, mesh: Option<&Mesh>) -> Option<DVec3> {
     })
 }
 
+/// Places all over a level.
+pub fn all(level: &Level) -> Vec<DVec3> {
+    let def = CharacterDef::mannequin();
+    let Some(bounds) = level.bounds() else { return Vec::new() };
+    let search = Search { level, bounds, body: def.body_settings() };
+    search.grid(GRIDS[1]).flat_map(|column| search.places_in(column)).collect()
+}
+
 fn largest_floors(mesh: &Mesh) -> Vec<DVec2> {
     let from_above = |[a, b, c]: [DVec3; 3]| ((b - a).cross(c - a).y.abs(), (a + b + c).xz() / 3.0);
     let mut floors: Vec<(f64, DVec2)> = mesh.triangles().map(from_above).collect();

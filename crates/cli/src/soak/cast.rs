@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
+use surefoot::glam::DVec3;
 use surefoot::{CharacterDef, LoadOptions};
 
 use super::dice::{Dice, list};
-use super::room::inside;
 use crate::error::CliError;
 use crate::names::quoted;
 
@@ -48,7 +48,15 @@ impl Model {
             takes_states: !rig.clips().is_empty() && def.find_state("locomotion").is_err(),
         })
     }
+
+    /// The line of a `[[character]]` that names it, which is empty for the mannequin.
+    pub fn key(&self) -> String {
+        self.path.as_ref().map_or(String::new(), |path| format!("model = {path}"))
+    }
 }
+
+/// Gives a random place in the level, before the dice scale it.
+pub type Places<'a> = &'a dyn Fn(&mut Dice) -> DVec3;
 
 /// One `[[character]]`.
 #[derive(Clone)]
@@ -84,7 +92,7 @@ pub fn kind(dice: &mut Dice, model: &Model) -> String {
         keys.push(format!("moves = {}", list(moves)));
         keys.push(format!("air_jumps = {}", dice.pick(&[0, 0, 1, 2])));
     }
-    keys.extend(model.path.iter().map(|path| format!("model = {path}")));
+    keys.push(model.key());
     if model.takes_states && dice.one_in(3) {
         let (clip, layer) = (dice.pick(&model.clips), dice.pick(&model.layers));
         let when = dice.pick(&["landed", "squeezed", "jumped and speed > 1"]);
@@ -97,17 +105,24 @@ pub fn kind(dice: &mut Dice, model: &Model) -> String {
 }
 
 /// `pause` is the mean of the seconds between two inputs.
-pub fn player(dice: &mut Dice, model: &Model, kind: &str, stay: Range<f64>, pause: f64) -> Player {
-    let (at, mut time, mut inputs) = (inside(dice), stay.start, Vec::new());
+pub fn player(
+    dice: &mut Dice,
+    model: &Model,
+    kind: &str,
+    stay: Range<f64>,
+    pause: f64,
+    places: Places,
+) -> Player {
+    let (at, mut time, mut inputs) = (places(dice), stay.start, Vec::new());
     while time < stay.end {
-        inputs.push((time, input(dice, model)));
+        inputs.push((time, input(dice, model, places)));
         time = dice.number(time..time + 2.0 * pause);
     }
     Player { settings: format!("at = {}\n{kind}", dice.point(at)), stay, inputs }
 }
 
-fn input(dice: &mut Dice, model: &Model) -> String {
-    let (place, speed) = (inside(dice), dice.pick(&[0.0, 1.0, 1.0, 2.0, 5.0, 5.0, 30.0]));
+fn input(dice: &mut Dice, model: &Model, places: Places) -> String {
+    let (place, speed) = (places(dice), dice.pick(&[0.0, 1.0, 1.0, 2.0, 5.0, 5.0, 30.0]));
     let way = dice.around(speed);
     match dice.count(0..50) {
         0..4 => format!("crouch = {}", dice.one_in(2)),

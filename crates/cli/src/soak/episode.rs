@@ -5,7 +5,12 @@ use std::fmt;
 use super::cast::{self, Model, Player};
 use super::course;
 use super::dice::Dice;
+use super::map::Map;
 use super::room::{self, DEPTH, HALF, Piece, ROOF};
+
+const MAP_PLAYERS: usize = 9;
+/// Seconds after which each is put back on a map.
+const RETURN_TIME: f64 = 5.0;
 
 #[derive(Clone)]
 pub struct Episode {
@@ -23,10 +28,9 @@ pub struct Episode {
 }
 
 impl Episode {
-    pub fn random(seed: u64, model: &Model) -> Self {
+    pub fn in_room(seed: u64, model: &Model) -> Self {
         let dice = &mut Dice::new(seed, model.scale);
-        let uneven = dice.number(15.0..360.0);
-        let hz = dice.pick(&[15.0, 30.0, 60.0, 60.0, 144.0, 360.0, uneven]);
+        let hz = tick_rate(dice);
         // Only a long life shows a slow leak.
         let ticks = if dice.one_in(50) { 30_000 } else { dice.count(600..2400) };
         let seconds = f64::from(ticks) / hz;
@@ -48,7 +52,7 @@ impl Episode {
                 if index > 0 && dice.one_in(2) { dice.number(0.0..0.9 * seconds) } else { 0.0 };
             let to =
                 if dice.one_in(3) { dice.number(from + 0.1..seconds + 0.1) } else { seconds + 1.0 };
-            cast::player(dice, model, &kinds[index as usize % 2], from..to, pause)
+            cast::player(dice, model, &kinds[index as usize % 2], from..to, pause, &room::inside)
         };
         let players = (0..count).map(player).collect();
 
@@ -64,6 +68,40 @@ impl Episode {
             shell,
             pieces,
             players,
+        }
+    }
+
+    /// Half of them have the model's own settings, as a game would.
+    pub fn on_map(seed: u64, model: &Model, map: &Map) -> Self {
+        let dice = &mut Dice::new(seed, model.scale);
+        let (hz, ticks) = (tick_rate(dice), dice.count(1200..2400));
+        let seconds = f64::from(ticks) / hz;
+        let kind = if dice.one_in(2) { model.key() } else { cast::kind(dice, model) };
+        // The dice scale each point for the model, and the map has its own size.
+        let places = map.neighbourhood(dice);
+        let place = |dice: &mut Dice| dice.pick(&places) / model.scale;
+
+        let mut players = Vec::new();
+        for _ in 0..MAP_PLAYERS {
+            let mut player = cast::player(dice, model, &kind, 0.0..seconds + 1.0, 0.3, &place);
+            // A map may be open, and one who has fallen off it meets nothing more.
+            for turn in 1..=(seconds / RETURN_TIME) as u32 {
+                let at = place(dice);
+                let input = format!("teleport = {}, fly = false", dice.point(at));
+                player.inputs.push((f64::from(turn) * RETURN_TIME, input));
+            }
+            players.push(player);
+        }
+        Self {
+            seed,
+            hz,
+            ticks: ticks.into(),
+            rollback: dice.pick(&[0, 0, 0, 8]),
+            cell: 0.25,
+            shell: vec![map.piece.clone()],
+            pieces: Vec::new(),
+            players,
+            bounds: String::new(),
         }
     }
 
@@ -91,6 +129,11 @@ impl Episode {
     }
 }
 
+fn tick_rate(dice: &mut Dice) -> f64 {
+    let uneven = dice.number(15.0..360.0);
+    dice.pick(&[15.0, 30.0, 60.0, 60.0, 144.0, 360.0, uneven])
+}
+
 /// As a scenario file.
 impl fmt::Display for Episode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -101,7 +144,9 @@ impl fmt::Display for Episode {
             f,
             "hz = {hz}\nseconds = {seconds}\nrollback = {rollback}\n\n[level]\ncell = {cell}"
         )?;
-        for key in ["terrain", "blocks", "mesh", "bar", "ladder", "water", "trigger", "mover"] {
+        for key in
+            ["terrain", "vox", "blocks", "mesh", "bar", "ladder", "water", "trigger", "mover"]
+        {
             writeln!(f, "{key} = [")?;
             for piece in self.shell.iter().chain(&self.pieces).filter(|piece| piece.key == key) {
                 writeln!(f, "  {{ {} }},", piece.table)?;

@@ -4,6 +4,7 @@ mod cast;
 mod course;
 mod dice;
 mod episode;
+mod map;
 mod rest;
 mod room;
 mod trial;
@@ -16,6 +17,7 @@ use surefoot::scenario::Loader;
 
 use self::cast::Model;
 use self::episode::Episode;
+use self::map::Map;
 use self::trial::{Fault, Tally};
 use crate::Outcome;
 use crate::error::CliError;
@@ -34,6 +36,9 @@ pub struct Arguments {
     /// A model or character file, in place of the mannequin
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// A level to play in, in place of random rooms: a mesh, a .vox file or a heightmap
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
 }
 
 pub fn soak(
@@ -42,11 +47,15 @@ pub fn soak(
     out: &mut impl Write,
 ) -> Result<Outcome, CliError> {
     let model = Model::load(arguments.model.as_deref(), options)?;
-    let (loader, progress) =
-        (Loader::default().options(options.clone()), Progress::new(arguments.ticks));
+    let loader = Loader::default().options(options.clone());
+    let map = arguments.level.as_deref().map(|path| Map::load(path, &loader)).transpose()?;
+    let progress = Progress::new(arguments.ticks);
     let (mut tally, mut seed) = (Tally::default(), arguments.seed);
     while tally.ticks < arguments.ticks {
-        let episode = Episode::random(seed, &model);
+        let episode = match &map {
+            Some(map) => Episode::on_map(seed, &model, map),
+            None => Episode::in_room(seed, &model),
+        };
         if let Some(fault) = trial::run(&episode, &loader, &mut tally)? {
             drop(progress);
             return report(episode, fault, &loader, out);

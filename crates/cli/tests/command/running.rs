@@ -116,6 +116,22 @@ fn a_short_soak_passes_and_repeats_for_its_seed() {
 }
 
 #[test]
+fn a_soak_plays_in_a_level_of_the_users_own() {
+    let folder = Folder::new();
+    assert!(folder.run(&["soak", "--level", "gone.glb"], 2).1.contains("gone.glb"));
+
+    let mut floor = b"VOX \x96\0\0\0MAIN\0\0\0\0".to_vec();
+    let cells: Vec<u8> = (0..144).flat_map(|cell| [cell % 12, cell / 12, 0, 1]).collect();
+    let words = |all: &[u32]| all.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    let size = [&b"SIZE"[..], &words(&[12, 0, 12, 12, 1])].concat();
+    let voxels = [&b"XYZI"[..], &words(&[4 + 4 * 144, 0, 144]), &cells].concat();
+    floor.extend([words(&[(size.len() + voxels.len()) as u32]), size, voxels].concat());
+    folder.write("floor.vox", floor);
+    let report = folder.run(&["soak", "--level", "floor.vox", "--ticks", "3000"], 0).0;
+    assert!(report.contains("no fault") && report.contains(" landed"), "{report}");
+}
+
+#[test]
 fn the_hash_is_of_the_final_state() {
     let hash = |hz| {
         let (text, _) = Folder::new().run(&["run", "--hash", "--hz", hz], 0);
