@@ -41,7 +41,6 @@ mod math;
 mod printable;
 mod slots;
 mod snapshot;
-mod sort;
 mod text;
 mod toml_file;
 mod words;

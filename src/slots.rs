@@ -4,8 +4,8 @@ use std::ops::{Deref, Index, IndexMut};
 
 use slotmap::{Key, KeyData, SecondaryMap};
 
+use crate::Result;
 use crate::snapshot::{Digest, ensure, v3};
-use crate::{Result, sort};
 
 /// Like a `SlotMap`, but the ids that it will give out next are saved and restored with it.
 #[derive(Debug)]
@@ -81,7 +81,7 @@ impl<K: Key, V> Slots<K, V> {
     ) -> Result<Self> {
         let ids = saved.entries.iter().map(|entry| entry.0).chain(saved.free.iter().copied());
         let mut numbers: Vec<u64> = ids.map(|id| bits_of(id) % VERSION).collect();
-        sort::by_number(&mut numbers, |&number| number as f64);
+        numbers.sort_unstable();
         ensure(numbers.iter().zip(1..).all(|(&number, due)| number == due), "idx")?;
 
         let mut values = SecondaryMap::new();

@@ -62,3 +62,41 @@ impl Rollback {
         Ok((second != first).then(|| (expected(), format!("state {second:016x}"))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Idle(World, CharacterDef);
+
+    impl Game for Idle {
+        fn world(&mut self) -> &mut World {
+            &mut self.0
+        }
+
+        fn defs(&self) -> Vec<&CharacterDef> {
+            vec![&self.1]
+        }
+
+        fn set_bookmark(&mut self) {}
+
+        fn return_to_bookmark(&mut self) {}
+
+        fn step(&mut self) -> crate::Result<()> {
+            self.0.tick(1.0 / 60.0)
+        }
+    }
+
+    #[test]
+    fn a_round_that_the_runs_end_cuts_short_is_replayed() {
+        let mut game = Idle(World::default(), CharacterDef::mannequin());
+        let hero = game.0.spawn(&game.1, [0.0; 3]).unwrap();
+        let mut rollback = Rollback::new(1000, &mut game);
+        // No step does this, so the replay goes without it.
+        game.0[hero].launch([1.0, 0.0, 0.0]).unwrap();
+        for tick in 1..=3 {
+            game.step().unwrap();
+            assert_eq!(rollback.after_tick(&mut game, tick, 3).unwrap().is_some(), tick == 3);
+        }
+    }
+}

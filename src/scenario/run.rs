@@ -15,7 +15,7 @@ use super::script::Script;
 use super::{Actor, Failure, Input, Probe, Report, Scenario, limits};
 use crate::ids::CharacterId;
 use crate::world::World;
-use crate::{Result, check, sort};
+use crate::{Result, check};
 
 /// Failures after so many have no causes and no side view.
 const MAX_EXPLAINED: usize = 1000;
@@ -248,7 +248,7 @@ fn appoint_judges(
             absent.into_iter().for_each(|actor| fail(actor, "it is not there at that time"));
         }
     }
-    sort::by_number(&mut judges, |judge| judge.actor as f64);
+    judges.sort_by_key(|judge| judge.actor);
     Ok((judges, untested))
 }
 

@@ -11,12 +11,12 @@ use super::limits::TriggerLimit;
 use super::mover::Order;
 use super::rollback::Game;
 use super::{Actor, Input, Scenario};
+use crate::Result;
 use crate::animation::PlayId;
 use crate::character::{Character, CharacterDef, TickInput};
 use crate::collision::{MoverId, TriggerId};
 use crate::ids::CharacterId;
 use crate::world::World;
-use crate::{Result, sort};
 
 #[derive(Clone, Debug)]
 pub(super) struct Script {
@@ -102,12 +102,12 @@ impl Script {
         let defs = defs.filter(|def| seen.insert(Arc::as_ptr(&def.0))).cloned().collect();
         for (index, actor) in actors.iter_mut().enumerate() {
             cues.push((actor.spawn, Cue::Spawn(index)));
-            sort::by_number(&mut actor.inputs, |input| input.time);
+            actor.inputs.sort_by(|a, b| a.time.total_cmp(&b.time));
             let cue = |input: Input| (input.time.max(actor.spawn), Cue::Input(index, input.input));
             cues.extend(std::mem::take(&mut actor.inputs).into_iter().map(cue));
             cues.extend(actor.despawn.map(|time| (time, Cue::Despawn(index))));
         }
-        sort::by_number(&mut cues, |cue| cue.0);
+        cues.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let hz = scenario.hz;
         let cues = cues.into_iter().map(|(time, cue)| (ticks_before(time, hz), cue)).collect();

@@ -1,17 +1,19 @@
 //! The bytes of a snapshot: a header, MessagePack with named fields, and a checksum.
 //!
 //! The header and the checksum are the same in every version. A world's level is of the game's own
-//! type, so it is read and written apart from the rest, whose code is then compiled only once.
+//! type, so it is read and written apart from the rest, and an error can tell which is at fault.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Kinds, damaged, migrate, pairing, reader, v1, v2, v3};
+use super::{Digest, Kinds, damaged, migrate, pairing, v1, v2, v3};
 use crate::character::CharacterDef;
 use crate::{Error, ErrorKind, Result};
 
 const MAGIC: &[u8] = b"SUREFOOT";
 const NEWEST: u16 = 3;
+/// Far more than our own types need. Bytes that nest deeper could overflow the stack.
+const MAX_DEPTH: usize = 128;
 /// MessagePack's mark for a map of two entries.
 const MAP_OF_TWO: u8 = 0x82;
 
@@ -83,7 +85,7 @@ pub(crate) fn read_world<'a, G: DeserializeOwned>(
     defs: &[&'a CharacterDef],
 ) -> Result<(G, v3::World, Kinds<'a>)> {
     let (version, body) = open(Content::World, bytes)?;
-    let WithLevel { level } = reader::read(body).map_err(|error| {
+    let WithLevel { level } = decode(body).map_err(|error| {
         let cause = format!("the snapshot is damaged, or has another type of level: {error}");
         let cure = "read it with the type of level that it was saved with, or use another copy";
         Error::new(ErrorKind::Malformed, cause, cure)
@@ -110,7 +112,13 @@ fn read_contents<'a>(
 }
 
 fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
-    reader::read(body).map_err(damaged)
+    decode(body).map_err(damaged)
+}
+
+fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, rmp_serde::decode::Error> {
+    let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
+    decoder.set_max_depth(MAX_DEPTH);
+    T::deserialize(&mut decoder)
 }
 
 fn header(content: Content) -> Vec<u8> {

@@ -15,7 +15,6 @@ mod leaves;
 mod migrate;
 mod pages;
 mod pairing;
-mod reader;
 mod refit;
 mod shared;
 mod v1;

@@ -4,17 +4,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml::de::{DeTable, DeValue};
 
 use super::TomlFile;
-use super::value::{self, Value};
+use super::value::{self, Key, Mistake, Value};
 use crate::{Error, ErrorKind, LoadOptions, Result};
 
 /// Values in what is [picked](Table::pick), which is a character's settings.
 const MAX_SETTINGS: usize = 1 << 17;
-
-type Key<'a> = Spanned<DeString<'a>>;
 
 /// One table of a [`TomlFile`].
 pub(crate) struct Table<'a> {
@@ -91,8 +88,17 @@ impl<'a> Table<'a> {
 
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let Some((_, value)) = self.entry(key) else { return Ok(None) };
-        let value = value::deserialize(|| value.clone(), &format!("`{key}`"));
-        value.map(Some).map_err(|(span, error)| self.point_at(span, error))
+        value::read(value).map(Some).map_err(|mistake| self.explain(mistake, &format!("`{key}`")))
+    }
+
+    /// A key and its value, as the variant of that name.
+    pub fn variant<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
+        let variant = value::read_entries(self.entry(key).into_iter());
+        variant.map_err(|mistake| self.explain(mistake, &format!("`{key}`")))
+    }
+
+    fn explain(&self, mistake: Mistake, what: &str) -> Error {
+        self.point_at(mistake.span.clone().unwrap_or(self.span.clone()), mistake.explain(what))
     }
 
     pub fn require<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
@@ -147,11 +153,7 @@ impl<'a> Table<'a> {
             let cause = format!("the settings have over {MAX_SETTINGS} values");
             return Err(self.locate(Error::new(ErrorKind::TooLarge, cause, "leave some out")));
         }
-        let copy = || {
-            let table = picked().map(|(key, value)| (key.clone(), value.clone())).collect();
-            Spanned::new(self.span.clone(), DeValue::Table(table))
-        };
-        value::deserialize(copy, "the setting").map_err(|(span, error)| self.point_at(span, error))
+        value::read_entries(picked()).map_err(|mistake| self.explain(mistake, "the setting"))
     }
 
     /// The tables under a key: none, one, or an array of them.

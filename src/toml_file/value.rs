@@ -1,75 +1,102 @@
 //! Turns a value into a type, with errors in a user's words.
+//!
+//! The `toml` crate's own deserializer gives its errors only as English text, takes a choice in just
+//! one letter case, and lets an array with too many numbers pass.
 
+use std::fmt;
 use std::ops::Range;
 
-use serde::de::DeserializeOwned;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{self, DeserializeOwned, Expected, IntoDeserializer, Unexpected, Visitor};
 use toml::Spanned;
-use toml::de::{DeValue, ValueDeserializer};
+use toml::de::{DeString, DeValue};
 
 use crate::{Error, ErrorKind, words};
 
+pub(super) type Key<'a> = Spanned<DeString<'a>>;
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
-/// `copy` gives the value afresh, as each try uses one up. A choice that is written in another
-/// letter case is put right, where only one fits. An error comes with its place.
-pub(super) fn deserialize<'a, T: DeserializeOwned>(
-    copy: impl Fn() -> Value<'a>,
-    what: &str,
-) -> Result<T, (Range<usize>, Error)> {
-    let mut respellings: Vec<Respelling> = Vec::new();
-    loop {
-        let mut value = copy();
-        respellings.iter().for_each(|respelling| respelling.apply("", &mut value));
-        let whole = value.span();
-        let error = match T::deserialize(ValueDeserializer::from(value)) {
-            Ok(value) => return Ok(value),
-            Err(error) => error,
+/// Why a value cannot be read, and the innermost value that it is about.
+#[derive(Debug)]
+pub(super) struct Mistake {
+    pub span: Option<Range<usize>>,
+    cause: Cause,
+}
+
+#[derive(Debug)]
+enum Cause {
+    Unknown(Error),
+    Mismatch { found: String, expected: String },
+    Other(String),
+}
+
+impl Mistake {
+    /// `what` names the value.
+    pub fn explain(self, what: &str) -> Error {
+        let (cause, cure) = match self.cause {
+            Cause::Unknown(error) => return error,
+            Cause::Mismatch { found, expected } => {
+                (format!("{what} has {found}"), format!("give {expected}"))
+            }
+            Cause::Other(message) => (format!("{what}: {message}"), "correct the value".into()),
         };
-        let span = error.span().unwrap_or(whole);
-        let respelling = unknown_in(error.message(), "variant").and_then(|(name, known)| {
-            let meant = words::in_any_case(name, known)?.to_owned();
-            Some(Respelling { key: key_at("", &copy(), &span)?, written: name.to_owned(), meant })
-        });
-        match respelling.filter(|new| !respellings.contains(new)) {
-            Some(respelling) => respellings.push(respelling),
-            None => return Err((span, explain(error.message(), what))),
-        }
+        Error::new(ErrorKind::Malformed, cause, cure)
+    }
+
+    fn at(self, span: Range<usize>) -> Self {
+        Self { span: self.span.or(Some(span)), ..self }
+    }
+
+    fn mismatch(found: impl fmt::Display, expected: impl fmt::Display) -> Self {
+        let cause = Cause::Mismatch { found: found.to_string(), expected: expected.to_string() };
+        Self { span: None, cause }
+    }
+
+    fn unknown(what: &str, name: &str, known: &[&str]) -> Self {
+        Self { span: None, cause: Cause::Unknown(Error::unknown(what, name, known.to_vec())) }
     }
 }
 
-/// It holds wherever that key has that string, so that one try mends a whole list.
-#[derive(PartialEq)]
-struct Respelling {
-    key: String,
-    written: String,
-    meant: String,
-}
+impl de::Error for Mistake {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self { span: None, cause: Cause::Other(message.to_string()) }
+    }
 
-impl Respelling {
-    fn apply(&self, key: &str, value: &mut Value) {
-        match value.get_mut() {
-            DeValue::String(text) if key == self.key && *text == self.written => {
-                *text = self.meant.clone().into();
-            }
-            DeValue::Array(items) => items.iter_mut().for_each(|item| self.apply(key, item)),
-            DeValue::Table(entries) => {
-                entries.iter_mut().for_each(|(key, value)| self.apply(key.get_ref(), value));
-            }
-            _ => {}
-        }
+    fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
+        Self::mismatch(format_args!("an invalid type: {found}"), expected)
+    }
+
+    fn invalid_value(found: Unexpected, expected: &dyn Expected) -> Self {
+        Self::mismatch(format_args!("an invalid value: {found}"), expected)
+    }
+
+    fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("key", name, known)
+    }
+
+    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("name", name, known)
     }
 }
 
-/// The key of the string at a span. `key` is that of `value`.
-fn key_at(key: &str, value: &Value, span: &Range<usize>) -> Option<String> {
-    match value.get_ref() {
-        DeValue::String(_) if value.span() == *span => Some(key.to_owned()),
-        DeValue::Array(items) => items.iter().find_map(|item| key_at(key, item, span)),
-        DeValue::Table(entries) => {
-            entries.iter().find_map(|(key, value)| key_at(key.get_ref(), value, span))
-        }
-        _ => None,
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.cause, f)
     }
+}
+
+impl std::error::Error for Mistake {}
+
+pub(super) fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Mistake> {
+    T::deserialize(Reader(value)).map_err(|mistake| mistake.at(value.span()))
+}
+
+/// Reads some entries of a table, as a struct or as the variant of an enum.
+pub(super) fn read_entries<'a, T: DeserializeOwned>(
+    entries: impl Iterator<Item = (&'a Key<'a>, &'a Value<'a>)>,
+) -> Result<T, Mistake> {
+    let entries = entries.map(|(key, value)| (KeyReader(key), Reader(value)));
+    T::deserialize(MapAccessDeserializer::new(MapDeserializer::new(entries)))
 }
 
 /// The value itself, and all those within it.
@@ -81,39 +108,170 @@ pub(super) fn count(value: &Value) -> usize {
     }
 }
 
-/// Serde lists the valid names in backticks after an unknown `field` or `variant`.
-fn unknown_in<'a>(
-    message: &'a str,
-    kind: &str,
-) -> Option<(&'a str, impl Iterator<Item = &'a str> + Clone + use<'a>)> {
-    let rest = message.strip_prefix("unknown ")?.strip_prefix(kind)?.strip_prefix(" `")?;
-    let (name, known) = rest.rsplit_once("`, expected")?;
-    Some((name, known.split('`').skip(1).step_by(2)))
+/// The choice that is meant: one in another letter case counts, if only one fits.
+fn choose<'a>(written: &'a str, choices: &[&'a str]) -> &'a str {
+    words::in_any_case(written, choices.iter().copied()).unwrap_or(written)
 }
 
-fn explain(message: &str, what: &str) -> Error {
-    for (kind, noun) in [("field", "key"), ("variant", "name")] {
-        if let Some((name, known)) = unknown_in(message, kind) {
-            return Error::unknown(noun, name, known);
-        }
+#[derive(Clone, Copy)]
+struct Reader<'a>(&'a Value<'a>);
+
+impl Reader<'_> {
+    /// Reads it as it is, but says what was `expected` in place of the name of a Rust type.
+    fn expecting<'de, V: Visitor<'de>>(
+        self,
+        expected: &str,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let result = de::Deserializer::deserialize_any(self, visitor);
+        result.map_err(|mistake| match mistake.cause {
+            Cause::Mismatch { found, .. } => Mistake::mismatch(found, expected).at(self.0.span()),
+            _ => mistake,
+        })
     }
-    let plain = [
-        ("f64", "a number"),
-        ("f32", "a number"),
-        ("u32", "a whole number of 0 or more"),
-        ("i32", "a whole number"),
-        ("u16", "a whole number up to 65535"),
-        ("usize", "a whole number"),
-    ];
-    let message = plain.iter().fold(message.to_owned(), |message, (from, to)| {
-        message.replace(&format!("expected {from}"), &format!("expected {to}"))
-    });
-    match message.rsplit_once(", expected ") {
-        Some((found, expected)) => Error::new(
-            ErrorKind::Malformed,
-            format!("{what} has an {found}"),
-            format!("give {expected}"),
-        ),
-        None => Error::new(ErrorKind::Malformed, format!("{what}: {message}"), "correct the value"),
+}
+
+macro_rules! numbers {
+    ($($method:ident: $expected:literal,)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+            self.expecting($expected, visitor)
+        }
+    )*};
+}
+
+impl<'de> de::Deserializer<'de> for Reader<'_> {
+    type Error = Mistake;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        let too_large = || Mistake::mismatch("a number that is too large", "a smaller one");
+        let result = match self.0.get_ref() {
+            DeValue::String(text) => visitor.visit_str(text),
+            DeValue::Boolean(switch) => visitor.visit_bool(*switch),
+            DeValue::Integer(whole) => match i64::from_str_radix(whole.as_str(), whole.radix()) {
+                Ok(whole) => visitor.visit_i64(whole),
+                Err(_) => Err(too_large()),
+            },
+            DeValue::Float(number) => match number.as_str().parse::<f64>() {
+                Ok(value) if !value.is_infinite() || number.as_str().ends_with("inf") => {
+                    visitor.visit_f64(value)
+                }
+                _ => Err(too_large()),
+            },
+            DeValue::Datetime(_) => {
+                Err(de::Error::invalid_type(Unexpected::Other("date"), &visitor))
+            }
+            DeValue::Array(items) => {
+                visitor.visit_seq(SeqDeserializer::new(items.iter().map(Reader)))
+            }
+            DeValue::Table(entries) => {
+                let entries = entries.iter().map(|(key, value)| (KeyReader(key), Reader(value)));
+                visitor.visit_map(MapDeserializer::new(entries))
+            }
+        };
+        result.map_err(|mistake: Mistake| mistake.at(self.0.span()))
+    }
+
+    numbers! {
+        deserialize_f32: "a number",
+        deserialize_f64: "a number",
+        deserialize_i32: "a whole number",
+        deserialize_u16: "a whole number up to 65535",
+        deserialize_u32: "a whole number of 0 or more",
+        deserialize_u64: "a whole number of 0 or more",
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let found = match self.0.get_ref() {
+            DeValue::Array(items) if items.len() == length => return self.deserialize_any(visitor),
+            DeValue::Array(items) => format!("an array of {} numbers", items.len()),
+            other => format!("an invalid type: {}", other.type_str()),
+        };
+        Err(Mistake::mismatch(found, format_args!("{length} numbers in brackets"))
+            .at(self.0.span()))
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        choices: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let DeValue::String(text) = self.0.get_ref() else {
+            return self.expecting("a name in quotes", visitor);
+        };
+        let result = visitor.visit_enum(choose(text, choices).into_deserializer());
+        result.map_err(|mistake: Mistake| mistake.at(self.0.span()))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i64 u8 char str string bytes byte_buf unit unit_struct seq map struct identifier
+        ignored_any
+    }
+}
+
+#[derive(Clone, Copy)]
+struct KeyReader<'a>(&'a Key<'a>);
+
+impl<'de> de::Deserializer<'de> for KeyReader<'_> {
+    type Error = Mistake;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_str(self.0.get_ref()).map_err(|mistake: Mistake| mistake.at(self.0.span()))
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let result = visitor.visit_enum(self.0.get_ref().as_ref().into_deserializer());
+        result.map_err(|mistake: Mistake| mistake.at(self.0.span()))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+impl IntoDeserializer<'_, Mistake> for Reader<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+impl IntoDeserializer<'_, Mistake> for KeyReader<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
     }
 }

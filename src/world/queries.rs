@@ -6,7 +6,7 @@ use super::{CharacterId, World};
 use crate::animation::{JointId, Pose};
 use crate::character::Character;
 use crate::collision::{Aabb, CastOn, Geometry, Hit, Layers, Owner, Scene, Solid, SurfaceId};
-use crate::{Result, check, sort};
+use crate::{Result, check};
 
 /// What a query looks at. The default is everything that stops everyone: a cast goes through an object
 /// with a [mask](crate::collision::Object::with_mask), such as a fence for guards.
@@ -183,7 +183,7 @@ impl<G: Geometry> World<G> {
                 hits.push(BoneHit { character, bone, point: solid.nearest_point(center) });
             }
         });
-        sort::by_number(&mut hits, |hit| hit.point.distance(center));
+        hits.sort_by(|a, b| a.point.distance(center).total_cmp(&b.point.distance(center)));
         hits
     }
 

@@ -6,7 +6,7 @@ use super::{BoneHit, CharacterId, Targets, World};
 use crate::animation::{JointId, Pose};
 use crate::character::Character;
 use crate::collision::{Aabb, Geometry, Solid};
-use crate::{Error, ErrorKind, Result, check, sort};
+use crate::{Error, ErrorKind, Result, check};
 
 /// Metres that a blade goes between two tests, if it is thinner: less than any bone's hitbox.
 const FINEST: f64 = 0.02;
@@ -96,7 +96,7 @@ impl<G: Geometry> World<G> {
                 hits.extend(places.iter().enumerate().find_map(meets));
             }
         });
-        sort::by_number(&mut hits, |hit| hit.0 as f64);
+        hits.sort_by_key(|hit| hit.0);
         Ok(hits.into_iter().map(|hit| hit.1).collect())
     }
 }

@@ -33,13 +33,6 @@ fn level(stream: &[u8]) -> surefoot::Result<Mesh> {
 }
 
 #[test]
-#[cfg(not(feature = "draco"))]
-fn without_its_feature_a_draco_level_says_how_to_turn_it_on() {
-    assert_error(level(&stream(&[1])), &["meshes[0]", "feature `draco`"]);
-}
-
-#[test]
-#[cfg(feature = "draco")]
 fn a_draco_mesh_stands_where_its_node_puts_it_unless_it_is_damaged_or_huge() {
     let whole = stream(&[1]);
     let corners = level(&whole).unwrap().triangles().next().unwrap().map(|at| at.to_array());
@@ -52,7 +45,6 @@ fn a_draco_mesh_stands_where_its_node_puts_it_unless_it_is_damaged_or_huge() {
 
 /// Each accessor of positions also lists its bounds, outside the compressed data.
 #[test]
-#[cfg(feature = "draco")]
 #[ignore = "needs the corpus"]
 fn each_mesh_of_a_real_draco_level_fills_the_bounds_that_its_file_states() {
     use surefoot::glam::DVec3;

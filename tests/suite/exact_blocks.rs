@@ -158,7 +158,6 @@ fn nothing_catches_on_the_seams_of_a_floor_a_wall_or_a_roof() {
     }
 }
 
-#[cfg(feature = "vox")]
 #[test]
 fn a_vox_scene_is_where_it_says() {
     let chunk = |id: &[u8], content: &[u8], children: &[u8]| {

@@ -172,7 +172,6 @@ fn files_that_are_not_gltf_are_named_for_what_they_are() {
     ] {
         assert_error(Rig::from_gltf(bytes), &[name, ".glb"]);
     }
-    #[cfg(feature = "heightmap")]
     assert_error(
         surefoot::collision::Terrain::from_png(b"\xff\xd8\xff\xe0 JFIF", [0.0; 3], 1.0, 1.0),
         &["JPEG", "PNG"],
@@ -183,11 +182,4 @@ fn files_that_are_not_gltf_are_named_for_what_they_are() {
 fn without_its_feature_an_ozz_file_says_how_to_turn_it_on() {
     let fragment = if cfg!(feature = "ozz") { "cannot read" } else { "--features ozz" };
     assert_error(character("model = 'hero.ozz'"), &["hero.ozz", fragment]);
-}
-
-#[test]
-fn without_its_feature_an_fbx_file_says_how_to_turn_it_on() {
-    let options = crate::support::files(&[("hero.FBX", b"")]);
-    let fragment = if cfg!(feature = "fbx") { "empty" } else { "feature `fbx`" };
-    assert_error(Rig::load_with("hero.FBX", &options), &["hero.FBX", fragment]);
 }

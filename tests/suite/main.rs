@@ -14,7 +14,6 @@ mod draco;
 mod exact_blocks;
 mod exports;
 mod external;
-#[cfg(feature = "fbx")]
 mod fbx;
 mod footing;
 mod gltf;
@@ -23,7 +22,6 @@ mod hand_written;
 mod hanging;
 mod hits;
 mod humanoids;
-mod internals;
 mod jumping;
 mod layer_fit;
 mod layers;
@@ -50,13 +48,11 @@ mod stances;
 mod states;
 mod support;
 mod surfaces;
-#[cfg(feature = "rayon")]
 mod threads;
 mod transfer;
 mod transitions;
 mod triggers;
 mod vehicles;
-#[cfg(feature = "vox")]
 mod vox;
 mod vrm;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use surefoot::scenario::Loader;
-use surefoot::{CharacterDef, LoadOptions, MANNEQUIN_GLB};
+use surefoot::{CharacterDef, ErrorKind, LoadOptions, MANNEQUIN_GLB};
 
 use crate::support::pages;
 
@@ -43,7 +43,6 @@ fn stand_in(path: &Path) -> Vec<u8> {
             let mut nodes = json["nodes"].as_array_mut().unwrap().iter_mut();
             nodes.find(|node| node["name"] == "Root").unwrap()["scale"] = vec![100; 3].into();
         }),
-        #[cfg(feature = "vox")]
         "house.vox" => crate::vox::file(&[]),
         _ => MANNEQUIN_GLB.into(),
     }
@@ -66,9 +65,15 @@ fn each_toml_snippet_loads_and_each_scenario_passes() {
         };
         match result {
             Ok(()) => loaded += 1,
-            // Its keys have been read. There is no archive in the repository to stand in.
-            Err(error) if error.file() == Some(Path::new("skeleton.ozz")) => {}
-            Err(error) if cfg!(not(feature = "vox")) && text.contains(".vox") => drop(error),
+            // There is no archive in the repository to stand in: the tests of `ozz` load real ones so.
+            Err(error) if text.contains(".ozz") => {
+                let due = if cfg!(feature = "ozz") {
+                    ErrorKind::Malformed
+                } else {
+                    ErrorKind::Unsupported
+                };
+                assert_eq!((error.kind(), error.file()), (due, Some(Path::new("skeleton.ozz"))));
+            }
             Err(error) => panic!("{page:?}: {error}"),
         }
     }

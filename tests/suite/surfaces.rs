@@ -200,7 +200,6 @@ fn bad_meshes_and_terrain_are_refused() {
     assert_error(Object::bar([1.0; 3], [1.0; 3], 0.1), &["no length"]);
 }
 
-#[cfg(feature = "heightmap")]
 #[test]
 fn heightmaps_read_alike_in_each_kind_of_png() {
     use png::{BitDepth, ColorType};

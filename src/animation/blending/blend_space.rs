@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::animation::{ClipId, MAX_FEET, Rig};
 use crate::snapshot::Digest;
-use crate::{Error, Result, check, sort};
+use crate::{Error, Result, check};
 
 const MAX_POINTS: usize = 64;
 /// Clips that show at once.
@@ -72,7 +72,7 @@ impl BlendSpace {
     /// Clips along a line. A position between two mixes them; beyond the ends it is held there.
     pub fn line(clips: impl IntoIterator<Item = (ClipId, f32)>) -> Self {
         let mut space = Self::plane(clips.into_iter().map(|(clip, x)| (clip, [x, 0.0])));
-        sort::by_number(&mut space.points, |point| point.at.x.into());
+        space.points.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
         Self { layout: Layout::Line, ..space }
     }
 

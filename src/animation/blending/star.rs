@@ -32,7 +32,7 @@ pub(super) fn weights(points: &[Point], position: Vec2) -> Weights {
         let gaps = points
             .iter()
             .filter_map(ray_of)
-            .map(|ray| ((side * (ray - heading) + 16.0) % 8.0, ray));
+            .map(|ray| (libm::fmodf(side * (ray - heading) + 16.0, 8.0), ray));
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     };
     let ((to_left, left), (to_right, right)) = (nearest(1.0), nearest(-1.0));

@@ -5,7 +5,6 @@ use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use super::gait::{Gait, Plant};
 use super::root_motion::RootMotion;
 use crate::animation::{ClipId, Foot, LocalPose, Rig};
-use crate::sort;
 
 /// Samples in a second of clip, and the fewest and most in all.
 const RATE: f64 = 96.0;
@@ -137,7 +136,7 @@ fn sole_tracks(rig: &Rig, clip: ClipId, samples: usize, step: f64) -> Option<Vec
 
 fn median(values: impl Iterator<Item = f32>) -> f32 {
     let mut values: Vec<f32> = values.collect();
-    sort::by_number(&mut values, |&value| value.into());
+    values.sort_by(f32::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or(0.0)
 }
 

@@ -18,7 +18,7 @@ use self::track::Track;
 use super::pose::layout::LANES;
 use super::{JointId, LocalPose, Skeleton};
 use crate::snapshot::Digest;
-use crate::{Error, ErrorKind, Result, sort};
+use crate::{Error, ErrorKind, Result};
 
 /// A clip of one [`Rig`](crate::animation::Rig).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -96,7 +96,7 @@ impl Clip {
         }
         let mut moving: Vec<JointId> =
             linear.iter().chain(&irregular).map(|track| track.joint).collect();
-        sort::by_number(&mut moving, |joint| joint.index() as f64);
+        moving.sort_by_key(|joint| joint.index());
         moving.dedup();
         let mut frames = Frames::new(&linear, &constant);
         if let Some(smaller) =
@@ -151,7 +151,7 @@ impl Clip {
         let keys = frames.chain(self.irregular.iter().flat_map(Track::linear_times));
         let mut times: Vec<f64> = keys.map(|time| f64::from(time) - self.start).collect();
         times.extend([0.0, self.duration()]);
-        sort::by_number(&mut times, |&time| time);
+        times.sort_by(f64::total_cmp);
         times.dedup_by_key(|time| *time as f32);
         times
     }

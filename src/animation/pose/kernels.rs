@@ -306,3 +306,47 @@ pub(crate) fn affine_product(a: &Mat4, b: &Mat4) -> Mat4 {
         turn(a, b.w_axis.x, b.w_axis.y, b.w_axis.z) + a.w_axis,
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::animation::LocalPose;
+
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let between = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let between = [None];
+        [Level::baseline(), best].into_iter().chain(between.into_iter().flatten()).collect()
+    }
+
+    #[test]
+    fn every_simd_level_gives_the_same_bits() {
+        let rig = crate::mannequin();
+        let [a, b] = ["Run", "Kick"].map(|name| {
+            let mut pose = LocalPose::default();
+            rig[rig.find_clip(name).unwrap()].sample(0.31, &mut pose);
+            pose.groups
+        });
+        let exact = [&a, &b].map(|pose| [[0, 1, 2, 3].map(|row| pose[0][row])]);
+        let packed = exact.map(|[rows]| [Packed::new(&rows)]);
+        let parents = rig.skeleton().joints().iter().map(|joint| joint.parent());
+        let parents: Vec<_> =
+            parents.map(|at| at.map_or(NO_PARENT, |at| at.index() as u16)).collect();
+        let bits_at = |level: Level| {
+            let mut pose = a.clone();
+            let mut model = vec![Mat4::IDENTITY; parents.len()];
+            dispatch!(level, simd => interpolate(simd, &[0], [&exact[0], &exact[1]], 0.7, &mut pose));
+            dispatch!(level, simd => interpolate(simd, &[1], [&packed[0], &packed[1]], 0.2, &mut pose));
+            dispatch!(level, simd => blend(simd, &mut pose, &b, 0.37));
+            dispatch!(level, simd => local_to_model(simd, &pose, &parents, &Mat4::IDENTITY, &mut model));
+            model.iter().flat_map(Mat4::to_cols_array).map(f32::to_bits).collect::<Vec<_>>()
+        };
+        for level in levels() {
+            assert_eq!(bits_at(level), bits_at(Level::baseline()), "{level:?}");
+        }
+    }
+}

@@ -128,3 +128,18 @@ fn clip(corners: &[DVec3], height: f64, side: f64) -> ArrayVec<DVec3, 8> {
     }
     kept
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_face_is_square_on_only_where_a_side_of_it_is_nearest() {
+        let wall = |left: f64, right: f64| {
+            let corners = [[left, 0.0], [right, 0.0], [right, 2.0], [left, 2.0]];
+            Face::between(&corners.map(|[x, y]| DVec3::new(x, y, 1.0)), 0.3, 1.7).unwrap()
+        };
+        assert!(wall(-1.0, 0.5).is_square_on());
+        assert!(!wall(0.5, 2.0).is_square_on());
+    }
+}

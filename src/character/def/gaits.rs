@@ -7,7 +7,7 @@ use super::roles::{Role, RoleClips};
 use crate::animation::{BlendSpace, BlendSpaceId, ClipId, Rig, nearest_ray};
 use crate::body::Stance;
 use crate::character::CharacterSettings;
-use crate::{Error, Result, check, sort};
+use crate::{Error, Result, check};
 
 /// A gait plays alone from this share of its speed to that: a mix costs twice as much, and a
 /// quicker or slower step looks as right.
@@ -173,7 +173,7 @@ fn with_strafes(line: Vec<(ClipId, f32)>, strafes: &[(ClipId, DVec2)]) -> (Blend
 
 /// Slowest first, and only one of those that are alike.
 fn distinct(mut gaits: Vec<(ClipId, Vec2)>) -> Vec<(ClipId, Vec2)> {
-    sort::by_number(&mut gaits, |gait| gait.1.length().into());
+    gaits.sort_by(|a, b| a.1.length().total_cmp(&b.1.length()));
     let mut kept: Vec<(ClipId, Vec2)> = Vec::new();
     for gait in gaits {
         let is_like = |other: &(ClipId, Vec2)| other.1.distance(gait.1) < 0.05 * gait.1.length();

@@ -4,7 +4,6 @@ use glam::{Mat4, Vec3Swizzles};
 
 use crate::animation::{Clip, ClipId, Flesh, LocalPose, Rig, Vertex};
 use crate::character::FeetPolicy;
-use crate::sort;
 
 /// Intervals that a clip is measured at.
 const SAMPLES: u32 = 48;
@@ -162,7 +161,7 @@ impl<'a> Ruler<'a> {
         });
         let floor = steps.iter().map(|step| step.0).reduce(f32::min)?;
         steps.retain(|step| step.0 <= floor + tolerance);
-        sort::by_number(&mut steps, |step| step.1.into());
+        steps.sort_by(|a, b| a.1.total_cmp(&b.1));
         let speed = f64::from(steps.get(steps.len() / 2)?.1) * f64::from(SAMPLES) / clip.duration();
         speed.is_finite().then_some(speed)
     }

@@ -2,7 +2,7 @@
 
 use crate::animation::{BlendSpace, Layer, Rig, RootMotion};
 use crate::character::{BlendSpaceSettings, CharacterSettings, LayerSettings};
-use crate::{Error, Result, sort};
+use crate::{Error, Result};
 
 /// The layer that every rig with a spine gets, unless its settings have one of that name.
 const UPPER_BODY: &str = "upper_body";
@@ -54,7 +54,7 @@ impl LayerSettings {
             ));
         }
         // Parents first, so that a joint overrides those that carry it.
-        sort::by_number(&mut branches, |branch| branch.0.index() as f64);
+        branches.sort_by_key(|branch| branch.0.index());
         let mut layer = Layer::new(&self.name);
         if branches.iter().any(|branch| branch.1 > 0.0) {
             let first = branches.iter().position(|branch| branch.1 > 0.0).unwrap_or(0);

@@ -1,5 +1,5 @@
 //! The parts of a file's JSON that are read. The `gltf` crate's own root also has images, cameras
-//! and whole materials, which would be slow to compile and could refuse a file for no reason.
+//! and whole materials, for which it could refuse a file that is good enough here.
 
 use gltf::json::{Accessor, Animation, Asset, Buffer, Index, Mesh, Node, Scene, Skin, buffer};
 use serde::Deserialize;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::inputs;
-use super::numbers::Numbers;
 use crate::character::{CharacterDef, CharacterSettings, Model, Move};
 use crate::import::has_extension;
 use crate::scenario::actor::DEFAULT_NAME;
@@ -81,7 +80,7 @@ fn read_actor(table: &Table, def: &CharacterDef, index: usize, names: &mut Names
         _ => format!("{DEFAULT_NAME}{}", index + 1),
     });
     let mut actor = Actor::new(name, def)
-        .at(table.get("at")?.unwrap_or(Numbers([0.0; 3])))
+        .at(table.get("at")?.unwrap_or([0.0; 3]))
         .facing(table.get("facing")?.map_or(0.0, f64::to_radians));
     (actor.spawn, actor.despawn) = (table.get("spawn")?.unwrap_or(0.0), table.get("despawn")?);
     actor.line = Some(table.origin().1);

@@ -1,11 +1,10 @@
 //! The level's `vox`, `map` and `blocks`, which are built in that order.
 
-use super::numbers::Numbers;
 use super::shapes::{self, surface, vector};
 use crate::collision::{Aabb, AsciiMap, Blocks, Level, SurfaceId};
 use crate::scenario::blocks::{BlockBuilder, Edit};
 use crate::toml_file::Table;
-use crate::{Error, Result, check, sort};
+use crate::{Error, Result, check};
 
 /// Metres across a side view that does not say.
 const SIDE_WIDTH: f64 = 4.0;
@@ -13,7 +12,7 @@ const SIDE_WIDTH: f64 = 4.0;
 /// No blocks yet, in the level's cells.
 pub(super) fn read_cell(level: &Table) -> Result<Blocks> {
     if level.is_array("cell") {
-        return Blocks::with_cell_size(level.require::<Numbers<3>>("cell")?);
+        return Blocks::with_cell_size(level.require::<[f64; 3]>("cell")?);
     }
     level.get("cell")?.map_or(Ok(Blocks::default()), Blocks::new)
 }
@@ -44,7 +43,7 @@ pub(super) fn read(owner: &Table, level: Level) -> Result<(Level, Vec<Edit>)> {
     }
 
     let level = builder.level().clone();
-    sort::by_number(&mut timed, |edit| edit.0);
+    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut edits = Vec::with_capacity(timed.len());
     for (time, line, index, bounds, content) in timed {
         let edit = builder.edit(bounds, content, time, line);

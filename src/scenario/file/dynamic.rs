@@ -1,13 +1,12 @@
 //! The `[[level.mover]]` and `[[level.trigger]]` tables.
 
 use super::mesh_files::MeshFiles;
-use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, PLACEMENT_KEYS, angles, vector};
 use super::zones;
 use crate::collision::{Layers, Mover, Path, Trigger};
 use crate::scenario::mover::{Order, ScriptedMover};
 use crate::toml_file::Table;
-use crate::{Result, check, sort};
+use crate::{Result, check};
 
 const VELOCITY_KEYS: &[&str] = &["velocity", "spin"];
 const PATH_KEYS: &[&str] = &["path", "repeat", "smooth", "rate"];
@@ -44,7 +43,7 @@ pub(super) fn read_mover(
         let (time, order) = table.read(|| read_order(&table))?;
         orders.push((index, (time, order, table.origin().1)));
     }
-    sort::by_number(&mut orders, |(_, (time, ..))| *time);
+    orders.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
     // Tried now, while a mistake can still be pointed at its own line.
     let mut trial = mover.clone();
     for &(index, (_, order, _)) in &orders {
@@ -75,7 +74,7 @@ fn read_order(table: &Table) -> Result<(f64, Order)> {
     let cure = "give `velocity` and `spin`, or `at` and `rotation`, or `rate`";
     let order = match shapes::one_of(table, &[VELOCITY_KEYS, PLACEMENT_KEYS, &["rate"]], cure)? {
         0 => Order::Velocity { linear: vector(table, "velocity")?, spin: angles(table, "spin")? },
-        1 => table.require::<Numbers<3>>("at").and(shapes::placement(table)).map(Order::MoveTo)?,
+        1 => table.require::<[f64; 3]>("at").and(shapes::placement(table)).map(Order::MoveTo)?,
         _ => Order::PathRate(table.require("rate")?),
     };
     Ok((check::seconds("time", table.get("time")?.unwrap_or(0.0))?, order))

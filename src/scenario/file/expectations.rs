@@ -1,6 +1,5 @@
 //! The `[[expect]]` tables.
 
-use super::numbers::Numbers;
 use super::shapes;
 use crate::collision::Aabb;
 use crate::scenario::checks::expect::{Outcome, Quantity, Span, When};
@@ -64,7 +63,7 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         ..Expect::new(read_when(table)?)
     };
     let within = check::in_range("within", table.get("within")?.unwrap_or(WITHIN), 0.0..=1e6)?;
-    if let Some(point) = table.get::<Numbers<3>>("position")? {
+    if let Some(point) = table.get::<[f64; 3]>("position")? {
         expect = expect.position(point, within);
     }
     for quantity in Quantity::ALL {
@@ -98,7 +97,7 @@ fn read_probe(table: &Table) -> Result<Option<(Probe, Outcome)>> {
         return Err(Error::invalid("the probe is empty", "write a table").for_key(SHAPES[kind]));
     };
     shape.allow(&[["from", "to"], ["at", "radius"], ["min", "max"]][kind])?;
-    let point = |key| shape.require::<Numbers<3>>(key).map(Into::into);
+    let point = |key| shape.require::<[f64; 3]>(key).map(Into::into);
     let probe = match kind {
         0 => Probe::Ray(point("from")?, point("to")?),
         1 => Probe::Sphere(point("at")?, shape.require("radius")?),
@@ -114,9 +113,9 @@ fn read_probe(table: &Table) -> Result<Option<(Probe, Outcome)>> {
 
 fn read_when(table: &Table) -> Result<When> {
     let always = table.get("always")?.unwrap_or(false);
-    match (table.get("at")?, table.get("during")?, always) {
+    match (table.get("at")?, table.get::<[f64; 2]>("during")?, always) {
         (Some(time), None, false) => Ok(When::During(time, time)),
-        (None, Some(Numbers([from, to])), false) => Ok(When::During(from, to)),
+        (None, Some([from, to]), false) => Ok(When::During(from, to)),
         (None, None, _) if always || table.has("event") || table.has("invariants") => {
             Ok(When::Always)
         }

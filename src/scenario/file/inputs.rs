@@ -2,7 +2,6 @@
 
 use serde::de::DeserializeOwned;
 
-use super::numbers::Numbers;
 use super::shapes::vector;
 use crate::Result;
 use crate::animation::Transition;
@@ -51,7 +50,7 @@ pub(super) fn read(table: &Table, def: &CharacterDef) -> Result<Input> {
     ])?;
     let time = table.get("time")?.unwrap_or(0.0);
     let input = TickInput {
-        velocity: table.get::<Numbers<2>>("move")?.map(Into::into),
+        velocity: table.get::<[f64; 2]>("move")?.map(Into::into),
         crouch: table.get("crouch")?,
         hang: table.get("hang")?,
         jump: table.get("jump")?,
@@ -62,12 +61,12 @@ pub(super) fn read(table: &Table, def: &CharacterDef) -> Result<Input> {
         stop: table.get("stop")?,
         parameters: read_parameters(table)?,
         wished_facing: or_off::<f64>(table, "face")?.map(|yaw| yaw.map(f64::to_radians)),
-        look: or_off::<Numbers<3>>(table, "look")?.map(|target| target.map(Into::into)),
+        look: or_off::<[f64; 3]>(table, "look")?.map(|target| target.map(Into::into)),
         forced: table.get("force")?.unwrap_or(false),
         locks_movement: table.get("locks_movement")?,
         facing: table.get("facing")?.map(f64::to_radians),
-        teleport: table.get::<Numbers<3>>("teleport")?.map(Into::into),
-        launch: table.get::<Numbers<3>>("launch")?.map(Into::into),
+        teleport: table.get::<[f64; 3]>("teleport")?.map(Into::into),
+        launch: table.get::<[f64; 3]>("launch")?.map(Into::into),
         warp: table.table("warp")?.map(|warp| warp.read(|| read_warp(&warp, def))).transpose()?,
         orders: table.read(|| read_orders(table, def))?,
     };
@@ -76,7 +75,7 @@ pub(super) fn read(table: &Table, def: &CharacterDef) -> Result<Input> {
 
 fn read_orders(table: &Table, def: &CharacterDef) -> Result<Vec<Order>> {
     let stance = table.get::<String>("stance")?.map(|name| def.find_stance(&name));
-    let point = |key| Ok::<_, crate::Error>(table.get::<Numbers<3>>(key)?.map(Into::into));
+    let point = |key| Ok::<_, crate::Error>(table.get::<[f64; 3]>(key)?.map(Into::into));
     let is_set = |key| Ok::<_, crate::Error>(table.get(key)? == Some(true));
     let aim = vector(table, "aim")?;
     let orders = [
@@ -102,7 +101,7 @@ fn read_orders(table: &Table, def: &CharacterDef) -> Result<Vec<Order>> {
 
 fn read_warp(table: &Table, def: &CharacterDef) -> Result<Warp> {
     table.allow(&["to", "marker", "joint", "facing", "max_distance", "max_speed"])?;
-    let mut warp = Warp::to(table.require::<Numbers<3>>("to")?);
+    let mut warp = Warp::to(table.require::<[f64; 3]>("to")?);
     if let Some(name) = table.get::<String>("marker")? {
         warp =
             warp.at_marker(def.rig().find_marker(&name).map_err(|error| error.for_key("marker"))?);

@@ -5,7 +5,6 @@ use std::path::Path;
 use glam::DVec3;
 
 use super::mesh_files::MeshFiles;
-use super::numbers::Numbers;
 use super::shapes::{self, OBJECT_KEYS, surface, vector};
 use super::{blocks, dynamic, zones};
 use crate::collision::{Level, NodeId, Object, SurfaceId, Terrain};
@@ -63,7 +62,7 @@ pub(super) fn read(root: &Table) -> Result<Scenario> {
 
 fn read_bar(table: &Table) -> Result<Object> {
     table.allow(&["from", "to", "thickness", "surface"])?;
-    let (from, to): (Numbers<3>, Numbers<3>) = (table.require("from")?, table.require("to")?);
+    let (from, to): ([f64; 3], [f64; 3]) = (table.require("from")?, table.require("to")?);
     let bar = Object::bar(from, to, table.get("thickness")?.unwrap_or(BAR_THICKNESS))?;
     Ok(bar.with_surface(surface(table)?))
 }
@@ -82,7 +81,7 @@ fn read_terrain(table: &Table) -> Result<Terrain> {
             Terrain::from_heights(origin, tile, &rows)?
         }
     };
-    for Numbers([x, z]) in table.get::<Vec<Numbers<2, i32>>>("holes")?.unwrap_or_default() {
+    for [x, z] in table.get::<Vec<[i32; 2]>>("holes")?.unwrap_or_default() {
         if !terrain.remove_node(NodeId { x, z }) {
             let cause = format!("the terrain has no node [{x}, {z}]");
             return Err(Error::invalid(cause, "count nodes of 8 tiles from 0").for_key("holes"));

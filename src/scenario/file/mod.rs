@@ -7,7 +7,6 @@ mod expectations;
 mod inputs;
 mod level;
 mod mesh_files;
-mod numbers;
 mod shapes;
 mod zones;
 

@@ -3,7 +3,6 @@
 use glam::DVec3;
 
 use super::mesh_files::MeshFiles;
-use super::numbers::Numbers;
 use crate::collision::{Layers, Mesh, Object, Placement, SurfaceId};
 use crate::toml_file::Table;
 use crate::{Error, Result, check};
@@ -30,7 +29,7 @@ pub(super) fn surface(table: &Table) -> Result<SurfaceId> {
 
 /// Zero if it is not there.
 pub(super) fn vector(table: &Table, key: &str) -> Result<DVec3> {
-    Ok(table.get::<Numbers<3>>(key)?.map(Into::into).unwrap_or_default())
+    Ok(table.get::<[f64; 3]>(key)?.map(Into::into).unwrap_or_default())
 }
 
 /// A rotation vector, from degrees to radians.
@@ -48,7 +47,7 @@ pub(super) fn placement(table: &Table) -> Result<Placement> {
 }
 
 pub(super) fn corners(table: &Table) -> Result<[DVec3; 2]> {
-    Ok([table.require::<Numbers<3>>("min")?.into(), table.require::<Numbers<3>>("max")?.into()])
+    Ok([table.require::<[f64; 3]>("min")?.into(), table.require::<[f64; 3]>("max")?.into()])
 }
 
 /// Which one of several groups of keys a table uses.
@@ -78,9 +77,8 @@ pub(super) fn object(table: &Table, meshes: &mut MeshFiles) -> Result<Object> {
         }
         (_, Some(path)) => meshes.get(&path, scale, table.options())?.into(),
         (_, None) => {
-            let vertices: Vec<Numbers<3>> = table.require("vertices")?;
-            let triangles: Vec<Numbers<3, u32>> = table.require("triangles")?;
-            let triangles: Vec<[u32; 3]> = triangles.iter().map(|corners| corners.0).collect();
+            let vertices: Vec<[f64; 3]> = table.require("vertices")?;
+            let triangles: Vec<[u32; 3]> = table.require("triangles")?;
             let mesh = Mesh::new(&vertices, &triangles)?;
             scale.map_or(Ok(mesh.clone()), |scale| mesh.scaled(scale))?.into()
         }

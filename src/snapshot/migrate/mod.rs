@@ -16,14 +16,14 @@ use serde::de::DeserializeOwned;
 
 use self::table::OldKind;
 use super::refit::Refit;
-use super::{Digest, Kinds, damaged, pairing, reader, v2, v3};
+use super::{Digest, Kinds, damaged, pairing, v2, v3};
 use crate::Result;
 use crate::animation::{Skeleton, Transform};
 use crate::character::CharacterDef;
 
 /// From a frozen struct to today's, by the names of their fields.
 pub(super) fn carry_over<T: DeserializeOwned>(old: &impl Serialize) -> Result<T> {
-    reader::read(&rmp_serde::to_vec_named(old).map_err(damaged)?).map_err(damaged)
+    rmp_serde::from_slice(&rmp_serde::to_vec_named(old).map_err(damaged)?).map_err(damaged)
 }
 
 pub(super) fn world<'a>(

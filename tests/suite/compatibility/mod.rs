@@ -4,8 +4,6 @@
 mod new_defaults;
 mod old_defaults;
 mod old_saves;
-mod program;
-mod second_program;
 mod visible;
 
 use std::path::Path;

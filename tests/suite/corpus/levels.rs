@@ -142,7 +142,6 @@ fn a_crowd_wanders_over_a_deathmatch_map() {
     });
 }
 
-#[cfg(feature = "heightmap")]
 #[test]
 #[ignore = "needs the corpus"]
 fn a_crowd_wanders_over_real_hills() {

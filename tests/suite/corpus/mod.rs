@@ -1,7 +1,6 @@
 //! Real rigs. These tests need the corpus, whose path is in `SUREFOOT_CORPUS`.
 
 mod characters;
-#[cfg(feature = "fbx")]
 mod fbx;
 mod humanoids;
 mod levels;

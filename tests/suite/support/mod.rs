@@ -75,7 +75,6 @@ pub fn matrices_at(rig: &Rig, clip: ClipId, time: f64) -> Vec<Mat4> {
 }
 
 /// Where every vertex is, a prop's too, at a time of a clip.
-#[cfg(feature = "fbx")]
 pub fn skin_at(rig: &Rig, clip: ClipId, time: f64) -> Vec<surefoot::glam::Vec3> {
     let mut skinning = Vec::new();
     rig.mesh().skinning_matrices(&matrices_at(rig, clip, time), &mut skinning);

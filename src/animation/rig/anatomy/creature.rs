@@ -4,7 +4,6 @@ use super::MAX_FEET;
 use super::limbs::{self, FOOT_WORDS};
 use super::tree::BodyTree;
 use crate::animation::{HumanBone, JointId, Limb};
-use crate::sort;
 
 /// Each ankle with its leg, if it has one. Left before right.
 pub(super) fn legs(tree: &BodyTree) -> Vec<(JointId, Option<Limb>)> {
@@ -21,7 +20,7 @@ pub(super) fn legs(tree: &BodyTree) -> Vec<(JointId, Option<Limb>)> {
         ankles = ankles_by_shape(tree);
     }
     ankles.truncate(MAX_FEET);
-    sort::by_number(&mut ankles, |&ankle| (-tree.at(ankle).x).into());
+    ankles.sort_by(|&a, &b| tree.at(b).x.total_cmp(&tree.at(a).x));
 
     let leg = |ankle: JointId| {
         let carries_another =

@@ -5,7 +5,6 @@
 use super::tree::BodyTree;
 use crate::animation::rig::measure_bones::CONTROL_WORDS;
 use crate::animation::{HumanBone, JointId};
-use crate::sort;
 
 /// For a name that fits its place, and against one that does not.
 const NAMED: f32 = 0.15;
@@ -103,7 +102,7 @@ impl Kind {
             }
         }
         found.retain(|limb| limb.score.is_finite());
-        sort::by_number(&mut found, |limb| (-limb.score).into());
+        found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found
     }
 

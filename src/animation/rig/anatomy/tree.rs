@@ -10,7 +10,7 @@ use crate::animation::pose::graft::Graft;
 use crate::animation::rig::bone_bounds::BoneBox;
 use crate::animation::rig::measure_bones::CONTROL_WORDS;
 use crate::animation::{Flesh, HumanBone, JointId, Skeleton};
-use crate::{sort, words};
+use crate::words;
 
 /// Shares of the span. A bare joint further than this from a child only holds it, as a root does.
 const HOLDS: f32 = 0.25;
@@ -157,7 +157,7 @@ impl<'a> BodyTree<'a> {
                     }
                 }
             }
-            sort::by_number(&mut loose, |piece| (-piece.2).into());
+            loose.sort_by(|a, b| b.2.total_cmp(&a.2));
             if let Some((joint, onto, _)) = loose.pop().filter(|it| it.2 < TOUCHES * self.span) {
                 let is_part = !self.skeleton.joints()[onto.index()].is_bone();
                 let onto = self.parent(onto).filter(|_| is_part).unwrap_or(onto);
@@ -177,7 +177,7 @@ impl<'a> BodyTree<'a> {
                 grafts.push(Graft { joint, onto });
             }
         }
-        sort::by_number(&mut grafts, |graft| self.lineage(graft.joint).count() as f64);
+        grafts.sort_by_cached_key(|graft| self.lineage(graft.joint).count());
         grafts
     }
 
@@ -295,11 +295,12 @@ impl<'a> BodyTree<'a> {
                 && !self.is_named(joint, &["heel"])
         };
         let mut toes: Vec<_> = self.children(ankle).iter().copied().filter(may_be_toe).collect();
-        sort::by_number(&mut toes, |&joint| {
+        let likeness = |joint| {
             let by_name =
                 if self.is_named(joint, &["toe", "toes", "ball"]) { self.span } else { 0.0 };
-            (-by_name - level(self.at(joint) - self.at(ankle)).length()).into()
-        });
+            by_name + level(self.at(joint) - self.at(ankle)).length()
+        };
+        toes.sort_by(|&a, &b| likeness(b).total_cmp(&likeness(a)));
         named.or(toes.first().copied())
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 
 /// A list, which a file may write as just its one item.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "invalid value, expected one name or number, or a list of them")]
+#[serde(untagged, expecting = "it is neither one name or number, nor a list of them")]
 pub(super) enum OneOrMore<T> {
     One(T),
     More(Vec<T>),

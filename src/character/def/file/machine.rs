@@ -7,7 +7,7 @@ use crate::animation::{Easing, Style};
 
 /// A value that a game sets, and conditions and blend spaces read.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "invalid value, expected a number, true, false or \"trigger\"")]
+#[serde(untagged, expecting = "it is not a number, true, false or \"trigger\"")]
 #[non_exhaustive]
 pub enum ParameterSettings {
     /// A switch, and how it starts.

@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::clips::RoleClips;
 pub(crate) use self::names::{says_nothing, stems};
-use crate::sort;
 
 /// A part that a clip plays in locomotion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -139,7 +138,7 @@ impl Role {
     /// Every role of locomotion. The rest are those [of moves](Self::of_moves).
     pub fn all() -> impl Iterator<Item = Self> {
         let mut roles = MARKS.map(|marks| marks.0);
-        sort::by_number(&mut roles, |&role| (role as u8).into());
+        roles.sort();
         roles.into_iter()
     }
 
