@@ -2,7 +2,6 @@
 
 use surefoot::CharacterDef;
 use surefoot::body::{Effector, Memory, Mode, ModePose, Moves, Step};
-use surefoot::character::TickInput;
 use surefoot::collision::Blocks;
 use surefoot::glam::{DVec3, Vec3Swizzles};
 use surefoot::scenario::{Actor, Expect, Input, Scenario};
@@ -56,7 +55,7 @@ fn main() -> surefoot::Result<()> {
 
     let moves = Moves::default().with_mode(Hook { range: 20.0, speed: 8.0 })?;
     let hero = Actor::new("hero", &CharacterDef::mannequin().with_moves(moves)?)
-        .input(Input::new(0.5, TickInput::default().press("hook", [0.0, 7.0, 12.0])));
+        .input(Input::at(0.5).press("hook", [0.0, 7.0, 12.0]));
     let report = (Scenario::new(level).actor(hero).seconds(4.0).rollback(7))
         .expect(Expect::at(1.0).mode("hook"))
         .expect(Expect::at_end().y(2.99..3.01).grounded(true))

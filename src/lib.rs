@@ -33,29 +33,22 @@ pub mod moves;
 pub mod scenario;
 pub mod world;
 
-mod check;
-mod error;
-mod ids;
+mod base;
 mod import;
-mod math;
-mod printable;
-mod slots;
 mod snapshot;
-mod text;
 mod toml_file;
-mod words;
 
 pub use animation::{Pose, Rig};
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::words::Printable;
 pub use body::Stance;
 pub use character::{Character, CharacterDef, Event, EventKind};
-pub use error::{Error, ErrorKind, Result};
 pub use glam;
 #[cfg(feature = "vox")]
 pub use import::VoxOptions;
 #[cfg(feature = "ozz")]
 pub use import::ozz;
 pub use import::{LoadOptions, MANNEQUIN_GLB, mannequin};
-pub use printable::Printable;
 pub use world::{CharacterId, FixedStep, Snapshot, World};
 
 /// Compiles and runs the Rust in the README and the manual.

@@ -21,9 +21,9 @@
 //! The stages are public too, as pure functions over the caller's buffers: [`Clip::sample`],
 //! [`LocalPose::blend`], [`Skeleton::local_to_model`] and [`SkinnedMesh::skinning_matrices`].
 
-mod blending;
+pub(crate) mod blending;
 mod clip;
-mod playback;
+pub(crate) mod playback;
 mod pose;
 mod retarget;
 mod rig;

@@ -6,7 +6,7 @@ use super::abilities::jump::Jump;
 use super::limbs::memory::Limbs;
 use super::{Body, BodySettings, Button, Moves};
 use crate::Result;
-use crate::check::{self, MAX_COORDINATE, MAX_SPEED};
+use crate::base::check::{self, MAX_COORDINATE, MAX_SPEED};
 
 impl Body {
     /// Replaces its settings. A smaller core takes effect at once. A larger one does in the first step

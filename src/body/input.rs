@@ -3,8 +3,9 @@
 use glam::DVec2;
 
 use super::{Outline, Stance};
+use crate::Result;
+use crate::base::check;
 use crate::collision::CollisionFilter;
-use crate::{Result, check};
 
 /// Seconds. Tick lengths do not add up exactly, and a time limit should not hang on that.
 pub(super) const TIME_SLACK: f64 = 1e-9;
@@ -62,7 +63,10 @@ impl BodyInput {
     pub(super) fn check(&self) -> Result<()> {
         check::velocity("velocity", &self.velocity.to_array())?;
         check::velocity("vertical", &[self.vertical])?;
-        check::point("travel", crate::math::flat(self.travel).with_y(self.rise.unwrap_or(0.0)))?;
+        check::point(
+            "travel",
+            crate::base::math::flat(self.travel).with_y(self.rise.unwrap_or(0.0)),
+        )?;
         check::finite("facing", self.facing)?;
         check::in_range("height", self.height.unwrap_or(1.0), 0.01..=1000.0)?;
         check::seconds("gait_cycle", self.gait_cycle).map(drop)

@@ -17,18 +17,17 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
-mod abilities;
-mod added;
+pub(crate) mod abilities;
+pub(crate) mod added;
 mod contact;
 mod context;
 mod controls;
 mod event;
 mod input;
-mod limbs;
+pub(crate) mod limbs;
 mod modes;
-mod motor;
+pub(crate) mod motor;
 mod name;
-mod saved;
 mod settings;
 mod stance;
 mod state;

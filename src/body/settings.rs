@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_4;
 use serde::{Deserialize, Serialize};
 
 use super::{Core, Stance};
-use crate::check::{self, MAX_SPEED};
+use crate::base::check::{self, MAX_SPEED};
 use crate::{Error, Result};
 
 /// Metres: the height of the person that the defaults describe.

@@ -6,9 +6,10 @@ use super::abilities::jump::Jump;
 use super::added::AddedMoves;
 use super::limbs::memory::Limbs;
 use super::{BodySettings, Contact, Memory, ModePose, Motor, Name, Stance, modes};
+use crate::Result;
+use crate::base::check;
+use crate::base::shared::clone_in_place;
 use crate::collision::{Aabb, Geometry};
-use crate::snapshot::clone_in_place;
-use crate::{Result, check};
 
 /// A kinematic box that walks, jumps and ducks. Its position is the middle of its underside.
 ///
@@ -17,9 +18,9 @@ use crate::{Result, check};
 #[derive(Debug, PartialEq)]
 pub struct Body {
     pub(crate) motor: Motor,
-    pub(super) limbs: Limbs,
-    pub(super) jump: Jump,
-    pub(super) added: Option<Box<AddedMoves>>,
+    pub(crate) limbs: Limbs,
+    pub(crate) jump: Jump,
+    pub(crate) added: Option<Box<AddedMoves>>,
 }
 
 clone_in_place!(Body: motor, limbs, jump, added);

@@ -14,9 +14,10 @@ use super::{
     Body, BodyEvent, BodyEvents, BodyInput, Memory, Mode, ModePose, Motor, Name, Stance, Step,
     modes,
 };
+use crate::Result;
+use crate::base::check;
+use crate::base::math::flat;
 use crate::collision::{Aabb, CachedLevel, Geometry, Scene, SolidCache};
-use crate::math::flat;
-use crate::{Result, check};
 
 thread_local! {
     /// A body that steps alone has no world to keep a buffer for it.

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::animation::{Pose, Rig};
-use crate::math::{catch_up, rotation_by, turn_between, yaw_rotation};
+use crate::base::math::{catch_up, rotation_by, turn_between, yaw_rotation};
 
 /// Seconds in which a twist or a look goes two thirds of the way.
 const LAG: f64 = 0.1;

@@ -4,21 +4,20 @@ use arrayvec::ArrayVec;
 
 use super::{Event, EventQueue};
 use crate::collision::{MAX_PASSING, MoverId};
-use crate::snapshot::v3;
 
 /// Seconds of freedom that end a crush. A body that wriggles in one hears of it only once.
 const RELIEF: f64 = 0.1;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Crushes(ArrayVec<Crush, MAX_PASSING>);
+pub(crate) struct Crushes(pub ArrayVec<Crush, MAX_PASSING>);
 
 #[derive(Clone, Copy, Debug)]
-struct Crush {
-    mover: MoverId,
+pub(crate) struct Crush {
+    pub mover: MoverId,
     /// Seconds since it last crushed, up to the start of this tick.
-    relief: f64,
+    pub relief: f64,
     /// It is going on through the body, and is not solid to it.
-    passing: bool,
+    pub passing: bool,
 }
 
 impl Crushes {
@@ -56,15 +55,5 @@ impl Crushes {
             crush.passing = !has_passed(crush.mover);
             crush.relief = 0.0;
         }
-    }
-
-    pub fn save(&self) -> ArrayVec<v3::Crush, MAX_PASSING> {
-        let save = |&Crush { mover, relief, passing }| v3::Crush { mover, relief, passing };
-        self.0.iter().map(save).collect()
-    }
-
-    pub fn load(saved: &ArrayVec<v3::Crush, MAX_PASSING>) -> Self {
-        let load = |&v3::Crush { mover, relief, passing }| Crush { mover, relief, passing };
-        Self(saved.iter().map(load).collect())
     }
 }

@@ -1,11 +1,16 @@
-//! Where a character is drawn.
+//! Where a character is drawn, and what is done to its pose after its clips.
 
 use glam::{DQuat, DVec3, Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{JointId, Pose};
+use super::aim::Aim;
+use super::def::Definition;
+use super::feet::fit::{FootFit, bend_legs};
+use super::feet::holds::Holds;
+use crate::animation::{JointId, MAX_FEET, Pose, Stack};
+use crate::base::math::{wrap_angle, yaw_rotation};
+use crate::base::shared::clone_in_place;
 use crate::collision::Placement;
-use crate::math::{wrap_angle, yaw_rotation};
 
 /// From a character's model space to the world, with its feet on the floor.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,3 +56,40 @@ impl DrawTransform {
         }
     }
 }
+
+/// All that is done to a pose after its clips.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Adjustments {
+    pub aim: Aim,
+    pub foot_fits: [FootFit; MAX_FEET],
+    pub holds: Option<Holds>,
+}
+
+impl Adjustments {
+    pub fn apply(&self, def: &Definition, pose: &mut Pose) {
+        self.aim.apply(&def.rig, pose);
+        bend_legs(&self.foot_fits, &def.rig, pose);
+        if let Some(holds) = &self.holds {
+            holds.apply(def, pose);
+        }
+    }
+
+    pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
+        let holds = match (self.holds, other.holds) {
+            (None, None) => None,
+            (from, to) => Some(from.unwrap_or_default().lerp(&to.unwrap_or_default(), alpha)),
+        };
+        let fit = |foot: usize| self.foot_fits[foot].lerp(&other.foot_fits[foot], alpha);
+        Self { aim: self.aim.lerp(&other.aim, alpha), foot_fits: std::array::from_fn(fit), holds }
+    }
+}
+
+/// What was drawn one tick ago, to interpolate from.
+#[derive(Debug)]
+pub(crate) struct PreviousTick {
+    pub transform: DrawTransform,
+    pub stack: Stack,
+    pub adjustments: Adjustments,
+}
+
+clone_in_place!(PreviousTick: transform, stack, adjustments);

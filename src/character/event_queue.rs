@@ -1,8 +1,8 @@
 //! A character's events, between when they happen and when the game has seen them.
 
 use super::Event;
+use crate::base::shared::clone_in_place;
 use crate::body::BodyEvent;
-use crate::snapshot::clone_in_place;
 
 #[derive(Debug)]
 pub(crate) struct EventQueue {

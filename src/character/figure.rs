@@ -7,10 +7,10 @@ use super::animator::Animator;
 use super::animator::locomotion::STILL;
 use super::def::Definition;
 use super::def::silhouette::Silhouette;
-use super::input::held::HeldInput;
+use super::input::wishes::HeldInput;
 use crate::animation::{ClipId, Pose};
+use crate::base::math::{wrap_angle, yaw_rotation};
 use crate::body::{Body, BodyInput, DIRECTIONS, Outline};
-use crate::math::{wrap_angle, yaw_rotation};
 
 /// Seconds for which earlier poses count toward the held reach, once the whole cycle of the present
 /// one is known.
@@ -95,6 +95,12 @@ impl Figure {
         }
         self.take_outline(def, pose);
         Measured::Posed
+    }
+
+    /// The pose as far as it is known before the body has moved: its clips, and its aim.
+    pub fn evaluate(&self, animator: &Animator, pose: &mut Pose) {
+        animator.controller.evaluate(pose);
+        self.aim.apply(animator.controller.rig(), pose);
     }
 
     pub fn take_outline(&mut self, def: &Definition, pose: &Pose) {

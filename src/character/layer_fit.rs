@@ -9,9 +9,9 @@ use super::animator::Animator;
 use super::def::Definition;
 use super::figure::Figure;
 use crate::animation::{JointId, Pose};
+use crate::base::math::{flat, yaw_rotation};
 use crate::body::Body;
 use crate::collision::Geometry;
-use crate::math::{flat, yaw_rotation};
 
 /// Radians.
 const MAX_STOOP: f64 = 1.2;
@@ -98,8 +98,7 @@ impl LayerFit<'_> {
     fn pose_with(&mut self, stoop: f64, fade: f64, pose: &mut Pose) {
         self.figure.aim.stoop = stoop as f32;
         self.animator.controller.fade_layers(fade);
-        self.animator.controller.evaluate(pose);
-        self.figure.aim.apply(&self.def.rig, pose);
+        self.figure.evaluate(self.animator, pose);
     }
 
     /// The top of some bones, in model space.

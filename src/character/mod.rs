@@ -3,27 +3,26 @@
 //! A [`CharacterDef`] is a rig with all that was measured from it. A [`Character`] is one of them
 //! in a [`World`](crate::world::World). Positions are in metres, in the world.
 
-mod aim;
-mod animator;
-mod crushes;
-mod def;
-mod drawn;
+pub(crate) mod aim;
+pub(crate) mod animator;
+pub(crate) mod crushes;
+pub(crate) mod def;
+pub(crate) mod drawn;
 mod event;
 mod event_queue;
-mod feet;
-mod figure;
-mod hitboxes;
-mod input;
+pub(crate) mod feet;
+pub(crate) mod figure;
+pub(crate) mod input;
 mod layer_fit;
 mod overlaps;
-mod previous;
+mod pose;
 mod proxy;
-mod saved;
 mod state;
+mod tick;
 
 pub use animator::action::Action;
 pub use animator::machine::ids::{ParameterId, StateId};
-pub(crate) use animator::root_motion::RootStep;
+pub(crate) use animator::warp::RootStep;
 pub use animator::warp::Warp;
 pub(crate) use crushes::Crushes;
 pub use def::CharacterDef;
@@ -37,13 +36,10 @@ pub use def::roles::Role;
 pub use drawn::DrawTransform;
 pub use event::{Event, EventKind};
 pub(crate) use event_queue::EventQueue;
-pub(crate) use feet::context::FeetContext;
 pub use feet::policy::FeetPolicy;
 pub(crate) use figure::Measured;
-pub(crate) use input::order::Order;
-pub(crate) use input::tick_input::FADE;
+pub use input::command::Command;
 pub use input::tick_input::TickInput;
-pub(crate) use layer_fit::LayerFit;
 pub(crate) use overlaps::TriggerOverlaps;
 pub use proxy::Proxy;
 pub use state::Character;

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use crate::base::shared::clone_in_place;
 use crate::collision::TriggerId;
-use crate::snapshot::clone_in_place;
 
 #[derive(Debug)]
 pub(crate) struct TriggerOverlaps {

@@ -2,10 +2,11 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::character::{Character, CharacterDef};
+use super::{Character, CharacterDef};
+use crate::Result;
+use crate::base::check;
+use crate::base::math::flat;
 use crate::collision::{Aabb, SKIN};
-use crate::math::flat;
-use crate::{Result, check};
 
 /// For a 1.8 m person: kilograms, and newtons.
 const MASS: f64 = 75.0;

@@ -2,21 +2,19 @@
 
 use glam::DVec3;
 
-use super::aim::Aim;
 use super::animator::Animator;
 use super::animator::context::AnimatorContext;
+use super::drawn::{Adjustments, PreviousTick};
 use super::feet::Feet;
-use super::feet::fit::bend_legs;
 use super::figure::Figure;
-use super::input::held::HeldInput;
-use super::previous::PreviousTick;
+use super::input::wishes::HeldInput;
 use super::{CharacterDef, Crushes, DrawTransform, Event, EventQueue, StateId, TriggerOverlaps};
 use crate::Result;
-use crate::animation::{AnimationController, ClipId, JointId, Pose, Stack};
+use crate::animation::{AnimationController, ClipId, Pose, Stack};
+use crate::base::math::flat;
+use crate::base::shared::clone_in_place;
 use crate::body::{Body, Name, Stance};
-use crate::collision::{Aabb, CollisionFilter, Placement, TriggerId};
-use crate::math::flat;
-use crate::snapshot::clone_in_place;
+use crate::collision::{Aabb, CollisionFilter, TriggerId};
 
 /// An animated body in a [`World`](crate::world::World).
 ///
@@ -58,18 +56,40 @@ impl Character {
             previous: PreviousTick {
                 transform: DrawTransform { translation: position, yaw: 0.0 },
                 stack: Stack::default(),
-                aim: Aim::default(),
-                fits: Default::default(),
-                holds: None,
+                adjustments: Adjustments::default(),
             },
         };
         character.body.set_moves(&def.0.moves);
-        let (animator, mut context) = character.animator_mut();
-        animator.resume(&mut context);
-        let Self { animator, figure, feet, previous, .. } = &mut character;
-        figure.measure(&def.0, animator, None, pose, 0.0);
-        previous.keep_pose(animator.controller.stack(), figure.aim, feet);
+        character.resume_animation();
+        character.figure.measure(&def.0, &mut character.animator, None, pose, 0.0);
+        character.keep_pose();
         Ok(character)
+    }
+
+    /// Starts whatever should play, now that the game has had its say.
+    pub(crate) fn resume_animation(&mut self) {
+        let (animator, mut context) = self.animator_mut();
+        animator.resume(&mut context);
+    }
+
+    #[inline]
+    pub(crate) fn adjustments(&self) -> Adjustments {
+        Adjustments { aim: self.figure.aim, foot_fits: self.feet.fits, holds: self.feet.holds }
+    }
+
+    /// Makes its present pose the one to interpolate from.
+    #[inline]
+    pub(crate) fn keep_pose(&mut self) {
+        self.previous.stack.clone_from(self.animator.controller.stack());
+        self.previous.adjustments = self.adjustments();
+    }
+
+    /// After a teleport, so that nothing is drawn or felt on the way.
+    pub(super) fn forget_where_it_was(&mut self) {
+        self.previous.transform = self.transform();
+        self.triggers.came_from = self.position();
+        self.crushes = Crushes::default();
+        self.feet.leave_floor();
     }
 
     #[inline]
@@ -156,49 +176,8 @@ impl Character {
         self.events.published()
     }
 
-    /// Where to draw the model.
-    #[inline]
-    pub fn transform(&self) -> DrawTransform {
-        DrawTransform { translation: self.feet.origin(&self.body), yaw: self.figure.facing }
+    /// How fast time runs for it. It starts at 1.
+    pub fn time_scale(&self) -> f64 {
+        self.input.time_scale
     }
-
-    /// Writes its pose, in model space.
-    pub fn pose(&self, pose: &mut Pose) {
-        self.animator.controller.evaluate(pose);
-        self.figure.aim.apply(self.def.rig(), pose);
-        bend_legs(self.feet.fits(), self.def.rig(), pose);
-        self.feet.holds.iter().for_each(|holds| holds.apply(&self.def.0, pose));
-    }
-
-    /// Where a joint is drawn in the world, for what it holds. `pose` is a buffer to work in; for
-    /// several joints, or between ticks, use [`DrawTransform::socket`].
-    pub fn socket(&self, joint: JointId, pose: &mut Pose) -> Option<Placement> {
-        self.pose(pose);
-        self.transform().socket(pose, joint)
-    }
-
-    /// The transform between the last two ticks: the earlier at `alpha` 0, the later at 1.
-    pub fn interpolated_transform(&self, alpha: f64) -> DrawTransform {
-        self.previous.transform.lerp(&self.transform(), unit_range(alpha))
-    }
-
-    /// Writes the pose between the last two ticks: the earlier at `alpha` 0, the later at 1.
-    pub fn interpolated_pose(&self, alpha: f64, pose: &mut Pose) {
-        let earlier = &self.previous;
-        let alpha = unit_range(alpha) as f32;
-        let rig = self.def.rig();
-        earlier.stack.evaluate_toward(self.animator.controller.stack(), alpha, rig, pose);
-        earlier.aim.lerp(&self.figure.aim, alpha).apply(rig, pose);
-        let fit = |foot: usize| earlier.fits[foot].lerp(&self.feet.fits()[foot], alpha);
-        bend_legs(&std::array::from_fn(fit), rig, pose);
-        if earlier.holds.is_some() || self.feet.holds.is_some() {
-            let [from, to] = [earlier.holds, self.feet.holds].map(Option::unwrap_or_default);
-            from.lerp(&to, alpha).apply(&self.def.0, pose);
-        }
-    }
-}
-
-/// Unlike `clamp`, this lets no NaN through.
-fn unit_range(alpha: f64) -> f64 {
-    if alpha < 1.0 { alpha.max(0.0) } else { 1.0 }
 }

@@ -4,12 +4,12 @@
 //! ten kilometres from the origin.
 
 mod broad;
-mod dynamic;
-mod level;
+pub(crate) mod dynamic;
+pub(crate) mod level;
 mod query;
-mod saved;
-mod shape;
+pub(crate) mod shape;
 
+pub use crate::base::slots::{MoverId, ObjectId, TriggerId, ZoneId};
 pub(crate) use broad::bvh::Bvh;
 pub(crate) use broad::catalog::Catalog;
 pub(crate) use broad::cells::SMALLEST_CELL;
@@ -38,7 +38,6 @@ pub use query::motion::Motion;
 pub(crate) use query::scene::{MAX_PASSING, Scene};
 pub use query::track::Track;
 pub use query::traction::Traction;
-pub(crate) use saved::MeshTable;
 pub use shape::aabb::Aabb;
 pub use shape::frustum::Frustum;
 pub use shape::hit::Hit;
@@ -48,5 +47,3 @@ pub(crate) use shape::separation::Push;
 pub use shape::separation::SKIN;
 pub use shape::solid::{ExternalId, Owner, Solid, SurfaceId};
 pub(crate) use shape::triangle::Triangle;
-
-pub use crate::ids::{MoverId, ObjectId, TriggerId, ZoneId};

@@ -7,8 +7,9 @@ use glam::DVec3;
 
 use super::files::read_file;
 use super::formats;
+use crate::base::check;
 use crate::collision::Terrain;
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 impl Terrain {
     /// Reads an 8- or 16-bit PNG. Each pixel is a corner of a tile, `scale` metres above `origin`

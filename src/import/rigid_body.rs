@@ -1,7 +1,8 @@
 //! Tells a body of rigid parts with a little skin, such as a robot's, from a skinned one with props.
 
+use crate::Result;
 use crate::animation::{JointId, MeshPart, Skeleton, SkinnedMesh, Vertex};
-use crate::{Result, words};
+use crate::base::words;
 
 /// Rigid parts on fewer bones than this are no body, however little the skin covers.
 const FEWEST_BONES: usize = 3;

@@ -4,9 +4,37 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::Input;
-use crate::character::{CharacterDef, CharacterSettings, Model, Move};
-use crate::{Result, check};
+use crate::Result;
+use crate::base::check;
+use crate::character::{CharacterDef, CharacterSettings, Model, Move, TickInput};
+
+/// A [`TickInput`] at a time. It takes effect in the first tick that starts at or after that.
+pub type Input = TickInput<Timing>;
+
+/// When an [`Input`] comes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Timing {
+    pub(super) time: f64,
+    /// Its line, if it is from a file.
+    pub(super) line: Option<usize>,
+}
+
+impl Input {
+    /// This input, at a time in seconds.
+    pub fn new(time: f64, input: TickInput) -> Self {
+        Self { commands: input.commands, when: Timing { time, line: None } }
+    }
+
+    /// Nothing yet, at a time in seconds.
+    pub fn at(time: f64) -> Self {
+        Self::new(time, TickInput::default())
+    }
+
+    pub(super) fn check_with_time(&self, def: &CharacterDef) -> Result<()> {
+        check::seconds("time", self.when.time)?;
+        self.check(def)
+    }
+}
 
 /// A character of a [`Scenario`](super::Scenario).
 #[derive(Clone, Debug)]
@@ -60,7 +88,7 @@ impl Actor {
         check::finite("facing", self.facing)?;
         let stay = check::seconds("spawn", self.spawn)?..=check::MAX_SECONDS;
         check::in_range("despawn", self.despawn.unwrap_or(self.spawn), stay)?;
-        self.inputs.iter().try_for_each(|input| input.check(&self.def))
+        self.inputs.iter().try_for_each(|input| input.check_with_time(&self.def))
     }
 }
 

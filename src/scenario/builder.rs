@@ -6,9 +6,10 @@ use super::actor::default_actor;
 use super::blocks::Edit;
 use super::mover::ScriptedMover;
 use super::{Actor, Expect, Input};
+use crate::base::check;
 use crate::character::Move;
 use crate::collision::{Level, Mover, Trigger, ZoneKind};
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 pub(super) const MAX_TICKS: f64 = 1e7;
 

@@ -23,7 +23,6 @@ mod blocks;
 mod builder;
 mod checks;
 mod file;
-mod input;
 mod limits;
 mod mover;
 mod names;
@@ -32,13 +31,12 @@ mod run;
 mod script;
 mod warnings;
 
-pub use actor::Actor;
+pub use actor::{Actor, Input, Timing};
 pub use builder::Scenario;
 pub use checks::expect::Expect;
 pub use checks::probe::Probe;
 pub use checks::report::{Failure, Report};
 pub use file::Loader;
-pub use input::Input;
 pub use run::Run;
 
 /// The text of the built-in scenario, in which a character ducks through a tunnel.

@@ -13,9 +13,10 @@ use super::names::{Directory, Names};
 use super::rollback::{Game, Rollback};
 use super::script::Script;
 use super::{Actor, Failure, Input, Probe, Report, Scenario, limits};
-use crate::ids::CharacterId;
+use crate::Result;
+use crate::base::check;
+use crate::base::slots::CharacterId;
 use crate::world::World;
-use crate::{Result, check};
 
 /// Failures after so many have no causes and no side view.
 const MAX_EXPLAINED: usize = 1000;
@@ -134,7 +135,7 @@ impl Run {
     /// # Errors
     /// If a number in it is out of range, or a name is unknown.
     pub fn input(&mut self, input: Input) -> Result<()> {
-        input.check(&self.script.actors[0].def)?;
+        input.check_with_time(&self.script.actors[0].def)?;
         self.script.add_input(0, input);
         Ok(())
     }

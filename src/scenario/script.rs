@@ -13,9 +13,9 @@ use super::rollback::Game;
 use super::{Actor, Input, Scenario};
 use crate::Result;
 use crate::animation::PlayId;
-use crate::character::{Character, CharacterDef, TickInput};
+use crate::base::slots::CharacterId;
+use crate::character::{Character, CharacterDef, Command};
 use crate::collision::{MoverId, TriggerId};
-use crate::ids::CharacterId;
 use crate::world::World;
 
 #[derive(Clone, Debug)]
@@ -59,7 +59,7 @@ enum Cue {
     Edit(Edit),
     Order(MoverId, Order),
     Spawn(usize),
-    Input(usize, Arc<TickInput>),
+    Input(usize, Vec<Command>),
     Despawn(usize),
 }
 
@@ -102,8 +102,10 @@ impl Script {
         let defs = defs.filter(|def| seen.insert(Arc::as_ptr(&def.0))).cloned().collect();
         for (index, actor) in actors.iter_mut().enumerate() {
             cues.push((actor.spawn, Cue::Spawn(index)));
-            actor.inputs.sort_by(|a, b| a.time.total_cmp(&b.time));
-            let cue = |input: Input| (input.time.max(actor.spawn), Cue::Input(index, input.input));
+            actor.inputs.sort_by(|a, b| a.when.time.total_cmp(&b.when.time));
+            let cue = |input: Input| {
+                (input.when.time.max(actor.spawn), Cue::Input(index, input.commands))
+            };
             cues.extend(std::mem::take(&mut actor.inputs).into_iter().map(cue));
             cues.extend(actor.despawn.map(|time| (time, Cue::Despawn(index))));
         }
@@ -138,10 +140,10 @@ impl Script {
     }
 
     pub fn add_input(&mut self, actor: usize, input: Input) {
-        let time = input.time.max(self.actors[actor].spawn);
+        let time = input.when.time.max(self.actors[actor].spawn);
         let tick = ticks_before(time, self.hz).max(self.progress.tick);
         let place = self.cues.partition_point(|cue| cue.0 <= tick);
-        self.cues.insert(place, (tick, Cue::Input(actor, input.input)));
+        self.cues.insert(place, (tick, Cue::Input(actor, input.commands)));
     }
 
     fn give(&mut self, cue: usize) -> Result<()> {
@@ -158,14 +160,22 @@ impl Script {
                 // After a rollback, it may have news from when it was last there.
                 self.news[index] = vec![News::MayBeBuried];
             }
-            Cue::Input(index, ref input) => {
+            Cue::Input(index, ref commands) => {
                 let Some(&id) = self.progress.ids.get(&index) else { return Ok(()) };
-                let character = &mut self.world[id];
-                let play = character.apply(input)?.filter(|_| !input.looping);
-                let one_shot = play.map(|play| News::OneShot(play, seconds_of(input, character)));
-                let news = one_shot.into_iter().chain(input.teleport.map(|_| News::MayBeBuried));
-                let is_stopped = character.input.hit_stop > 0.0;
-                self.news[index].extend(news.chain(is_stopped.then_some(News::HitStop)));
+                let (character, news) = (&mut self.world[id], &mut self.news[index]);
+                // They were checked before the run.
+                for command in commands {
+                    let play = command.run(character)?;
+                    if let Some((play, seconds)) = play.zip(one_shot_seconds(command, character)) {
+                        news.push(News::OneShot(play, seconds));
+                    }
+                    if matches!(command, Command::Teleport(_)) {
+                        news.push(News::MayBeBuried);
+                    }
+                }
+                if character.input.hit_stop > 0.0 {
+                    news.push(News::HitStop);
+                }
             }
             Cue::Despawn(index) => {
                 self.progress.ids.remove(&index).map(|id| self.world.despawn(id));
@@ -191,11 +201,17 @@ impl Script {
     }
 }
 
-/// The longest that an input's one-shot can last.
-fn seconds_of(input: &TickInput, character: &Character) -> f64 {
+/// The longest that a command's one-shot can last, if it plays one.
+fn one_shot_seconds(command: &Command, character: &Character) -> Option<f64> {
     let rig = character.def().rig();
-    let clip = input.clip.as_ref().and_then(|name| rig.find_clip(name).ok());
-    clip.map_or(0.0, |clip| rig[clip].duration()) + input.transition.map_or(0.0, |way| way.seconds)
+    match command {
+        Command::Play(name) => Some(rig[rig.find_clip(name).ok()?].duration()),
+        Command::Action(action) if !action.play.looping => {
+            let fade = action.transition.map_or(0.0, |transition| transition.seconds);
+            Some(rig[action.play.clip()?].duration() / action.play.speed.abs() + fade)
+        }
+        _ => None,
+    }
 }
 
 impl Game for Script {

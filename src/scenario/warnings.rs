@@ -36,7 +36,7 @@ impl Scenario {
             }
             for input in &actor.inputs {
                 let what = format_args!("the input of character {name:?}");
-                warnings.check(what, input.time, input.line, actor.despawn);
+                warnings.check(what, input.when.time, input.when.line, actor.despawn);
             }
         }
         for scripted in &self.movers {

@@ -1,6 +1,6 @@
 //! Refuses saved state that no run could have left.
 
-use super::leaves::{self, Leaf};
+use crate::base::leaves::{self, Leaf};
 use crate::{Error, ErrorKind, Result};
 
 /// Far beyond any input's range, as a body can fall out of that, yet safe to multiply.
@@ -11,14 +11,6 @@ const UNBOUNDED: [&str; 3] = ["acceleration", "air_acceleration", "parameters"];
 pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
     let cause = format!("the snapshot is damaged: {cause}");
     Error::new(ErrorKind::Malformed, cause, "use another copy of it")
-}
-
-/// Refuses a field that no run could have left so.
-pub(crate) fn ensure(is_possible: bool, field: &str) -> Result<()> {
-    if is_possible {
-        return Ok(());
-    }
-    Err(Error::invalid(format!("`{field}` is out of range"), "use another copy"))
 }
 
 /// Refuses a value that has a NaN or a huge number anywhere in it.
@@ -34,9 +26,4 @@ pub(crate) fn check_numbers(value: &impl serde::Serialize) -> Result<()> {
     first_wild.map_or(Ok(()), |(field, number)| {
         Err(Error::invalid(format!("`{field}` is {number:e}"), "use another copy"))
     })
-}
-
-/// For a `Deserialize` that checks what it has read.
-pub(crate) fn refusal<E: serde::de::Error>(error: Error) -> E {
-    E::custom(error.problem())
 }

@@ -6,7 +6,8 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Kinds, damaged, migrate, pairing, v1, v2, v3};
+use super::{Kinds, damaged, migrate, pairing, v1, v2, v3};
+use crate::base::digest::Digest;
 use crate::character::CharacterDef;
 use crate::{Error, ErrorKind, Result};
 

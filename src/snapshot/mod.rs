@@ -7,24 +7,16 @@
 
 pub(crate) mod body_form;
 mod checks;
+mod convert;
 mod envelope;
-mod hash;
-mod in_place;
 mod kinds;
-mod leaves;
 mod migrate;
-mod pages;
 mod pairing;
 mod refit;
-mod shared;
 mod v1;
 pub(crate) mod v2;
 pub(crate) mod v3;
 
-pub(crate) use checks::{check_numbers, damaged, ensure, refusal};
+pub(crate) use checks::{check_numbers, damaged};
 pub(crate) use envelope::{read_character, read_world, write_character, write_world};
-pub(crate) use hash::Digest;
-pub(crate) use in_place::clone_in_place;
 pub(crate) use kinds::{KindTables, Kinds};
-pub(crate) use pages::Pages;
-pub(crate) use shared::Shared;

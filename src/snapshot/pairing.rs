@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::leaves::{self, Leaf};
 use super::refit::ids::Renumbering;
 use super::v3::{Kind, Setting};
+use crate::base::leaves::{self, Leaf};
 use crate::body::BodySettings;
 use crate::character::CharacterDef;
 

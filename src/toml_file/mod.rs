@@ -2,6 +2,7 @@
 
 mod limits;
 mod table;
+mod text;
 mod value;
 
 use std::ops::Range;
@@ -9,10 +10,13 @@ use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 
-pub(crate) use self::limits::Limits;
 use self::limits::Outline;
-pub(crate) use self::table::Table;
-use crate::{Error, ErrorKind, LoadOptions, Result, text, words};
+use crate::base::words;
+use crate::{Error, ErrorKind, LoadOptions, Result};
+
+pub(crate) use limits::Limits;
+pub(crate) use table::Table;
+pub(crate) use value::variant_names;
 
 /// The version of the character and scenario formats. A file that names none is version 1.
 const FORMAT_VERSION: u32 = 1;

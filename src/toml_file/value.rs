@@ -11,7 +11,8 @@ use serde::de::{self, DeserializeOwned, Expected, IntoDeserializer, Unexpected, 
 use toml::Spanned;
 use toml::de::{DeString, DeValue};
 
-use crate::{Error, ErrorKind, words};
+use crate::base::words;
+use crate::{Error, ErrorKind};
 
 pub(super) type Key<'a> = Spanned<DeString<'a>>;
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
@@ -25,7 +26,7 @@ pub(super) struct Mistake {
 
 #[derive(Debug)]
 enum Cause {
-    Unknown(Error),
+    Unknown { what: &'static str, name: String, known: &'static [&'static str] },
     Mismatch { found: String, expected: String },
     Other(String),
 }
@@ -34,7 +35,9 @@ impl Mistake {
     /// `what` names the value.
     pub fn explain(self, what: &str) -> Error {
         let (cause, cure) = match self.cause {
-            Cause::Unknown(error) => return error,
+            Cause::Unknown { what, name, known } => {
+                return Error::unknown(what, &name, known.to_vec());
+            }
             Cause::Mismatch { found, expected } => {
                 (format!("{what} has {found}"), format!("give {expected}"))
             }
@@ -52,8 +55,8 @@ impl Mistake {
         Self { span: None, cause }
     }
 
-    fn unknown(what: &str, name: &str, known: &[&str]) -> Self {
-        Self { span: None, cause: Cause::Unknown(Error::unknown(what, name, known.to_vec())) }
+    fn unknown(what: &'static str, name: &str, known: &'static [&'static str]) -> Self {
+        Self { span: None, cause: Cause::Unknown { what, name: name.into(), known } }
     }
 }
 
@@ -97,6 +100,15 @@ pub(super) fn read_entries<'a, T: DeserializeOwned>(
 ) -> Result<T, Mistake> {
     let entries = entries.map(|(key, value)| (KeyReader(key), Reader(value)));
     T::deserialize(MapAccessDeserializer::new(MapDeserializer::new(entries)))
+}
+
+/// The names by which `serde` knows an enum's variants, in their order.
+pub(crate) fn variant_names<T: DeserializeOwned>() -> &'static [&'static str] {
+    // It lists them when it is asked for one that it lacks.
+    match T::deserialize("".into_deserializer()) {
+        Err(Mistake { cause: Cause::Unknown { known, .. }, .. }) => known,
+        _ => &[],
+    }
 }
 
 /// The value itself, and all those within it.

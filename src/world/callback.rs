@@ -5,9 +5,9 @@ use glam::DVec3;
 use super::CharacterId;
 use crate::Result;
 use crate::animation::{AnimationEvent, Pose};
+use crate::base::slots::Slots;
 use crate::character::{Character, CharacterDef, Event};
 use crate::collision::{CastOn, Geometry, Movers, Scene};
-use crate::slots::Slots;
 
 /// The owner of a [`World`](super::World), for the length of one tick.
 ///
@@ -81,32 +81,16 @@ impl EventContext<'_> {
     }
 }
 
-/// A callback of any type.
+/// Whoever hears a tick's events.
+#[derive(Default)]
 pub(super) struct Listener<'a> {
-    listener: &'a mut dyn FnMut(&mut EventContext, Event),
-    /// Otherwise it hears only the animation.
-    hears_all: bool,
+    /// It hears only the animation.
+    pub callback: Option<&'a mut dyn WorldCallback>,
+    pub of_all: Option<&'a mut dyn FnMut(&mut EventContext, Event)>,
     pub queue: Queue,
 }
 
-impl<'a> Listener<'a> {
-    pub fn of_all(listener: &'a mut dyn FnMut(&mut EventContext, Event)) -> Self {
-        Self { listener, hears_all: true, queue: Queue::default() }
-    }
-
-    /// Runs a `tick` for a callback that hears only the animation.
-    pub fn of_animation(
-        callback: &mut (impl WorldCallback + ?Sized),
-        tick: impl FnOnce(&mut Listener) -> Result<()>,
-    ) -> Result<()> {
-        let listener = &mut |context: &mut EventContext, event| {
-            if let Event::Animation(event) = event {
-                callback.on_animation(context.id, context.character, event);
-            }
-        };
-        tick(&mut Listener { hears_all: false, ..Listener::of_all(listener) })
-    }
-
+impl Listener<'_> {
     pub fn call(
         &mut self,
         id: CharacterId,
@@ -115,10 +99,15 @@ impl<'a> Listener<'a> {
         movers: &Movers,
         event: Event,
     ) {
-        (self.listener)(
-            &mut EventContext { id, character, level, movers, queue: &mut self.queue },
-            event,
-        );
+        if let (Some(callback), Event::Animation(event)) = (&mut self.callback, event) {
+            callback.on_animation(id, character, event);
+        }
+        if let Some(listener) = &mut self.of_all {
+            listener(
+                &mut EventContext { id, character, level, movers, queue: &mut self.queue },
+                event,
+            );
+        }
     }
 
     /// Once all have moved.
@@ -128,7 +117,7 @@ impl<'a> Listener<'a> {
         level: &dyn Geometry,
         movers: &Movers,
     ) {
-        if !self.hears_all {
+        if self.of_all.is_none() {
             return;
         }
         for (id, character) in characters.iter_mut() {

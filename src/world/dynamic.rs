@@ -2,8 +2,8 @@
 
 use super::World;
 use crate::Result;
+use crate::base::slots::{MoverId, TriggerId};
 use crate::collision::{Geometry, Level, Mover, NodeId, Placement, Trigger};
-use crate::ids::{MoverId, TriggerId};
 
 impl<G: Geometry> World<G> {
     /// Adds a mover.

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, check};
+use crate::Result;
+use crate::base::check;
 
 /// Seconds. A longer frame is cut to this, or a slow machine would fall ever further behind.
 const LONGEST_FRAME: f64 = 0.25;

@@ -6,9 +6,9 @@ use std::sync::{PoisonError, RwLock};
 use glam::DVec3;
 
 use super::CharacterId;
+use crate::base::slots::Slots;
 use crate::character::Character;
 use crate::collision::{Aabb, Grid, SMALLEST_CELL};
-use crate::slots::Slots;
 
 /// Fewer characters than this are as quick to scan.
 const LEAST_INDEXED: usize = 32;

@@ -2,23 +2,22 @@
 //!
 //! Points, motions and radii are in metres, and `dt` in seconds.
 
-mod borrowed;
 mod callback;
 mod dynamic;
 mod fixed_step;
 mod hitbox_index;
 mod queries;
-mod saved;
 mod snapshot;
 mod state;
 mod swing;
 mod tick;
 
+pub use crate::base::slots::CharacterId;
 pub use callback::{EventContext, WorldCallback};
 pub use fixed_step::FixedStep;
 pub use queries::{BoneHit, Impact, Targets};
 pub use snapshot::Snapshot;
 pub use state::World;
 pub use swing::Blade;
-
-pub use crate::ids::CharacterId;
+pub use tick::options::Tick;
+pub(crate) use tick::triggers::Triggers;

@@ -3,10 +3,11 @@
 use glam::DVec3;
 
 use super::{CharacterId, World};
+use crate::Result;
 use crate::animation::{JointId, Pose};
+use crate::base::check;
 use crate::character::Character;
 use crate::collision::{Aabb, CastOn, Geometry, Hit, Layers, Owner, Scene, Solid, SurfaceId};
-use crate::{Result, check};
 
 /// What a query looks at. The default is everything that stops everyone: a cast goes through an object
 /// with a [mask](crate::collision::Object::with_mask), such as a fence for guards.

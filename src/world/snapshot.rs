@@ -3,11 +3,9 @@
 use super::tick::crowding::{is_intruding, member, refile, scenery};
 use super::tick::triggers::Triggers;
 use super::{CharacterId, World};
+use crate::base::slots::{MoverId, Slots};
 use crate::character::{Character, CharacterDef, TriggerOverlaps};
 use crate::collision::{Geometry, Level, Mover, Owner, SKIN};
-use crate::ids::MoverId;
-use crate::slots::Slots;
-use crate::snapshot::Digest;
 use crate::{Error, ErrorKind, Result};
 
 /// A [`World`] at one moment: its characters, movers, triggers and level, and the ids to come.
@@ -16,11 +14,11 @@ use crate::{Error, ErrorKind, Result};
 /// room than its characters. [`to_bytes`](Self::to_bytes) stores it.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot<G = Level> {
-    pub(super) level: G,
-    pub(super) characters: Slots<CharacterId, Character>,
-    pub(super) movers: Slots<MoverId, Mover>,
-    pub(super) triggers: Triggers,
-    pub(super) notes: Vec<String>,
+    pub(crate) level: G,
+    pub(crate) characters: Slots<CharacterId, Character>,
+    pub(crate) movers: Slots<MoverId, Mover>,
+    pub(crate) triggers: Triggers,
+    pub(crate) notes: Vec<String>,
 }
 
 impl<G> Snapshot<G> {
@@ -135,17 +133,6 @@ impl<G: Geometry> World<G> {
         self.crowd.set(me);
         self.hitboxes.lend(id, &self.characters);
         self.characters[id].body.motor.may_overlap_others |= is_intruding(&me, &self.crowd);
-    }
-
-    /// A hash of all that a [snapshot](Self::snapshot) holds, to find desyncs. Equal worlds have
-    /// equal hashes on every machine, but only within one release of Surefoot.
-    pub fn state_hash(&self) -> u64 {
-        Digest::of(&[
-            self.level.state_hash(),
-            self.characters.hash_with(Character::state_hash),
-            self.movers.all.hash_with(|mover| Digest::of(&mover.save())),
-            self.triggers.state_hash(),
-        ])
     }
 }
 

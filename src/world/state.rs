@@ -4,21 +4,17 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
 
-use super::callback::{EventContext, Listener, Queue};
+use super::CharacterId;
 use super::hitbox_index::HitboxIndex;
-use super::tick::context::Room;
-use super::tick::crowding::member;
-use super::tick::parts::{Buffers, WorldParts};
-use super::tick::threads::OneThread;
-use super::tick::tick;
+use super::tick::crowding::{member, room_for, scenery};
+use super::tick::run::Buffers;
 use super::tick::triggers::Triggers;
-use super::{CharacterId, WorldCallback};
+use crate::Result;
 use crate::animation::AnimationEvent;
-use crate::body::Stance;
+use crate::base::slots::Slots;
+use crate::body::{Stance, Touch};
 use crate::character::{Character, CharacterDef, Event};
-use crate::collision::{Crowd, Geometry, Level, Movers};
-use crate::slots::Slots;
-use crate::{Result, check};
+use crate::collision::{Both, Crowd, Geometry, Level, Movers, Solid};
 
 /// Characters, movers and triggers in a level. The level is the built-in [`Level`], or any [`Geometry`].
 ///
@@ -26,11 +22,11 @@ use crate::{Result, check};
 /// [`character`](Self::character) does not.
 #[derive(Clone, Debug, Default)]
 pub struct World<G = Level> {
-    pub(super) level: G,
-    pub(super) characters: Slots<CharacterId, Character>,
-    pub(super) movers: Movers,
-    pub(super) triggers: Triggers,
-    pub(super) crowd: Crowd,
+    pub(crate) level: G,
+    pub(crate) characters: Slots<CharacterId, Character>,
+    pub(crate) movers: Movers,
+    pub(crate) triggers: Triggers,
+    pub(crate) crowd: Crowd,
     /// It must be told of each change to `characters`.
     pub(super) hitboxes: HitboxIndex,
     pub(super) buffers: Buffers,
@@ -41,58 +37,6 @@ impl<G: Geometry> World<G> {
     pub fn new(level: G) -> Self {
         let (characters, movers, triggers, crowd, hitboxes, buffers) = Default::default();
         Self { level, characters, movers, triggers, crowd, hitboxes, buffers }
-    }
-
-    /// Advances every mover and character by `dt` seconds.
-    ///
-    /// # Errors
-    /// If `dt` is negative, NaN or infinite. Or if a character's animation has events at over 65,536
-    /// moments of it: that one stops at the last that it reported, and the rest of the tick is done.
-    pub fn tick(&mut self, dt: f64) -> Result<()> {
-        self.tick_with(dt, &mut ())
-    }
-
-    /// [`tick`](Self::tick), with a callback for when one-shots end.
-    ///
-    /// # Errors
-    /// If `dt` is negative, NaN or infinite.
-    pub fn tick_with(
-        &mut self,
-        dt: f64,
-        callback: &mut (impl WorldCallback + ?Sized),
-    ) -> Result<()> {
-        let dt = check::time_step(dt)?;
-        Listener::of_animation(callback, |owner| tick(self.parts().1, &OneThread, owner, dt))
-    }
-
-    /// [`tick`](Self::tick), with a listener for every event. It hears those of the animation at their
-    /// moments, as a [`WorldCallback`] does, and the rest once all have moved, in the order of ids.
-    /// Returns the ids of the characters that it [spawned](EventContext::spawn), in order.
-    ///
-    /// # Errors
-    /// If `dt` is negative, NaN or infinite.
-    pub fn tick_with_events(
-        &mut self,
-        dt: f64,
-        mut listener: impl FnMut(&mut EventContext, Event),
-    ) -> Result<Vec<CharacterId>> {
-        let (dt, mut owner) = (check::time_step(dt)?, Listener::of_all(&mut listener));
-        let result = tick(self.parts().1, &OneThread, &mut owner, dt);
-        result.and(Ok(self.carry_out(owner.queue)))
-    }
-
-    pub(super) fn carry_out(&mut self, queue: Queue) -> Vec<CharacterId> {
-        for id in queue.despawns {
-            self.despawn(id);
-        }
-        queue.spawns.into_iter().map(|character| self.add(character)).collect()
-    }
-
-    /// With its level, in the level's own type.
-    pub(super) fn parts(&mut self) -> (&G, WorldParts<'_>) {
-        let Self { level, characters, movers, triggers, crowd, hitboxes, buffers } = self;
-        hitboxes.lend_all();
-        (level, WorldParts { level, characters, movers, triggers, crowd, buffers })
     }
 
     /// Its level.
@@ -116,7 +60,7 @@ impl<G: Geometry> World<G> {
         Ok(self.add(character))
     }
 
-    fn add(&mut self, character: Character) -> CharacterId {
+    pub(super) fn add(&mut self, character: Character) -> CharacterId {
         let id = self.characters.insert(character);
         self.crowd.set(member(id, &self.characters[id]));
         self.hitboxes.lend(id, &self.characters);
@@ -156,8 +100,27 @@ impl<G: Geometry> World<G> {
 
     /// Whether a character has room to stand where it is.
     pub fn can_stand(&self, id: CharacterId) -> bool {
-        let room = Room { id, level: &self.level, movers: &self.movers, crowd: &self.crowd };
-        self.character(id).is_some_and(|character| room.fits(character, Stance::Stand))
+        let Self { level, movers, crowd, .. } = self;
+        self.character(id).is_some_and(|it| room_for(Stance::Stand, id, it, level, movers, crowd))
+    }
+
+    /// What a character [touches](crate::body::Body::touches): the level, movers and other characters.
+    pub fn touches(&self, id: CharacterId) -> impl Iterator<Item = Touch> + use<G> {
+        self.touches_in(&Vec::<Solid>::new(), id)
+    }
+
+    /// The same, with the geometry that it was ticked in.
+    pub fn touches_in(
+        &self,
+        geometry: &dyn Geometry,
+        id: CharacterId,
+    ) -> impl Iterator<Item = Touch> + use<G> {
+        let touches = self.character(id).map(|character| {
+            let (level, me) = (Both(&self.level, geometry), member(id, character));
+            let scene = scenery(&level, &self.movers, character).with_crowd(&self.crowd, &me);
+            character.body().touches_among(&scene)
+        });
+        touches.into_iter().flatten()
     }
 
     /// What happened in the last tick: by id, and for each character in order.

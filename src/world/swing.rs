@@ -4,9 +4,10 @@ use glam::{DVec3, Vec3};
 
 use super::{BoneHit, CharacterId, Targets, World};
 use crate::animation::{JointId, Pose};
+use crate::base::check;
 use crate::character::Character;
 use crate::collision::{Aabb, Geometry, Solid};
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 /// Metres that a blade goes between two tests, if it is thinner: less than any bone's hitbox.
 const FINEST: f64 = 0.02;

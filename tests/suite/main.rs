@@ -56,5 +56,5 @@ mod vehicles;
 mod vox;
 mod vrm;
 
-// The library's files that are compiled here look for these.
-use surefoot::{CharacterDef, Result, Snapshot, World, body, collision, glam};
+// The built-in moves are compiled here too, to show that they need only what is public.
+use surefoot::{body, collision, glam};

@@ -4,7 +4,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use surefoot::Stance;
 use surefoot::body::Moves;
-use surefoot::character::TickInput;
+use surefoot::character::{Command, TickInput};
 use surefoot::collision::Owner;
 use surefoot::glam::Vec3Swizzles;
 
@@ -62,70 +62,66 @@ pub struct CharacterInput {
 impl CharacterInput {
     /// Presses jump.
     pub fn jump(&mut self) {
-        self.push(TickInput::default().jump(true));
+        self.push(Command::Jump(true));
     }
 
     /// Releases jump, which cuts a rising jump short.
     pub fn release_jump(&mut self) {
-        self.push(TickInput::default().jump(false));
+        self.push(Command::Jump(false));
     }
 
     /// Plays the clip of that name once.
     pub fn play(&mut self, clip: impl Into<String>) {
-        self.push(TickInput::default().play(clip));
+        self.push(Command::Play(clip.into()));
     }
 
     /// Presses dash.
     pub fn dash(&mut self) {
-        self.push(TickInput::default().dash());
+        self.push(Command::Dash);
     }
 
     /// Drops through a one-way floor, or off a ladder.
     pub fn drop_through(&mut self) {
-        self.push(TickInput::default().drop_through());
+        self.push(Command::DropThrough);
     }
 
     /// Adds to its velocity, in m/s, as a blow does.
     pub fn add_impulse(&mut self, impulse: Vec3) {
-        self.push(TickInput::default().impulse(convert::wide(impulse)));
+        self.push(Command::Impulse(convert::wide(impulse)));
     }
 
     /// Puts it somewhere else, at rest and with no interpolation from where it was.
     pub fn teleport(&mut self, position: Vec3) {
-        self.push(TickInput::default().teleport(convert::wide(position)));
+        self.push(Command::Teleport(convert::wide(position)));
     }
 
     /// Presses the button of its mode or ability of that name. `aim` is for that to make sense of.
     pub fn press(&mut self, name: impl Into<String>, aim: Vec3) {
-        self.push(TickInput::default().press(name, convert::wide(aim)));
+        self.push(Command::Press(name.into(), convert::wide(aim)));
     }
 
     /// Releases that button.
     pub fn release(&mut self, name: impl Into<String>) {
-        self.push(TickInput::default().release(name));
+        self.push(Command::Release(name.into()));
     }
 
     /// Queues any other input for the next tick. It is given after the fields, which replace what it
     /// sets of them when they next change.
-    pub fn push(&mut self, input: TickInput) {
-        self.queued.push(input);
+    pub fn push(&mut self, input: impl Into<TickInput>) {
+        self.queued.push(input.into());
     }
 
     /// The fields, and then what is queued.
     fn take(&mut self) -> impl Iterator<Item = TickInput> {
+        let stance = if self.crouch { Stance::Crouch } else { Stance::Stand };
         let held = TickInput::default()
             .moving(convert::wide(self.velocity).xz())
-            .crouch(self.crouch)
-            .hang(self.hang)
-            .face(self.facing.map(f64::from))
-            .look(self.look.map(convert::wide))
-            .fly(self.fly)
-            .vertical(self.vertical.into());
-        let held = match (self.hang, self.stance, self.crouch) {
-            (false, Some(stance), _) => held.stance(stance),
-            (false, None, false) => held.stance(Stance::Stand),
-            _ => held,
-        };
+            .with(Command::Stance(self.stance.unwrap_or(stance)))
+            .with(Command::Hang(self.hang || self.stance == Some(Stance::Hang)))
+            .with(Command::WishedFacing(self.facing.map(f64::from)))
+            .with(Command::LookTarget(self.look.map(convert::wide)))
+            .with(Command::Fly(self.fly))
+            .with(Command::WishedVertical(self.vertical.into()));
         std::iter::once(held).chain(self.queued.drain(..))
     }
 }

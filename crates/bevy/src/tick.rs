@@ -3,7 +3,6 @@
 use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::prelude::*;
-use surefoot::Event;
 use surefoot::collision::{Geometry, Owner};
 
 use crate::callback::Callbacks;
@@ -34,14 +33,11 @@ impl Ticker<'_, '_> {
     pub fn tick(&mut self, scene: Option<&dyn Geometry>, dt: f64) -> Result {
         let Self { commands, simulation, callbacks } = self;
         let mut callback = callbacks.for_tick(simulation);
+        let tick = simulation.prepare_tick(dt).callback(&mut callback);
         match scene {
-            None => simulation.tick_with(dt, &mut callback)?,
-            Some(scene) => drop(simulation.tick_in_with_events(scene, dt, |context, event| {
-                if let Event::Animation(event) = event {
-                    callback(context.id(), context.character(), event);
-                }
-            })?),
-        }
+            None => tick.run()?,
+            Some(scene) => tick.geometry(scene).run()?,
+        };
         for (id, event) in simulation.events() {
             if let Some(entity) = simulation.entity(Owner::Character(id)) {
                 let clip =

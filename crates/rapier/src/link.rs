@@ -58,7 +58,7 @@ impl Link {
         &mut self,
         world: &mut World<G>,
         scene: impl Into<Scene<'a>>,
-        listener: impl FnMut(&mut EventContext, Event),
+        mut listener: impl FnMut(&mut EventContext, Event),
     ) -> Result<Vec<CharacterId>> {
         let mut scene = scene.into();
         for (id, character) in world.characters_mut() {
@@ -66,7 +66,9 @@ impl Link {
             _ = self.proxies.knock(id, character, &scene);
         }
         self.follow(&scene);
-        let spawned = world.tick_in_with_events(&self.geometry(&scene), scene.dt(), listener)?;
+        let spawned = {
+ let geometry = self.geometry(&scene);
+ world.prepare_tick(scene.dt()).geometry(&geometry).listener(&mut listener).run()? };
 
         self.facets.prune();
         self.chosen.retain(|&id, _| world.character(id).is_some());

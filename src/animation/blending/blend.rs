@@ -3,9 +3,7 @@
 use glam::Vec2;
 
 use super::blend_space::{BlendSpace, LAPS, Point, Weights};
-use crate::Result;
 use crate::animation::{MAX_FEET, Rig};
-use crate::snapshot::{ensure, v3};
 
 /// Gaits that have less of the pose than this are a shuffle, and take no steps.
 const STEPPING: f32 = 0.2;
@@ -16,17 +14,17 @@ const MAX_CHANGE: f64 = 1.2;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Blend {
     pub target: Vec2,
-    position: Vec2,
-    velocity: Vec2,
+    pub position: Vec2,
+    pub velocity: Vec2,
     pub weights: Weights,
     /// Cycles a second.
     pub pace: f64,
     /// Seconds played, for the clips that keep their own pace.
     pub clock: f64,
     /// Whole cycles played, up to [`LAPS`].
-    lap: u8,
+    pub lap: u8,
     /// The share of the cycle at which each foot comes down.
-    footfalls: [Option<f32>; MAX_FEET],
+    pub footfalls: [Option<f32>; MAX_FEET],
 }
 
 impl Blend {
@@ -38,19 +36,6 @@ impl Blend {
 
     pub fn of_clip() -> Self {
         Self { pace: 1.0, ..Self::default() }
-    }
-
-    pub fn save(&self) -> v3::Blend {
-        let Self { target, position, velocity, clock, lap, footfalls, .. } = *self;
-        v3::Blend { target, position, velocity, clock, lap, footfalls }
-    }
-
-    pub fn load(space: &BlendSpace, saved: &v3::Blend) -> Result<Self> {
-        let v3::Blend { target, position, velocity, clock, lap, footfalls } = *saved;
-        let weights = space.weights(position);
-        ensure(weights.iter().all(|&(_, weight)| weight < 1.01), "position")?;
-        let pace = space.pace(position, &weights);
-        Ok(Self { target, position, velocity, weights, pace, clock, lap, footfalls })
     }
 
     /// A critically damped spring, solved exactly: neither the position nor its rate jumps.

@@ -5,8 +5,9 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::animation::{ClipId, MAX_FEET, Rig};
-use crate::snapshot::Digest;
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::digest::Digest;
+use crate::{Error, Result};
 
 const MAX_POINTS: usize = 64;
 /// Clips that show at once.
@@ -146,7 +147,7 @@ impl BlendSpace {
         Ok(())
     }
 
-    pub(super) fn weights(&self, position: Vec2) -> Weights {
+    pub(crate) fn weights(&self, position: Vec2) -> Weights {
         let mut weights = match self.layout {
             Layout::Line => self.line_weights(position.x),
             Layout::Plane => self.plane_weights(position),
@@ -217,7 +218,7 @@ impl BlendSpace {
     }
 
     /// Cycles a second.
-    pub(super) fn pace(&self, position: Vec2, weights: &Weights) -> f64 {
+    pub(crate) fn pace(&self, position: Vec2, weights: &Weights) -> f64 {
         let (seconds, total) = self.strides(weights).fold((0.0, 0.0), |sum, (stride, weight)| {
             (sum.0 + stride.seconds * f64::from(weight), sum.1 + f64::from(weight))
         });

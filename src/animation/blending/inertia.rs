@@ -6,7 +6,7 @@ use crate::animation::pose::rotation::product;
 use crate::animation::{ClipId, Easing, JointId, LocalPose, Transform};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Inertia {
+pub(crate) struct Inertia {
     pub seconds: f64,
     pub easing: Easing,
     /// For each joint, how it differed from the new clip, and how fast that was changing.
@@ -20,7 +20,7 @@ pub(super) struct Inertia {
 type Offset = [Vec3; 3];
 
 /// A pose, and the same pose so many seconds later.
-pub(super) struct Moving(pub LocalPose, pub LocalPose, pub f64);
+pub(crate) struct Moving(pub LocalPose, pub LocalPose, pub f64);
 
 impl Inertia {
     pub fn new(joints: usize, old: &Moving, new: &Moving, seconds: f64, easing: Easing) -> Self {

@@ -3,10 +3,11 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::animation::pose::rotation::product;
 use crate::animation::{ClipId, JointId, LocalPose, Rig, RootMotion, Skeleton, Transform};
-use crate::snapshot::Digest;
-use crate::{Result, check};
+use crate::base::check;
+use crate::base::digest::Digest;
 
 /// A [`Layer`] of one [`Rig`]. Later layers go over earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -3,26 +3,25 @@
 use std::sync::Arc;
 
 use super::inertia::{Inertia, Moving};
-use crate::Result;
 use crate::animation::playback::instance::Playback;
 use crate::animation::playback::list::Playbacks;
 use crate::animation::playback::play::Source;
 use crate::animation::{
     ClipId, Easing, LocalPose, Play, PlayId, Rig, Style, TIME_SLACK, Transition, Travel,
 };
-use crate::snapshot::{clone_in_place, ensure, v3};
+use crate::base::shared::clone_in_place;
 
 /// Seconds over which a joint's velocity is taken.
 const GLANCE: f64 = 1e-3;
 
 /// What playbacks that no longer fit were showing.
 #[derive(Clone, Debug, PartialEq)]
-struct Baked {
-    pose: LocalPose,
+pub(crate) struct Baked {
+    pub pose: LocalPose,
     /// How far it hides what is under the layer.
-    cover: f64,
+    pub cover: f64,
     /// Each clip's share of it; at most one entry for each clip of the rig.
-    shares: Vec<(ClipId, f64)>,
+    pub shares: Vec<(ClipId, f64)>,
 }
 
 /// A frozen pose is just playbacks that stand still, so only an overflow or an inertial transition
@@ -30,54 +29,15 @@ struct Baked {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Mixer {
     /// Under the playbacks.
-    baked: Option<Arc<Baked>>,
+    pub baked: Option<Arc<Baked>>,
     /// Added to the oldest playback, with the seconds that it has left.
-    inertia: Option<(Arc<Inertia>, f64)>,
-    playbacks: Playbacks,
+    pub inertia: Option<(Arc<Inertia>, f64)>,
+    pub playbacks: Playbacks,
 }
 
 clone_in_place!(Mixer: baked, inertia, playbacks);
 
 impl Mixer {
-    pub fn save(&self) -> v3::Mixer {
-        let baked = self.baked.as_deref().cloned();
-        let inertia = self.inertia.as_ref().map(|(inertia, left)| {
-            let Inertia { seconds, easing, joints, shares } = Inertia::clone(inertia);
-            (v3::Inertia { seconds, easing, joints, shares }, *left)
-        });
-        v3::Mixer {
-            baked: baked.map(|Baked { pose, cover, shares }| v3::Baked { pose, cover, shares }),
-            inertia,
-            playbacks: self.playbacks.iter().map(Playback::save).collect(),
-        }
-    }
-
-    pub fn load(rig: &Rig, saved: &v3::Mixer) -> Result<Self> {
-        let load_shares = |shares: &[(ClipId, f64)]| {
-            shares.iter().try_for_each(|share| rig.clip(share.0).map(drop)).map(|()| shares.into())
-        };
-        let mut mixer =
-            Self { playbacks: Playbacks::load(rig, &saved.playbacks)?, baked: None, inertia: None };
-        if let Some(v3::Baked { pose, cover, shares }) = &saved.baked {
-            let pose = pose.clone();
-            let is_whole = pose.groups.len() == rig.skeleton().rest_pose().groups.len();
-            ensure(*cover == 0.0 || is_whole && (0.0..1.01).contains(cover), "baked")?;
-            mixer.baked =
-                Some(Arc::new(Baked { pose, cover: *cover, shares: load_shares(shares)? }));
-        }
-        if let Some((saved, left)) = &saved.inertia {
-            ensure(0.0 < *left && *left <= saved.seconds, "inertia")?;
-            let inertia = Inertia {
-                seconds: saved.seconds,
-                easing: saved.easing,
-                joints: saved.joints.clone(),
-                shares: load_shares(&saved.shares)?,
-            };
-            mixer.inertia = Some((Arc::new(inertia), *left));
-        }
-        Ok(mixer)
-    }
-
     /// Whether anything in it has root motion to use.
     pub fn may_travel(&self, rig: &Rig) -> bool {
         self.playbacks.iter().any(|playback| playback.may_travel(rig))

@@ -5,46 +5,28 @@ use super::mixer::Mixer;
 use crate::animation::playback::instance::Playback;
 use crate::animation::playback::play::Source;
 use crate::animation::{ClipId, LocalPose, Pose, Rig};
-use crate::snapshot::{clone_in_place, ensure, v3};
-use crate::{Result, check};
+use crate::base::shared::clone_in_place;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Stack {
-    base: Mixer,
+    pub base: Mixer,
     /// Up to the last that was used.
-    layers: Vec<Upper>,
+    pub layers: Vec<Upper>,
     /// The share that is taken off the weights of all those, under a roof.
     pub fade: f64,
 }
 
 /// A layer over the base.
 #[derive(Debug, PartialEq)]
-struct Upper {
-    mixer: Mixer,
-    weight: f64,
+pub(crate) struct Upper {
+    pub mixer: Mixer,
+    pub weight: f64,
 }
 
 clone_in_place!(Stack: base, layers, fade);
 clone_in_place!(Upper: mixer, weight);
 
 impl Stack {
-    pub fn save(&self) -> v3::Stack {
-        let layers = self.layers.iter().map(|layer| (layer.mixer.save(), layer.weight));
-        v3::Stack { base: self.base.save(), layers: layers.collect(), fade: self.fade }
-    }
-
-    /// Refuses one that is not of this rig, or that no play could have left.
-    pub fn load(rig: &Rig, saved: &v3::Stack) -> Result<Self> {
-        ensure(saved.layers.len() <= rig.layers().len(), "layers")?;
-        let mut layers = Vec::new();
-        for (mixer, weight) in &saved.layers {
-            let weight = check::in_range("weight", *weight, 0.0..=1.0)?;
-            layers.push(Upper { mixer: Mixer::load(rig, mixer)?, weight });
-        }
-        let fade = check::in_range("fade", saved.fade, 0.0..=1.0)?;
-        Ok(Self { base: Mixer::load(rig, &saved.base)?, layers, fade })
-    }
-
     /// Fits one from a snapshot to blend spaces that have been tuned since.
     pub fn retune(&mut self, rig: &Rig) {
         self.for_each_mixer(|mixer| mixer.retune(rig));

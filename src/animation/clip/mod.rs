@@ -17,7 +17,7 @@ use self::frames::Frames;
 use self::track::Track;
 use super::pose::layout::LANES;
 use super::{JointId, LocalPose, Skeleton};
-use crate::snapshot::Digest;
+use crate::base::digest::Digest;
 use crate::{Error, ErrorKind, Result};
 
 /// A clip of one [`Rig`](crate::animation::Rig).

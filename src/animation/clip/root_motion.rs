@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::animation::pose::rotation::{in_frame_of, product};
 use crate::animation::rig::anatomy::Anatomy;
 use crate::animation::{Clip, JointId, LocalPose, Skeleton};
-use crate::math::{flat, twist_of, wrap_angle, yaw_rotation};
+use crate::base::math::{flat, twist_of, wrap_angle, yaw_rotation};
 
 /// Samples a second. A multiple of the usual key rates, so that none of their keys is missed.
 const RATE: f64 = 120.0;

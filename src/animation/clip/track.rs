@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{DVec4, Quat, Vec3, Vec4};
 
 use crate::animation::JointId;
-use crate::check::MAX_SECONDS;
-use crate::snapshot::Digest;
+use crate::base::check::MAX_SECONDS;
+use crate::base::digest::Digest;
 use crate::{Error, Result};
 
 /// How a track gets from one key to the next. These are glTF's three ways.

@@ -2,7 +2,8 @@
 
 use super::controller::AnimationController;
 use super::event::AnimationEvent;
-use crate::{Result, check};
+use crate::Result;
+use crate::base::check;
 
 /// The owner of an [`AnimationController`], for the length of one
 /// [`update`](AnimationController::update).

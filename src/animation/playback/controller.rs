@@ -12,8 +12,9 @@ use super::queue::LayerQueue;
 use super::transition::Transition;
 use crate::animation::blending::blend_space::check_position;
 use crate::animation::{ClipId, LayerId, Pose, Rig, Stack, Travel};
-use crate::snapshot::clone_in_place;
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::shared::clone_in_place;
+use crate::{Error, Result};
 
 /// Plays the clips of one rig, with transitions, and calls its owner back when a one-shot ends.
 ///
@@ -35,22 +36,22 @@ use crate::{Error, Result, check};
 /// ```
 #[derive(Debug)]
 pub struct AnimationController {
-    pub(super) rig: Arc<Rig>,
+    pub(crate) rig: Arc<Rig>,
     pub(crate) state: ControllerState,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct ControllerState {
-    pub(super) stack: Stack,
-    pub(super) base: LayerQueue,
+    pub stack: Stack,
+    pub base: LayerQueue,
     /// For the layers over the base, up to the last that was played on.
-    pub(super) queues: Vec<LayerQueue>,
-    pub(super) events: VecDeque<AnimationEvent>,
-    pub(super) plays: u64,
+    pub queues: Vec<LayerQueue>,
+    pub events: VecDeque<AnimationEvent>,
+    pub plays: u64,
     /// Since the last update began.
-    pub(super) travel: Travel,
+    pub travel: Travel,
     /// Some play has had root motion to use. Until then none is looked for.
-    pub(super) may_travel: bool,
+    pub may_travel: bool,
 }
 
 clone_in_place!(AnimationController: rig, state);

@@ -14,7 +14,7 @@ pub(crate) struct Playback {
     pub id: PlayId,
     pub source: Source,
     pub looping: bool,
-    pub(super) root_motion: Option<RootMotion>,
+    pub root_motion: Option<RootMotion>,
     /// Seconds after the clip's first key, or the share of a blend space's cycle.
     pub time: f64,
     pub speed: f64,
@@ -22,17 +22,17 @@ pub(crate) struct Playback {
     pub duration: f64,
     /// For a clip, only its pace of 1.
     pub blend: Blend,
-    pub(super) fade_seconds: f64,
+    pub fade_seconds: f64,
     pub fade_left: f64,
-    pub(super) easing: Easing,
+    pub easing: Easing,
     /// The clip stays on its first frame until the fade is over.
-    pub(super) waits_for_fade: bool,
+    pub waits_for_fade: bool,
     /// A freeze holds it: neither its time nor its fade moves again.
     pub frozen: bool,
     /// The cues at the time that it starts from have not been given.
     pub is_fresh: bool,
     /// It has played out, and time has passed since.
-    pub(super) has_rested: bool,
+    pub has_rested: bool,
 }
 
 /// One clip of a playback.

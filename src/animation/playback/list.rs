@@ -1,12 +1,9 @@
 //! The playbacks of a mixer, oldest first.
 
 use super::instance::Playback;
-use crate::Result;
-use crate::animation::Rig;
-use crate::snapshot::{ensure, v3};
 
 /// Bounds the cost of a pose, however often transitions interrupt each other.
-const MAX_PLAYBACKS: usize = 4;
+pub(crate) const MAX_PLAYBACKS: usize = 4;
 
 /// There is mostly just one, so the others are kept out of its way: a crowd's tick is bound by
 /// the memory that it spans.
@@ -42,11 +39,6 @@ impl Clone for Playbacks {
 }
 
 impl Playbacks {
-    pub fn load(rig: &Rig, saved: &[v3::Playback]) -> Result<Self> {
-        ensure(saved.len() <= MAX_PLAYBACKS, "playbacks")?;
-        saved.iter().map(|playback| Playback::load(rig, playback)).collect()
-    }
-
     pub fn len(&self) -> usize {
         self.older.len() + usize::from(self.newest.is_some())
     }

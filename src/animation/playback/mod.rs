@@ -8,6 +8,5 @@ pub(crate) mod instance;
 pub(crate) mod list;
 pub(crate) mod play;
 pub(crate) mod queue;
-pub(crate) mod saved;
 pub(crate) mod transition;
 pub(crate) mod update;

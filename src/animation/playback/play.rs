@@ -3,9 +3,10 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::animation::blending::blend_space::check_position;
 use crate::animation::{BlendSpaceId, ClipId, LayerId, RootMotion};
-use crate::{Result, check};
+use crate::base::check;
 
 /// Identifies one call of `play` on one controller, so that two plays of a clip can be told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -114,6 +115,6 @@ impl From<ClipId> for Play {
     }
 }
 
-pub(super) fn check_speed(speed: f64) -> Result<f64> {
+pub(crate) fn check_speed(speed: f64) -> Result<f64> {
     check::in_range("speed", speed, -1e6..=1e6)
 }

@@ -5,7 +5,7 @@ use super::transition::Transition;
 
 /// What a layer owes, and what waits for it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct LayerQueue {
+pub(crate) struct LayerQueue {
     /// The newest playback is a one-shot whose end event has not been queued.
     pub owes_end_event: bool,
     /// Seconds in which that one-shot then fades out, if it does.

@@ -17,6 +17,7 @@ const MAX_CHAINED_PLAYS: u64 = 1024;
 const MAX_MOMENTS: u32 = 1 << 16;
 
 /// What is left of one update, between its events.
+#[derive(Clone, Copy)]
 pub(crate) struct Update {
     seconds_left: f64,
     moments_left: u32,

@@ -7,8 +7,9 @@ use glam::{DQuat, DVec3, Mat4, Vec3};
 
 use super::rotation::in_frame_of;
 use crate::animation::{JointId, Pose, Skeleton, Travel};
-use crate::math::{rotation_by, turn_between};
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::math::{rotation_by, turn_between};
+use crate::{Error, Result};
 
 /// Three joints that bend like a leg or an arm. Twist bones may lie between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

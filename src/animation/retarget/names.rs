@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::animation::{JointId, Skeleton};
-use crate::words;
+use crate::base::words;
 
 /// For each joint of `target`, its partner in `source`. Joints that share a name pair up in order.
 pub(super) fn partners(source: &Skeleton, target: &Skeleton) -> Vec<Option<JointId>> {

@@ -9,7 +9,7 @@ use glam::{DMat3, DQuat, DVec3};
 use super::humanoid::RestingHumanoid;
 use crate::animation::pose::rotation::{in_frame_of, product};
 use crate::animation::{JointId, Leg, Limb, Pose};
-use crate::math::{rotation_by, turn_between, twist_of, yaw_of, yaw_rotation};
+use crate::base::math::{rotation_by, turn_between, twist_of, yaw_of, yaw_rotation};
 
 pub(super) struct Retarget<'a> {
     from: RestingHumanoid<'a>,

@@ -4,7 +4,8 @@ use glam::{DVec2, Mat4, Vec3};
 
 use super::anatomy::Anatomy;
 use crate::animation::{Flesh, Forward, HumanBone, JointId, Limb, Rig};
-use crate::{Error, Result, check, words};
+use crate::base::{check, words};
+use crate::{Error, Result};
 
 /// Words for a gait that does not go the way that the model faces.
 const ASTRAY: [&str; 8] =

@@ -1,7 +1,7 @@
 //! What a save knows a rig by.
 
 use crate::animation::{Clip, Rig};
-use crate::snapshot::Digest;
+use crate::base::digest::Digest;
 
 impl Clip {
     /// Of the keys that it was first made from, so it outlasts retargeting and compression.

@@ -6,7 +6,7 @@ use super::bone_bounds::{BoneBox, Flesh};
 use super::joint::JointId;
 use super::skeleton::Joint;
 use crate::animation::Rig;
-use crate::words;
+use crate::base::words;
 
 /// The padding of a joint that has no skin, as a share of the skeleton's height.
 const DEFAULT_PADDING: f32 = 0.06;

@@ -24,7 +24,8 @@ use self::skeleton::Skeleton;
 use self::skin::SkinnedMesh;
 use super::clip::root_motion::RootTrack;
 use super::{Clip, ClipId, Gait, LocalPose, Pose, RootMotion, Travel};
-use crate::{Error, ErrorKind, Result, words};
+use crate::base::words;
+use crate::{Error, ErrorKind, Result};
 
 const MAX_CLIPS: usize = 4096;
 /// Each clip holds a whole pose, and is measured by sampling whole poses.

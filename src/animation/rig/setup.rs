@@ -5,8 +5,9 @@ use crate::animation::playback::play::Source;
 use crate::animation::{
     BlendSpace, BlendSpaceId, ClipId, Layer, LayerId, MarkerId, Play, Rig, RootMotion,
 };
-use crate::snapshot::Digest;
-use crate::{Error, ErrorKind, Result, check};
+use crate::base::check;
+use crate::base::digest::Digest;
+use crate::{Error, ErrorKind, Result};
 
 const MAX_LAYERS: usize = 32;
 

@@ -12,7 +12,8 @@ use crate::animation::pose::kernels::{self, NO_PARENT};
 use crate::animation::pose::layout::Offsets;
 use crate::animation::pose::local::offsets_of;
 use crate::animation::{LocalPose, Transform};
-use crate::{Error, ErrorKind, Result, words};
+use crate::base::words;
+use crate::{Error, ErrorKind, Result};
 
 const MAX_JOINTS: usize = 16_384;
 const MAX_DEPTH: u16 = 512;

@@ -2,4 +2,4 @@
 //! [`moves`](crate::moves).
 
 pub(super) mod ability;
-pub(super) mod jump;
+pub(crate) mod jump;

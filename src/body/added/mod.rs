@@ -5,22 +5,22 @@ pub(super) mod list;
 use self::list::{Entry, Moves};
 use super::abilities::jump::Jump;
 use super::{BodyEvent, BodyEvents, Button, Memory, Mode, ModePose, Motor, Name, Step};
-use crate::snapshot::{clone_in_place, v3};
+use crate::base::shared::clone_in_place;
 
 /// What a snapshot can hold, with room to multiply.
 const MAX_NUMBER: f64 = 1e14;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct MoveState {
-    name: Name,
+pub(crate) struct MoveState {
+    pub name: Name,
     pub memory: Memory,
     pub button: Button,
     /// It refused in the last step.
-    is_refusing: bool,
+    pub is_refusing: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Running {
+pub(crate) struct Running {
     pub moves: Moves,
     /// For each of those. A body that has been read back has these before it has its moves.
     pub states: Vec<MoveState>,
@@ -31,8 +31,8 @@ pub(super) struct Running {
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct AddedMoves {
-    pub(super) running: Running,
-    pub(super) pose: Option<ModePose>,
+    pub running: Running,
+    pub pose: Option<ModePose>,
 }
 
 clone_in_place!(Running: moves, states, active, is_cut_short);
@@ -144,37 +144,5 @@ impl Running {
 
     pub fn end_step(&mut self) {
         self.states.iter_mut().for_each(|state| state.button.is_new = false);
-    }
-}
-
-impl AddedMoves {
-    pub(super) fn save(&self) -> v3::AddedMoves {
-        let Running { states, active, is_cut_short, .. } = &self.running;
-        let save = |&MoveState { name, memory, button, is_refusing }| {
-            let Button { is_held, is_new, aim } = button;
-            v3::MoveState { name, memory: memory.0, is_held, is_new, aim, is_refusing }
-        };
-        v3::AddedMoves {
-            states: states.iter().map(save).collect(),
-            active: *active,
-            is_cut_short: *is_cut_short,
-            pose: self.pose.as_ref().map(ModePose::save),
-        }
-    }
-
-    pub(super) fn load(saved: &v3::AddedMoves) -> Self {
-        let load = |&v3::MoveState { name, memory, is_held, is_new, aim, is_refusing }| MoveState {
-            name,
-            memory: Memory(memory),
-            button: Button { is_held, is_new, aim },
-            is_refusing,
-        };
-        let running = Running {
-            moves: Moves::default(),
-            states: saved.states.iter().map(load).collect(),
-            active: saved.active,
-            is_cut_short: saved.is_cut_short,
-        };
-        Self { running, pose: saved.pose.as_ref().map(ModePose::load) }
     }
 }

@@ -1,9 +1,9 @@
 //! Jumping, with a jump buffer, coyote time and variable height.
 
+use crate::base::check::tame_speed;
 use crate::body::abilities::jump::Jump;
 use crate::body::input::TIME_SLACK;
 use crate::body::{BodyEvent, BodySettings, Step};
-use crate::check::tame_speed;
 
 /// Seconds since a timer was restarted, while that is within `limit`.
 fn age(timer: Option<f64>, restart: bool, limit: f64, dt: f64) -> Option<f64> {

@@ -7,14 +7,15 @@ pub(super) mod pose;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-pub use self::memory::Memory;
 use self::pose::ModePose;
 use super::abilities::jump::Jump;
 use super::limbs::memory::Limbs;
 use super::{BodyEvent, BodyEvents, BodyInput, BodySettings, Contact, Motor, Name, Stance};
-use crate::check::tame_speed;
+use crate::base::check::tame_speed;
+use crate::base::math::yaw_rotation;
 use crate::collision::{Aabb, Geometry, Placement, Scene, Traction};
-use crate::math::yaw_rotation;
+
+pub use memory::Memory;
 
 /// The input that a game [gives](super::Body::press) to one mode or ability.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,11 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::base::check::{MAX_SPEED, tame, tame_speed};
+use crate::base::math::flat;
 use crate::body::motor::stance::StanceWish;
 use crate::body::{BodyEvent, BodySettings, Contact, Stance, Step};
-use crate::check::{MAX_SPEED, tame, tame_speed};
 use crate::collision::{Geometry, Owner, SKIN};
-use crate::math::flat;
 
 /// Seconds in which friction takes most of a slide away.
 const SLIDE_TIME: f64 = 1.0;

@@ -2,10 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::base::check::{MAX_COORDINATE, tame};
+use crate::base::math::yaw_of;
 use crate::body::Name;
-use crate::check::{MAX_COORDINATE, tame};
-use crate::math::yaw_of;
-use crate::snapshot::v3;
 
 /// A hand or a foot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,18 +95,5 @@ impl ModePose {
     /// The model lies along the ground, and does not plant its feet.
     pub fn lying(self) -> Self {
         Self { is_lying: true, ..self }
-    }
-
-    pub(crate) fn save(&self) -> v3::ModePose {
-        let Self { clip, share, speed, blend, facing, holds, sink, pitch, is_lying } = *self;
-        v3::ModePose { clip, share, speed, blend, facing, holds, sink, pitch, is_lying }
-    }
-
-    pub(crate) fn load(saved: &v3::ModePose) -> Self {
-        let v3::ModePose { clip, share, speed, blend, facing, holds, sink, pitch, is_lying } =
-            *saved;
-        let holds = holds.map(|(point, weight)| (point, weight.clamp(0.0, 1.0)));
-        let pose = Self { clip, share: None, speed, blend, facing, holds, sink, pitch, is_lying };
-        share.into_iter().fold(pose, Self::at).speed(speed).blend(blend).sunk(sink).pitched(pitch)
     }
 }

@@ -3,8 +3,6 @@
 use glam::DVec2;
 
 use super::outline::Outline;
-use crate::Result;
-use crate::snapshot::{ensure, v3};
 
 /// The held reach is kept in this many spans of time. All but the newest cover one gait cycle.
 const SPANS: usize = 4;
@@ -13,16 +11,16 @@ const MISSED_PEAK: f32 = 0.01;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Limbs {
-    pub(super) last: Option<Outline>,
+    pub last: Option<Outline>,
     /// The largest reaches of each span, newest first.
-    spans: [Outline; SPANS],
+    pub spans: [Outline; SPANS],
     /// How much of the newest span has passed, from 0 to 1.
-    span_used: f64,
+    pub span_used: f64,
     pub squeezed: bool,
     /// The wished velocity of the last step.
     pub wish: DVec2,
     /// From where the bare core would be to a body that has stopped, and so has no lead.
-    pub(super) offset_at_rest: DVec2,
+    pub offset_at_rest: DVec2,
 }
 
 impl Limbs {
@@ -53,17 +51,6 @@ impl Limbs {
         self.last = outline;
         self.squeezed = false;
         self.offset_at_rest = DVec2::ZERO;
-    }
-
-    pub fn save(&self) -> v3::Limbs {
-        let Self { last, spans, span_used, squeezed, wish, offset_at_rest } = *self;
-        v3::Limbs { last, spans, span_used, squeezed, wish, offset_at_rest }
-    }
-
-    pub fn load(saved: &v3::Limbs) -> Result<Self> {
-        let v3::Limbs { last, spans, span_used, squeezed, wish, offset_at_rest } = *saved;
-        ensure((0.0..1.0).contains(&span_used), "span_used")?;
-        Ok(Self { last, spans, span_used, squeezed, wish, offset_at_rest })
     }
 }
 

@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::snapshot::{ensure, refusal};
-use crate::{Result, check};
+use crate::Result;
+use crate::base::check::{self, ensure, refusal};
 
 /// Metres. More than this is a broken pose, and would make the wall probes slow.
 const MAX_REACH: f32 = 1000.0;

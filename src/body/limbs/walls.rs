@@ -8,10 +8,10 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::face::{Face, Uncut, gap};
 use super::outline::Outline;
 use super::planes::MAX_PLANES;
+use crate::base::math::flat;
 use crate::body::motor::sweeper::Sweeper;
 use crate::body::{Contact, Motor};
 use crate::collision::{Aabb, SKIN, Scene};
-use crate::math::flat;
 
 /// In more clutter than this, the furthest third of the faces is left out.
 const MAX_FACES: usize = 72;

@@ -3,8 +3,8 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::velocity::Base;
+use crate::base::check::{MAX_SPEED, tame_speed};
 use crate::body::Motor;
-use crate::check::{MAX_SPEED, tame_speed};
 use crate::collision::{Geometry, Scene, Traction};
 
 impl Motor {

@@ -4,10 +4,10 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::slide::along_wall;
 use super::sweeper::NEGLIGIBLE;
+use crate::base::check::tame_speed;
+use crate::base::math::flat;
 use crate::body::{Contact, Motor};
-use crate::check::tame_speed;
 use crate::collision::Scene;
-use crate::math::flat;
 
 /// Enough to come to rest in a corner of three sides.
 const MAX_SLIDES: usize = 4;

@@ -6,9 +6,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::slide::along_wall;
 use super::sweeper::{Lead, NEGLIGIBLE, Place, Sweeper};
+use crate::base::math::flat;
 use crate::body::{Core, Motor};
 use crate::collision::{Geometry, SKIN, Scene};
-use crate::math::flat;
 
 /// Metres: a body that is this near its lead is at it.
 const TOGETHER: f64 = 5e-7;

@@ -9,7 +9,6 @@ pub(crate) mod lead;
 mod orders;
 mod overhead;
 pub(crate) mod push;
-mod saved;
 pub(crate) mod slide;
 pub(super) mod stance;
 pub(crate) mod sweeper;
@@ -21,9 +20,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use self::sweeper::{Lead, Place, SlopeLimit, Sweeper};
 use self::velocity::{Base, Velocity};
 use super::{BodySettings, Contact, Core, Stance};
-use crate::check::{MAX_SPEED, tame_speed};
+use crate::base::check::{MAX_SPEED, tame_speed};
+use crate::base::math::flat;
 use crate::collision::{Aabb, Geometry, Owner, SKIN, Scene};
-use crate::math::flat;
 
 /// Seconds of travel over which a climb is measured.
 const CLIMB_LOOKAHEAD: f64 = 0.25;
@@ -31,15 +30,15 @@ const CLIMB_LOOKAHEAD: f64 = 0.25;
 /// A core, where it is, and what it touches.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Motor {
-    settings: BodySettings,
-    slope: SlopeLimit,
-    place: Place,
-    lead: Option<Lead>,
-    stance: Stance,
+    pub settings: BodySettings,
+    pub slope: SlopeLimit,
+    pub place: Place,
+    pub lead: Option<Lead>,
+    pub stance: Stance,
     /// That of the stance, unless it is resized or there has been no room to grow to that.
-    core: Core,
+    pub core: Core,
     /// A mode or an action gave it its height.
-    is_resized: bool,
+    pub is_resized: bool,
     /// Metres by which the last step drew the core's feet up.
     pub tucked: f64,
     /// What a mode holds on to.
@@ -49,24 +48,24 @@ pub(crate) struct Motor {
     /// What the game has asked it to move by in the next step.
     pub ordered_move: DVec3,
     /// One-way floors are not solid until its position is under this height.
-    drops_to: Option<f64>,
+    pub drops_to: Option<f64>,
     /// What it hangs from.
-    grip: Option<Contact>,
+    pub grip: Option<Contact>,
     /// What it stood on or hung from in the last step.
-    base: Option<Base>,
+    pub base: Option<Base>,
     pub velocity: Velocity,
     /// How far movers have pushed it through the air in this tick. Zero between ticks.
-    pushed: DVec3,
+    pub pushed: DVec3,
     /// The velocity that what it met took from it in the last step, in m/s.
     pub lost: DVec3,
     pub wall: Option<Contact>,
     pub ceiling: Option<Contact>,
     /// The share of the wished speed that walls left it in the last step.
     pub unblocked: f64,
-    stance_blocked: bool,
-    stuck: bool,
+    pub stance_blocked: bool,
+    pub stuck: bool,
     /// It was put here, and has not probed for the ground yet.
-    just_placed: bool,
+    pub just_placed: bool,
     /// It was moved or resized without a sweep, and may be inside another character.
     pub may_overlap_others: bool,
 }

@@ -4,10 +4,10 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::slide::along_wall;
 use super::sweeper::{NEGLIGIBLE, Place};
+use crate::base::math::flat;
+use crate::base::slots::CharacterId;
 use crate::body::{Contact, Motor};
 use crate::collision::{Owner, SKIN, Scene};
-use crate::ids::CharacterId;
-use crate::math::flat;
 
 /// The cosine of 45°, and a little slack. A wedge that is narrower holds a body, as friction
 /// would; without that, a closing door would shoot it out along the wall.

@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::sweeper::{NEGLIGIBLE, Place, Sweeper};
+use crate::base::math::flat;
 use crate::body::Contact;
 use crate::collision::{Hit, SKIN};
-use crate::math::flat;
 
 /// Beyond this the strides of one walk get longer instead, so a walk's cost is bounded.
 const MAX_STRIDES: f64 = 4096.0;

@@ -22,7 +22,7 @@ pub(crate) struct Place {
 
 /// Where a body's bare core would be, while limb push keeps the body apart from that.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Lead {
+pub(crate) struct Lead {
     pub place: Place,
     /// The body's own position when it left this.
     pub body_at: DVec3,

@@ -1,10 +1,14 @@
 //! A clip that the game plays in place of locomotion.
 
+use serde::{Deserialize, Serialize};
+
 use super::warp::Warp;
-use crate::animation::{ClipId, Play, PlayId, Transition};
+use crate::Result;
+use crate::animation::{ClipId, Play, PlayId, Rig, Transition};
+use crate::base::check;
 
 /// A clip that a character plays in place of locomotion. A [`ClipId`] converts to a one-shot.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Action {
     pub(crate) play: Play,
@@ -69,6 +73,17 @@ impl Action {
     /// Stretches and turns the travel of a one-shot on the base layer, to arrive at a target.
     pub fn warp(self, warp: Warp) -> Self {
         Self { warp: Some(warp), ..self }
+    }
+
+    pub(crate) fn check(&self, rig: &Rig) -> Result<()> {
+        rig.check_play(&self.play)?;
+        self.play.check()?;
+        self.transition.unwrap_or(Transition::CUT).check()?;
+        check::in_range("turn_speed", self.turn_speed.unwrap_or(0.0), 0.0..=1e9)?;
+        if let Some(warp) = self.warp {
+            warp.check(rig, &self.play).map_err(|error| error.for_key("warp"))?;
+        }
+        Ok(())
     }
 }
 

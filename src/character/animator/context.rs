@@ -2,11 +2,11 @@
 
 use glam::{DVec2, Vec3Swizzles};
 
+use crate::base::math::{flat, yaw_rotation};
 use crate::body::Body;
 use crate::character::EventQueue;
 use crate::character::def::Definition;
-use crate::character::input::held::HeldInput;
-use crate::math::{flat, yaw_rotation};
+use crate::character::input::wishes::HeldInput;
 
 pub(crate) struct AnimatorContext<'a> {
     pub def: &'a Definition,

@@ -4,14 +4,12 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, Vec2, Vec2Swizzles};
 
-use crate::Result;
 use crate::animation::{AnimationController, LayerId, Play, PlayId, TIME_SLACK, Transition};
+use crate::base::math::{wrap_angle, yaw_of};
 use crate::body::{Body, BodyEvent, ModePose, Name, Stance};
 use crate::character::Role;
 use crate::character::def::Definition;
 use crate::character::def::gaits::{Gaits, Position};
-use crate::math::{wrap_angle, yaw_of};
-use crate::snapshot::v3;
 
 /// Seconds of a duck for a rig that has no clip for it.
 const PLAIN_DUCK: f64 = 0.2;
@@ -28,7 +26,7 @@ const BACKWARD: [f64; 2] = [1.75, 1.65];
 
 /// What a clip is played for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Part {
+pub(crate) enum Part {
     Role(Role),
     /// The still pose and the gaits of a stance that has no role.
     Stance(Stance),
@@ -39,14 +37,14 @@ enum Part {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Locomotion {
     /// What it started last. `None` while an action has the controller.
-    playing: Option<(Part, PlayId)>,
+    pub playing: Option<(Part, PlayId)>,
     /// A one-shot role that is due or under way.
-    cue: Option<Role>,
+    pub cue: Option<Role>,
     /// The stance that it is ducking to, and the seconds until the height drops.
-    duck: Option<(Stance, f64)>,
-    seconds_in_air: f64,
+    pub duck: Option<(Stance, f64)>,
+    pub seconds_in_air: f64,
     /// It faces away from its travel, and plays its gait in reverse.
-    is_backing: bool,
+    pub is_backing: bool,
     /// Radians that its legs should turn from its facing, to step the way that it travels.
     pub twist: f64,
     /// How its next clip comes in, in place of the usual blend.
@@ -54,28 +52,6 @@ pub(crate) struct Locomotion {
 }
 
 impl Locomotion {
-    pub fn save(&self) -> v3::Locomotion {
-        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } = *self;
-        let playing = playing.map(|(part, play)| match part {
-            Part::Role(role) => (v3::Part::Role(role), play),
-            Part::Stance(stance) => (v3::Part::Stance(stance), play),
-            Part::Mode(name) => (v3::Part::Mode(name), play),
-        });
-        v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with }
-    }
-
-    pub fn load(saved: &v3::Locomotion) -> Result<Self> {
-        let v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } =
-            *saved;
-        resume_with.iter().try_for_each(Transition::check)?;
-        let playing = playing.map(|(part, play)| match part {
-            v3::Part::Role(role) => (Part::Role(role), play),
-            v3::Part::Stance(stance) => (Part::Stance(stance), play),
-            v3::Part::Mode(name) => (Part::Mode(name), play),
-        });
-        Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with })
-    }
-
     pub fn has_given_way(&self) -> bool {
         self.playing.is_none()
     }

@@ -1,14 +1,13 @@
 //! Chooses what a character plays: locomotion, the game's actions, and its state machine.
 
-pub(super) mod action;
+pub(crate) mod action;
 pub(super) mod context;
 mod headroom;
-pub(super) mod locomotion;
-pub(super) mod machine;
+pub(crate) mod locomotion;
+pub(crate) mod machine;
 mod play;
 pub(super) mod root_motion;
-mod saved;
-pub(super) mod warp;
+pub(crate) mod warp;
 
 use glam::DVec2;
 
@@ -19,23 +18,23 @@ use self::machine::state::Machine;
 use self::warp::Warping;
 use super::Event;
 use super::def::Definition;
-use super::input::held::HeldInput;
+use super::input::wishes::HeldInput;
 use crate::animation::{AnimationController, AnimationEvent, Update};
+use crate::base::shared::clone_in_place;
 use crate::body::{Body, BodyEvent, BodyInput, Stance};
 use crate::collision::Scene;
-use crate::snapshot::clone_in_place;
 
 #[derive(Debug)]
 pub(crate) struct Animator {
     pub controller: AnimationController,
-    locomotion: Locomotion,
-    action: Option<RunningAction>,
-    warp: Option<Warping>,
-    machine: Machine,
+    pub locomotion: Locomotion,
+    pub action: Option<RunningAction>,
+    pub warp: Option<Warping>,
+    pub machine: Machine,
     /// Seconds in one cycle of the loop that it played last.
-    gait_cycle: f64,
+    pub gait_cycle: f64,
     /// Metres from the position to a roof that matters; `None` when upright or in the open.
-    headroom: Option<f64>,
+    pub headroom: Option<f64>,
 }
 
 clone_in_place!(Animator: controller, locomotion, action, warp, machine, gait_cycle, headroom);

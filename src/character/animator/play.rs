@@ -7,17 +7,15 @@ use super::action::{Action, RunningAction};
 use super::context::AnimatorContext;
 use super::warp::Warping;
 use crate::animation::{ClipId, LayerId, PlayId, RootMotion, Transition};
+use crate::base::math::wrap_angle;
 use crate::character::Event;
-use crate::math::wrap_angle;
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 impl Animator {
     pub fn play(&mut self, context: &mut AnimatorContext, action: Action) -> Result<PlayId> {
         let def = context.def;
         let transition = action.transition.unwrap_or(Transition::blend(def.blend_time / 2.0));
-        self.controller.check(action.play, transition)?;
-        check::in_range("turn_speed", action.turn_speed.unwrap_or(0.0), 0.0..=1e9)?;
-        action.warp.map(|warp| warp.check(&def.rig, &action.play)).transpose()?;
+        action.check(&def.rig)?;
         let lowers_core =
             |clip: ClipId| action.lowers_core.unwrap_or(def.clips[clip.index()].lowers_core);
         let is_tested = !action.forced && action.play.layer == LayerId::BASE;

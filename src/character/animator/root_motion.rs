@@ -1,22 +1,14 @@
 //! What a character's clips move it by.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::Animator;
+use super::warp::RootStep;
 use crate::animation::LayerId;
+use crate::base::check::{MAX_COORDINATE, tame};
+use crate::base::math::{flat, yaw_rotation};
 use crate::character::def::Definition;
 use crate::character::{Event, EventQueue};
-use crate::check::{MAX_COORDINATE, tame};
-use crate::math::{flat, yaw_rotation};
-
-/// One tick's root motion, in the world's axes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct RootStep {
-    pub translation: DVec2,
-    /// In place of gravity.
-    pub rise: Option<f64>,
-    pub yaw: f64,
-}
 
 impl Animator {
     #[inline]

@@ -1,15 +1,15 @@
 //! Motion warping: a clip's travel, stretched and turned so that one moment of it meets a target.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::root_motion::RootStep;
 use crate::animation::{
     ClipId, JointId, LayerId, LocalPose, MarkerId, Play, PlayId, Rig, RootMotion, Travel,
 };
+use crate::base::check;
+use crate::base::math::{flat, wrap_angle, yaw_of, yaw_rotation};
 use crate::character::def::Definition;
-use crate::math::{flat, wrap_angle, yaw_of, yaw_rotation};
-use crate::snapshot::v3;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// In m/s. A stretch goes where the clip travels, so that planted feet stay put; with this much
 /// added throughout, a clip that stays in place is stretched evenly.
@@ -22,20 +22,29 @@ const MAX_SPEED: f64 = 10.0;
 /// Metres by which a warp may miss, and still have arrived.
 const ARRIVED: f64 = 0.05;
 
+/// One tick's root motion, in the world's axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RootStep {
+    pub translation: DVec2,
+    /// In place of gravity.
+    pub rise: Option<f64>,
+    pub yaw: f64,
+}
+
 /// Where a moment of an [action](super::action::Action::warp) should be. All of the way there is swept,
 /// so a wall still stops it. Its height is met only by a clip with [`RootMotion::Use3d`].
 ///
 /// A target that is out of reach is followed as far as the limits allow, and the character then gets
 /// [`Event::WarpFellShort`](crate::Event::WarpFellShort).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Warp {
-    target: DVec3,
-    marker: Option<MarkerId>,
-    joint: Option<JointId>,
-    facing: Option<f64>,
-    max_distance: Option<f64>,
-    max_speed: Option<f64>,
+    pub(crate) target: DVec3,
+    pub(crate) marker: Option<MarkerId>,
+    pub(crate) joint: Option<JointId>,
+    pub(crate) facing: Option<f64>,
+    pub(crate) max_distance: Option<f64>,
+    pub(crate) max_speed: Option<f64>,
 }
 
 impl Warp {
@@ -102,23 +111,23 @@ impl Warp {
 
 /// A warp that is under way.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Warping {
+pub(crate) struct Warping {
     pub play: PlayId,
     pub clip: ClipId,
     pub target: DVec3,
     /// Of the joint at the moment, in model space.
-    offset: DVec3,
-    facing: Option<f64>,
-    rises: bool,
+    pub offset: DVec3,
+    pub facing: Option<f64>,
+    pub rises: bool,
     /// Times in the clip: of the moment, and as far as the body has followed it.
-    moment: f64,
+    pub moment: f64,
     pub reached: f64,
     pub has_finished: bool,
     /// Those that the game has set.
-    max_distance: Option<f64>,
-    max_speed: Option<f64>,
+    pub max_distance: Option<f64>,
+    pub max_speed: Option<f64>,
     /// What it has added to the clip's own travel so far.
-    added: DVec3,
+    pub added: DVec3,
 }
 
 impl Warping {
@@ -223,46 +232,9 @@ impl Warping {
             yaw: own.yaw + turn,
         }
     }
-
-    pub fn save(&self) -> v3::Warp {
-        v3::Warp {
-            play: self.play,
-            clip: self.clip,
-            target: self.target,
-            offset: self.offset,
-            facing: self.facing,
-            rises: self.rises,
-            moment: self.moment,
-            reached: self.reached,
-            has_finished: self.has_finished,
-            max_distance: self.max_distance,
-            max_speed: self.max_speed,
-            added: self.added,
-        }
-    }
-
-    pub fn load(rig: &Rig, saved: &v3::Warp) -> Result<Self> {
-        check::in_range("moment", saved.moment, 0.0..=rig.clip(saved.clip)?.duration())?;
-        check::seconds("reached", saved.reached)?;
-        check_limits(saved.max_distance, saved.max_speed)?;
-        Ok(Self {
-            play: saved.play,
-            clip: saved.clip,
-            target: saved.target,
-            offset: saved.offset,
-            facing: saved.facing,
-            rises: saved.rises,
-            moment: saved.moment,
-            reached: saved.reached,
-            has_finished: saved.has_finished,
-            max_distance: saved.max_distance,
-            max_speed: saved.max_speed,
-            added: saved.added,
-        })
-    }
 }
 
-fn check_limits(max_distance: Option<f64>, max_speed: Option<f64>) -> Result<()> {
+pub(crate) fn check_limits(max_distance: Option<f64>, max_speed: Option<f64>) -> Result<()> {
     check::in_range("max_distance", max_distance.unwrap_or(0.0), 0.0..=f64::INFINITY)?;
     check::in_range("max_speed", max_speed.unwrap_or(0.0), 0.0..=f64::INFINITY)?;
     Ok(())

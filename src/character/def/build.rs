@@ -9,13 +9,13 @@ use super::clip_facts::ClipFacts;
 use super::measure::Ruler;
 use super::roles::{Role, RoleClips};
 use super::silhouette::Silhouette;
-use super::stances::rounded_up;
-use super::{Definition, gaits, hints, identity, moves, rigging, stances};
+use super::stances::{self, rounded_up};
+use super::{Definition, gaits, hints, identity, moves, rigging};
 use crate::animation::{BoneBoundsOptions, ClipId, Flesh, JointId, Rig, RootMotion};
+use crate::base::check::{self, MAX_SPEED};
 use crate::body::{Stance, scale_for};
 use crate::character::animator::machine::chart::Chart;
 use crate::character::{CharacterDef, CharacterSettings, ClipSettings, FeetPolicy, Guess};
-use crate::check::{self, MAX_SPEED};
 use crate::{Error, Result};
 
 /// Metres: a foot this near its lowest is planted, on a 1.8 m person.

@@ -5,9 +5,10 @@ use glam::{DVec2, Vec2, Vec2Swizzles};
 use super::clip_facts::ClipFacts;
 use super::roles::{Role, RoleClips};
 use crate::animation::{BlendSpace, BlendSpaceId, ClipId, Rig, nearest_ray};
+use crate::base::check;
 use crate::body::Stance;
 use crate::character::CharacterSettings;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// A gait plays alone from this share of its speed to that: a mix costs twice as much, and a
 /// quicker or slower step looks as right.

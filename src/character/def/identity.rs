@@ -7,10 +7,11 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value;
 
 use super::Definition;
+use super::kind::{Kind, Setting, Space};
 use crate::animation::{Clip, LayerId};
+use crate::base::digest::Digest;
 use crate::body::{Moves, Name, Stance};
 use crate::character::{CharacterDef, CharacterSettings};
-use crate::snapshot::{Digest, v3};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Identity {
@@ -22,7 +23,7 @@ pub(crate) struct Identity {
     /// The names of the moves in each call of [`CharacterDef::with_moves`].
     pub own_moves: Vec<Vec<Name>>,
     /// Made when it is first saved, loaded or hashed.
-    table: OnceLock<Arc<v3::Kind>>,
+    table: OnceLock<Arc<Kind>>,
 }
 
 impl Identity {
@@ -68,17 +69,17 @@ impl CharacterDef {
         Self(Arc::new(def))
     }
 
-    pub(crate) fn table(&self) -> &Arc<v3::Kind> {
+    pub(crate) fn table(&self) -> &Arc<Kind> {
         self.0.identity.table.get_or_init(|| Arc::new(self.make_table()))
     }
 
-    fn make_table(&self) -> v3::Kind {
+    fn make_table(&self) -> Kind {
         let Definition { rig, chart, identity, .. } = &*self.0;
         let mut layers = vec!["base".to_owned()];
         layers.extend(rig.layers().iter().map(|layer| layer.name().to_owned()));
         let state =
             |(name, layer): (&str, LayerId)| (name.to_owned(), layers[layer.index()].clone());
-        let mut table = v3::Kind {
+        let mut table = Kind {
             name: String::new(),
             folder: 0,
             digest: 0,
@@ -102,34 +103,33 @@ impl CharacterDef {
         let hashes = [
             ("(keys)", Digest::of(&keys)),
             ("(rest)", Digest::of(rig.skeleton().rest_pose())),
-            (v3::Kind::SKIN, rig.skin_hash()),
+            (Kind::SKIN, rig.skin_hash()),
             ("(tuning)", rig.tuning_hash()),
         ];
-        table.settings.extend(hashes.map(|(key, hash)| (key.to_owned(), v3::Setting::Other(hash))));
+        table.settings.extend(hashes.map(|(key, hash)| (key.to_owned(), Setting::Other(hash))));
         table.digest = Digest::of(&(&table, &identity.settings));
         table.settings.extend(settings_by_key(&identity.settings));
-        v3::Kind { name: identity.name.clone(), folder: identity.folder, ..table }
+        Kind { name: identity.name.clone(), folder: identity.folder, ..table }
     }
 
-    fn space_names(&self) -> Vec<v3::Space> {
-        let name =
-            |name: Option<&str>| name.map_or(v3::Space::Unused, |it| v3::Space::Named(it.into()));
+    fn space_names(&self) -> Vec<Space> {
+        let name = |name: Option<&str>| name.map_or(Space::Unused, |it| Space::Named(it.into()));
         let mut spaces: Vec<_> = self.rig().space_names().map(name).collect();
         let stances = Stance::BUILT_IN.iter().chain(Stance::CUSTOM);
         for (gaits, &stance) in self.0.gaits.iter().zip(stances) {
             if let Some(gaits) = gaits {
-                spaces[gaits.space.0 as usize] = v3::Space::Gaits(self.stance_name(stance).into());
+                spaces[gaits.space.0 as usize] = Space::Gaits(self.stance_name(stance).into());
             }
         }
         spaces
     }
 }
 
-fn settings_by_key(settings: &CharacterSettings) -> Vec<(String, v3::Setting)> {
+fn settings_by_key(settings: &CharacterSettings) -> Vec<(String, Setting)> {
     let Ok(Value::Object(all)) = serde_json::to_value(settings) else { return Vec::new() };
     let setting = |value: Value| match value.as_f64() {
-        Some(number) => v3::Setting::Number(number),
-        None => v3::Setting::Other(Digest::of(&value)),
+        Some(number) => Setting::Number(number),
+        None => Setting::Other(Digest::of(&value)),
     };
     let set = all.into_iter().filter(|entry| !entry.1.is_null());
     set.map(|(key, value)| (key, setting(value))).collect()

@@ -8,6 +8,7 @@ pub(super) mod gaits;
 pub(super) mod guess;
 mod hints;
 pub(super) mod identity;
+pub(crate) mod kind;
 mod measure;
 mod moves;
 mod rigging;
@@ -27,9 +28,10 @@ use self::roles::{Role, RoleClips};
 use super::animator::machine::chart::Chart;
 use super::{Move, ParameterId, StateId};
 use crate::animation::{ClipId, Flesh, Rig};
+use crate::base::words;
 use crate::body::{BodySettings, Moves, Name, Stance};
 use crate::collision::CollisionFilter;
-use crate::{Error, Result, words};
+use crate::{Error, Result};
 
 /// A kind of character: a rig, its locomotion clips, and the sizes measured from its poses.
 ///

@@ -4,9 +4,9 @@ use super::clip_facts::ClipFacts;
 use super::measure::Ruler;
 use super::roles::{Role, RoleClips};
 use crate::animation::{ClipId, Rig, RootMotion};
+use crate::base::check::{self, MAX_SPEED};
 use crate::body::{BodySettings, Moves, Name, scale_for};
 use crate::character::{CharacterSettings, Move};
-use crate::check::{self, MAX_SPEED};
 use crate::moves::{AirJump, CrouchJump, Dash, Ladder, Mantle, Slide, Swim, WallJump, WallSlide};
 use crate::{Result, import};
 

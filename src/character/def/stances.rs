@@ -2,9 +2,10 @@
 
 use super::clip_facts::ClipFacts;
 use crate::animation::{ClipId, Rig};
+use crate::base::check;
 use crate::body::{BodySettings, Core, Stance};
 use crate::character::{CharacterSettings, Move, StanceSettings};
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 /// The share of its standing height that it lies under, if no clip says.
 const PRONE: f64 = 0.35;

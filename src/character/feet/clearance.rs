@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3Swizzles};
 use super::context::{FeetContext, Footing};
 use super::fit::FootFit;
 use crate::animation::MAX_FEET;
-use crate::math::{catch_up, flat, yaw_rotation};
+use crate::base::math::{catch_up, flat, yaw_rotation};
 
 /// The shares of the gait's speed between which a sliding foot goes from the floor to its height.
 const SLIPS: [f64; 2] = [0.1, 0.4];
@@ -20,7 +20,7 @@ const LAG: f64 = 0.015;
 const FULL_MIX: f32 = 0.08;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct FootClearance {
+pub(crate) struct FootClearance {
     /// The X and Z of each toe a tick ago, in model space, while gaits are mixed.
     pub toes: Option<[Vec2; MAX_FEET]>,
     /// The least height of each foot over its floor, in metres.

@@ -9,7 +9,6 @@ use crate::character::Measured;
 use crate::character::animator::Animator;
 use crate::character::def::Definition;
 use crate::character::figure::Figure;
-use crate::character::previous::PreviousTick;
 use crate::collision::Scene;
 
 pub(crate) struct FeetContext<'a> {
@@ -17,7 +16,8 @@ pub(crate) struct FeetContext<'a> {
     pub animator: &'a Animator,
     pub figure: &'a Figure,
     pub body: &'a Body,
-    pub previous: &'a PreviousTick,
+    /// Where the model's origin was drawn a tick ago.
+    pub drawn_before: DVec3,
     pub scenery: &'a Scene<'a>,
     /// The body's own move in this tick, without what a mover carried it by.
     pub moved: DVec3,
@@ -25,7 +25,7 @@ pub(crate) struct FeetContext<'a> {
 }
 
 /// This tick's pose, as it meets the floor.
-pub(super) struct Footing<'a> {
+pub(crate) struct Footing<'a> {
     pub pose: &'a Pose,
     /// Metres that the feet's policy adds to the model's height.
     pub raise: f64,
@@ -41,8 +41,7 @@ impl FeetContext<'_> {
     /// Evaluates the pose, if the pose box did without it.
     pub(super) fn complete(&self, measured: Measured, pose: &mut Pose) {
         if !matches!(measured, Measured::Posed) {
-            self.animator.controller.evaluate(pose);
-            self.figure.aim.apply(&self.def.rig, pose);
+            self.figure.evaluate(self.animator, pose);
         }
     }
 

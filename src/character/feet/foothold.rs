@@ -9,7 +9,7 @@ use super::context::{FeetContext, Footing};
 use super::fit::FootFit;
 use super::ground::Spot;
 use crate::animation::{Foot, MAX_FEET, Pose};
-use crate::math::{catch_up, flat, yaw_rotation};
+use crate::base::math::{catch_up, flat, yaw_rotation};
 
 /// Seconds in which the pelvis goes two thirds of the way to a new height, and a sole to a new tilt.
 const PELVIS_LAG: f64 = 0.09;
@@ -29,7 +29,7 @@ const FORESIGHT: f64 = 0.05;
 const STRETCH: f64 = 0.99;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Foothold {
+pub(crate) struct Foothold {
     /// The height that the model stands at.
     pub base: f64,
     /// The height of the floor that each foot's clip is played over.

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::base::math::flat;
 use crate::body::{Body, Core, Outline};
 use crate::collision::{Aabb, SKIN, Scene};
-use crate::math::flat;
 
 /// Metres of rise for each metre of run.
 const STEEPEST_STAIRS: f64 = 2.0;

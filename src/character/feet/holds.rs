@@ -4,9 +4,8 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use super::context::FeetContext;
 use crate::animation::{Limb, Pose};
+use crate::base::math::{catch_up, rotation_by, turn_between, yaw_rotation};
 use crate::character::def::Definition;
-use crate::math::{catch_up, rotation_by, turn_between, yaw_rotation};
-use crate::snapshot::v3;
 
 /// Seconds in which a limb lets go, and in which a tilt goes two thirds of the way.
 const RELEASE: f64 = 0.12;
@@ -19,9 +18,9 @@ const TO_WRIST: DVec3 = DVec3::new(0.0, 0.04, -0.05);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Holds {
     /// By [`Effector`](crate::body::Effector): a point in model space, and a weight.
-    limbs: [(Vec3, f32); 4],
+    pub limbs: [(Vec3, f32); 4],
     /// Radians about the hips: forward, and left side up.
-    tilt: Vec2,
+    pub tilt: Vec2,
 }
 
 impl Holds {
@@ -92,14 +91,6 @@ impl Holds {
             }
         }
         pose.settle(skeleton);
-    }
-
-    pub fn save(&self) -> v3::Holds {
-        v3::Holds { limbs: self.limbs, tilt: self.tilt }
-    }
-
-    pub fn load(saved: &v3::Holds) -> Self {
-        Self { limbs: saved.limbs, tilt: saved.tilt }
     }
 }
 

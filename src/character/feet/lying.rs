@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use super::context::FeetContext;
+use crate::base::math::{catch_up, yaw_rotation};
 use crate::body::Stance;
-use crate::math::{catch_up, yaw_rotation};
 
 /// The share of its standing height under which a stance of the game's own is lying down.
 const LOW: f64 = 0.45;

@@ -1,15 +1,14 @@
 //! Rests the lowest bone on the floor, or pins the highest to a bar. This moves what is drawn,
 //! never the body.
 
-mod clearance;
+pub(crate) mod clearance;
 pub(super) mod context;
-pub(super) mod fit;
-mod foothold;
+pub(crate) mod fit;
+pub(crate) mod foothold;
 mod ground;
-pub(super) mod holds;
+pub(crate) mod holds;
 mod lying;
 pub(super) mod policy;
-mod saved;
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
@@ -20,9 +19,9 @@ use self::foothold::Foothold;
 use self::holds::Holds;
 use super::Measured;
 use crate::animation::{MAX_FEET, Pose};
+use crate::base::math::yaw_rotation;
 use crate::body::{Body, Stance};
 use crate::collision::SKIN;
-use crate::math::yaw_rotation;
 
 /// How fast the drawn model eases to a new height, in m/s for a 1.8 m person.
 const EASE_SPEED: f64 = 1.0;
@@ -36,18 +35,18 @@ const LEVEL: f64 = 1.0 - 1e-9;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Feet {
     /// Metres from the body's position up to the model's origin.
-    offset: f64,
+    pub offset: f64,
     /// What the lifts of its clips add to that.
-    lift: f64,
+    pub lift: f64,
     /// Metres that it is drawn lower by, as its core has been tucked.
-    sink: f64,
-    fits: [FootFit; MAX_FEET],
+    pub sink: f64,
+    pub fits: [FootFit; MAX_FEET],
     pub holds: Option<Holds>,
-    foothold: Foothold,
-    clearance: FootClearance,
-    on_floor: bool,
+    pub foothold: Foothold,
+    pub clearance: FootClearance,
+    pub on_floor: bool,
     /// Seconds since it took hold, up to the length of a blend. `None` unless it hangs.
-    hung_for: Option<f64>,
+    pub hung_for: Option<f64>,
 }
 
 impl Feet {
@@ -55,10 +54,6 @@ impl Feet {
     #[inline]
     pub fn origin(&self, body: &Body) -> DVec3 {
         body.position() + DVec3::Y * (self.offset - self.sink)
-    }
-
-    pub fn fits(&self) -> &[FootFit; MAX_FEET] {
-        &self.fits
     }
 
     /// After a teleport: the feet take the next ground at once, with no easing.
@@ -158,12 +153,12 @@ impl Feet {
     }
 
     fn pin_highest_bone(&mut self, context: &FeetContext, pose: &Pose) {
-        let FeetContext { def, body, previous, dt, .. } = *context;
+        let FeetContext { def, body, dt, .. } = *context;
         let core = body.core();
         let highest =
             def.bone_bounds.highest_bone(pose.matrices()).map(|bone| f64::from(bone.height));
         let pinned = core.size().y + SKIN - highest.filter(|top| top.is_finite()).unwrap_or(0.0);
-        let drawn_before = previous.transform.translation.y - core.min.y;
+        let drawn_before = context.drawn_before.y - core.min.y;
         let hung_for = self.hung_for.map_or(0.0, |seconds| seconds + dt);
         // The arms take a blend to go up. To pin the head until then would jerk the model up.
         let share = dt / (def.blend_time + dt - hung_for);

@@ -1,7 +1,6 @@
 //! What a game tells a character: by calls, or as data.
 
+pub(super) mod command;
 mod controls;
-pub(super) mod held;
-mod move_controls;
-pub(super) mod order;
 pub(super) mod tick_input;
+pub(crate) mod wishes;

@@ -3,8 +3,8 @@
 use slotmap::Key;
 
 use super::grid::Grid;
+use crate::base::slots::Slots;
 use crate::collision::Aabb;
-use crate::slots::Slots;
 
 pub(crate) trait Bounded {
     fn bounds(&self) -> Aabb;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::cells::{Cell, CellKey, key_of};
-use crate::snapshot::{Pages, Shared};
+use crate::base::shared::{Pages, Shared};
 
 /// The most slots that one cell has in a bucket, which is copied whole at each edit.
 const MAX_IN_BUCKET: usize = 64;

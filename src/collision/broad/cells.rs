@@ -2,8 +2,8 @@
 
 use glam::{DVec3, IVec3};
 
+use crate::base::math::floor;
 use crate::collision::Aabb;
-use crate::math::floor;
 
 /// Metres across the smallest cells. Each tier's are four times those of the one below.
 pub(crate) const SMALLEST_CELL: f64 = 4.0;

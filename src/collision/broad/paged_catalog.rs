@@ -5,9 +5,10 @@ use slotmap::Key;
 use super::catalog::Bounded;
 use super::cell_table::CellTable;
 use super::cells::{Cells, Tiers};
+use crate::base::digest::Digest;
+use crate::base::shared::Pages;
+use crate::base::slots::{self, Slots};
 use crate::collision::Aabb;
-use crate::slots::{self, Slots};
-use crate::snapshot::{Digest, Pages, v2};
 
 /// It gives the ids and the order of search that a [`Catalog`](super::catalog::Catalog) would.
 /// Its clones share pages, so an edit copies and hashes again only the few that it touches.
@@ -151,11 +152,12 @@ impl<K: Key, V> PagedCatalog<K, V> {
         self.first_free.map_or(all, |id| Digest::of(&[all, slots::bits_of(id)]))
     }
 
-    pub fn save<T>(&self, save: impl Fn(&V) -> T) -> v2::Slots<K, T> {
+    /// The ids that it will give out, the last first.
+    pub fn free_ids(&self) -> Vec<K> {
         let mut free: Vec<K> =
             std::iter::successors(self.first_free, |&id| self.free_after(id)).collect();
         free.reverse();
-        v2::Slots { entries: self.iter().map(|(id, value)| (id, save(value))).collect(), free }
+        free
     }
 
     fn free_after(&self, id: K) -> Option<K> {
@@ -175,10 +177,12 @@ impl<K, V> Default for PagedCatalog<K, V> {
 
 impl<K: Key, V: Bounded + Clone> From<Slots<K, V>> for PagedCatalog<K, V> {
     fn from(all: Slots<K, V>) -> Self {
-        let v2::Slots { entries, free } = all.save(V::clone);
+        let Slots { values, free } = all;
         let mut catalog = Self::default();
-        (0..entries.len() + free.len()).for_each(|_| catalog.slots.push(Slot::Blank));
-        for (id, value) in entries {
+        for _ in 0..values.len() + free.len() {
+            catalog.slots.push(Slot::Blank);
+        }
+        for (id, value) in values {
             catalog.fill(id, value);
         }
         for id in free {

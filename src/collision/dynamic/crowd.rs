@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::base::slots::CharacterId;
 use crate::collision::broad::grid::Grid;
 use crate::collision::{Aabb, CollisionFilter, Owner, Solid};
-use crate::ids::CharacterId;
 
 /// A character, as the others meet it.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,12 +6,13 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::path::Path;
+use crate::base::check;
+use crate::base::math::rotation_vector;
 use crate::collision::broad::catalog::Bounded;
 use crate::collision::{
     Aabb, Catalog, MoverId, Object, Owner, Placement, Solid, SolidFilter, Zone,
 };
-use crate::math::rotation_vector;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// What a mover does when it would crush a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{self, MAX_SPEED};
+use crate::base::check::{self, MAX_SPEED};
 use crate::collision::Placement;
 use crate::{Error, Result};
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use crate::Result;
+use crate::base::check;
 use crate::collision::broad::catalog::Bounded;
 use crate::collision::{Aabb, Layers, Placement, Solid};
-use crate::{Result, check};
 
 /// A volume that is not solid, and reports each character whose core enters or leaves it.
 #[derive(Clone, Debug)]

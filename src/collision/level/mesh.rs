@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
-use crate::check::MAX_COORDINATE;
+use crate::base::check::MAX_COORDINATE;
+use crate::base::digest::Digest;
+use crate::base::shared::Shared;
 use crate::collision::broad::bvh::Bvh;
 use crate::collision::shape::solid::Shape;
 use crate::collision::{Aabb, Geometry, Solid, Triangle};
-use crate::snapshot::{Digest, Shared};
 use crate::{Error, ErrorKind, Result};
 
 /// A triangle that is thinner than this share of its length is a line, and is dropped.
@@ -80,7 +81,7 @@ impl Mesh {
     /// # Errors
     /// If the factor is not from 0.000001 to 1,000,000, or takes a vertex out of range.
     pub fn scaled(&self, factor: f64) -> Result<Self> {
-        crate::check::in_range("scale", factor, 1e-6..=1e6)?;
+        crate::base::check::in_range("scale", factor, 1e-6..=1e6)?;
         let vertices: Vec<DVec3> = self.triangles().flatten().map(|v| v * factor).collect();
         Self::of_corners(&vertices)
     }

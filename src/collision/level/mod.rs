@@ -20,8 +20,10 @@ use self::zone::Zone;
 use super::{
     Aabb, Frustum, Geometry, ObjectId, Owner, PagedCatalog, Solid, SurfaceId, Traction, ZoneId,
 };
-use crate::snapshot::{Digest, Shared};
-use crate::{Result, check};
+use crate::Result;
+use crate::base::check;
+use crate::base::digest::Digest;
+use crate::base::shared::Shared;
 
 /// The fixed geometry of a level: blocks, terrain and placed objects, in any mix, with its ladders
 /// and water.
@@ -29,12 +31,12 @@ use crate::{Result, check};
 /// A clone shares all that it has not changed.
 #[derive(Clone, Debug, Default)]
 pub struct Level {
-    pub(super) blocks: Blocks,
-    pub(super) terrain: Terrain,
-    pub(super) objects: Shared<PagedCatalog<ObjectId, Object>>,
-    pub(super) zones: Shared<PagedCatalog<ZoneId, Zone>>,
+    pub(crate) blocks: Blocks,
+    pub(crate) terrain: Terrain,
+    pub(crate) objects: Shared<PagedCatalog<ObjectId, Object>>,
+    pub(crate) zones: Shared<PagedCatalog<ZoneId, Zone>>,
     /// By the number of a surface.
-    pub(super) grips: Shared<BTreeMap<u16, f64>>,
+    pub(crate) grips: Shared<BTreeMap<u16, f64>>,
 }
 
 impl Level {
@@ -170,7 +172,7 @@ impl Geometry for Level {
     }
 
     fn state_hash(&self) -> u64 {
-        let zones = self.zones.hash_with(|zones| zones.hash_with(|zone| Digest::of(&zone.save())));
+        let zones = self.zones.hash_with(|zones| zones.hash_with(Zone::state_hash));
         let grips = self.grips.hash_with(Digest::of);
         let objects = self.objects.hash_with(|objects| objects.hash_with(Object::state_hash));
         Digest::of(&[self.blocks.state_hash(), self.terrain.state_hash(), objects, zones, grips])

@@ -3,10 +3,11 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::mesh::Mesh;
+use crate::base::check;
+use crate::base::digest::Digest;
 use crate::collision::broad::catalog::Bounded;
 use crate::collision::{Aabb, Geometry, Layers, Owner, Passage, Placement, SKIN, Solid, SurfaceId};
-use crate::snapshot::Digest;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// A box or a mesh, placed at any angle: a part of a [`Level`](crate::collision::Level), or the shape of a
 /// [`Mover`](crate::collision::Mover). A [`Mesh`] converts to one at the origin.
@@ -17,9 +18,9 @@ pub struct Object {
     pub(crate) passage: Passage,
     /// In m/s, in its own frame.
     pub(crate) conveyor: DVec3,
-    placement: Placement,
+    pub(crate) placement: Placement,
     /// The placement, in the form that queries use.
-    to_world: DAffine3,
+    pub(crate) to_world: DAffine3,
 }
 
 #[derive(Clone, Debug)]
@@ -194,7 +195,12 @@ impl Geometry for Object {
     }
 
     fn state_hash(&self) -> u64 {
-        Digest::of(&self.save())
+        let form = match &self.form {
+            Form::Cuboid(bounds) => Digest::of(bounds),
+            Form::Mesh(mesh) => mesh.state_hash(),
+        };
+        let Passage { mask, is_one_way } = self.passage;
+        Digest::of(&(form, self.surface, self.placement(), mask, is_one_way, self.conveyor))
     }
 }
 

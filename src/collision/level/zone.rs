@@ -3,10 +3,12 @@
 use glam::{DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
+use crate::base::check;
+use crate::base::digest::Digest;
+use crate::base::math::yaw_rotation;
 use crate::collision::broad::catalog::Bounded;
 use crate::collision::{Aabb, Owner, Placement, Solid};
-use crate::math::yaw_rotation;
-use crate::{Result, check};
 
 /// Metres between the rungs of a ladder that does not say.
 const RUNG_SPACING: f64 = 0.3;
@@ -160,5 +162,11 @@ impl Zone {
 impl Bounded for Zone {
     fn bounds(&self) -> Aabb {
         self.bounds()
+    }
+}
+
+impl Zone {
+    pub(super) fn state_hash(&self) -> u64 {
+        Digest::of(&(self.kind, self.shape, self.direction, self.rung_spacing, self.placement))
     }
 }

@@ -7,9 +7,9 @@ use crate::collision::{
 };
 
 /// A world's own level, and one that it has borrowed.
-pub(crate) struct Both<'a>(pub &'a dyn Geometry, pub &'a dyn Geometry);
+pub(crate) struct Both<'a, A: ?Sized, B: ?Sized>(pub &'a A, pub &'a B);
 
-impl Geometry for Both<'_> {
+impl<A: Geometry + ?Sized, B: Geometry + ?Sized> Geometry for Both<'_, A, B> {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         self.0.solids(region, visit);
         self.1.solids(region, visit);

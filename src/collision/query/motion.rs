@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 
+use crate::Result;
+use crate::base::check;
+use crate::base::math::rotation_vector;
 use crate::collision::{Aabb, Placement};
-use crate::math::rotation_vector;
-use crate::{Result, check};
 
 /// The move that a thing of the game's own has made since the last tick. Its solids are where it is now.
 #[derive(Clone, Copy, Debug, PartialEq)]

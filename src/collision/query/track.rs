@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 
+use crate::Result;
+use crate::base::check;
+use crate::base::math::rotation_vector;
 use crate::collision::{Motion, Placement};
-use crate::math::rotation_vector;
-use crate::{Result, check};
 
 /// Metres. A turn counts as the travel of a point this far from the thing's origin.
 const ARM: f64 = 2.0;

@@ -3,7 +3,8 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::{Error, Result};
 
 /// An axis-aligned box, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

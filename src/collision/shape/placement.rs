@@ -3,8 +3,9 @@
 use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::math::{rotation_by, rotation_vector};
-use crate::{Error, Result, check};
+use crate::base::check;
+use crate::base::math::{rotation_by, rotation_vector};
+use crate::{Error, Result};
 
 /// From a thing's own frame to the world. A position converts to one with no rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

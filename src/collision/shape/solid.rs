@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::aabb::Aabb;
 use super::triangle::Triangle;
+use crate::base::slots::CharacterId;
 use crate::collision::{Layers, MoverId, ObjectId, Passage};
-use crate::ids::CharacterId;
 
 /// A game's own number for a kind of surface, such as grass or metal. The default is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

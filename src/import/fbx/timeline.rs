@@ -6,7 +6,7 @@ use ufbx::{AnimCurve, AnimStack, Extrapolation, ExtrapolationMode, Interpolation
 
 use super::curves::varies;
 use super::scene::damaged;
-use crate::check::MAX_SECONDS;
+use crate::base::check::MAX_SECONDS;
 use crate::{Error, ErrorKind, Result};
 
 /// Of the file's keys, counted for each take that uses them and each cycle. Takes can share curves.

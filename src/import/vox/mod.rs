@@ -9,8 +9,9 @@ use glam::{DMat3, DVec3};
 
 use self::chunks::{Contents, Keys, Node};
 use super::files::read_file;
+use crate::base::check;
 use crate::collision::{Blocks, SurfaceId};
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 /// After instancing.
 const MAX_VOXELS: usize = 1 << 26;

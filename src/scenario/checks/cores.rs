@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
+use crate::base::slots::CharacterId;
 use crate::character::Character;
 use crate::collision::Grid;
-use crate::ids::CharacterId;
 use crate::scenario::script::Script;
 
 /// The cores of the actors after one tick, filed when they are first needed. It is not the world's

@@ -7,9 +7,9 @@ use glam::DVec3;
 use super::cores::Cores;
 use super::report::Mismatch;
 use crate::animation::{AnimationEvent, PlayId, Pose};
+use crate::base::slots::CharacterId;
 use crate::character::{Character, Event};
 use crate::collision::{Geometry, Owner};
-use crate::ids::CharacterId;
 use crate::scenario::script::{News, Script};
 use crate::world::World;
 

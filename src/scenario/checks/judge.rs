@@ -11,8 +11,8 @@ use super::expect::{Expect, Outcome, Span, When};
 use super::probe::Probe;
 use super::report::Mismatch;
 use crate::animation::LayerId;
+use crate::base::slots::CharacterId;
 use crate::character::{Character, Event, EventKind};
-use crate::ids::CharacterId;
 use crate::scenario::script::Script;
 use crate::world::World;
 

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::base::math::flat;
 use crate::body::{Body, Contact, Stance};
 use crate::character::{Character, CharacterDef};
 use crate::collision::{Aabb, Geometry, SKIN};
-use crate::math::flat;
 
 /// The size of a feeler, as a share of the core. A smaller gap is a crack, and no opening.
 const FEELER: f64 = 0.1;

@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
+use crate::Result;
 use crate::animation::JointId;
+use crate::base::check;
+use crate::base::slots::CharacterId;
 use crate::collision::{Aabb, Owner};
-use crate::ids::CharacterId;
 use crate::world::{Targets, World};
-use crate::{Result, check};
 
 /// What an [`Expect`](crate::scenario::Expect) tries against a character's bones, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]

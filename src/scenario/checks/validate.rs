@@ -1,11 +1,12 @@
 //! Refuses expectations that are mistaken in themselves.
 
 use super::expect::{Expect, Outcome, When};
+use crate::base::check;
 use crate::body::Name;
 use crate::character::EventKind;
 use crate::scenario::names::Directory;
 use crate::scenario::{Actor, Scenario};
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 impl Expect {
     /// Refuses an expectation that tests nothing, or has a bad number or an unknown name.

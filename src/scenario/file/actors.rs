@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::inputs;
+use super::inputs::InputReader;
 use crate::character::{CharacterDef, CharacterSettings, Model, Move};
 use crate::import::has_extension;
 use crate::scenario::actor::DEFAULT_NAME;
@@ -86,10 +86,11 @@ fn read_actor(table: &Table, def: &CharacterDef, index: usize, names: &mut Names
     actor.line = Some(table.origin().1);
     names.take("character", &actor.name)?;
     actor.check()?;
+    let reader = InputReader::new();
     for table in table.each_table("input") {
         let table = table?;
-        let input = inputs::read(&table, def)?;
-        table.read(|| input.check(def))?;
+        let input = reader.read(&table, def)?;
+        table.read(|| input.check_with_time(def))?;
         actor = actor.input(input);
     }
     Ok(actor)

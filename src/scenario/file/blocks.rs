@@ -1,10 +1,11 @@
 //! The level's `vox`, `map` and `blocks`, which are built in that order.
 
 use super::shapes::{self, surface, vector};
+use crate::base::check;
 use crate::collision::{Aabb, AsciiMap, Blocks, Level, SurfaceId};
 use crate::scenario::blocks::{BlockBuilder, Edit};
 use crate::toml_file::Table;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// Metres across a side view that does not say.
 const SIDE_WIDTH: f64 = 4.0;

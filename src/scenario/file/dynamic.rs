@@ -3,10 +3,11 @@
 use super::mesh_files::MeshFiles;
 use super::shapes::{self, OBJECT_KEYS, PLACEMENT_KEYS, angles, vector};
 use super::zones;
+use crate::Result;
+use crate::base::check;
 use crate::collision::{Layers, Mover, Path, Trigger};
 use crate::scenario::mover::{Order, ScriptedMover};
 use crate::toml_file::Table;
-use crate::{Result, check};
 
 const VELOCITY_KEYS: &[&str] = &["velocity", "spin"];
 const PATH_KEYS: &[&str] = &["path", "repeat", "smooth", "rate"];

@@ -1,11 +1,12 @@
 //! The `[[expect]]` tables.
 
 use super::shapes;
+use crate::base::check;
 use crate::collision::Aabb;
 use crate::scenario::checks::expect::{Outcome, Quantity, Span, When};
 use crate::scenario::{Expect, Probe};
 use crate::toml_file::Table;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// How near a plain number must be, in its own unit, unless `within` says.
 const WITHIN: f64 = 0.05;

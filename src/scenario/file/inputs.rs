@@ -1,141 +1,144 @@
-//! A character's `input` tables.
+//! A character's `input` tables. Each key is a [`Command`].
 
 use serde::de::DeserializeOwned;
 
 use super::shapes::vector;
-use crate::Result;
-use crate::animation::Transition;
-use crate::character::{CharacterDef, FADE, Order, TickInput, Warp};
+use crate::animation::{LayerId, Play, Transition};
+use crate::character::{Action, CharacterDef, Command, Warp};
 use crate::scenario::Input;
-use crate::toml_file::Table;
+use crate::toml_file::{Table, variant_names};
+use crate::{Error, Result};
 
-pub(super) fn read(table: &Table, def: &CharacterDef) -> Result<Input> {
-    table.allow(&[
-        "time",
-        "move",
-        "crouch",
-        "hang",
-        "jump",
-        "play",
-        "loop",
-        "layer",
-        "stop",
-        "style",
-        "seconds",
-        "easing",
-        "set",
-        "face",
-        "look",
-        "force",
-        "locks_movement",
-        "facing",
-        "teleport",
-        "launch",
-        "warp",
-        "stance",
-        "fly",
-        "vertical",
-        "drop",
-        "dash",
-        "press",
-        "aim",
-        "release",
-        "velocity",
-        "vertical_speed",
-        "impulse",
-        "move_by",
-        "gravity_scale",
-        "time_scale",
-        "hit_stop",
-    ])?;
-    let time = table.get("time")?.unwrap_or(0.0);
-    let input = TickInput {
-        velocity: table.get::<[f64; 2]>("move")?.map(Into::into),
-        crouch: table.get("crouch")?,
-        hang: table.get("hang")?,
-        jump: table.get("jump")?,
-        clip: table.get("play")?,
-        looping: table.get("loop")?.unwrap_or(false),
-        layer: table.get("layer")?,
-        transition: read_transition(table)?,
-        stop: table.get("stop")?,
-        parameters: read_parameters(table)?,
-        wished_facing: or_off::<f64>(table, "face")?.map(|yaw| yaw.map(f64::to_radians)),
-        look: or_off::<[f64; 3]>(table, "look")?.map(|target| target.map(Into::into)),
-        forced: table.get("force")?.unwrap_or(false),
-        locks_movement: table.get("locks_movement")?,
-        facing: table.get("facing")?.map(f64::to_radians),
-        teleport: table.get::<[f64; 3]>("teleport")?.map(Into::into),
-        launch: table.get::<[f64; 3]>("launch")?.map(Into::into),
-        warp: table.table("warp")?.map(|warp| warp.read(|| read_warp(&warp, def))).transpose()?,
-        orders: table.read(|| read_orders(table, def))?,
-    };
-    Ok(Input { time, input: input.into(), line: Some(table.origin().1) })
+/// Seconds of a transition that does not say.
+const FADE: f64 = 0.2;
+/// The keys that are no command, but say more about one.
+const DETAILS: &[&str] = &[
+    "time",
+    "aim",
+    "loop",
+    "layer",
+    "force",
+    "locks_movement",
+    "warp",
+    "style",
+    "seconds",
+    "easing",
+];
+
+pub(super) struct InputReader {
+    commands: Vec<&'static str>,
+    keys: Vec<&'static str>,
 }
 
-fn read_orders(table: &Table, def: &CharacterDef) -> Result<Vec<Order>> {
-    let stance = table.get::<String>("stance")?.map(|name| def.find_stance(&name));
-    let point = |key| Ok::<_, crate::Error>(table.get::<[f64; 3]>(key)?.map(Into::into));
-    let is_set = |key| Ok::<_, crate::Error>(table.get(key)? == Some(true));
-    let aim = vector(table, "aim")?;
-    let orders = [
-        stance.transpose().map_err(|error| error.for_key("stance"))?.map(Order::Stance),
-        table.get("fly")?.map(Order::Fly),
-        table.get("vertical")?.map(Order::Vertical),
-        is_set("drop")?.then_some(Order::Drop),
-        is_set("dash")?.then_some(Order::Dash),
-        table.get("press")?.map(|name| Order::Press(name, aim)),
-        table.get("release")?.map(Order::Release),
-        point("velocity")?.map(Order::Velocity),
-        table.get("vertical_speed")?.map(Order::VerticalSpeed),
-        point("impulse")?.map(Order::Impulse),
-        point("move_by")?.map(Order::MoveBy),
-        table.get("gravity_scale")?.map(Order::GravityScale),
-        table.get("time_scale")?.map(Order::TimeScale),
-        table.get("hit_stop")?.map(Order::HitStop),
-    ];
-    let mut orders: Vec<Order> = orders.into_iter().flatten().collect();
-    orders.shrink_to_fit();
-    Ok(orders)
+impl InputReader {
+    pub fn new() -> Self {
+        let mut commands = variant_names::<Command>().to_vec();
+        // A file writes one as `play` and its details.
+        commands.retain(|&name| name != "action");
+        Self { keys: [&commands, DETAILS].concat(), commands }
+    }
+
+    pub fn read(&self, table: &Table, def: &CharacterDef) -> Result<Input> {
+        table.allow(&self.keys)?;
+        let mut input = Input::at(table.get("time")?.unwrap_or(0.0));
+        input.when.line = Some(table.origin().1);
+        // Details are checked even where they have no command.
+        let (aim, transition) = (vector(table, "aim")?, read_transition(table)?);
+        let mut action = table.read(|| read_action(table, def, transition))?;
+
+        let commands = &mut input.commands;
+        for &key in self.commands.iter().filter(|key| table.has(key)) {
+            let name = || table.require::<String>(key);
+            let about_key = |error: Error| table.locate(error.for_key(key));
+            // A file has degrees and names where a command has radians and ids.
+            commands.push(match key {
+                "facing" => Command::Facing(table.require::<f64>(key)?.to_radians()),
+                "face" => Command::WishedFacing(or_off(table, key)?.map(f64::to_radians)),
+                "look" => Command::LookTarget(or_off(table, key)?),
+                "stance" => Command::Stance(def.find_stance(&name()?).map_err(about_key)?),
+                "press" => Command::Press(name()?, aim),
+                "drop" | "dash" if !table.require::<bool>(key)? => continue,
+                "drop" => Command::DropThrough,
+                "dash" => Command::Dash,
+                "stop" => {
+                    let layer = def.rig().find_layer(&name()?).map_err(about_key)?;
+                    Command::StopLayer(layer, transition.unwrap_or(Transition::blend(FADE)))
+                }
+                "play" => {
+                    commands.extend(action.take().map(|action| Command::Action(action.into())));
+                    continue;
+                }
+                "set" => {
+                    commands.extend(read_parameters(table)?);
+                    continue;
+                }
+                _ => table.variant(key)?,
+            });
+        }
+        commands.shrink_to_fit();
+        Ok(input)
+    }
+}
+
+fn read_action(
+    table: &Table,
+    def: &CharacterDef,
+    transition: Option<Transition>,
+) -> Result<Option<Action>> {
+    let layer = find(table, "layer", |name| def.rig().find_layer(name))?.unwrap_or(LayerId::BASE);
+    let (loops, forced) = (table.get("loop")? == Some(true), table.get("force")? == Some(true));
+    let locks_movement = table.get("locks_movement")?;
+    let warp = table.table("warp")?.map(|warp| warp.read(|| read_warp(&warp, def))).transpose()?;
+    let Some(clip) = find(table, "play", |name| def.rig().find_clip(name))? else {
+        let error = Error::invalid("`warp` has no clip", "name one to `play`").for_key("warp");
+        return if warp.is_some() { Err(error) } else { Ok(None) };
+    };
+    let play = if loops { Play::looped(clip) } else { Play::once(clip) };
+    Ok(Some(Action { transition, locks_movement, forced, warp, ..Action::new(play.on(layer)) }))
 }
 
 fn read_warp(table: &Table, def: &CharacterDef) -> Result<Warp> {
     table.allow(&["to", "marker", "joint", "facing", "max_distance", "max_speed"])?;
-    let mut warp = Warp::to(table.require::<[f64; 3]>("to")?);
-    if let Some(name) = table.get::<String>("marker")? {
-        warp =
-            warp.at_marker(def.rig().find_marker(&name).map_err(|error| error.for_key("marker"))?);
-    }
-    if let Some(name) = table.get::<String>("joint")? {
-        warp = warp
-            .joint(def.rig().skeleton().find_joint(&name).map_err(|error| error.for_key("joint"))?);
-    }
-    if let Some(metres) = table.get("max_distance")? {
-        warp = warp.max_distance(metres);
-    }
-    if let Some(speed) = table.get("max_speed")? {
-        warp = warp.max_speed(speed);
-    }
-    Ok(table.get("facing")?.map(f64::to_radians).into_iter().fold(warp, Warp::facing))
+    Ok(Warp {
+        target: table.require("to")?,
+        marker: find(table, "marker", |name| def.rig().find_marker(name))?,
+        joint: find(table, "joint", |name| def.rig().skeleton().find_joint(name))?,
+        facing: table.get("facing")?.map(f64::to_radians),
+        max_distance: table.get("max_distance")?,
+        max_speed: table.get("max_speed")?,
+    })
 }
 
 fn read_transition(table: &Table) -> Result<Option<Transition>> {
-    let (style, easing) = (table.get("style")?.unwrap_or_default(), table.get("easing")?);
-    let transition = Transition::new(style, table.get("seconds")?.unwrap_or(FADE));
-    let is_given = ["style", "seconds", "easing"].iter().any(|key| table.has(key));
-    Ok(is_given.then(|| transition.eased(easing.unwrap_or_default())))
+    if !["style", "seconds", "easing"].iter().any(|key| table.has(key)) {
+        return Ok(None);
+    }
+    let (style, seconds) = (table.get("style")?, table.get("seconds")?);
+    let transition = Transition::new(style.unwrap_or_default(), seconds.unwrap_or(FADE));
+    table.read(|| transition.check())?;
+    Ok(Some(transition.eased(table.get("easing")?.unwrap_or_default())))
 }
 
-fn read_parameters(input: &Table) -> Result<Vec<(String, f64)>> {
+fn read_parameters(input: &Table) -> Result<Vec<Command>> {
     let Some(table) = input.table("set")? else { return Ok(Vec::new()) };
-    let value = |name| table.require::<bool>(name).map(f64::from).or_else(|_| table.require(name));
-    table.keys().map(|name| Ok((name.to_owned(), value(name)?))).collect()
+    let mut commands = Vec::new();
+    for name in table.keys() {
+        let value = table.require::<bool>(name).map(f64::from).or_else(|_| table.require(name))?;
+        commands.push(Command::Parameter(name.to_owned(), value));
+    }
+    Ok(commands)
+}
+
+/// Looks up the name that a key holds, if the table has that key.
+fn find<T>(table: &Table, key: &str, look_up: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
+    let Some(name) = table.get::<String>(key)? else { return Ok(None) };
+    look_up(&name).map(Some).map_err(|error| error.for_key(key))
 }
 
 /// A value, or `false` to turn it off.
-fn or_off<T: DeserializeOwned>(table: &Table, key: &str) -> Result<Option<Option<T>>> {
+fn or_off<T: DeserializeOwned>(table: &Table, key: &str) -> Result<Option<T>> {
     match table.get(key) {
-        Ok(Some(false)) => Ok(Some(None)),
-        _ => Ok(table.get(key)?.map(Some)),
+        Ok(Some(false)) => Ok(None),
+        _ => table.get(key),
     }
 }

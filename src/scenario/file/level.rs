@@ -7,11 +7,12 @@ use glam::DVec3;
 use super::mesh_files::MeshFiles;
 use super::shapes::{self, OBJECT_KEYS, surface, vector};
 use super::{blocks, dynamic, zones};
+use crate::base::check;
 use crate::collision::{Level, NodeId, Object, SurfaceId, Terrain};
 use crate::scenario::Scenario;
 use crate::scenario::names::Names;
 use crate::toml_file::Table;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// Metres through a bar that does not say.
 const BAR_THICKNESS: f64 = 0.05;

@@ -3,9 +3,10 @@
 use glam::DVec3;
 
 use super::mesh_files::MeshFiles;
+use crate::base::check;
 use crate::collision::{Layers, Mesh, Object, Placement, SurfaceId};
 use crate::toml_file::Table;
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 pub(super) const PLACEMENT_KEYS: &[&str] = &["at", "rotation"];
 pub(super) const OBJECT_KEYS: &[&str] = &[

@@ -3,8 +3,8 @@
 use glam::{Mat3, Mat4, Vec3};
 
 use crate::animation::{BlendSpaceId, ClipId, Layer, Rig, RootMotion};
+use crate::base::digest::Digest;
 use crate::character::{CharacterDef, CharacterSettings};
-use crate::snapshot::Digest;
 use crate::snapshot::v3::{Kind, Space};
 
 /// The scales that were ever guessed.

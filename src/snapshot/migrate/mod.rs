@@ -16,9 +16,11 @@ use serde::de::DeserializeOwned;
 
 use self::table::OldKind;
 use super::refit::Refit;
-use super::{Digest, Kinds, damaged, pairing, v2, v3};
+use super::{Kinds, damaged, pairing, v2, v3};
 use crate::Result;
 use crate::animation::{Skeleton, Transform};
+use crate::base::digest::Digest;
+use crate::body::Stance;
 use crate::character::CharacterDef;
 
 /// From a frozen struct to today's, by the names of their fields.
@@ -58,6 +60,9 @@ pub(super) fn characters<'a>(
     // What the game set is told apart for each set of settings, so each has a table of its own.
     let (mut indices, mut migrated) = (BTreeMap::new(), Vec::new());
     for (old, mut character) in olds.iter().zip(characters) {
+        let crouch = if old.input.crouch { Stance::Crouch } else { Stance::Stand };
+        character.input.stance =
+            carry_over::<Option<_>>(&old.input.other_stance)?.unwrap_or(crouch);
         let found = old_kinds.get(&old.kind);
         let key = (old.kind, Digest::of(&(character.body.settings, character.filter)));
         let index = *indices.entry(key).or_insert_with(|| {

@@ -40,7 +40,7 @@ impl Refit<'_> {
         let is_kept = |old: Stance| {
             self.ids.stance(old).filter(|&new| settings.has_stance(new) || !earlier.has_stance(old))
         };
-        saved.input.other_stance = saved.input.other_stance.and_then(is_kept);
+        saved.input.stance = is_kept(saved.input.stance).unwrap_or_default();
         if let Some(stance) = is_kept(motor.stance) {
             motor.stance = stance;
         } else {

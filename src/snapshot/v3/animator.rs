@@ -50,7 +50,7 @@ pub(crate) struct Action {
     pub turn_speed: f64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Warp {
     pub play: PlayId,
     pub clip: ClipId,
@@ -77,7 +77,7 @@ pub(crate) struct Machine {
     pub landed: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct ActiveState {
     pub state: StateId,
     pub seconds: f64,

@@ -20,7 +20,7 @@ pub(crate) struct BodyState {
     pub added: Option<AddedMoves>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Jump {
     pub since_press: Option<f64>,
     pub since_ground: Option<f64>,
@@ -93,7 +93,7 @@ pub(crate) struct Motor {
     pub may_overlap_others: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Limbs {
     pub last: Option<Outline>,
     pub spans: [Outline; 4],

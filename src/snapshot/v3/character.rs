@@ -7,10 +7,10 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Animator, Body, Kind, Meshes, Mover, Slots, Stack, Trigger};
+use crate::base::slots::{CharacterId, MoverId, TriggerId};
 use crate::body::{Outline, Stance};
 use crate::character::{DrawTransform, Event};
 use crate::collision::CollisionFilter;
-use crate::ids::{CharacterId, MoverId, TriggerId};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct World {
@@ -57,9 +57,9 @@ pub(crate) struct Input {
     pub velocity: DVec2,
     pub facing: Option<f64>,
     pub look: Option<DVec3>,
-    pub crouch: bool,
+    #[serde(default)]
+    pub stance: Stance,
     pub hang: bool,
-    pub other_stance: Option<Stance>,
     pub vertical: f64,
     pub fly: bool,
     pub time_scale: f64,
@@ -81,7 +81,7 @@ pub(crate) struct Feet {
     pub hung_for: Option<f64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Holds {
     pub limbs: [(Vec3, f32); 4],
     pub tilt: Vec2,
@@ -110,20 +110,20 @@ pub(crate) struct FootFit {
     pub tilt: Vec2,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Foothold {
     pub base: f64,
     pub levels: [f32; 4],
     pub toes: Option<[Vec2; 4]>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct FootClearance {
     pub toes: Option<[Vec2; 4]>,
     pub heights: [f32; 4],
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Crush {
     pub mover: MoverId,
     pub relief: f64,

@@ -10,8 +10,8 @@ use glam::{DAffine3, DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Meshes, Slots};
+use crate::base::slots::{ObjectId, ZoneId};
 use crate::collision::{Aabb, Layers, NodeId, OnCrush, Path, Placement, SurfaceId, ZoneKind};
-use crate::ids::{ObjectId, ZoneId};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SavedLevel")]

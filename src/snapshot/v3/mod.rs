@@ -10,9 +10,9 @@ mod animation;
 mod animator;
 mod body;
 mod character;
-mod kind;
 mod level;
 
+pub(crate) use crate::character::def::kind::{Kind, Setting, Space};
 pub(crate) use animation::{
     Baked, Blend, Controller, Inertia, LayerQueue, Mixer, Playback, Source, Stack,
 };
@@ -22,7 +22,6 @@ pub(crate) use character::{
     Character, Crush, Feet, FootClearance, FootFit, Foothold, Holds, Input, LoneCharacter, Posture,
     PreviousTick, World,
 };
-pub(crate) use kind::{Kind, Setting, Space};
 pub(crate) use level::{
     Blocks, CellRange, Chunk, Drive, Form, Level, Mover, Object, Runs, Shape, Surfaces, Terrain,
     TerrainNode, Trigger, Volume, Zone,

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::body::{BodyEvents, Motor};
+use crate::body::{BodyEvents, Motor, Stance};
 use crate::character::{Character, EventQueue};
 use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, SKIN, Scene, Solid};
 use crate::world::CharacterId;
@@ -45,6 +45,20 @@ pub(in crate::world) fn scenery<'a>(
     let filter = character.body.motor.solid_filter(character.filter.layers, false);
     Scene::for_body(CachedLevel::uncached(level, filter))
         .with_movers(movers, character.crushes.passing())
+}
+
+/// Whether a character could take a stance where it is.
+pub(in crate::world) fn room_for(
+    stance: Stance,
+    id: CharacterId,
+    character: &Character,
+    level: &dyn Geometry,
+    movers: &Movers,
+    crowd: &Crowd,
+) -> bool {
+    let me = member(id, character);
+    let scene = scenery(level, movers, character).with_crowd(crowd, &me);
+    character.body.motor.room_for(&scene, stance).is_some()
 }
 
 /// Takes a character out of what it overlaps, ahead of its own step.

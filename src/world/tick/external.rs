@@ -6,13 +6,13 @@
 use glam::DVec3;
 
 use super::crowding::{member, scenery};
-use super::parts::WorldParts;
+use crate::base::math::twist_of;
+use crate::base::slots::Slots;
 use crate::body::{Motor, PushRequest};
 use crate::character::Character;
 use crate::collision::{
     Aabb, Crowd, Except, Geometry, Motion, Movers, Owner, Push, SKIN, Scene, Solid,
 };
-use crate::math::twist_of;
 use crate::world::CharacterId;
 
 /// Sides that one body gives way to in a tick.
@@ -26,14 +26,19 @@ struct Rider<'a> {
     crowd: &'a Crowd,
 }
 
-pub(super) fn carry_and_push(world: &mut WorldParts, dt: f64) {
-    if !world.level.is_dynamic() {
+pub(super) fn carry_and_push(
+    level: &dyn Geometry,
+    movers: &Movers,
+    characters: &mut Slots<CharacterId, Character>,
+    crowd: &mut Crowd,
+    dt: f64,
+) {
+    if !level.is_dynamic() {
         return;
     }
-    for (id, character) in world.characters.iter_mut() {
-        Rider { id, character, level: world.level, movers: world.movers, crowd: world.crowd }
-            .run(dt);
-        world.crowd.set(member(id, character));
+    for (id, character) in characters.iter_mut() {
+        Rider { id, character, level, movers, crowd }.run(dt);
+        crowd.set(member(id, character));
     }
 }
 

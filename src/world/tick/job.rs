@@ -1,71 +1,268 @@
-//! How far one character has come in the [schedule](super::schedule).
+//! One character's share of a tick.
 
 use glam::DVec3;
 
-use super::context::{Company, MovePlan, Room, Scratch, Stages, Strayed, TickContext};
-use super::crowding::{make_room, member, scenery};
+use super::crowding::{make_room, member, room_for, scenery};
+use super::triggers::{Changes, Triggers};
 use crate::Result;
-use crate::animation::{AnimationEvent, Update};
-use crate::character::{Character, Event, RootStep};
-use crate::collision::{Aabb, Crowd, Member};
-use crate::math::flat;
-use crate::slots::Slots;
-use crate::world::CharacterId;
+use crate::animation::{AnimationEvent, Pose, Update};
+use crate::base::math::flat;
+use crate::base::slots::{CharacterId, Slots};
+use crate::body::{BodyEvents, BodyInput, SpareMoves};
+use crate::character::{Character, Event, Measured, RootStep};
+use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, Scene, SolidCache};
 use crate::world::callback::Listener;
 
 /// Metres around a core's path that it may go into, and still count as moving alone: a push to the
 /// side, and a stair up or down.
 const ELBOW_ROOM: DVec3 = DVec3::new(0.03, 0.35, 0.03);
 
-/// The passes that go one character at a time read this, and seldom the character itself.
-pub(in crate::world) struct Job<'a> {
+/// What no character's share of a tick changes.
+pub(super) struct TickContext<'a> {
+    pub level: &'a dyn Geometry,
+    pub movers: &'a Movers,
+    pub triggers: &'a Triggers,
+    pub dt: f64,
+}
+
+/// Buffers for one character at a time.
+#[derive(Clone, Debug, Default)]
+pub(in crate::world) struct Scratch {
+    pub pose: Pose,
+    /// For the level, and for what moves.
+    caches: [SolidCache; 2],
+    trigger_changes: Changes,
+    spare_moves: SpareMoves,
+}
+
+/// Which other characters a move must look for.
+#[derive(Clone, Copy)]
+pub(super) enum Neighbours<'a> {
+    /// None, as it collides with none.
+    Ignored,
+    /// None, for as long as it stays in this box, which no other can come into.
+    NoneWithin(Aabb),
+    Crowd(&'a Crowd),
+}
+
+/// The steps that go one character at a time read this, and seldom the character itself.
+pub(super) struct Job<'a> {
     character: &'a mut Character,
-    stages: Stages,
     me: Member,
     /// Seconds of its own time.
     dt: f64,
     root_motion: RootStep,
     progress: Progress,
     /// An error if its animation had too many events to reach the end of the tick.
-    pub result: Result<()>,
+    result: Result<()>,
 }
 
 enum Progress {
-    /// Its animation has paused at an event, for the callback.
-    Paused(Option<Update>, AnimationEvent),
-    /// It may be inside another.
-    Placed,
-    Animated,
-    Strayed,
+    /// Its animation waits at an event, for the callback.
+    AtEvent(Update, AnimationEvent),
+    /// It has been put somewhere, and may be inside another.
+    NeedsRoom,
+    ReadyToMove,
+    /// It has turned and been posed, but its move left the box in which it was alone, and was undone.
+    MustMoveAgain,
     Moved,
+}
+
+impl Job<'_> {
+    /// Advances its animation to its first event, or to the end of the tick.
+    pub fn animate_and_move_if_ghost(
+        &mut self,
+        context: &TickContext,
+        crowd: &Crowd,
+        scratch: &mut Scratch,
+    ) {
+        let character = &mut *self.character;
+        self.dt = character.input.take_time(context.dt);
+        let stance = character.input.stance();
+        let ducks = character.input.wishes_to_duck(&character.body)
+            && room_for(stance, self.me.id, character, context.level, context.movers, crowd);
+        let update = character.begin_animation(ducks.then_some(stance), self.dt);
+        self.advance_animation(update);
+
+        // One that collides with nobody need not wait, and is then fetched from memory only once.
+        if matches!(self.progress, Progress::ReadyToMove) && self.me.filter.is_ghost() {
+            self.advance(Neighbours::Ignored, context, scratch);
+        }
+    }
+
+    /// Takes its animation through its events.
+    pub fn call_back(&mut self, context: &TickContext, listener: &mut Listener) -> Result<()> {
+        while let Progress::AtEvent(update, event) = self.progress {
+            let event = Event::Animation(event);
+            listener.call(self.me.id, self.character, context.level, context.movers, event);
+            self.character.resume_animation();
+            self.advance_animation(update);
+        }
+        std::mem::replace(&mut self.result, Ok(()))
+    }
+
+    fn advance_animation(&mut self, mut update: Update) {
+        if let Some(event) = self.character.advance_animation(&mut update) {
+            self.progress = Progress::AtEvent(update, event);
+            return;
+        }
+        self.result = update.result();
+        let Character { def, input, animator, figure, body, .. } = &mut *self.character;
+        self.root_motion = animator.root_motion(&def.0, body.position(), figure.facing, self.dt);
+        let travel = body.free_travel(animator.steering_velocity(input), self.dt);
+        let travel = flat(travel + self.root_motion.translation);
+        self.progress =
+            if body.motor.may_overlap_others { Progress::NeedsRoom } else { Progress::ReadyToMove };
+        self.me = Member { travel, ..member(self.me.id, self.character) };
+    }
+
+    pub fn make_room(
+        &mut self,
+        context: &TickContext,
+        crowd: &mut Crowd,
+        full_at: &mut Option<Aabb>,
+    ) {
+        if let Progress::NeedsRoom = self.progress {
+            let scenery = scenery(context.level, context.movers, self.character);
+            make_room(self.me.id, self.character, &scenery, crowd, full_at);
+            self.me.core = self.character.body.core();
+            self.progress = Progress::ReadyToMove;
+            crowd.set(self.me);
+        }
+    }
+
+    /// Moves it, if no other character can come near it in this tick.
+    pub fn move_if_alone(&mut self, context: &TickContext, crowd: &Crowd, scratch: &mut Scratch) {
+        if self.me.filter.is_ghost() {
+            return self.advance(Neighbours::Ignored, context, scratch);
+        }
+        let widen = |bounds: Aabb, by: DVec3| Aabb::new(bounds.min - by, bounds.max + by);
+        let bounds = widen(self.me.core.swept(self.me.travel), ELBOW_ROOM);
+        let mut is_alone = true;
+        crowd.others(&self.me, &widen(bounds, ELBOW_ROOM + 0.01), |_| is_alone = false);
+        if is_alone {
+            self.advance(Neighbours::NoneWithin(bounds), context, scratch);
+        }
+    }
+
+    /// All of its tick that follows its animation.
+    pub fn advance(
+        &mut self,
+        neighbours: Neighbours,
+        context: &TickContext,
+        scratch: &mut Scratch,
+    ) {
+        let Self { character, me, root_motion, .. } = self;
+        let (dt, Scratch { pose, caches, trigger_changes, spare_moves }) = (self.dt, scratch);
+
+        // It turns, and its pose gives the pose box.
+        let mut measured = Measured::Unposed;
+        if !matches!(self.progress, Progress::MustMoveAgain) {
+            character.turn(root_motion, dt);
+            let scenery = |character: &_| scenery(context.level, context.movers, character);
+            measured = character.measure_pose(scenery, pose, dt);
+        }
+
+        // Nearby solids are gathered, once.
+        let input = character.body_input(root_motion, dt);
+        let scene = gather(character, &input, me, neighbours, context, caches);
+
+        // Its mode moves the body: the horizontal pass, the stance, the vertical pass and limb push.
+        let (start, mut happened) = (character.position(), BodyEvents::default());
+        if let Neighbours::NoneWithin(bounds) = neighbours {
+            let has_stayed = character.body.try_out(spare_moves, |body| {
+                body.step_in(&scene, &input, dt, &mut happened);
+                bounds.holds(&body.core())
+            });
+            if !has_stayed {
+                self.progress = Progress::MustMoveAgain;
+                return;
+            }
+        } else {
+            character.body.step_in(&scene, &input, dt, &mut happened);
+        }
+        let scenery = &scene.scenery();
+        character.after_move(&happened, scenery, dt);
+
+        // The feet are planted, triggers fire, and its events go out.
+        character.plant_feet(start, measured, scenery, pose, dt);
+        context.triggers.fire(character, trigger_changes);
+        character.events.publish();
+        self.me = member(self.me.id, self.character);
+        self.progress = Progress::Moved;
+    }
+
+    pub fn has_moved(&self) -> bool {
+        matches!(self.progress, Progress::Moved)
+    }
+
+    /// Tells the crowd where it is, and where it is heading. Movers look for ghosts themselves.
+    pub fn publish(&self, crowd: &mut Crowd) {
+        if !self.me.filter.is_ghost() {
+            crowd.set(self.me);
+        }
+    }
+}
+
+/// Looks up the solids that a move may meet, in the level and then among what moves.
+#[inline]
+fn gather<'a>(
+    character: &Character,
+    input: &BodyInput,
+    me: &'a Member,
+    neighbours: Neighbours<'a>,
+    context: &TickContext<'a>,
+    [fixed, moving]: &'a mut [SolidCache; 2],
+) -> Scene<'a> {
+    let region = character.body.surroundings(input, me.travel.length());
+    let filter = character.body.motor.solid_filter(me.filter.layers, input.drop);
+    let level = CachedLevel::gather(context.level, filter, &region, fixed);
+    let scene = Scene::for_body(level).with_movers(context.movers, character.crushes.passing());
+    let Neighbours::Crowd(crowd) = neighbours else { return scene.cached(&region, moving) };
+    // Limbs and feet look for movers, but only the core meets other characters.
+    let path = me.core.swept(me.travel).grown(0.02 * me.core.size().x);
+    let path = Aabb::new(path.min.with_y(region.min.y), path.max.with_y(region.max.y));
+    scene.with_crowd(crowd, me).cached(if scene.has_movers() { &region } else { &path }, moving)
 }
 
 /// Room for the jobs, kept between ticks.
 #[derive(Default)]
-pub(in crate::world) struct JobBuffer(Vec<Job<'static>>);
+pub(super) struct JobBuffer {
+    jobs: Vec<Job<'static>>,
+    chosen: Vec<CharacterId>,
+}
 
 impl JobBuffer {
+    /// A job for each character, or `only` for some. The others hold still.
     pub fn lend<'a>(
         &mut self,
         characters: &'a mut Slots<CharacterId, Character>,
-        stages: Stages,
+        only: Option<&[CharacterId]>,
     ) -> Vec<Job<'a>> {
-        let mut jobs = std::mem::take(&mut self.0);
-        jobs.extend(characters.iter_mut().map(|(id, character)| Job {
-            character,
-            stages,
-            me: Member { id, ..Member::default() },
-            dt: 0.0,
-            root_motion: RootStep::default(),
-            progress: Progress::Animated,
-            result: Ok(()),
-        }));
+        self.chosen.clear();
+        self.chosen.extend(only.unwrap_or_default());
+        self.chosen.sort_unstable();
+        let mut jobs = std::mem::take(&mut self.jobs);
+        for (id, character) in characters.iter_mut() {
+            if only.is_some() && self.chosen.binary_search(&id).is_err() {
+                character.keep_pose();
+                continue;
+            }
+            jobs.push(Job {
+                character,
+                me: Member { id, ..Member::default() },
+                dt: 0.0,
+                root_motion: RootStep::default(),
+                progress: Progress::ReadyToMove,
+                result: Ok(()),
+            });
+        }
         jobs
     }
 
     pub fn take_back(&mut self, jobs: Vec<Job>) {
         // Collecting in place keeps the allocation, and drops the borrows.
-        self.0 = jobs.into_iter().map_while(|_| None).collect();
+        self.jobs = jobs.into_iter().map_while(|_| None).collect();
     }
 }
 
@@ -78,104 +275,5 @@ impl Clone for JobBuffer {
 impl std::fmt::Debug for JobBuffer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("JobBuffer")
-    }
-}
-
-impl Job<'_> {
-    pub fn is_ready_ghost(&self) -> bool {
-        matches!(self.progress, Progress::Animated) && self.me.filter.is_ghost()
-    }
-
-    pub fn has_moved(&self) -> bool {
-        matches!(self.progress, Progress::Moved)
-    }
-
-    /// Advances its animation to the next event, or to the end of the tick.
-    pub fn animate(&mut self, context: &TickContext, crowd: &Crowd) {
-        let mut update = match &mut self.progress {
-            Progress::Paused(update, _) => update.take(),
-            _ => None,
-        };
-        if update.is_none() {
-            self.dt = self.character.input.take_time(context.dt);
-        }
-        let room = Room { id: self.me.id, level: context.level, movers: context.movers, crowd };
-        if let Some(event) = (self.stages.animate)(self.character, &mut update, &room, self.dt) {
-            self.progress = Progress::Paused(update, event);
-            return;
-        }
-        self.result = update.map_or(Ok(()), |update| update.result());
-        let Character { def, input, animator, figure, body, .. } = &mut *self.character;
-        self.root_motion = animator.root_motion(&def.0, body.position(), figure.facing, self.dt);
-        let travel = body.free_travel(animator.steering_velocity(input), self.dt);
-        self.progress =
-            if body.motor.may_overlap_others { Progress::Placed } else { Progress::Animated };
-        self.me = Member {
-            travel: flat(travel + self.root_motion.translation),
-            ..member(self.me.id, self.character)
-        };
-    }
-
-    /// Takes its animation through its events.
-    pub fn call_back(&mut self, context: &TickContext, crowd: &Crowd, owner: &mut Listener) {
-        while let Progress::Paused(_, event) = self.progress {
-            owner.call(
-                self.me.id,
-                self.character,
-                context.level,
-                context.movers,
-                Event::Animation(event),
-            );
-            self.animate(context, crowd);
-        }
-    }
-
-    pub fn make_room(
-        &mut self,
-        context: &TickContext,
-        crowd: &mut Crowd,
-        full_at: &mut Option<Aabb>,
-    ) {
-        if let Progress::Placed = self.progress {
-            let scenery = scenery(context.level, context.movers, self.character);
-            make_room(self.me.id, self.character, &scenery, crowd, full_at);
-            self.me.core = self.character.body.core();
-            self.progress = Progress::Animated;
-            crowd.set(self.me);
-        }
-    }
-
-    /// Moves it, if no other character can come near it in this tick.
-    pub fn move_if_alone(&mut self, context: &TickContext, crowd: &Crowd, scratch: &mut Scratch) {
-        if self.me.filter.is_ghost() {
-            return self.advance(Company::Ghost, context, scratch);
-        }
-        let widen = |bounds: Aabb, by: DVec3| Aabb::new(bounds.min - by, bounds.max + by);
-        let bounds = widen(self.me.core.swept(self.me.travel), ELBOW_ROOM);
-        let mut is_alone = true;
-        crowd.others(&self.me, &widen(bounds, ELBOW_ROOM + 0.01), |_| is_alone = false);
-        if is_alone {
-            self.advance(Company::Alone(bounds), context, scratch);
-        }
-    }
-
-    pub fn advance(&mut self, company: Company, context: &TickContext, scratch: &mut Scratch) {
-        let is_retry = matches!(self.progress, Progress::Strayed);
-        let Self { dt, root_motion, .. } = *self;
-        let plan = MovePlan { me: &self.me, dt, root_motion, company, is_retry };
-        match (self.stages.advance)(self.character, &plan, context, scratch) {
-            Ok(()) => {
-                self.me = member(self.me.id, self.character);
-                self.progress = Progress::Moved;
-            }
-            Err(Strayed) => self.progress = Progress::Strayed,
-        }
-    }
-
-    /// Tells the crowd where it is, and where it is heading. Movers look for ghosts themselves.
-    pub fn publish(&self, crowd: &mut Crowd) {
-        if !self.me.filter.is_ghost() {
-            crowd.set(self.me);
-        }
     }
 }

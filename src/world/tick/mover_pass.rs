@@ -6,14 +6,13 @@
 use glam::DVec3;
 
 use super::crowding::{depenetrate, member, scenery};
+use crate::base::math::twist_of;
+use crate::base::slots::{MoverId, Slots};
 use crate::body::{Body, Checkpoint, Motor, PushBlocked, PushRequest};
 use crate::character::Character;
 use crate::collision::{
     Aabb, Crowd, Geometry, Mover, Movers, OnCrush, Owner, Placement, Push, SKIN, Scene,
 };
-use crate::ids::MoverId;
-use crate::math::twist_of;
-use crate::slots::Slots;
 use crate::world::CharacterId;
 
 /// Beyond this the steps of one tick get longer instead.

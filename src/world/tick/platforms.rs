@@ -2,10 +2,9 @@
 //! made of any number of them, in any order.
 
 use super::mover_pass::{MoverPass, PassBuffers};
+use crate::base::slots::{MoverId, Slots};
 use crate::character::Character;
 use crate::collision::{Crowd, Geometry, Movers, Owner, SKIN};
-use crate::ids::MoverId;
-use crate::slots::Slots;
 use crate::world::CharacterId;
 
 /// Kept between ticks, so that they allocate nothing.

@@ -2,15 +2,13 @@
 
 use glam::DVec3;
 
-use crate::body::Body;
-use crate::character::{Event, EventQueue, TriggerOverlaps};
-use crate::collision::{Aabb, Layers, PagedCatalog, Trigger};
-use crate::ids::TriggerId;
-use crate::slots::Slots;
-use crate::snapshot::{Digest, Shared};
+use crate::base::shared::Shared;
+use crate::base::slots::{Slots, TriggerId};
+use crate::character::{Character, Event};
+use crate::collision::{Aabb, PagedCatalog, Trigger};
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::world) struct Triggers(Shared<PagedCatalog<TriggerId, Trigger>>);
+pub(crate) struct Triggers(Shared<PagedCatalog<TriggerId, Trigger>>);
 
 /// One character's changes, each after the share of its move at which it came. A buffer.
 #[derive(Clone, Debug)]
@@ -51,27 +49,22 @@ impl Triggers {
         self.0.ids_in(region)
     }
 
-    pub fn state_hash(&self) -> u64 {
-        self.0.hash_with(|catalog| catalog.hash_with(|trigger| Digest::of(&trigger.save())))
+    /// It is kept until a trigger is added or removed.
+    pub fn hash_with(&self, hash: impl Fn(&Trigger) -> u64) -> u64 {
+        self.0.hash_with(|catalog| catalog.hash_with(hash))
     }
 
     /// Tells a character what it has entered and left, in the order of the straight line from
     /// where it began the tick.
-    pub fn fire(
-        &self,
-        body: &Body,
-        layers: Layers,
-        overlaps: &mut TriggerOverlaps,
-        events: &mut EventQueue,
-        Changes(changes): &mut Changes,
-    ) {
+    pub(super) fn fire(&self, character: &mut Character, Changes(changes): &mut Changes) {
+        let Character { body, filter, triggers: overlaps, events, .. } = character;
         if self.all().is_empty() && overlaps.ids().is_empty() {
             return;
         }
         let core = body.core();
         let motion = body.position() - overlaps.came_from;
         let start = core.translated(-motion);
-        let detects = |trigger: &&Trigger| trigger.mask.intersects(layers);
+        let detects = |trigger: &&Trigger| trigger.mask.intersects(filter.layers);
         for &id in overlaps.ids() {
             let trigger = self.all().get(id).filter(detects);
             if !trigger.is_some_and(|trigger| trigger.overlaps(&core)) {

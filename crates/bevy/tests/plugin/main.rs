@@ -17,7 +17,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_surefoot::CharacterAsset;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::body::{Memory, Mode, Moves, Step};
-use bevy_surefoot::surefoot::character::{CharacterSettings, Move, TickInput};
+use bevy_surefoot::surefoot::character::{CharacterSettings, Move, Command};
 use bevy_surefoot::surefoot::collision::{
     self, Blocks, Layers, Object, Owner, Path, Repeat, SurfaceId,
 };
@@ -305,7 +305,7 @@ fn input_reaches_stances_flight_dashes_and_impulses() {
 
     steer(&mut app, hero, 64, |input| (input.fly, input.vertical) = (true, 2.0));
     assert!(own(&app, hero).mode() == "fly" && own(&app, hero).position().y > 1.5);
-    steer(&mut app, hero, 5, |input| input.push(TickInput::default().teleport([-5.0, 9.0, 0.0])));
+    steer(&mut app, hero, 5, |input| input.push(Command::Teleport([-5.0, 9.0, 0.0].into())));
     assert!((app.world().get::<Transform>(hero).unwrap().translation.x + 5.0).abs() < 1e-3);
     steer(&mut app, hero, 1, |input| input.teleport(Vec3::new(7.0, 3.0, 0.0)));
     let drawn = app.world().get::<Transform>(hero).unwrap().translation;

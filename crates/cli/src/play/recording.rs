@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use surefoot::Stance;
-use surefoot::character::TickInput;
+use surefoot::character::Command;
 use surefoot::glam::{DVec2, DVec3};
 use surefoot::scenario::{Input, Run};
 use toml_edit::visit_mut::{self, VisitMut};
@@ -33,21 +33,19 @@ pub enum Order {
 
 impl Order {
     pub fn input(&self, time: f64) -> Input {
-        let input = TickInput::default();
-        let input = match self {
-            Self::Move(velocity) => input.moving(*velocity),
-            Self::Crouch(held) => input.crouch(*held),
-            Self::Hang(held) => input.hang(*held),
-            Self::Jump(pressed) => input.jump(*pressed),
-            Self::Prone(lies) => input.stance(stance(*lies)),
-            Self::Fly(flies) => input.fly(*flies),
-            Self::Vertical(speed) => input.vertical(*speed),
-            Self::Dash => input.dash(),
-            Self::Drop => input.drop_through(),
-            Self::Play(clip) => input.play(clip),
-            Self::Teleport(position) => input.teleport(*position),
-        };
-        Input::new(time, input)
+        Input::at(time).with(match self {
+            Self::Move(velocity) => Command::WishedVelocity(*velocity),
+            Self::Crouch(held) => Command::Crouch(*held),
+            Self::Hang(held) => Command::Hang(*held),
+            Self::Jump(pressed) => Command::Jump(*pressed),
+            Self::Prone(lies) => Command::Stance(stance(*lies)),
+            Self::Fly(flies) => Command::Fly(*flies),
+            Self::Vertical(speed) => Command::WishedVertical(*speed),
+            Self::Dash => Command::Dash,
+            Self::Drop => Command::DropThrough,
+            Self::Play(clip) => Command::Play(clip.clone()),
+            Self::Teleport(position) => Command::Teleport(*position),
+        })
     }
 
     fn entry(&self) -> (&'static str, Value) {

@@ -1,7 +1,6 @@
 //! Checks that limb push comes to rest wherever the bare core does.
 
 use surefoot::animation::{LayerId, Transition};
-use surefoot::character::TickInput;
 use surefoot::collision::{CollisionFilter, Layers};
 use surefoot::glam::{DVec2, DVec3};
 use surefoot::{CharacterId, World};
@@ -24,8 +23,13 @@ pub fn shaking(world: &World, seed: u64) -> surefoot::Result<Option<String>> {
     let own = alone.spawn_from(character);
     let hero = &mut alone[own];
     hero.set_collision_filter(CollisionFilter::new(Layers::NONE, Layers::NONE));
-    let plain = TickInput::default().hang(false).face(None).look(None);
-    hero.apply(&plain.fly(false).vertical(0.0).time_scale(1.0).moving(wish))?;
+    hero.set_hang(false);
+    hero.set_flying(false);
+    hero.set_wished_facing(None)?;
+    hero.set_look_target(None)?;
+    hero.set_wished_vertical(0.0)?;
+    hero.set_time_scale(1.0)?;
+    hero.set_wished_velocity(wish)?;
     for layer in hero.def().rig().find_layer("upper_body").into_iter().chain([LayerId::BASE]) {
         hero.stop_layer(layer, Transition::CUT)?;
     }

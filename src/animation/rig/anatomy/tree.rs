@@ -10,7 +10,7 @@ use crate::animation::pose::graft::Graft;
 use crate::animation::rig::bone_bounds::BoneBox;
 use crate::animation::rig::measure_bones::CONTROL_WORDS;
 use crate::animation::{Flesh, HumanBone, JointId, Skeleton};
-use crate::words;
+use crate::base::words;
 
 /// Shares of the span. A bare joint further than this from a child only holds it, as a root does.
 const HOLDS: f32 = 0.25;

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::condition::{self, SENSES, Sense, Test, Value};
 use super::ids::{ParameterId, StateId};
 use crate::animation::{LayerId, Play, Rig, Transition};
+use crate::base::check;
 use crate::body::{Moves, Name, Stance};
 use crate::character::{CharacterSettings, ParameterSettings, StateSettings, TransitionSettings};
-use crate::{Error, Result, check};
+use crate::{Error, Result};
 
 /// The base layer's resting state, every other layer's, and the name for all states.
 const LOCOMOTION: &str = "locomotion";
@@ -16,7 +17,7 @@ const ANY: &str = "any";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chart {
-    pub(super) parameters: Vec<(String, ParameterSettings)>,
+    pub parameters: Vec<(String, ParameterSettings)>,
     /// The resting state of each layer that has states, and then the file's own. Empty if the file
     /// has none.
     states: Vec<State>,

@@ -2,29 +2,28 @@
 
 use super::chart::Chart;
 use super::ids::{ParameterId, StateId};
-use crate::Result;
 use crate::animation::PlayId;
+use crate::base::shared::clone_in_place;
 use crate::body::BodyEvent;
 use crate::character::ParameterSettings;
-use crate::snapshot::{clone_in_place, ensure, v3};
 
 #[derive(Debug, Default)]
 pub(crate) struct Machine {
-    pub(super) parameters: Vec<f64>,
+    pub parameters: Vec<f64>,
     /// For each layer that has states.
-    pub(super) active: Vec<ActiveState>,
+    pub active: Vec<ActiveState>,
     /// In the last tick.
-    pub(super) jumped: bool,
-    pub(super) landed: bool,
+    pub jumped: bool,
+    pub landed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct ActiveState {
-    pub(super) state: StateId,
-    pub(super) seconds: f64,
+pub(crate) struct ActiveState {
+    pub state: StateId,
+    pub seconds: f64,
     /// Its play, unless that is yet to start or the game has played something over it.
-    pub(super) play: Option<PlayId>,
-    pub(super) has_finished: bool,
+    pub play: Option<PlayId>,
+    pub has_finished: bool,
 }
 
 clone_in_place!(Machine: parameters, active, jumped, landed);
@@ -36,41 +35,6 @@ impl Machine {
             active: chart.starts.iter().copied().map(ActiveState::new).collect(),
             ..Self::default()
         }
-    }
-
-    pub fn save(&self) -> v3::Machine {
-        let save = |&ActiveState { state, seconds, play, has_finished }| v3::ActiveState {
-            state,
-            seconds,
-            play,
-            has_finished,
-        };
-        v3::Machine {
-            parameters: self.parameters.clone(),
-            places: self.active.iter().map(save).collect(),
-            jumped: self.jumped,
-            landed: self.landed,
-        }
-    }
-
-    /// Refuses one that is not of this chart.
-    pub fn load(chart: &Chart, saved: &v3::Machine) -> Result<Self> {
-        let layer = |id: StateId| chart.state_name(id).map(|_| chart.state(id).layer);
-        let layers = saved.places.iter().map(|active| layer(active.state));
-        ensure(layers.eq(chart.starts.iter().map(|&start| layer(start))), "places")?;
-        ensure(saved.parameters.len() == chart.parameters.len(), "parameters")?;
-        let load = |&v3::ActiveState { state, seconds, play, has_finished }| ActiveState {
-            state,
-            seconds,
-            play,
-            has_finished,
-        };
-        Ok(Self {
-            parameters: saved.parameters.clone(),
-            active: saved.places.iter().map(load).collect(),
-            jumped: saved.jumped,
-            landed: saved.landed,
-        })
     }
 
     /// Whether a play is that of a state.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{MARKS, MOVE_MARKS};
-use crate::words;
+use crate::base::words;
 
 /// Words that say nothing about which clip it is.
 pub(super) const FILLER: [&str; 9] =

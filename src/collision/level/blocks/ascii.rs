@@ -2,8 +2,9 @@
 
 use glam::{DVec3, IVec3};
 
+use crate::base::check;
 use crate::collision::{Aabb, Blocks, SurfaceId};
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 const MAX_MARKS: usize = 1 << 24;
 const MAX_CELLS: usize = 1 << 26;
@@ -187,7 +188,8 @@ fn read_marks(text: &str, place: impl Fn(i32, i32) -> IVec3, marks: &mut Vec<Mar
                 '#' | '@' | '1'..='9' => return Err(too_large()),
                 _ => {
                     let cure = "use `#` or 1 to 9 for solid, `.` for empty and `@` for the origin";
-                    let symbol = crate::words::odd_space(symbol).unwrap_or(format!("{symbol:?}"));
+                    let symbol =
+                        crate::base::words::odd_space(symbol).unwrap_or(format!("{symbol:?}"));
                     return fault(format!(", column {} of the map is {symbol}", column + 1), cure);
                 }
             }

@@ -2,6 +2,7 @@
 
 use glam::IVec3;
 
+use crate::base::digest::Digest;
 use crate::collision::SurfaceId;
 
 pub(super) const SIZE: IVec3 = IVec3::new(16, 64, 16);
@@ -68,6 +69,22 @@ fn cell_index(cell: IVec3) -> usize {
 }
 
 impl Chunk {
+    /// It goes by runs of equal cells, of which there are mostly few.
+    pub fn state_hash(&self) -> u64 {
+        let surfaces = match &self.surfaces {
+            Surfaces::Uniform(surface) => std::slice::from_ref(surface),
+            Surfaces::PerCell(surfaces) => surfaces,
+        };
+        let mut digest = Digest::default();
+        for run in self.columns.as_flattened().chunk_by(u64::eq) {
+            digest = digest.word(run[0]).word(run.len() as u64);
+        }
+        for run in surfaces.chunk_by(SurfaceId::eq) {
+            digest = digest.word(run[0].0.into()).word(run.len() as u64);
+        }
+        digest.finish()
+    }
+
     pub fn new(surface: SurfaceId) -> Self {
         Self { columns: [[0; SIDE]; SIDE], surfaces: Surfaces::Uniform(surface) }
     }

@@ -4,8 +4,8 @@ use glam::{DVec3, IVec3};
 
 use super::MAX_CELL;
 use super::chunk::CellRange;
+use crate::base::math::floor;
 use crate::collision::{Aabb, Blocks, SKIN};
-use crate::math::floor;
 use crate::{Error, Result};
 
 /// Metres by which any number may miss a border of cells, and still mean it.

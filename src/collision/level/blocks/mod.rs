@@ -8,10 +8,12 @@ use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
 use self::chunk::{CellRange, Chunk};
+use crate::base::check::{self, ensure};
+use crate::base::digest::Digest;
+use crate::base::math::floor;
+use crate::base::shared::Shared;
 use crate::collision::{Aabb, Geometry, Solid, SurfaceId};
-use crate::math::floor;
-use crate::snapshot::{Digest, Shared, ensure};
-use crate::{Error, ErrorKind, Result, check};
+use crate::{Error, ErrorKind, Result};
 
 /// Cells from the origin, along each axis.
 const MAX_CELL: i32 = 1 << 30;
@@ -29,13 +31,13 @@ const CHUNK_SHIFT: IVec3 = IVec3::new(0, 32, 0);
 /// has not changed.
 #[derive(Clone, Debug)]
 pub struct Blocks {
-    cell_size: DVec3,
-    cells_per_metre: DVec3,
+    pub(crate) cell_size: DVec3,
+    pub(crate) cells_per_metre: DVec3,
     pub(crate) chunks: Shared<FxHashMap<IVec3, Shared<Chunk>>>,
     /// Holds every cell that was ever filled.
     pub(crate) extent: CellRange,
     /// Those that have held more than one surface.
-    mixed_chunks: usize,
+    pub(crate) mixed_chunks: usize,
 }
 
 /// No blocks, in cells of 0.25 m.
@@ -314,7 +316,7 @@ impl Geometry for Blocks {
 
     fn state_hash(&self) -> u64 {
         let entry = |(key, chunk): (&IVec3, &Shared<Chunk>)| {
-            Digest::of(&(key, chunk.hash_with(|chunk| Digest::of(&chunk.save()))))
+            Digest::of(&(key, chunk.hash_with(Chunk::state_hash)))
         };
         let chunks = self.chunks.hash_with(|chunks| Digest::of_unordered(chunks.iter().map(entry)));
         Digest::of(&(self.cell_size, chunks))

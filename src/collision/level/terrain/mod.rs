@@ -8,10 +8,11 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use self::node::{CORNERS, Lattice, NodeId, TILES, TerrainNode};
-use crate::check::{self, MAX_COORDINATE};
+use crate::base::check::{self, MAX_COORDINATE};
+use crate::base::digest::Digest;
+use crate::base::math::floor_xz;
+use crate::base::shared::Shared;
 use crate::collision::{Aabb, Frustum, Geometry, Owner, Solid, SurfaceId};
-use crate::math::floor_xz;
-use crate::snapshot::{Digest, Shared};
 use crate::{Error, ErrorKind, Result};
 
 /// A heightmap of 8,193 pixels a side.
@@ -268,7 +269,9 @@ impl Geometry for Terrain {
     }
 
     fn state_hash(&self) -> u64 {
-        let node = |node: &Shared<TerrainNode>| node.hash_with(|node| Digest::of(&node.save()));
+        let node = |node: &Shared<TerrainNode>| {
+            node.hash_with(|node| Digest::of(&(node.id(), Vec::from_iter(node.heights()))))
+        };
         let nodes = self.nodes.hash_with(|nodes| Digest::of_unordered(nodes.values().map(node)));
         Digest::of(&(self.lattice.origin, self.lattice.tile, self.surface, nodes))
     }

@@ -1,22 +1,35 @@
-//! Things by their ids.
+//! Ids, and things by their ids. An id finds one thing for as long as that exists, and never another,
+//! unless the world is restored to a time before it was made.
 
 use std::ops::{Deref, Index, IndexMut};
 
 use slotmap::{Key, KeyData, SecondaryMap};
 
-use crate::Result;
-use crate::snapshot::{Digest, ensure, v3};
+use super::digest::Digest;
+
+slotmap::new_key_type! {
+    /// A character of one [`World`](crate::World).
+    pub struct CharacterId;
+    /// A [`Mover`](crate::collision::Mover) of one [`World`](crate::World).
+    pub struct MoverId;
+    /// An [`Object`](crate::collision::Object) of one [`Level`](crate::collision::Level).
+    pub struct ObjectId;
+    /// A [`Trigger`](crate::collision::Trigger) of one [`World`](crate::World).
+    pub struct TriggerId;
+    /// A [`Zone`](crate::collision::Zone) of one [`Level`](crate::collision::Level).
+    pub struct ZoneId;
+}
 
 /// Like a `SlotMap`, but the ids that it will give out next are saved and restored with it.
 #[derive(Debug)]
 pub(crate) struct Slots<K: Key, V> {
-    values: SecondaryMap<K, V>,
+    pub values: SecondaryMap<K, V>,
     /// For each empty slot, the id that it will have. The last is used first.
-    free: Vec<K>,
+    pub free: Vec<K>,
 }
 
 /// An id's bits are its version over the number of its slot. Versions are odd, and slots count from 1.
-const VERSION: u64 = 1 << 32;
+pub(crate) const VERSION: u64 = 1 << 32;
 
 pub(crate) fn bits_of(id: impl Key) -> u64 {
     id.data().as_ffi()
@@ -66,30 +79,6 @@ impl<K: Key, V> Slots<K, V> {
         let all = self.values.iter().flat_map(|(id, value)| [bits_of(id), hash(value)]);
         let all = all.chain(self.free.iter().map(|&id| bits_of(id)));
         all.fold(Digest::default(), Digest::word).finish()
-    }
-
-    pub fn save<'a, T>(&'a self, mut save: impl FnMut(&'a V) -> T) -> v3::Slots<K, T> {
-        let entries = self.values.iter().map(|(id, value)| (id, save(value))).collect();
-        v3::Slots { entries, free: self.free.clone() }
-    }
-
-    /// An error names the entry as `what` and its number.
-    pub fn load<T>(
-        saved: v3::Slots<K, T>,
-        what: &str,
-        mut load: impl FnMut(T) -> Result<V>,
-    ) -> Result<Self> {
-        let ids = saved.entries.iter().map(|entry| entry.0).chain(saved.free.iter().copied());
-        let mut numbers: Vec<u64> = ids.map(|id| bits_of(id) % VERSION).collect();
-        numbers.sort_unstable();
-        ensure(numbers.iter().zip(1..).all(|(&number, due)| number == due), "idx")?;
-
-        let mut values = SecondaryMap::new();
-        for (id, entry) in saved.entries {
-            let place = || format!("{what} {}", bits_of(id) % VERSION);
-            values.insert(id, load(entry).map_err(|error| error.within(place()))?);
-        }
-        Ok(Self { values, free: saved.free })
     }
 }
 

@@ -1,19 +1,25 @@
-//! A controller in a snapshot.
+//! An animation controller.
 
 use std::sync::Arc;
 
-use super::controller::{AnimationController, ControllerState};
-use super::event::AnimationEvent;
-use super::instance::Playback;
-use super::play::{Source, check_speed};
-use super::queue::LayerQueue;
+use crate::Result;
 use crate::animation::blending::blend::Blend;
-use crate::animation::{Rig, Stack};
-use crate::snapshot::{ensure, v3};
-use crate::{Result, check};
+use crate::animation::blending::inertia::Inertia;
+use crate::animation::blending::mixer::{Baked, Mixer};
+use crate::animation::blending::stack::Upper;
+use crate::animation::playback::controller::ControllerState;
+use crate::animation::playback::instance::Playback;
+use crate::animation::playback::list::MAX_PLAYBACKS;
+use crate::animation::playback::play::check_speed;
+use crate::animation::playback::queue::LayerQueue;
+use crate::animation::{
+    AnimationController, AnimationEvent, BlendSpace, ClipId, Rig, Source, Stack,
+};
+use crate::base::check::{self, ensure};
+use crate::snapshot::v3;
 
 impl AnimationController {
-    pub(crate) fn save(&self) -> v3::Controller {
+    pub(in crate::snapshot) fn save(&self) -> v3::Controller {
         let ControllerState { stack, base, queues, events, plays, travel, may_travel: _ } =
             &self.state;
         v3::Controller {
@@ -27,7 +33,7 @@ impl AnimationController {
     }
 
     /// Refuses one that is not of this rig, or that no update could have left.
-    pub(crate) fn load(rig: &Arc<Rig>, saved: &v3::Controller) -> Result<Self> {
+    pub(in crate::snapshot) fn load(rig: &Arc<Rig>, saved: &v3::Controller) -> Result<Self> {
         ensure(saved.queues.len() <= rig.layers().len(), "queues")?;
         ensure(saved.plays <= u64::MAX / 2, "plays")?;
         saved.events.iter().try_for_each(|event| event.check(rig))?;
@@ -46,7 +52,7 @@ impl AnimationController {
     }
 
     /// Fits one from a snapshot to blend spaces that have been tuned since.
-    pub(crate) fn retune(&mut self) {
+    pub(in crate::snapshot) fn retune(&mut self) {
         self.state.stack.retune(&self.rig);
     }
 }
@@ -70,7 +76,7 @@ impl LayerQueue {
 
 impl AnimationEvent {
     /// Its ids must be this rig's, since a game indexes by them.
-    pub(crate) fn check(&self, rig: &Rig) -> Result<()> {
+    pub(super) fn check(&self, rig: &Rig) -> Result<()> {
         rig.clip(self.clip())?;
         match *self {
             Self::Footstep { foot, .. } => rig.skeleton().joint(foot).map(drop),
@@ -85,7 +91,7 @@ impl AnimationEvent {
 }
 
 impl Playback {
-    pub fn save(&self) -> v3::Playback {
+    pub(in crate::snapshot) fn save(&self) -> v3::Playback {
         v3::Playback {
             id: self.id,
             source: match self.source {
@@ -107,7 +113,7 @@ impl Playback {
         }
     }
 
-    pub fn load(rig: &Rig, saved: &v3::Playback) -> Result<Self> {
+    pub(in crate::snapshot) fn load(rig: &Rig, saved: &v3::Playback) -> Result<Self> {
         let (source, duration, blend) = match &saved.source {
             &v3::Source::Clip(clip) => {
                 (Source::Clip(clip), rig.clip(clip)?.duration(), Blend::of_clip())
@@ -137,5 +143,83 @@ impl Playback {
             is_fresh: saved.is_fresh,
             has_rested: saved.has_rested,
         })
+    }
+}
+
+impl Stack {
+    pub(in crate::snapshot) fn save(&self) -> v3::Stack {
+        let layers = self.layers.iter().map(|layer| (layer.mixer.save(), layer.weight));
+        v3::Stack { base: self.base.save(), layers: layers.collect(), fade: self.fade }
+    }
+
+    /// Refuses one that is not of this rig, or that no play could have left.
+    pub(in crate::snapshot) fn load(rig: &Rig, saved: &v3::Stack) -> Result<Self> {
+        ensure(saved.layers.len() <= rig.layers().len(), "layers")?;
+        let mut layers = Vec::new();
+        for (mixer, weight) in &saved.layers {
+            let weight = check::in_range("weight", *weight, 0.0..=1.0)?;
+            layers.push(Upper { mixer: Mixer::load(rig, mixer)?, weight });
+        }
+        let fade = check::in_range("fade", saved.fade, 0.0..=1.0)?;
+        Ok(Self { base: Mixer::load(rig, &saved.base)?, layers, fade })
+    }
+}
+
+impl Mixer {
+    pub(in crate::snapshot) fn save(&self) -> v3::Mixer {
+        let baked = self.baked.as_deref().cloned();
+        let inertia = self.inertia.as_ref().map(|(inertia, left)| {
+            let Inertia { seconds, easing, joints, shares } = Inertia::clone(inertia);
+            (v3::Inertia { seconds, easing, joints, shares }, *left)
+        });
+        v3::Mixer {
+            baked: baked.map(|Baked { pose, cover, shares }| v3::Baked { pose, cover, shares }),
+            inertia,
+            playbacks: self.playbacks.iter().map(Playback::save).collect(),
+        }
+    }
+
+    pub(in crate::snapshot) fn load(rig: &Rig, saved: &v3::Mixer) -> Result<Self> {
+        let load_shares = |shares: &[(ClipId, f64)]| {
+            shares.iter().try_for_each(|share| rig.clip(share.0).map(drop)).map(|()| shares.into())
+        };
+        ensure(saved.playbacks.len() <= MAX_PLAYBACKS, "playbacks")?;
+        let mut mixer = Self::default();
+        for playback in &saved.playbacks {
+            mixer.playbacks.push(Playback::load(rig, playback)?);
+        }
+        if let Some(v3::Baked { pose, cover, shares }) = &saved.baked {
+            let pose = pose.clone();
+            let is_whole = pose.groups.len() == rig.skeleton().rest_pose().groups.len();
+            ensure(*cover == 0.0 || is_whole && (0.0..1.01).contains(cover), "baked")?;
+            mixer.baked =
+                Some(Arc::new(Baked { pose, cover: *cover, shares: load_shares(shares)? }));
+        }
+        if let Some((saved, left)) = &saved.inertia {
+            ensure(0.0 < *left && *left <= saved.seconds, "inertia")?;
+            let inertia = Inertia {
+                seconds: saved.seconds,
+                easing: saved.easing,
+                joints: saved.joints.clone(),
+                shares: load_shares(&saved.shares)?,
+            };
+            mixer.inertia = Some((Arc::new(inertia), *left));
+        }
+        Ok(mixer)
+    }
+}
+
+impl Blend {
+    pub(in crate::snapshot) fn save(&self) -> v3::Blend {
+        let Self { target, position, velocity, clock, lap, footfalls, .. } = *self;
+        v3::Blend { target, position, velocity, clock, lap, footfalls }
+    }
+
+    pub(in crate::snapshot) fn load(space: &BlendSpace, saved: &v3::Blend) -> Result<Self> {
+        let v3::Blend { target, position, velocity, clock, lap, footfalls } = *saved;
+        let weights = space.weights(position);
+        ensure(weights.iter().all(|&(_, weight)| weight < 1.01), "position")?;
+        let pace = space.pace(position, &weights);
+        Ok(Self { target, position, velocity, weights, pace, clock, lap, footfalls })
     }
 }

@@ -1,6 +1,46 @@
-//! A long list that is cheap to clone, edit and hash again.
+//! Values that are cheap to clone, edit and hash again, which is what makes a snapshot cheap.
 
-use super::{Digest, Shared};
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use super::digest::Digest;
+
+/// A value that clones share until one is edited, and whose hash is kept until then.
+#[derive(Debug, Default)]
+pub(crate) struct Shared<T>(Arc<(T, OnceLock<u64>)>);
+
+impl<T> Shared<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new((value, OnceLock::new())))
+    }
+
+    pub fn hash_with(&self, hash: impl FnOnce(&T) -> u64) -> u64 {
+        *self.0.1.get_or_init(|| hash(&self.0.0))
+    }
+}
+
+impl<T: Clone> Shared<T> {
+    pub fn edit(&mut self) -> &mut T {
+        let (value, hash) = Arc::make_mut(&mut self.0);
+        hash.take();
+        value
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.0.0
+    }
+}
 
 /// Items in a page, and pages in a book.
 const FAN: usize = 32;
@@ -71,3 +111,21 @@ impl<T: Clone + Default> Pages<T> {
 fn digest(words: impl Iterator<Item = u64>) -> u64 {
     words.fold(Digest::default(), Digest::word).finish()
 }
+
+/// `Clone` for a struct, with a `clone_from` that goes field by field. A derived one allocates.
+macro_rules! clone_in_place {
+    ($type:ty: $($field:ident),+ $(,)?) => {
+        impl Clone for $type {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field)),+ }
+            }
+
+            #[inline]
+            fn clone_from(&mut self, other: &Self) {
+                $(self.$field.clone_from(&other.$field);)+
+            }
+        }
+    };
+}
+
+pub(crate) use clone_in_place;

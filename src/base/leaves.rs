@@ -5,20 +5,20 @@ use std::fmt;
 use serde::{Serialize, Serializer, ser};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Leaf {
+pub(crate) enum Leaf {
     /// An integer, a switch, a length, a variant or eight bytes of text.
     Whole(u64),
     Number(f64),
 }
 
 /// `visit` also takes the name of the nearest field.
-pub(super) fn for_each(value: &impl Serialize, visit: &mut dyn FnMut(&'static str, Leaf)) {
+pub(crate) fn for_each(value: &impl Serialize, visit: &mut dyn FnMut(&'static str, Leaf)) {
     // Only a `Serialize` that refuses its own value could fail, and none of ours does.
     let _ = value.serialize(&mut Walker { field: "", visit });
 }
 
 /// Their number, and then the bytes, eight at a time.
-pub(super) fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
+pub(crate) fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
     let word = |part: &[u8]| part.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
     std::iter::once(bytes.len() as u64).chain(bytes.chunks(8).map(word))
 }

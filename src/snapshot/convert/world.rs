@@ -1,15 +1,15 @@
-//! A snapshot as bytes.
+//! A world.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::tick::triggers::Triggers;
-use super::{CharacterId, Snapshot};
+use super::level::{MeshTable, save_slots};
+use crate::base::digest::Digest;
+use crate::base::slots::{CharacterId, MoverId, Slots};
 use crate::character::{Character, CharacterDef};
-use crate::collision::{MeshTable, Mover, Trigger};
-use crate::ids::MoverId;
-use crate::slots::Slots;
-use crate::snapshot::{self, KindTables, Kinds, v3};
+use crate::collision::{Geometry, Mover, Trigger};
+use crate::snapshot::{KindTables, Kinds, damaged, read_world, v3, write_world};
+use crate::world::{Snapshot, Triggers, World};
 use crate::{Error, ErrorKind, Result};
 
 impl<G: Serialize> Snapshot<G> {
@@ -18,7 +18,7 @@ impl<G: Serialize> Snapshot<G> {
     /// # Errors
     /// If the level is of your own type, and its `Serialize` fails.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        snapshot::write_world(&self.level, &save(&self.characters, &self.movers, &self.triggers))
+        write_world(&self.level, &save(&self.characters, &self.movers, &self.triggers))
     }
 }
 
@@ -36,7 +36,7 @@ impl<G: DeserializeOwned> Snapshot<G> {
         bytes: &[u8],
         defs: impl IntoIterator<Item = &'a CharacterDef>,
     ) -> Result<Self> {
-        let (level, saved, kinds) = snapshot::read_world(bytes, &Vec::from_iter(defs))?;
+        let (level, saved, kinds) = read_world(bytes, &Vec::from_iter(defs))?;
         Ok(load(saved, kinds)?.with_level(level))
     }
 }
@@ -48,12 +48,13 @@ fn save(
 ) -> v3::World {
     let mut kinds = KindTables::default();
     v3::World {
-        characters: characters
-            .save(|character| (kinds.index_of(character.def()), character.save())),
+        characters: save_slots(characters.iter(), characters.free.clone(), |character| {
+            (kinds.index_of(character.def()), character.save())
+        }),
         kinds: kinds.tables,
         meshes: MeshTable::of(movers.values().map(Mover::object)).save(),
-        movers: movers.save(Mover::save),
-        triggers: triggers.all().save(Trigger::save),
+        movers: save_slots(movers.iter(), movers.free.clone(), Mover::save),
+        triggers: save_slots(triggers.all().iter(), triggers.all().free_ids(), Trigger::save),
     }
 }
 
@@ -73,6 +74,19 @@ fn load(saved: v3::World, mut kinds: Kinds) -> Result<Snapshot<()>> {
     };
     load().map_err(|error: Error| match error.kind() {
         ErrorKind::Malformed | ErrorKind::OtherRig => error,
-        _ => snapshot::damaged(error.problem()),
+        _ => damaged(error.problem()),
     })
+}
+
+impl<G: Geometry> World<G> {
+    /// A hash of all that a [snapshot](Self::snapshot) holds, to find desyncs. Equal worlds have
+    /// equal hashes on every machine, but only within one release of Surefoot.
+    pub fn state_hash(&self) -> u64 {
+        Digest::of(&[
+            self.level.state_hash(),
+            self.characters.hash_with(Character::state_hash),
+            self.movers.all.hash_with(|mover| Digest::of(&mover.save())),
+            self.triggers.hash_with(|trigger| Digest::of(&trigger.save())),
+        ])
+    }
 }

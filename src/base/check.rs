@@ -35,6 +35,11 @@ pub(crate) fn seconds(key: &'static str, value: f64) -> Result<f64> {
     in_range(key, value, 0.0..=MAX_SECONDS)
 }
 
+/// Of time or of gravity.
+pub(crate) fn scale(key: &'static str, value: f64) -> Result<f64> {
+    in_range(key, value, 0.0..=1e3)
+}
+
 pub(crate) fn time_step(dt: f64) -> Result<f64> {
     seconds("time step", dt)
 }
@@ -75,4 +80,17 @@ pub(crate) fn tame(value: f64, limit: f64) -> f64 {
 
 pub(crate) fn tame_speed(value: f64) -> f64 {
     tame(value, MAX_SPEED)
+}
+
+/// Refuses a saved field that no run could have left so.
+pub(crate) fn ensure(is_possible: bool, field: &str) -> Result<()> {
+    if is_possible {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("`{field}` is out of range"), "use another copy"))
+}
+
+/// For a `Deserialize` that checks what it has read.
+pub(crate) fn refusal<E: serde::de::Error>(error: Error) -> E {
+    E::custom(error.problem())
 }

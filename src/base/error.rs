@@ -83,7 +83,7 @@ impl Error {
             Some(nearest) => format!("did you mean {nearest:?}?"),
             None => format!("there is no {what} to choose from"),
         };
-        let odd = name.chars().find_map(crate::words::odd_space);
+        let odd = name.chars().find_map(crate::base::words::odd_space);
         let odd = odd.map(|space| format!(", which has {space} in it")).unwrap_or_default();
         Self::new(ErrorKind::UnknownName, format!("unknown {what} {name:?}{odd}"), cure)
     }

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::base::check::MAX_SECONDS;
+use crate::base::math::yaw_of;
 use crate::body::{Body, Stance};
-use crate::check::MAX_SECONDS;
-use crate::math::yaw_of;
 
 #[derive(Clone, Debug)]
 pub(crate) struct HeldInput {
@@ -13,10 +13,9 @@ pub(crate) struct HeldInput {
     heading: f64,
     pub facing: Option<f64>,
     pub look: Option<DVec3>,
-    pub crouch: bool,
+    /// Any but the hang, which is a wish of its own: it goes back to this when it lets go.
+    pub stance: Stance,
     pub hang: bool,
-    /// Prone, or one of the game's own.
-    pub other_stance: Option<Stance>,
     pub vertical: f64,
     pub fly: bool,
     pub time_scale: f64,
@@ -35,9 +34,8 @@ impl Default for HeldInput {
             heading: 0.0,
             facing: None,
             look: None,
-            crouch: false,
+            stance: Stance::Stand,
             hang: false,
-            other_stance: None,
             vertical: 0.0,
             fly: false,
             time_scale: 1.0,
@@ -66,14 +64,22 @@ impl HeldInput {
         }
     }
 
+    pub fn set_crouch(&mut self, crouch: bool) {
+        if crouch {
+            self.stance = Stance::Crouch;
+        } else if self.stance == Stance::Crouch {
+            self.stance = Stance::Stand;
+        }
+    }
+
+    pub fn set_stance(&mut self, stance: Stance) {
+        self.hang = stance == Stance::Hang;
+        self.stance = if self.hang { Stance::Stand } else { stance };
+    }
+
     #[inline]
     pub fn stance(&self) -> Stance {
-        match *self {
-            Self { hang: true, .. } => Stance::Hang,
-            Self { other_stance: Some(stance), .. } => stance,
-            Self { crouch: true, .. } => Stance::Crouch,
-            _ => Stance::Stand,
-        }
+        if self.hang { Stance::Hang } else { self.stance }
     }
 
     /// Whether it wishes for a lower stance, whose pose must come before its height.

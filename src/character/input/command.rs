@@ -1,0 +1,208 @@
+//! All that a game can tell a character, as data. To add an input, add a variant here, with its
+//! arm in `check` and in `run`. Scenario files, `TickInput` and the Bevy plugin then have it.
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use crate::animation::{LayerId, PlayId, Transition};
+use crate::base::check;
+use crate::base::math::wrap_angle;
+use crate::body::{BodyEvent, Name, Stance};
+use crate::character::{Action, Character, CharacterDef, Event};
+use crate::{ErrorKind, Result};
+
+/// One order for a character. Each does what the method of [`Character`] that it links to does.
+///
+/// Their `serde` names are the keys of a scenario's input, whose keys take effect in this order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Command {
+    /// [`Character::teleport`].
+    Teleport(DVec3),
+    /// [`Character::launch`].
+    Launch(DVec3),
+    /// [`Character::set_facing`].
+    Facing(f64),
+    /// [`Character::set_wished_velocity`].
+    #[serde(rename = "move")]
+    WishedVelocity(DVec2),
+    /// [`Character::set_crouch`].
+    Crouch(bool),
+    /// [`Character::set_hang`].
+    Hang(bool),
+    /// [`Character::set_stance`].
+    Stance(Stance),
+    /// [`Character::set_flying`].
+    Fly(bool),
+    /// [`Character::set_wished_vertical`].
+    #[serde(rename = "vertical")]
+    WishedVertical(f64),
+    /// [`Character::drop_through`].
+    #[serde(rename = "drop")]
+    DropThrough,
+    /// [`Character::dash`].
+    Dash,
+    /// [`Character::press`], with the move's name and the aim.
+    Press(String, DVec3),
+    /// [`Character::release`].
+    Release(String),
+    /// [`Character::set_velocity`].
+    Velocity(DVec3),
+    /// [`Character::set_vertical_speed`].
+    VerticalSpeed(f64),
+    /// [`Character::add_impulse`].
+    Impulse(DVec3),
+    /// [`Character::move_by`].
+    MoveBy(DVec3),
+    /// [`Character::set_gravity_scale`].
+    GravityScale(f64),
+    /// [`Character::set_time_scale`].
+    TimeScale(f64),
+    /// [`Character::hit_stop`].
+    HitStop(f64),
+    /// [`Character::jump`] or, with `false`, [`Character::release_jump`].
+    Jump(bool),
+    /// [`Character::set_wished_facing`].
+    #[serde(rename = "face")]
+    WishedFacing(Option<f64>),
+    /// [`Character::set_look_target`].
+    #[serde(rename = "look")]
+    LookTarget(Option<DVec3>),
+    /// [`Character::set_parameter`], by the parameter's name.
+    #[serde(rename = "set")]
+    Parameter(String, f64),
+    /// [`Character::stop_layer`].
+    #[serde(rename = "stop")]
+    StopLayer(LayerId, Transition),
+    /// [`Character::play`], for the clip of that name, once.
+    Play(String),
+    /// [`Character::play`], with all of its options.
+    Action(Box<Action>),
+    /// [`Character::set_warp_target`].
+    WarpTarget(DVec3),
+}
+
+impl Command {
+    /// Refuses all that `run` could fail on, so that input is taken whole or not at all.
+    #[inline]
+    pub(crate) fn check(&self, def: &CharacterDef) -> Result<()> {
+        let find_move = |key, name| def.moves().find(name).map_err(|error| error.for_key(key));
+        match self {
+            Self::Crouch(_) | Self::Hang(_) | Self::Stance(_) | Self::Fly(_) => {}
+            Self::DropThrough | Self::Dash | Self::Jump(_) => {}
+            Self::Teleport(position) => _ = check::point("teleport", *position)?,
+            Self::Launch(velocity) => check::velocity("launch", &velocity.to_array())?,
+            Self::Facing(yaw) => _ = check::finite("facing", *yaw)?,
+            Self::WishedVelocity(velocity) => check::velocity("move", &velocity.to_array())?,
+            Self::WishedVertical(speed) => check::velocity("vertical", &[*speed])?,
+            Self::Press(name, aim) => {
+                check::point("aim", *aim)?;
+                find_move("press", name)?;
+            }
+            Self::Release(name) => _ = find_move("release", name)?,
+            Self::Velocity(velocity) => check::velocity("velocity", &velocity.to_array())?,
+            Self::VerticalSpeed(speed) => check::velocity("vertical_speed", &[*speed])?,
+            Self::Impulse(impulse) => check::velocity("impulse", &impulse.to_array())?,
+            Self::MoveBy(offset) => _ = check::point("move_by", *offset)?,
+            Self::GravityScale(scale) => _ = check::scale("gravity_scale", *scale)?,
+            Self::TimeScale(scale) => _ = check::scale("time_scale", *scale)?,
+            Self::HitStop(seconds) => _ = check::seconds("hit_stop", *seconds)?,
+            Self::WishedFacing(yaw) => _ = check::finite("face", yaw.unwrap_or_default())?,
+            Self::LookTarget(target) => _ = check::point("look", target.unwrap_or_default())?,
+            Self::Parameter(name, value) => {
+                def.find_parameter(name).map_err(|error| error.for_key("set"))?;
+                check::finite("set", *value)?;
+            }
+            Self::StopLayer(layer, transition) => {
+                def.rig().check_layer(*layer)?;
+                transition.check()?;
+            }
+            Self::Play(name) => {
+                def.rig().find_clip(name).map_err(|error| error.for_key("play"))?;
+            }
+            Self::Action(action) => action.check(def.rig())?,
+            Self::WarpTarget(target) => _ = check::point("warp_target", *target)?,
+        }
+        Ok(())
+    }
+
+    /// Returns the play that it starts, if it starts one.
+    #[inline]
+    pub(crate) fn run(&self, character: &mut Character) -> Result<Option<PlayId>> {
+        let Character { def, input, animator, figure, body, events, previous, .. } = character;
+        match *self {
+            Self::Teleport(position) => {
+                body.teleport(position)?;
+                character.forget_where_it_was();
+            }
+            Self::Launch(velocity) => {
+                body.launch(velocity)?;
+                // Or it would take hold again at once.
+                input.hang &= body.stance() != Stance::Hang;
+            }
+            Self::Facing(yaw) => {
+                figure.facing = wrap_angle(yaw);
+                previous.transform.yaw = figure.facing;
+            }
+            Self::WishedVelocity(velocity) => input.set_velocity(velocity),
+            Self::Crouch(crouch) => input.set_crouch(crouch),
+            Self::Hang(hang) => input.hang = hang,
+            Self::Stance(stance) => input.set_stance(stance),
+            Self::Fly(flies) => input.fly = flies,
+            Self::WishedVertical(speed) => input.vertical = speed,
+            Self::DropThrough => input.drop = true,
+            Self::Dash if def.moves().find("dash").is_ok() => {
+                body.press("dash", DVec3::ZERO)?;
+                body.release("dash")?;
+            }
+            Self::Dash => events.push(Event::Body(BodyEvent::MoveRefused(Name::new("dash")))),
+            Self::Press(ref name, aim) => body.press(name, aim)?,
+            Self::Release(ref name) => body.release(name)?,
+            Self::Velocity(velocity) => body.set_velocity(velocity)?,
+            Self::VerticalSpeed(speed) => body.set_vertical_speed(speed)?,
+            Self::Impulse(impulse) => body.add_impulse(impulse)?,
+            Self::MoveBy(offset) => body.move_by(offset)?,
+            Self::GravityScale(scale) => body.set_gravity_scale(scale)?,
+            Self::TimeScale(scale) => input.time_scale = scale,
+            Self::HitStop(seconds) => input.hit_stop = input.hit_stop.max(seconds),
+            Self::Jump(true) => (input.jump, input.release_jump) = (true, false),
+            Self::Jump(false) => input.release_jump = true,
+            Self::WishedFacing(yaw) => input.facing = yaw.map(wrap_angle),
+            Self::LookTarget(target) => input.look = target,
+            Self::Parameter(ref name, value) => {
+                animator.set_parameter(def.find_parameter(name)?, value)?;
+            }
+            Self::StopLayer(layer, transition) => animator.stop_layer(layer, transition),
+            Self::Play(ref name) => {
+                let clip = def.rig().find_clip(name)?;
+                return character.play_if_it_fits(clip.into());
+            }
+            Self::Action(ref action) => return character.play_if_it_fits(**action),
+            Self::WarpTarget(target) => animator.set_warp_target(target),
+        }
+        Ok(None)
+    }
+}
+
+impl Character {
+    /// Plays a clip in place of locomotion, which resumes when a one-shot ends; or over it, if the
+    /// [`Play`](crate::animation::Play) names a layer.
+    ///
+    /// # Errors
+    /// If an id is not this rig's, or a number is out of range. If the character is crouched
+    /// under a roof that the clip does not fit, the error is [`ErrorKind::NoHeadroom`], and an
+    /// [`Event::ClipRefused`] goes out too.
+    pub fn play(&mut self, action: impl Into<Action>) -> Result<PlayId> {
+        let (animator, mut context) = self.animator_mut();
+        animator.play(&mut context, action.into())
+    }
+
+    /// Input as data is made before anyone knows where the character will be, so a low roof is no error.
+    fn play_if_it_fits(&mut self, action: Action) -> Result<Option<PlayId>> {
+        match self.play(action) {
+            Err(error) if error.kind() == ErrorKind::NoHeadroom => Ok(None),
+            played => played.map(Some),
+        }
+    }
+}

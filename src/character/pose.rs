@@ -1,0 +1,77 @@
+//! What is drawn. Drawing, interpolation, sockets and hitboxes all go through one pipeline:
+//!
+//! ```text
+//! clips ──> aim ──> feet ──> hands ──> Pose, at a DrawTransform
+//! ```
+
+use glam::{DAffine3, DVec3};
+
+use super::{Character, DrawTransform};
+use crate::animation::{JointId, Pose};
+use crate::base::math::yaw_rotation;
+use crate::collision::{Aabb, Placement, Solid};
+
+impl Character {
+    /// Where to draw the model.
+    #[inline]
+    pub fn transform(&self) -> DrawTransform {
+        DrawTransform { translation: self.feet.origin(&self.body), yaw: self.figure.facing }
+    }
+
+    /// Writes its pose, in model space.
+    pub fn pose(&self, pose: &mut Pose) {
+        self.animator.controller.evaluate(pose);
+        self.adjustments().apply(&self.def.0, pose);
+    }
+
+    /// The transform between the last two ticks: the earlier at `alpha` 0, the later at 1.
+    pub fn interpolated_transform(&self, alpha: f64) -> DrawTransform {
+        self.previous.transform.lerp(&self.transform(), unit_range(alpha))
+    }
+
+    /// Writes the pose between the last two ticks: the earlier at `alpha` 0, the later at 1.
+    pub fn interpolated_pose(&self, alpha: f64, pose: &mut Pose) {
+        let (earlier, alpha) = (&self.previous, unit_range(alpha) as f32);
+        earlier.stack.evaluate_toward(
+            self.animator.controller.stack(),
+            alpha,
+            self.def.rig(),
+            pose,
+        );
+        earlier.adjustments.lerp(&self.adjustments(), alpha).apply(&self.def.0, pose);
+    }
+
+    /// Where a joint is drawn in the world, for what it holds. `pose` is a buffer to work in; for
+    /// several joints, or between ticks, use [`DrawTransform::socket`].
+    pub fn socket(&self, joint: JointId, pose: &mut Pose) -> Option<Placement> {
+        self.pose(pose);
+        self.transform().socket(pose, joint)
+    }
+
+    /// The hitbox of each joint that moves skin, where it is drawn. `pose` is a buffer to work in.
+    pub fn bone_solids<'a>(&'a self, pose: &'a mut Pose) -> impl Iterator<Item = (JointId, Solid)> {
+        self.pose(pose);
+        let drawn = self.transform();
+        let to_world =
+            DAffine3::from_rotation_translation(yaw_rotation(drawn.yaw), drawn.translation);
+        self.def.flesh().posed(pose.matrices()).map(move |(bone, matrix)| {
+            let own = Solid::cuboid(Aabb::around(bone.center.into(), bone.half.into()));
+            (bone.joint, own.transformed(&(to_world * DAffine3::from_mat4(matrix.as_dmat4()))))
+        })
+    }
+
+    /// Holds every bone. The pose box does not: a raised fist is above its fixed Y range, and the
+    /// character may have been turned since the last tick.
+    pub(crate) fn hitbox_bounds(&self) -> Aabb {
+        // IK targets and tilts come after the outline is taken.
+        let spare = self.feet.holds.map_or(0.0, |_| self.def.0.body.stand.height / 2.0);
+        let radius = self.figure.outline.radius() + spare;
+        let height = 1.5 * self.def.0.tallest.max(self.body().core().size().y);
+        Aabb::around(self.transform().translation, DVec3::new(radius, height, radius))
+    }
+}
+
+/// Unlike `clamp`, this lets no NaN through.
+fn unit_range(alpha: f64) -> f64 {
+    if alpha < 1.0 { alpha.max(0.0) } else { 1.0 }
+}

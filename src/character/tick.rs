@@ -1,0 +1,100 @@
+//! The stages of one character's tick, in their order. The [world](crate::world) calls them, and
+//! decides who goes when.
+
+use glam::DVec3;
+
+use super::Character;
+use super::animator::warp::RootStep;
+use super::feet::context::FeetContext;
+use super::figure::Measured;
+use super::layer_fit::LayerFit;
+use crate::animation::{AnimationEvent, Pose, Update};
+use crate::body::{BodyEvent, BodyInput, Stance};
+use crate::collision::{Geometry, Scene};
+
+impl Character {
+    /// Notes where it is, before anything moves it.
+    #[inline]
+    pub(crate) fn begin_tick(&mut self, dt: f64) {
+        self.previous.transform = self.transform();
+        self.triggers.came_from = self.position();
+        self.events.forget_published();
+        self.crushes.age(dt);
+    }
+
+    /// Chooses what to play. It `ducks_to` a lower stance that it wishes for, and has room for.
+    pub(crate) fn begin_animation(&mut self, ducks_to: Option<Stance>, dt: f64) -> Update {
+        self.keep_pose();
+        let (animator, mut context) = self.animator_mut();
+        animator.begin(&mut context, ducks_to, dt)
+    }
+
+    /// Advances the animation to its next event, or to the end of the tick.
+    pub(crate) fn advance_animation(&mut self, update: &mut Update) -> Option<AnimationEvent> {
+        let (animator, mut context) = self.animator_mut();
+        animator.next_event(&mut context, update)
+    }
+
+    /// Turns by its clips' root motion, and then toward its wish.
+    #[inline]
+    pub(crate) fn turn(&mut self, root_motion: &RootStep, dt: f64) {
+        self.figure.turn_by(root_motion.yaw);
+        self.figure.turn(&self.def.0, &self.input, &self.animator, &self.body, dt);
+    }
+
+    /// Takes the pose box from the pose, once any layers are fitted under the roof. `pose` is a
+    /// buffer, which the feet go on with.
+    #[inline]
+    pub(crate) fn measure_pose<S: Geometry>(
+        &mut self,
+        scenery: impl FnOnce(&Self) -> S,
+        pose: &mut Pose,
+        dt: f64,
+    ) -> Measured {
+        let origin = self.feet.origin(&self.body);
+        let look = self.input.look.map(|target| target - origin);
+        let measured = self.figure.measure(&self.def.0, &mut self.animator, look, pose, dt);
+        if self.animator.controller.stack().shows_a_layer() {
+            let (scenery, origin) = (&scenery(self), origin.y - self.position().y);
+            let Self { def, animator, figure, body, .. } = self;
+            LayerFit { def: &def.0, animator, figure, body, scenery, origin }.fit(pose, dt);
+        } else {
+            self.figure.ceiling = None;
+        }
+        measured
+    }
+
+    /// What its body is asked to do.
+    #[inline]
+    pub(crate) fn body_input(&self, root_motion: &RootStep, dt: f64) -> BodyInput {
+        let own = self.figure.body_input(&self.def.0, &self.input, &self.animator, &self.body, dt);
+        BodyInput { travel: root_motion.translation, rise: root_motion.rise, ..own }
+    }
+
+    /// Takes in what its body did.
+    #[inline]
+    pub(crate) fn after_move(&mut self, happened: &[BodyEvent], scenery: &Scene, dt: f64) {
+        let Self { def, input, animator, figure, body, events, .. } = self;
+        input.consume_presses();
+        animator.after_step(&def.0, body, happened, scenery, dt);
+        events.push_all(happened);
+        animator.advance_warp(&def.0, body.position(), figure.facing, events);
+    }
+
+    /// Puts the drawn feet on the floor. `start` is where its body began its own move.
+    #[inline]
+    pub(crate) fn plant_feet(
+        &mut self,
+        start: DVec3,
+        measured: Measured,
+        scenery: &Scene,
+        pose: &mut Pose,
+        dt: f64,
+    ) {
+        let Self { def, animator, figure, body, feet, previous, .. } = self;
+        let moved = body.position() - start - DVec3::Y * body.motor.tucked;
+        let (def, drawn_before) = (&*def.0, previous.transform.translation);
+        let context = FeetContext { def, animator, figure, body, drawn_before, scenery, moved, dt };
+        feet.snap(&context, measured, pose);
+    }
+}

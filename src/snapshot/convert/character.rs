@@ -1,0 +1,320 @@
+//! A character.
+
+use super::same_fields;
+use crate::Result;
+use crate::animation::{AnimationController, MAX_FEET, Rig, Stack, Transition};
+use crate::base::check::{self, ensure};
+use crate::base::digest::Digest;
+use crate::body::{Body, Stance};
+use crate::character::aim::Aim;
+use crate::character::animator::Animator;
+use crate::character::animator::action::RunningAction;
+use crate::character::animator::locomotion::{Locomotion, Part};
+use crate::character::animator::machine::chart::Chart;
+use crate::character::animator::machine::state::{ActiveState, Machine};
+use crate::character::animator::warp::{Warping, check_limits};
+use crate::character::crushes::Crush;
+use crate::character::def::Definition;
+use crate::character::drawn::{Adjustments, PreviousTick};
+use crate::character::feet::Feet;
+use crate::character::feet::clearance::FootClearance;
+use crate::character::feet::fit::FootFit;
+use crate::character::feet::foothold::Foothold;
+use crate::character::feet::holds::Holds;
+use crate::character::figure::Figure;
+use crate::character::input::wishes::HeldInput;
+use crate::character::{Character, CharacterDef, Crushes, Event, EventQueue, TriggerOverlaps};
+use crate::snapshot::{check_numbers, read_character, v3, write_character};
+
+same_fields!(ActiveState, v3::ActiveState: state, seconds, play, has_finished);
+same_fields!(Crush, v3::Crush: mover, relief, passing);
+same_fields!(FootClearance, v3::FootClearance: toes, heights);
+same_fields!(FootFit, v3::FootFit: lift, tilt);
+same_fields!(Foothold, v3::Foothold: base, levels, toes);
+same_fields!(Holds, v3::Holds: limbs, tilt);
+same_fields!(
+    RunningAction, v3::Action:
+    id, clip, locks_movement, forced, holds, is_gait, rises, lowers_core, turn_speed
+);
+same_fields!(
+    Warping, v3::Warp:
+    play, clip, target, offset, facing, rises, moment, reached, has_finished, max_distance,
+    max_speed, added
+);
+
+impl Character {
+    /// All of its state, for a saved game or another server. Its definition is not included.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let kind = self.def.table().clone();
+        write_character(&v3::LoneCharacter { kind, character: self.save() })
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. `defs`
+    /// must hold its kind, which may have changed since: see
+    /// [`Snapshot::from_bytes`](crate::Snapshot::from_bytes). Put it in a world with
+    /// [`World::spawn_from`](crate::World::spawn_from) or
+    /// [`World::restore_character`](crate::World::restore_character).
+    ///
+    /// # Errors
+    /// If the bytes are damaged, of a newer format, or were made with another skeleton.
+    pub fn from_bytes<'a>(
+        bytes: &[u8],
+        defs: impl IntoIterator<Item = &'a CharacterDef>,
+    ) -> Result<Self> {
+        Ok(Self::from_bytes_with_notes(bytes, defs)?.0)
+    }
+
+    /// [`from_bytes`](Self::from_bytes), with the [notes](crate::Snapshot::notes) of the load.
+    ///
+    /// # Errors
+    /// As for `from_bytes`.
+    pub fn from_bytes_with_notes<'a>(
+        bytes: &[u8],
+        defs: impl IntoIterator<Item = &'a CharacterDef>,
+    ) -> Result<(Self, Vec<String>)> {
+        let (saved, mut kinds) = read_character(bytes, &Vec::from_iter(defs))?;
+        Ok((kinds.character(0, saved)?, kinds.into_notes()))
+    }
+
+    /// Its part of [`World::state_hash`](crate::World::state_hash), to find who has diverged.
+    pub fn state_hash(&self) -> u64 {
+        Digest::of(&(self.def.table().digest, self.save()))
+    }
+
+    pub(crate) fn save(&self) -> v3::Character {
+        let Self { input, animator, figure, body, feet, crushes, events, previous, .. } = self;
+        v3::Character {
+            input: save_input(input),
+            animator: animator.save(),
+            facing: figure.facing,
+            outline: figure.outline,
+            ceiling: figure.ceiling,
+            posture: save_posture(&self.adjustments()),
+            body: body.save(),
+            feet: feet.save(),
+            filter: self.filter,
+            crushes: crushes.0.iter().map(|&crush| crush.into()).collect(),
+            triggers: self.triggers.ids().into(),
+            events: events.published().into(),
+            pending_events: events.pending().into(),
+            previous: v3::PreviousTick {
+                transform: previous.transform,
+                stack: previous.stack.save(),
+                posture: save_posture(&previous.adjustments),
+                holds: previous.adjustments.holds.map(Into::into),
+            },
+        }
+    }
+
+    /// Refuses what no tick could have left.
+    pub(crate) fn load(def: &CharacterDef, saved: &v3::Character) -> Result<Self> {
+        check_numbers(saved)?;
+        for event in saved.events.iter().chain(&saved.pending_events) {
+            check_event(def, event)?;
+        }
+        let mut body = Body::load(&saved.body)?;
+        body.set_moves(&def.0.moves);
+        let (aim, fits) = load_posture(&saved.posture);
+        Ok(Self {
+            def: def.clone(),
+            input: load_input(&saved.input)?,
+            animator: Animator::load(&def.0, &saved.animator)?,
+            figure: Figure {
+                facing: saved.facing,
+                aim,
+                outline: saved.outline,
+                ceiling: saved.ceiling,
+            },
+            feet: Feet::load(&saved.feet, fits),
+            filter: saved.filter,
+            crushes: Crushes(saved.crushes.iter().map(|&crush| crush.into()).collect()),
+            triggers: TriggerOverlaps::new(&saved.triggers, body.position()),
+            events: EventQueue::new(&saved.events, &saved.pending_events),
+            previous: load_previous(def.rig(), &saved.previous)?,
+            body,
+        })
+    }
+
+    /// Takes up a definition that has changed since it was saved. If that has `stopped_a_play`, what
+    /// takes its place shows before the first tick.
+    pub(in crate::snapshot) fn settle(&mut self, stopped_a_play: bool) {
+        self.animator.controller.retune();
+        self.previous.stack.retune(self.def.rig());
+        if stopped_a_play || self.animator.controller.clip().is_none() {
+            self.resume_animation();
+            self.previous.stack.clone_from(self.animator.controller.stack());
+        } else if self.previous.stack.base().newest().is_none() {
+            self.previous.stack.clone_from(self.animator.controller.stack());
+        }
+    }
+}
+
+fn save_input(input: &HeldInput) -> v3::Input {
+    v3::Input {
+        velocity: input.velocity(),
+        facing: input.facing,
+        look: input.look,
+        stance: input.stance,
+        hang: input.hang,
+        vertical: input.vertical,
+        fly: input.fly,
+        time_scale: input.time_scale,
+        hit_stop: input.hit_stop,
+        jump: input.jump,
+        release_jump: input.release_jump,
+        drop: input.drop,
+    }
+}
+
+fn load_input(saved: &v3::Input) -> Result<HeldInput> {
+    check::velocity("velocity", &saved.velocity.to_array())?;
+    let mut input = HeldInput::default();
+    input.set_velocity(saved.velocity);
+    input.facing = saved.facing;
+    input.look = saved.look;
+    ensure(saved.stance != Stance::Hang, "stance")?;
+    input.stance = saved.stance;
+    input.hang = saved.hang;
+    check::velocity("vertical", &[saved.vertical])?;
+    input.vertical = saved.vertical;
+    input.fly = saved.fly;
+    input.time_scale = check::scale("time_scale", saved.time_scale)?;
+    input.hit_stop = check::seconds("hit_stop", saved.hit_stop)?;
+    input.drop = saved.drop;
+    input.jump = saved.jump;
+    input.release_jump = saved.release_jump;
+    Ok(input)
+}
+
+fn save_posture(adjustments: &Adjustments) -> v3::Posture {
+    let Aim { twist, stoop, look } = adjustments.aim;
+    v3::Posture { twist, stoop, look, feet: adjustments.foot_fits.map(Into::into) }
+}
+
+fn load_posture(saved: &v3::Posture) -> (Aim, [FootFit; MAX_FEET]) {
+    let v3::Posture { twist, stoop, look, feet } = *saved;
+    (Aim { twist, stoop, look }, feet.map(Into::into))
+}
+
+fn load_previous(rig: &Rig, saved: &v3::PreviousTick) -> Result<PreviousTick> {
+    let (aim, foot_fits) = load_posture(&saved.posture);
+    Ok(PreviousTick {
+        transform: saved.transform,
+        stack: Stack::load(rig, &saved.stack)?,
+        adjustments: Adjustments { aim, foot_fits, holds: saved.holds.map(Into::into) },
+    })
+}
+
+/// Its ids must be this definition's, since a game indexes by them.
+fn check_event(def: &CharacterDef, event: &Event) -> Result<()> {
+    match *event {
+        Event::Animation(event) => event.check(def.rig()),
+        Event::ClipRefused(clip) | Event::ClipBlocked(clip) | Event::WarpFellShort(clip) => {
+            def.rig().clip(clip).map(drop)
+        }
+        Event::StateEntered(id) => ensure(def.state_name(id).is_some(), "events"),
+        _ => Ok(()),
+    }
+}
+
+impl Animator {
+    fn save(&self) -> v3::Animator {
+        let Machine { parameters, active, jumped, landed } = self.machine.clone();
+        let places = active.into_iter().map(Into::into).collect();
+        v3::Animator {
+            controller: self.controller.save(),
+            locomotion: self.locomotion.save(),
+            action: self.action.map(Into::into),
+            warp: self.warp.map(Into::into),
+            machine: v3::Machine { parameters, places, jumped, landed },
+            gait_cycle: self.gait_cycle,
+            headroom: self.headroom,
+        }
+    }
+
+    fn load(def: &Definition, saved: &v3::Animator) -> Result<Self> {
+        if let Some(action) = saved.action {
+            action.clip.map(|clip| def.rig.clip(clip)).transpose()?;
+            check::in_range("turn_speed", action.turn_speed, 0.0..=1e9)?;
+        }
+        if let Some(warp) = saved.warp {
+            check::in_range("moment", warp.moment, 0.0..=def.rig.clip(warp.clip)?.duration())?;
+            check::seconds("reached", warp.reached)?;
+            check_limits(warp.max_distance, warp.max_speed)?;
+        }
+        Ok(Self {
+            controller: AnimationController::load(&def.rig, &saved.controller)?,
+            locomotion: Locomotion::load(&saved.locomotion)?,
+            action: saved.action.map(Into::into),
+            warp: saved.warp.map(Into::into),
+            machine: load_machine(&def.chart, &saved.machine)?,
+            gait_cycle: saved.gait_cycle,
+            headroom: saved.headroom,
+        })
+    }
+}
+
+fn load_machine(chart: &Chart, saved: &v3::Machine) -> Result<Machine> {
+    let layers = saved.places.iter().map(|active| chart.layer_of(active.state));
+    ensure(layers.eq(chart.starts.iter().map(|&start| chart.layer_of(start))), "places")?;
+    ensure(saved.parameters.len() == chart.parameters.len(), "parameters")?;
+    Ok(Machine {
+        parameters: saved.parameters.clone(),
+        active: saved.places.iter().map(|&active| active.into()).collect(),
+        jumped: saved.jumped,
+        landed: saved.landed,
+    })
+}
+
+impl Locomotion {
+    fn save(&self) -> v3::Locomotion {
+        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } = *self;
+        let playing = playing.map(|(part, play)| match part {
+            Part::Role(role) => (v3::Part::Role(role), play),
+            Part::Stance(stance) => (v3::Part::Stance(stance), play),
+            Part::Mode(name) => (v3::Part::Mode(name), play),
+        });
+        v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with }
+    }
+
+    fn load(saved: &v3::Locomotion) -> Result<Self> {
+        let v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } =
+            *saved;
+        resume_with.iter().try_for_each(Transition::check)?;
+        let playing = playing.map(|(part, play)| match part {
+            v3::Part::Role(role) => (Part::Role(role), play),
+            v3::Part::Stance(stance) => (Part::Stance(stance), play),
+            v3::Part::Mode(name) => (Part::Mode(name), play),
+        });
+        Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with })
+    }
+}
+
+impl Feet {
+    fn save(&self) -> v3::Feet {
+        v3::Feet {
+            offset: self.offset,
+            lift: self.lift,
+            sink: self.sink,
+            holds: self.holds.map(Into::into),
+            foothold: self.foothold.into(),
+            clearance: self.clearance.into(),
+            on_floor: self.on_floor,
+            hung_for: self.hung_for,
+        }
+    }
+
+    fn load(saved: &v3::Feet, fits: [FootFit; MAX_FEET]) -> Self {
+        Self {
+            offset: saved.offset,
+            lift: saved.lift,
+            sink: saved.sink,
+            fits,
+            holds: saved.holds.map(Into::into),
+            foothold: saved.foothold.into(),
+            clearance: saved.clearance.into(),
+            on_floor: saved.on_floor,
+            hung_for: saved.hung_for,
+        }
+    }
+}
