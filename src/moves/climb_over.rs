@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use super::ledge::{Ledge, floor_under};
 use super::measures::{core_reach, ease, flat, left_of, pace, scale};
-use crate::body::{Effector, Memory, ModePose, Stance, Step};
+use crate::body::{Effector, ModePose, Stance, Step};
 use crate::collision::{Owner, SKIN};
 use crate::glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -31,9 +31,16 @@ pub struct ClimbOver {
     pub end: DVec3,
     pub edge: DVec3,
     pub seconds: f64,
-    pub is_vault: bool,
-    /// It goes from the end to the start.
-    pub is_down: bool,
+    pub kind: Climb,
+}
+
+/// Each is stored as its number, where 0 is none.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Climb {
+    Mantle = 1,
+    Vault = 2,
+    /// A mantle from its end to its start, onto a ladder.
+    Descent = -1,
 }
 
 pub enum Progress {
@@ -43,20 +50,24 @@ pub enum Progress {
 }
 
 impl ClimbOver {
-    /// The memory that it takes, from the start.
-    pub const NUMBERS: usize = 14;
-
     /// Takes the tallest stance that fits all the way. `None` if none does.
     pub fn begin(step: &mut Step, ledge: &Ledge, may_vault: bool) -> Option<Self> {
-        let beyond = may_vault.then(|| far_side(step, ledge)).flatten();
+        let beyond = if may_vault { far_side(step, ledge) } else { None };
         let settings = *step.settings();
-        let stances = [Stance::Stand, Stance::Crouch, Stance::Prone].into_iter();
-        let mut ways = stances.filter(|&stance| settings.has_stance(stance)).filter_map(|stance| {
+        for stance in [Stance::Stand, Stance::Crouch, Stance::Prone] {
+            if !settings.has_stance(stance) {
+                continue;
+            }
             let vault = beyond.and_then(|depth| plan(step, ledge, stance, Some(depth)));
-            Some((stance, vault.or_else(|| plan(step, ledge, stance, None))?))
-        });
-        let (stance, climb) = ways.next()?;
-        step.set_stance(stance).then(|| climb.held(step, ledge.top.owner)).flatten()
+            if let Some(climb) = vault.or_else(|| plan(step, ledge, stance, None)) {
+                return if step.set_stance(stance) {
+                    climb.held(step, ledge.top.owner)
+                } else {
+                    None
+                };
+            }
+        }
+        None
     }
 
     /// Takes hold, and takes its points from the world into the frame of what it holds.
@@ -71,40 +82,41 @@ impl ClimbOver {
         [self.start, self.corner, self.end, self.edge]
     }
 
-    pub fn read(memory: &Memory) -> Option<Self> {
-        let [start, corner, end, edge] = [0, 3, 6, 9].map(|at| DVec3::from_slice(&memory[at..]));
-        let (seconds, kind) = (memory[12], memory[13]);
-        let (is_vault, is_down) = (kind > 1.0, kind < 0.0);
-        (kind != 0.0).then_some(Self { start, corner, end, edge, seconds, is_vault, is_down })
+    /// From the first 14 numbers of a move's memory.
+    pub fn read(numbers: &[f64; 14]) -> Option<Self> {
+        let [points @ .., seconds, kind] = *numbers;
+        let kinds = [Climb::Mantle, Climb::Vault, Climb::Descent];
+        let kind = kinds.into_iter().find(|&it| f64::from(it as i8) == kind)?;
+        let [start, corner, end, edge] = [0, 3, 6, 9].map(|at| DVec3::from_slice(&points[at..]));
+        Some(Self { start, corner, end, edge, seconds, kind })
     }
 
-    pub fn write(climb: Option<Self>, memory: &mut Memory) {
-        memory[..Self::NUMBERS].fill(0.0);
-        if let Some(climb) = climb {
-            memory[..12].copy_from_slice(climb.points().map(|at| at.to_array()).as_flattened());
-            memory[12] = climb.seconds;
-            memory[13] = if climb.is_down { -1.0 } else { 1.0 + f64::from(climb.is_vault) };
-        }
+    pub fn write(climb: Option<Self>, numbers: &mut [f64; 14]) {
+        let Some(climb) = climb else { return numbers.fill(0.0) };
+        let [points @ .., seconds, kind] = numbers;
+        points.copy_from_slice(climb.points().map(|at| at.to_array()).as_flattened());
+        (*seconds, *kind) = (climb.seconds, f64::from(climb.kind as i8));
     }
 
     pub fn advance(&mut self, step: &mut Step) -> Progress {
         let Some(frame) = step.held_frame() else { return Progress::Blocked };
+        let (is_vault, is_down) = (self.kind == Climb::Vault, self.kind == Climb::Descent);
         let [start, corner, end, edge] =
             self.points().map(|at| frame.affine().transform_point3(at));
         let [near, up, per_metre, over] =
-            if self.is_vault { VAULT_TIMES } else { MANTLE_TIMES }.map(|time| time * pace(step));
+            if is_vault { VAULT_TIMES } else { MANTLE_TIMES }.map(|time| time * pace(step));
         let up = up + per_metre * (corner.y - start.y).abs() / scale(step);
         self.seconds += step.dt();
         let whole = near + up + over;
-        let time = if self.is_down { whole - self.seconds } else { self.seconds };
+        let time = if is_down { whole - self.seconds } else { self.seconds };
         let [neared, risen, crossed] = [time / near, (time - near) / up, (time - near - up) / over];
 
-        let onward = if self.is_vault { crossed.clamp(0.0, 1.0) } else { ease(crossed) };
+        let onward = if is_vault { crossed.clamp(0.0, 1.0) } else { ease(crossed) };
         let target = start.lerp(corner, ease(neared)) + (end - corner) * onward;
         let target = target.with_y(start.y + (corner.y - start.y) * ease(risen));
         let before = step.position();
         let mut legs = [DVec3::Y * (target - before).y, (target - before).with_y(0.0)];
-        legs.rotate_left(usize::from(self.is_down));
+        legs.rotate_left(usize::from(is_down));
         for leg in legs {
             step.move_by(leg);
         }
@@ -113,7 +125,7 @@ impl ClimbOver {
         }
 
         let forward = (end - corner).xz().normalize_or(DVec2::Y);
-        let grip = if self.is_down { 1.0 } else { ease(neared) } * (1.0 - ease(crossed / 0.5));
+        let grip = if is_down { 1.0 } else { ease(neared) } * (1.0 - ease(crossed / 0.5));
         step.set_pose(self.pose(step, edge, forward, crossed, grip));
         if step.position().distance(target) > BLOCKED * scale(step) {
             Progress::Blocked
@@ -126,8 +138,9 @@ impl ClimbOver {
 
     /// The clip keeps time with the height of the edge, so one clip serves for ledges of any height.
     fn pose(&self, step: &Step, edge: DVec3, forward: DVec2, crossed: f64, grip: f64) -> ModePose {
+        let is_vault = self.kind == Climb::Vault;
         let (clip, (tallest, level)) =
-            if self.is_vault { ("vault", VAULT_CLIP) } else { ("mantle", MANTLE_CLIP) };
+            if is_vault { ("vault", VAULT_CLIP) } else { ("mantle", MANTLE_CLIP) };
         let left = ((edge.y - step.position().y) / (tallest * scale(step))).clamp(0.0, 1.0);
         let share = level * (1.0 - left) + (1.0 - level) * crossed.clamp(0.0, 1.0);
         let [apart, inward] = HANDS.map(|metres| metres * scale(step));
@@ -137,7 +150,7 @@ impl ClimbOver {
             .at(share.min(0.999))
             .facing(forward)
             .hold(Effector::LeftHand, palms + side, grip)
-            .hold(Effector::RightHand, palms - side, if self.is_vault { 0.0 } else { grip })
+            .hold(Effector::RightHand, palms - side, if is_vault { 0.0 } else { grip })
     }
 }
 
@@ -176,14 +189,6 @@ fn plan(step: &Step, ledge: &Ledge, stance: Stance, vault: Option<f64>) -> Optio
         // Its middle must get well past the edge.
         None => (end - ledge.edge).dot(forward) > 0.4 * reach,
     };
-    let (edge, is_vault) = (ledge.edge, vault.is_some());
-    has_room.then_some(ClimbOver {
-        start,
-        corner,
-        end,
-        edge,
-        seconds: 0.0,
-        is_vault,
-        is_down: false,
-    })
+    let kind = if vault.is_some() { Climb::Vault } else { Climb::Mantle };
+    has_room.then_some(ClimbOver { start, corner, end, edge: ledge.edge, seconds: 0.0, kind })
 }

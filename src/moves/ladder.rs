@@ -1,6 +1,6 @@
 //! Ladders.
 
-use super::climb_over::{ClimbOver, Progress};
+use super::climb_over::{Climb, ClimbOver, Progress};
 use super::ledge;
 use super::measures::{core_reach, ease, flat, is_free, is_in_air, left_of, pace, scale};
 use crate::body::{Effector, Memory, Mode, ModePose, Stance, Step};
@@ -25,9 +25,33 @@ const SETTLE: f64 = 0.15;
 /// The share of its cycle for which a limb holds its rung.
 const HOLD: f64 = 0.6;
 
-/// Places in the memory. The first is the cooldown while it is off the ladder.
-const REST: usize = ClimbOver::NUMBERS;
-const GRIP: usize = REST + 1;
+/// What it remembers while it is off any ladder.
+struct Off<'a> {
+    /// Seconds until it may take hold again.
+    cooldown: &'a mut f64,
+}
+
+/// What it remembers while it is on one.
+struct On<'a> {
+    /// Its way over the top, if it is on that.
+    climb: &'a mut [f64; 14],
+    /// From 0 to 1: how far its limbs have come to rest on rungs, and how firmly they hold them.
+    rest: &'a mut f64,
+    grip: &'a mut f64,
+}
+
+impl<'a> Off<'a> {
+    fn of(memory: &'a mut Memory) -> Self {
+        Self { cooldown: On::of(memory).rest }
+    }
+}
+
+impl<'a> On<'a> {
+    fn of(memory: &'a mut Memory) -> Self {
+        let [climb @ .., rest, grip] = memory.numbers::<16>();
+        Self { climb, rest, grip }
+    }
+}
 
 /// The mode `ladder`: it climbs a [`Zone`] of that kind.
 ///
@@ -120,8 +144,7 @@ impl Near {
             end,
             edge,
             seconds: 0.0,
-            is_vault: false,
-            is_down: true,
+            kind: Climb::Descent,
         })
     }
 }
@@ -132,11 +155,14 @@ impl Mode for Ladder {
     }
 
     fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool {
-        memory[REST] = (memory[REST] - step.dt()).max(0.0);
+        let Off { cooldown } = Off::of(memory);
+        *cooldown = (*cooldown - step.dt()).max(0.0);
         let is_able = is_free(step) || is_in_air(step) || step.mode() == "swim";
         let is_asked = step.wish() != DVec2::ZERO && step.input().stance == Stance::Stand;
-        let ladder = (is_able && is_asked && memory[REST] == 0.0).then(|| Near::find(step));
-        let Some(ladder) = ladder.flatten() else { return false };
+        if !is_able || !is_asked || *cooldown > 0.0 {
+            return false;
+        }
+        let Some(ladder) = Near::find(step) else { return false };
 
         let toward = step.heading().dot(ladder.forward);
         let is_below_top = step.position().y < ladder.top - step.settings().step_height;
@@ -148,8 +174,9 @@ impl Mode for Ladder {
         } else {
             return false;
         };
-        ClimbOver::write(descent, memory);
-        memory[GRIP] = 0.0;
+        let on = On::of(memory);
+        ClimbOver::write(descent, on.climb);
+        *on.grip = 0.0;
         let has_room = step.set_stance(Stance::Stand);
         if !has_room {
             step.refuse();
@@ -158,17 +185,18 @@ impl Mode for Ladder {
     }
 
     fn step(&self, memory: &mut Memory, step: &mut Step) {
-        let Some(mut climb) = ClimbOver::read(memory) else {
-            if !Near::find(step).is_some_and(|ladder| self.climb(&ladder, memory, step)) {
+        let on = On::of(memory);
+        let Some(mut climb) = ClimbOver::read(on.climb) else {
+            if !Near::find(step).is_some_and(|ladder| self.climb(&ladder, on, step)) {
                 let_go(memory, step, COOLDOWN);
             }
             return;
         };
         let progress = climb.advance(step);
-        ClimbOver::write(matches!(progress, Progress::Climbing).then_some(climb), memory);
-        memory[GRIP] = 0.0;
+        ClimbOver::write(matches!(progress, Progress::Climbing).then_some(climb), on.climb);
+        *on.grip = 0.0;
         match progress {
-            Progress::Arrived if !climb.is_down => {
+            Progress::Arrived if climb.kind != Climb::Descent => {
                 step.set_velocity([0.0; 3]);
                 step.find_ground(2.0 * step.core().size().x);
                 let_go(memory, step, 0.0);
@@ -184,13 +212,13 @@ impl Mode for Ladder {
 }
 
 fn let_go(memory: &mut Memory, step: &mut Step, cooldown: f64) {
-    memory[REST] = cooldown;
+    *Off::of(memory).cooldown = cooldown;
     step.end_mode();
 }
 
 impl Ladder {
     /// Returns whether it is still on.
-    fn climb(&self, ladder: &Near, memory: &mut Memory, step: &mut Step) -> bool {
+    fn climb(&self, ladder: &Near, on: On, step: &mut Step) -> bool {
         let (dt, scale, before) = (step.dt(), scale(step), step.position());
         step.hold(ladder.zone.owner());
         if step.take_jump() {
@@ -223,15 +251,15 @@ impl Ladder {
         }
         if speed > 0.0 {
             let climb = self.way_over(ladder, step, is_at_end);
-            ClimbOver::write(climb, memory);
+            ClimbOver::write(climb, on.climb);
             if climb.is_none() && (is_stopped || is_at_end) {
                 step.refuse();
             }
         }
         let is_still = speed == 0.0 || is_stopped || is_at_end;
-        memory[REST] = (memory[REST] + if is_still { dt } else { -dt } / SETTLE).clamp(0.0, 1.0);
-        memory[GRIP] = (memory[GRIP] + dt / SETTLE).min(1.0);
-        step.set_pose(self.pose(ladder, step, ease(memory[REST]), ease(memory[GRIP])));
+        *on.rest = (*on.rest + if is_still { dt } else { -dt } / SETTLE).clamp(0.0, 1.0);
+        *on.grip = (*on.grip + dt / SETTLE).min(1.0);
+        step.set_pose(self.pose(ladder, step, ease(*on.rest), ease(*on.grip)));
         true
     }
 
@@ -240,8 +268,10 @@ impl Ladder {
         let low = (ladder.top - OVERHANG[0] * scale - step.position().y).max(0.02);
         let high = (LAST_PULL + if is_at_end { OVERHANG[1] } else { 0.0 }) * scale + 0.02;
         let reach = (REACH + STAND_OFF) * scale;
-        let ledge =
-            (low < high).then(|| ledge::find(step, ladder.forward, reach, [low, high]))??;
+        if low >= high {
+            return None;
+        }
+        let ledge = ledge::find(step, ladder.forward, reach, [low, high])?;
         ClimbOver::begin(step, &ledge, false)
     }
 
@@ -262,7 +292,10 @@ impl Ladder {
             (Effector::RightFoot, 0.5, 0.0, -0.11),
             (Effector::LeftHand, 0.5, hands, 0.17),
         ];
-        for (effector, lag, above, aside) in limbs.into_iter().filter(|_| self.holds_rungs) {
+        if !self.holds_rungs {
+            return pose;
+        }
+        for (effector, lag, above, aside) in limbs {
             let whole = (cycles - lag).floor();
             let swing = ease((cycles - lag - whole - HOLD) / (1.0 - HOLD));
             let swing = swing + (swing.round() - swing) * rest;

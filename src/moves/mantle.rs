@@ -1,6 +1,6 @@
 //! Mantling and vaulting.
 
-use super::climb_over::{ClimbOver, Progress};
+use super::climb_over::{Climb, ClimbOver, Progress};
 use super::ledge;
 use super::measures::{flat, is_in_air, scale};
 use crate::body::{Memory, Mode, Name, Step};
@@ -72,7 +72,7 @@ impl Mode for Mantle {
         let may_vault =
             step.wish() != DVec2::ZERO && height <= self.vault_height * scale(step) + SLACK;
         let climb = ClimbOver::begin(step, &ledge, may_vault);
-        ClimbOver::write(climb, memory);
+        ClimbOver::write(climb, memory.numbers());
         if climb.is_some() {
             step.take_jump();
         } else {
@@ -82,12 +82,12 @@ impl Mode for Mantle {
     }
 
     fn step(&self, memory: &mut Memory, step: &mut Step) {
-        let Some(mut climb) = ClimbOver::read(memory) else { return step.end_mode() };
+        let Some(mut climb) = ClimbOver::read(memory.numbers()) else { return step.end_mode() };
         let progress = climb.advance(step);
-        ClimbOver::write(Some(climb), memory);
+        ClimbOver::write(Some(climb), memory.numbers());
         match progress {
             Progress::Climbing => return,
-            Progress::Arrived if climb.is_vault => step.set_velocity(flat(step.wish())),
+            Progress::Arrived if climb.kind == Climb::Vault => step.set_velocity(flat(step.wish())),
             Progress::Arrived => {
                 step.set_velocity([0.0; 3]);
                 step.find_ground(2.0 * step.core().size().x);

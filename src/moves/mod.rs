@@ -36,16 +36,3 @@ pub use mantle::Mantle;
 pub use slide::Slide;
 pub use swim::Swim;
 pub use wall::{WallJump, WallSlide};
-
-/// The names of all those.
-pub(crate) const NAMES: [&str; 9] = [
-    "ladder",
-    "mantle",
-    "swim",
-    "slide",
-    "dash",
-    "wall_slide",
-    "wall_jump",
-    "crouch_jump",
-    "air_jump",
-];

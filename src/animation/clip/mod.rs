@@ -68,7 +68,7 @@ impl Clip {
         let name = name.into();
         let (mut by_channel, mut keys) = (BTreeMap::new(), Digest::default());
         for mut track in tracks {
-            if track.joint.index() < skeleton.first_joints {
+            if track.joint.index() < skeleton.skin_joints {
                 keys = track.add_to(keys);
             }
             let Some(joint) = skeleton.joints().get(track.joint.index()) else {

@@ -71,9 +71,9 @@ pub struct Skeleton {
     pub(crate) declared_forward: Option<Forward>,
     /// Those of its rig's anatomy.
     pub(crate) grafts: Vec<Graft>,
-    /// How many of its joints the first release read from its file. They come first, and snapshots
-    /// know the rig by them alone.
-    pub(crate) first_joints: usize,
+    /// How many of its joints its skins need, or with no skin its clips. They come first, and only they
+    /// count in a clip's hash, so that it outlasts the joints that carry rigid parts.
+    pub(crate) skin_joints: usize,
 }
 
 impl Skeleton {
@@ -223,7 +223,7 @@ impl SkeletonBuilder {
             parents: self.joints.iter().map(parent).collect(),
             offsets: offsets_of(&rest),
             rest,
-            first_joints: self.joints.len(),
+            skin_joints: self.joints.len(),
             joints: self.joints,
             frame: Mat4::IDENTITY,
             declared: Vec::new(),

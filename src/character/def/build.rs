@@ -126,7 +126,6 @@ impl CharacterDef {
             identity: identity::Identity::new(settings),
             chart,
             built_in_moves: settings.all_moves().collect(),
-            unlisted_modes: moves::unlisted_modes(&moves, settings),
             moves,
             given_clips,
             stance_names: settings

@@ -48,8 +48,6 @@ pub(crate) struct Definition {
     strafes: Vec<ClipId>,
     pub moves: Moves,
     built_in_moves: Vec<Move>,
-    /// Those of its modes that it has only by default.
-    unlisted_modes: Vec<Name>,
     /// How many of its clips its rig came with. The rest are borrowed from the built-in ones.
     pub given_clips: usize,
     /// For [`Stance::CUSTOM`].
@@ -110,17 +108,17 @@ impl Definition {
 
 impl CharacterDef {
     /// The same kind with modes and abilities of the game's own. They are asked before the
-    /// built-in ones. A `ladder`, `mantle` or `swim` takes the place of one that its settings do not
-    /// list.
+    /// built-in ones. One with the name of a built-in one takes its place, and plays its clips.
     ///
     /// # Errors
-    /// If it has any other move of one of those names already.
+    /// If an earlier call has given it a move of one of those names.
     pub fn with_moves(self, moves: Moves) -> Result<Self> {
         let mut def = Arc::unwrap_or_clone(self.0);
+        let earlier = def.identity.own_moves.concat();
+        let replaced: Vec<Name> =
+            moves.names().copied().filter(|name| !earlier.contains(name)).collect();
         def.identity.add_moves(&moves);
         let outdated = def.chart.lacking_modes(&def.moves);
-        let is_replaced = |name: &mut Name| moves.names().any(|own| own == name);
-        let replaced: Vec<Name> = def.unlisted_modes.extract_if(.., is_replaced).collect();
         def.moves = moves.then(&def.moves.without(&replaced))?;
         def.notes.retain(|note| !outdated.contains(note));
         def.notes.extend(def.chart.lacking_modes(&def.moves));

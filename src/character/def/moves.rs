@@ -5,7 +5,7 @@ use super::measure::Ruler;
 use super::roles::{Role, RoleClips};
 use crate::animation::{ClipId, Rig, RootMotion};
 use crate::base::check::{self, MAX_SPEED};
-use crate::body::{BodySettings, Moves, Name, scale_for};
+use crate::body::{BodySettings, Moves, scale_for};
 use crate::character::{CharacterSettings, Move};
 use crate::moves::{AirJump, CrouchJump, Dash, Ladder, Mantle, Slide, Swim, WallJump, WallSlide};
 use crate::{Result, import};
@@ -97,18 +97,6 @@ fn borrow_clips(rig: &mut Rig, roles: &[Role]) -> Result<Vec<(Role, ClipId)>> {
     Ok(roles.iter().copied().zip(rig.add_clips_from(pack, named)?).collect())
 }
 
-/// The modes that it has only by default, which give way to a game's own of the same name.
-pub(super) fn unlisted_modes(moves: &Moves, settings: &CharacterSettings) -> Vec<Name> {
-    let modes = [("ladder", Move::Ladder), ("mantle", Move::Mantle), ("swim", Move::Swim)];
-    let mut unlisted = Vec::new();
-    for (name, asked) in modes {
-        if moves.find(name).is_ok() && settings.listed_moves().all(|listed| listed != asked) {
-            unlisted.push(Name::new(name));
-        }
-    }
-    unlisted
-}
-
 /// The mode lifts the body, so a climb of the rig's own must not lift the pose as well.
 pub(super) fn take_out_rises(
     rig: &mut Rig,
@@ -174,6 +162,8 @@ pub(super) fn build(
     ladder.speed = number("climb_speed", settings.climb_speed, pace, ladder.speed)?;
     ladder.holds_rungs = settings.ladder_ik.unwrap_or(true);
     let mut mantle = Mantle { only_from_water: !has(Move::Mantle), ..Mantle::default() };
+    mantle.min_height =
+        number("mantle_min_height", settings.mantle_min_height, scale, mantle.min_height)?;
     mantle.max_height = number("mantle_height", settings.mantle_height, scale, mantle.max_height)?;
     mantle.vault_height =
         number("vault_height", settings.vault_height, scale, mantle.vault_height)?;
@@ -184,6 +174,7 @@ pub(super) fn build(
     slide.height =
         number("slide_height", settings.slide_height.or(slide_height), scale, slide.height)?;
     slide.min_speed = number("slide_speed", settings.slide_speed, pace, slide.min_speed)?;
+    slide.boost = number("slide_boost", settings.slide_boost, 1.0, slide.boost)?;
     slide.friction = number("slide_friction", settings.slide_friction, 1.0, slide.friction)?;
     let mut dash = Dash::default();
     dash.speed = number("dash_speed", settings.dash_speed, pace, dash.speed)?;
@@ -196,7 +187,8 @@ pub(super) fn build(
 
     let mut moves = Moves::default();
     if has(Move::Ladder) {
-        ladder.hand_height = hand_height(rig).map_or(ladder.hand_height, |metres| metres / scale);
+        let measured = hand_height(rig).map_or(ladder.hand_height, |metres| metres / scale);
+        ladder.hand_height = number("ladder_reach", settings.ladder_reach, scale, measured)?;
         moves = moves.with_mode(ladder)?;
     }
     if has(Move::Mantle) || has(Move::Swim) {

@@ -32,7 +32,7 @@ pub(super) fn read(
     humanoid.nodes().for_each(|node| is_bone[node] = true);
     let needed = with_ancestors(tree, |node| is_bone[node] || is_needed(node, body));
 
-    // The joints that the first release read keep their ids, which saved games hold.
+    // The joints of the skins come first, so that their ids do not depend on what else is a joint.
     let is_first = with_ancestors(tree, |node| is_needed(node, apparent_body(json)));
     let nodes = tree.order.iter().filter(|&&node| needed[node]);
     let (first, later): (Vec<usize>, Vec<usize>) = nodes.partition(|&&node| is_first[node]);
@@ -49,7 +49,7 @@ pub(super) fn read(
         joint_of_node[index] = Some(joint);
     }
     let mut skeleton = builder.build();
-    skeleton.first_joints = first.len();
+    skeleton.skin_joints = first.len();
     skeleton.declared = humanoid.declared(&joint_of_node);
     skeleton.declared_forward = vrm::forward(json);
     Ok((skeleton, joint_of_node))

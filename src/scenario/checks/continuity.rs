@@ -3,10 +3,9 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::report::Mismatch;
-use crate::body::{Core, Name, Outline, Stance};
+use crate::body::{Core, Outline, Stance};
 use crate::character::{Character, EventKind};
 use crate::collision::SKIN;
-use crate::moves;
 
 /// Limb push lets a body catch up with its bare core at half as much again as that one's speed.
 const CATCH_UP: f64 = 1.5;
@@ -47,8 +46,7 @@ impl Before {
     pub(super) fn check_step(&self, now: &Character, dt: f64, carried: f64) -> Option<Mismatch> {
         let (motor, settings) = (&now.body.motor, now.body.settings());
         // A game's own move may go at any speed, and a mode that ends leaves no sign of the one it had.
-        let is_built_in = |name: &Name| moves::NAMES.contains(&name.as_str());
-        let has_own_moves = !now.def().moves().names().all(is_built_in);
+        let has_own_moves = !now.def().0.identity.own_moves.is_empty();
         let has_left_mode = now.events().iter().any(|event| event.kind() == EventKind::ModeLeft);
         let has_grabbed = now.stance() == Stance::Hang && !self.hangs;
         if self.is_unsettled || has_own_moves || has_left_mode || has_grabbed {

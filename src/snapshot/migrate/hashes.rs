@@ -31,7 +31,7 @@ const MAX_TRIES: usize = 5000;
 pub(super) fn find_frame(def: &CharacterDef, hash: u64) -> Option<Mat4> {
     let (skeleton, settings) = (def.rig().skeleton(), &def.0.identity.settings);
     let mut joints = Vec::new();
-    for joint in &skeleton.joints()[..skeleton.first_joints] {
+    for joint in &skeleton.joints()[..skeleton.skin_joints] {
         let rest = skeleton.rest_pose().get(joint.id()).map(|rest| rest.translation);
         joints.push((joint.name(), joint.parent(), rest));
     }
@@ -181,7 +181,7 @@ pub(super) fn tunings(
     for joint in skeleton.joints() {
         let rest = skeleton.rest_pose().get(joint.id());
         digest = digest.word(Digest::of(&rest.map(|rest| (rest.rotation, rest.scale))));
-        if joint.id().index() + 1 >= skeleton.first_joints {
+        if joint.id().index() + 1 >= skeleton.skin_joints {
             tunings.push(last.iter().copied().fold(digest, Digest::word).finish());
         }
     }

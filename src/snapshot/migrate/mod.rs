@@ -122,7 +122,7 @@ fn complete_poses(stack: &mut v3::Stack, skeleton: &Skeleton) {
         let mut pose = skeleton.rest_pose().clone();
         for joint in skeleton.joints() {
             if let Some(saved) = baked.pose.get(joint.id())
-                && (joint.id().index() < skeleton.first_joints || !is_spare(&saved))
+                && (joint.id().index() < skeleton.skin_joints || !is_spare(&saved))
             {
                 pose.set(joint.id(), saved);
             }

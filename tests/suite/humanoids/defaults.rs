@@ -135,7 +135,8 @@ fn a_games_own_mode_takes_the_place_of_an_unlisted_one() {
     let (mode, _, y) = after_entering(lake, &def);
     assert!(mode == "swim" && y < 0.1, "{mode} at {y}");
     assert_error(def.with_moves(own.clone()), &["two moves"]);
-    assert_error(character("moves = ['swim']").unwrap().with_moves(own), &["two moves"]);
+    let listed = character("moves = ['swim']").unwrap().with_moves(own).unwrap();
+    assert_eq!(listed.moves().names().filter(|name| **name == "swim").count(), 1);
 }
 
 #[test]

@@ -155,6 +155,10 @@ character_settings! {
     climb_speed: f64,
     /// See [`Ladder::holds_rungs`](crate::moves::Ladder::holds_rungs).
     ladder_ik: bool,
+    /// See [`Ladder::hand_height`](crate::moves::Ladder::hand_height). Default: measured.
+    ladder_reach: f64,
+    /// See [`Mantle::min_height`](crate::moves::Mantle::min_height).
+    mantle_min_height: f64,
     /// See [`Mantle::max_height`](crate::moves::Mantle::max_height).
     mantle_height: f64,
     /// See [`Mantle::vault_height`](crate::moves::Mantle::vault_height).
@@ -167,6 +171,8 @@ character_settings! {
     slide_height: f64,
     /// See [`Slide::min_speed`](crate::moves::Slide::min_speed).
     slide_speed: f64,
+    /// See [`Slide::boost`](crate::moves::Slide::boost).
+    slide_boost: f64,
     /// See [`Slide::friction`](crate::moves::Slide::friction).
     slide_friction: f64,
     /// See [`Dash::speed`](crate::moves::Dash::speed).
