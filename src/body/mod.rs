@@ -17,39 +17,33 @@
 //! # Ok::<(), surefoot::Error>(())
 //! ```
 
-pub(crate) mod abilities;
 pub(crate) mod added;
 mod contact;
-mod context;
-mod controls;
+pub(crate) mod context;
 mod event;
 mod input;
 pub(crate) mod limbs;
-mod modes;
+pub(crate) mod mode;
+pub(crate) mod modes;
 pub(crate) mod motor;
-mod name;
 mod settings;
-mod stance;
 mod state;
 mod step;
 mod touch;
 
-pub use abilities::ability::Ability;
-pub use added::list::Moves;
+pub use added::Moves;
 pub use contact::Contact;
 pub use context::pose::{Effector, ModePose};
 pub use context::{Button, Memory, Step};
-pub use event::{BodyEvent, BodyEvents};
+pub use event::{BodyEvent, BodyEvents, Name};
 pub use input::BodyInput;
 pub(crate) use limbs::outline::DIRECTIONS;
 pub use limbs::outline::Outline;
-pub use modes::mode::Mode;
+pub use mode::{Ability, Mode};
 pub(crate) use motor::Motor;
 pub(crate) use motor::push::{Checkpoint, PushBlocked, PushRequest};
-pub use name::Name;
-pub use settings::BodySettings;
 pub(crate) use settings::scale_for;
-pub use stance::{Core, Stance};
+pub use settings::{BodySettings, Core, Stance};
 pub use state::Body;
 pub(crate) use state::SpareMoves;
 pub use touch::Touch;

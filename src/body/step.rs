@@ -4,15 +4,14 @@ use std::cell::Cell;
 
 use glam::{DVec2, DVec3};
 
-use super::abilities::jump::Jump;
 use super::added::{MoveState, Running};
 use super::context::Caller;
+use super::context::memory::Jump;
 use super::limbs::push::{LeftBehind, USUAL_OFFSET, place_lead, push};
-use super::modes::hang::Hang;
+use super::modes::{self, Hang};
 use super::motor::stance::StanceWish;
 use super::{
     Body, BodyEvent, BodyEvents, BodyInput, Memory, Mode, ModePose, Motor, Name, Stance, Step,
-    modes,
 };
 use crate::Result;
 use crate::base::check;

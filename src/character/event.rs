@@ -1,4 +1,4 @@
-//! What happened to a character in a tick.
+//! What happened to a character in a tick, until the game has seen it.
 
 use std::fmt;
 
@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::StateId;
 use crate::animation::{AnimationEvent, ClipId};
+use crate::base::shared::clone_in_place;
 use crate::body::{BodyEvent, Name, Stance};
 use crate::collision::{MoverId, TriggerId};
 
@@ -175,6 +176,53 @@ impl Event {
                 Some(stance)
             }
             _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct EventQueue {
+    events: Vec<Event>,
+    /// How many belong to the last tick. The rest came since, and go out with the next.
+    published: usize,
+}
+
+clone_in_place!(EventQueue: events, published);
+
+impl EventQueue {
+    pub fn new(published: &[Event], pending: &[Event]) -> Self {
+        // Room up front, so that an ordinary tick never allocates.
+        let mut events = Vec::with_capacity(8);
+        events.extend(published.iter().chain(pending));
+        Self { events, published: published.len() }
+    }
+
+    pub fn push(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    #[inline]
+    pub fn push_all(&mut self, events: &[BodyEvent]) {
+        events.iter().for_each(|&event| self.push(Event::Body(event)));
+    }
+
+    pub fn published(&self) -> &[Event] {
+        &self.events[..self.published]
+    }
+
+    pub fn pending(&self) -> &[Event] {
+        &self.events[self.published..]
+    }
+
+    #[inline]
+    pub fn publish(&mut self) {
+        self.published = self.events.len();
+    }
+
+    #[inline]
+    pub fn forget_published(&mut self) {
+        if self.published > 0 {
+            self.events.drain(..std::mem::take(&mut self.published));
         }
     }
 }

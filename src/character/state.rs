@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 
-use super::animator::Animator;
-use super::animator::context::AnimatorContext;
+use super::animator::{Animator, AnimatorContext};
 use super::drawn::{Adjustments, PreviousTick};
 use super::feet::Feet;
 use super::figure::Figure;

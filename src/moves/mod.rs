@@ -28,6 +28,8 @@ mod slide;
 mod swim;
 mod wall;
 
+use serde::{Deserialize, Serialize};
+
 pub use air_jump::AirJump;
 pub use crouch_jump::CrouchJump;
 pub use dash::Dash;
@@ -36,3 +38,28 @@ pub use mantle::Mantle;
 pub use slide::Slide;
 pub use swim::Swim;
 pub use wall::{WallJump, WallSlide};
+
+/// A built-in move. A humanoid that lacks its clips borrows Surefoot's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Move {
+    /// See [`Ladder`](crate::moves::Ladder). It needs no listing.
+    Ladder,
+    /// See [`Mantle`](crate::moves::Mantle).
+    Mantle,
+    /// See [`Swim`](crate::moves::Swim). It can mantle out of the water, and needs no listing.
+    Swim,
+    /// See [`Slide`](crate::moves::Slide).
+    Slide,
+    /// See [`Dash`](crate::moves::Dash).
+    Dash,
+    /// See [`WallSlide`](crate::moves::WallSlide).
+    WallSlide,
+    /// See [`WallJump`](crate::moves::WallJump). It slides down walls too.
+    WallJump,
+    /// See [`CrouchJump`](crate::moves::CrouchJump).
+    CrouchJump,
+    /// The [prone](crate::Stance::Prone) stance.
+    Prone,
+}

@@ -1,4 +1,4 @@
-//! A scenario's characters, and their timed input.
+//! A scenario's characters and movers, and their timed input.
 
 use std::sync::Arc;
 
@@ -7,6 +7,9 @@ use glam::DVec3;
 use crate::Result;
 use crate::base::check;
 use crate::character::{CharacterDef, CharacterSettings, Model, Move, TickInput};
+use crate::collision::{Mover, Placement};
+
+pub(super) const DEFAULT_NAME: &str = "hero";
 
 /// A [`TickInput`] at a time. It takes effect in the first tick that starts at or after that.
 pub type Input = TickInput<Timing>;
@@ -92,9 +95,31 @@ impl Actor {
     }
 }
 
-pub(super) const DEFAULT_NAME: &str = "hero";
-
 pub(super) fn default_actor(moves: &[Move]) -> Actor {
     let def = Model::mannequin().define(&CharacterSettings::default(), moves);
     Actor::new(DEFAULT_NAME, &def.expect("the tests give the mannequin every move"))
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct ScriptedMover {
+    pub mover: Mover,
+    /// Each with its time and its line in the file, earliest first.
+    pub orders: Vec<(f64, Order, usize)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Order {
+    Velocity { linear: DVec3, spin: DVec3 },
+    PathRate(f64),
+    MoveTo(Placement),
+}
+
+impl Order {
+    pub fn apply(self, mover: &mut Mover) -> Result<()> {
+        match self {
+            Self::Velocity { linear, spin } => mover.set_velocity(linear, spin),
+            Self::PathRate(rate) => mover.set_path_rate(rate),
+            Self::MoveTo(target) => mover.move_to(target),
+        }
+    }
 }

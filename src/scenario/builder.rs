@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::actor::default_actor;
+use super::actor::{ScriptedMover, default_actor};
 use super::blocks::Edit;
-use super::mover::ScriptedMover;
 use super::{Actor, Expect, Input};
 use crate::base::check;
 use crate::character::Move;

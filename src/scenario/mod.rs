@@ -24,7 +24,6 @@ mod builder;
 mod checks;
 mod file;
 mod limits;
-mod mover;
 mod names;
 mod rollback;
 mod run;
@@ -33,8 +32,7 @@ mod warnings;
 
 pub use actor::{Actor, Input, Timing};
 pub use builder::Scenario;
-pub use checks::expect::Expect;
-pub use checks::probe::Probe;
+pub use checks::expect::{Expect, Probe};
 pub use checks::report::{Failure, Report};
 pub use file::Loader;
 pub use run::Run;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::actor::Order;
 use super::blocks::Edit;
 use super::checks::continuity::Before;
 use super::limits::TriggerLimit;
-use super::mover::Order;
 use super::rollback::Game;
 use super::{Actor, Input, Scenario};
 use crate::Result;

@@ -3,7 +3,6 @@
 //! Points, motions and radii are in metres, and `dt` in seconds.
 
 mod callback;
-mod dynamic;
 mod fixed_step;
 mod hitbox_index;
 mod queries;

@@ -1,10 +1,12 @@
 //! Blend spaces: clips mixed by where a position lies among them.
 
+use std::f32::consts::FRAC_PI_4;
+
 use arrayvec::ArrayVec;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{ClipId, MAX_FEET, Rig};
+use crate::animation::{Clip, ClipId, Foot, Gait, MAX_FEET};
 use crate::base::check;
 use crate::base::digest::Digest;
 use crate::{Error, Result};
@@ -16,14 +18,16 @@ const MAX_MIXED: usize = 4;
 pub(super) const LAPS: u8 = 12;
 /// How many times its own pace a gait is hurried before its feet are let skate.
 const MAX_HURRY: f64 = 2.5;
+/// The bearing of each direction, by the signs of its Y and its X.
+const RAYS: [[f32; 3]; 3] = [[-3.0, -2.0, -1.0], [4.0, 0.0, 0.0], [3.0, 2.0, 1.0]];
 
-/// A [`BlendSpace`] of one [`Rig`].
+/// A [`BlendSpace`] of one [`Rig`](crate::Rig).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BlendSpaceId(pub(crate) u32);
 
-/// Looping clips at points of a line or a plane. [Add it](Rig::add_blend_space) to a rig to play it.
+/// Looping clips at points of a line or a plane. [Add it](crate::Rig::add_blend_space) to a rig to play it.
 ///
-/// Its [gaits](Rig::gait) share one cycle, in which each plants the same foot at the same time.
+/// Its [gaits](crate::Rig::gait) share one cycle, in which each plants the same foot at the same time.
 /// Its other clips, such as an idle, run at their own pace. With no gait, all share the cycle.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -118,28 +122,32 @@ impl BlendSpace {
     }
 
     /// Checks it, and lines its clips up.
-    pub(crate) fn prepare(&mut self, rig: &Rig) -> Result<()> {
+    pub(crate) fn prepare<'a>(
+        &mut self,
+        feet: &[Foot],
+        find: impl Fn(ClipId) -> Result<(&'a Clip, Option<&'a Gait>)>,
+    ) -> Result<()> {
         check::seconds("smoothing", self.smoothing)?;
         if !(1..=MAX_POINTS).contains(&self.points.len()) {
             let cause = format!("the blend space has {} clips", self.points.len());
             return Err(Error::invalid(cause, format!("give it from 1 to {MAX_POINTS}")));
         }
         for (index, point) in self.points.iter().enumerate() {
-            let name = check_position(point.at).and(rig.clip(point.clip))?.name();
+            check_position(point.at)?;
+            let name = find(point.clip)?.0.name();
             if self.points[..index].iter().any(|other| other.at.distance(point.at) < 1e-6) {
                 let cause = format!("clip {name:?} is at the same position as another");
                 return Err(Error::invalid(cause, "give each a position of its own"));
             }
         }
-        let has_gait = self.points.iter().any(|point| rig.gait(point.clip).is_some());
+        let has_gait =
+            self.points.iter().any(|point| find(point.clip).is_ok_and(|it| it.1.is_some()));
         for point in &mut self.points {
-            let follows = if self.is_paced {
-                point.stride.is_some()
-            } else {
-                rig.gait(point.clip).is_some() || !has_gait
-            };
+            let (clip, gait) = find(point.clip)?;
+            let follows =
+                if self.is_paced { point.stride.is_some() } else { gait.is_some() || !has_gait };
             let velocity = point.stride.as_ref().map_or(Vec2::ZERO, |stride| stride.velocity);
-            point.stride = follows.then(|| Stride { velocity, ..Stride::of(rig, point.clip) });
+            point.stride = follows.then(|| Stride { velocity, ..Stride::of(clip, gait, feet) });
             if let Some(stride) = point.stride.as_mut().filter(|_| point.is_reversed) {
                 (stride.count, stride.velocity) = (-stride.count, -stride.velocity);
             }
@@ -151,7 +159,7 @@ impl BlendSpace {
         let mut weights = match self.layout {
             Layout::Line => self.line_weights(position.x),
             Layout::Plane => self.plane_weights(position),
-            Layout::Star => super::star::weights(&self.points, position),
+            Layout::Star => star_weights(&self.points, position),
         };
         weights.retain(|entry| entry.1 > 0.0);
         weights.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
@@ -235,9 +243,9 @@ impl BlendSpace {
 impl Stride {
     /// The middle of a plant is where a walk and a run agree: the foot is under the hips in both,
     /// though it came down at quite different times.
-    fn of(rig: &Rig, clip: ClipId) -> Self {
-        let duration = rig[clip].duration();
-        let plants = rig.gait(clip).map_or(&[][..], |gait| gait.plants());
+    fn of(clip: &Clip, gait: Option<&Gait>, feet: &[Foot]) -> Self {
+        let duration = clip.duration();
+        let plants = gait.map_or(&[][..], |gait| gait.plants());
         let Some(first) = plants.first() else {
             return Self { count: 1.0, seconds: duration, ..Self::default() };
         };
@@ -245,7 +253,7 @@ impl Stride {
         let count = if usize::from(LAPS) % count == 0 { count as f64 } else { 1.0 };
         let offset = (first.start + first.length / 2.0) / duration;
         let footfalls = std::array::from_fn(|foot| {
-            let ankle = rig.anatomy().feet.get(foot)?.ankle;
+            let ankle = feet.get(foot)?.ankle;
             let plant = plants.iter().find(|plant| plant.foot == ankle)?;
             Some(((plant.start / duration - offset) * count).rem_euclid(1.0) as f32)
         });
@@ -256,4 +264,61 @@ impl Stride {
 pub(crate) fn check_position(position: Vec2) -> Result<Vec2> {
     let check = |value: f32| check::in_range("blend position", value.into(), -1e6..=1e6);
     check(position.x).and(check(position.y)).map(|_| position)
+}
+
+// Weights for gaits that lie along eight directions from a still pose.
+//
+// A position mixes the two nearest directions by angle, and along each the two nearest speeds. So
+// on one of the directions it is just a line, and no strafe is mixed into a straight walk.
+
+/// The one of the eight directions that is nearest, as signs. The sine of 22.5°, times 1.3, is a half.
+pub(crate) fn nearest_ray(at: Vec2) -> Vec2 {
+    (at.normalize_or_zero() * 1.3).round()
+}
+
+/// Eighths of a turn.
+fn bearing(at: Vec2) -> f32 {
+    libm::atan2f(at.y, at.x) / FRAC_PI_4
+}
+
+fn star_weights(points: &[Point], position: Vec2) -> Weights {
+    let (heading, speed) = (bearing(position), position.length());
+    let ray_of = |point: &Point| {
+        let way = nearest_ray(point.at);
+        (way != Vec2::ZERO).then(|| RAYS[(way.y + 1.0) as usize][(way.x + 1.0) as usize])
+    };
+    let nearest = |side: f32| {
+        let gaps = points
+            .iter()
+            .filter_map(ray_of)
+            .map(|ray| (libm::fmodf(side * (ray - heading) + 16.0, 8.0), ray));
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+    };
+    let ((to_left, left), (to_right, right)) = (nearest(1.0), nearest(-1.0));
+    let share = if to_left > 0.0 { to_left / (to_left + to_right) } else { 0.0 };
+
+    let mut weights = Weights::new();
+    let mut add = |index: usize, weight: f32| {
+        let gait = |index: usize| (points[index].clip, points[index].is_reversed);
+        match weights.iter_mut().find(|entry| gait(entry.0.into()) == gait(index)) {
+            Some(entry) => entry.1 += weight,
+            None => weights.push((index as u8, weight)),
+        }
+    };
+    for (ray, weight) in [(left, 1.0 - share), (right, share)] {
+        let on_ray =
+            points.iter().enumerate().filter(|it| ray_of(it.1).is_none_or(|own| own == ray));
+        let speeds = on_ray.map(|(index, point)| (point.at.length(), index));
+        let slower = speeds.clone().filter(|it| it.0 <= speed).max_by(|a, b| a.0.total_cmp(&b.0));
+        let faster = speeds.filter(|it| it.0 > speed).min_by(|a, b| a.0.total_cmp(&b.0));
+        match (slower, faster) {
+            (Some(slower), Some(faster)) => {
+                let share = (speed - slower.0) / (faster.0 - slower.0);
+                add(slower.1, weight * (1.0 - share));
+                add(faster.1, weight * share);
+            }
+            (slower, faster) => slower.or(faster).into_iter().for_each(|only| add(only.1, weight)),
+        }
+    }
+    weights
 }

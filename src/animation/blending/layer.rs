@@ -4,12 +4,12 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::animation::pose::rotation::product;
-use crate::animation::{ClipId, JointId, LocalPose, Rig, RootMotion, Skeleton, Transform};
+use crate::animation::pose::kernels::product;
+use crate::animation::{ClipId, JointId, LocalPose, Skeleton, Transform};
 use crate::base::check;
 use crate::base::digest::Digest;
 
-/// A [`Layer`] of one [`Rig`]. Later layers go over earlier ones.
+/// A [`Layer`] of one [`Rig`](crate::Rig). Later layers go over earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LayerId(pub(crate) u8);
 
@@ -22,7 +22,7 @@ impl LayerId {
     }
 }
 
-/// How clips go over those below. [Add it](Rig::add_layer) to a rig, and [play on it](crate::animation::Play::on).
+/// How clips go over those below. [Add it](crate::Rig::add_layer) to a rig, and [play on it](crate::animation::Play::on).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Layer {
@@ -81,25 +81,24 @@ impl Layer {
         Digest::of(&(&self.branches, self.mode))
     }
 
-    pub(crate) fn prepare(&mut self, rig: &Rig) -> Result<()> {
-        let joints = rig.skeleton().joints();
+    pub(crate) fn prepare(
+        &mut self,
+        skeleton: &Skeleton,
+        first_frame: impl Fn(ClipId) -> Result<LocalPose>,
+    ) -> Result<()> {
+        let joints = skeleton.joints();
         let elsewhere =
             if self.branches.first().is_some_and(|first| first.1 > 0.0) { 0.0 } else { 1.0 };
         self.weights = vec![elsewhere; joints.len()];
         for &(root, weight) in &self.branches {
-            check::in_range("weight", weight.into(), 0.0..=1.0).and(rig.skeleton().joint(root))?;
-            for joint in rig.skeleton().branch(root) {
+            check::in_range("weight", weight.into(), 0.0..=1.0).and(skeleton.joint(root))?;
+            for joint in skeleton.branch(root) {
                 self.weights[joint.index()] = weight;
             }
         }
         match self.mode {
-            Mode::Additive { reference: Some(clip) } => {
-                rig.clip(clip)?;
-                rig.sample(clip, RootMotion::Strip, 0.0, &mut self.reference);
-            }
-            Mode::Additive { reference: None } => {
-                self.reference.copy_from(rig.skeleton().rest_pose())
-            }
+            Mode::Additive { reference: Some(clip) } => self.reference = first_frame(clip)?,
+            Mode::Additive { reference: None } => self.reference.copy_from(skeleton.rest_pose()),
             Mode::Override { .. } => {}
         }
         Ok(())

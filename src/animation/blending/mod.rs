@@ -2,8 +2,6 @@
 
 pub(crate) mod blend;
 pub(crate) mod blend_space;
-pub(crate) mod inertia;
 pub(crate) mod layer;
 pub(crate) mod mixer;
 pub(crate) mod stack;
-pub(crate) mod star;

@@ -1,7 +1,5 @@
 //! An animation clip, ready to sample.
 
-mod compression;
-mod constant;
 mod frames;
 pub(crate) mod gait;
 mod measure_gait;
@@ -12,10 +10,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use self::constant::Constant;
-use self::frames::Frames;
+use self::frames::{Constant, Frames};
 use self::track::Track;
-use super::pose::layout::LANES;
+use super::pose::kernels::LANES;
 use super::{JointId, LocalPose, Skeleton};
 use crate::base::digest::Digest;
 use crate::{Error, ErrorKind, Result};
@@ -100,7 +97,7 @@ impl Clip {
         moving.dedup();
         let mut frames = Frames::new(&linear, &constant);
         if let Some(smaller) =
-            frames.as_ref().and_then(|exact| compression::compressed(exact, &constant, skeleton))
+            frames.as_ref().and_then(|exact| frames::compressed(exact, &constant, skeleton))
         {
             (frames, constant) = (Some(smaller.0), smaller.1);
         }
@@ -184,3 +181,7 @@ impl Clip {
         }
     }
 }
+
+/// The name of markers in one [`Rig`]. Markers of the same name share it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MarkerId(pub(crate) u32);

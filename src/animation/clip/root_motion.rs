@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec2, DVec3, Mat4, Vec3Swizzles, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::animation::pose::rotation::{in_frame_of, product};
+use crate::animation::pose::kernels::{in_frame_of, product};
 use crate::animation::rig::anatomy::Anatomy;
 use crate::animation::{Clip, JointId, LocalPose, Skeleton};
 use crate::base::math::{flat, twist_of, wrap_angle, yaw_rotation};
@@ -13,6 +13,10 @@ const RATE: f64 = 120.0;
 const MAX_SAMPLES: f64 = 4096.0;
 /// Bounds the time that a long clip of a huge skeleton takes to load.
 const MAX_JOINT_SAMPLES: f64 = 262_144.0;
+/// Radians that hips must end up turned by, and the share of the height that they must end up
+/// moved by, for that to be more than a change of pose.
+const HIPS_TURN: f64 = 0.5;
+const HIPS_SHIFT: f64 = 0.2;
 
 /// What becomes of the travel and the turning in a clip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -191,11 +195,6 @@ impl Trail {
         }
     }
 }
-
-/// Radians that hips must end up turned by, and the share of the height that they must end up
-/// moved by, for that to be more than a change of pose.
-const HIPS_TURN: f64 = 0.5;
-const HIPS_SHIFT: f64 = 0.2;
 
 impl RootTrack {
     /// From a joint above the hips that moves or turns; or that only rises, if it `may_climb`.

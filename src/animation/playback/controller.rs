@@ -7,9 +7,7 @@ use glam::{DVec2, Vec2};
 
 use super::event::AnimationEvent;
 use super::instance::Playback;
-use super::play::{Play, PlayId, Source, check_speed};
-use super::queue::LayerQueue;
-use super::transition::Transition;
+use super::play::{Play, PlayId, Source, Transition, check_speed};
 use crate::animation::blending::blend_space::check_position;
 use crate::animation::{ClipId, LayerId, Pose, Rig, Stack, Travel};
 use crate::base::check;
@@ -270,5 +268,55 @@ impl AnimationController {
 
     pub(super) fn newest_mut(&mut self, layer: LayerId) -> Option<&mut Playback> {
         self.state.stack.mixer_mut(layer).newest_mut()
+    }
+}
+
+/// What a layer owes, and what waits for it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LayerQueue {
+    /// The newest playback is a one-shot whose end event has not been queued.
+    pub owes_end_event: bool,
+    /// Seconds in which that one-shot then fades out, if it does.
+    pub fade_out: Option<f64>,
+    /// Waits for the newest playback to play out.
+    pub queued: Option<Box<(PlayId, Play, Transition)>>,
+}
+
+/// The owner of an [`AnimationController`], for the length of one
+/// [`update`](AnimationController::update).
+///
+/// A closure with these arguments is one, and `()` is one that ignores everything.
+pub trait AnimationControllerCallback {
+    /// Called at the moment of the event: a clip that is started here gets the rest of the
+    /// update's time.
+    fn on_event(&mut self, controller: &mut AnimationController, event: AnimationEvent);
+}
+
+impl<F: FnMut(&mut AnimationController, AnimationEvent)> AnimationControllerCallback for F {
+    fn on_event(&mut self, controller: &mut AnimationController, event: AnimationEvent) {
+        self(controller, event);
+    }
+}
+
+impl AnimationControllerCallback for () {
+    fn on_event(&mut self, _: &mut AnimationController, _: AnimationEvent) {}
+}
+
+impl AnimationController {
+    /// Advances by `dt` seconds, and calls `callback` for each event in order.
+    ///
+    /// # Errors
+    /// If `dt` is negative, NaN or infinite. Or if the update has events at over 65,536 moments: it
+    /// then stops at the last that it reported.
+    pub fn update(
+        &mut self,
+        dt: f64,
+        callback: &mut (impl AnimationControllerCallback + ?Sized),
+    ) -> Result<()> {
+        let mut update = self.begin_update(check::time_step(dt)?);
+        while let Some(event) = self.next_event(&mut update) {
+            callback.on_event(self, event);
+        }
+        update.result()
     }
 }

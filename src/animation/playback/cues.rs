@@ -1,17 +1,12 @@
 //! Markers, footsteps and loop ends: the moments of a playback that its owner hears of.
 
-use serde::{Deserialize, Serialize};
-
 use super::instance::Playback;
 use super::play::Source;
+use crate::animation::clip::MarkerId;
 use crate::animation::{JointId, Rig};
 
 /// In a clip's own time: a cue this near is here.
 const HERE: f64 = 1e-9;
-
-/// The name of markers in one [`Rig`]. Markers of the same name share it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct MarkerId(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cue {

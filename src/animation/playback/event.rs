@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cues::MarkerId;
 use super::play::PlayId;
+use crate::animation::clip::MarkerId;
 use crate::animation::{ClipId, JointId, LayerId};
 
 /// What a controller tells its owner. Every one-shot ends with exactly one `Finished` or

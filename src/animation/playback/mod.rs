@@ -1,12 +1,8 @@
 //! The animation controller: what plays, for how long, and the events that it sends.
 
-pub(crate) mod callback;
 pub(crate) mod controller;
 pub(crate) mod cues;
 pub(crate) mod event;
 pub(crate) mod instance;
-pub(crate) mod list;
 pub(crate) mod play;
-pub(crate) mod queue;
-pub(crate) mod transition;
 pub(crate) mod update;

@@ -1,12 +1,10 @@
 //! How a controller starts plays, and steps from one event to the next.
 
-use super::controller::{AnimationController, ControllerState};
+use super::controller::{AnimationController, ControllerState, LayerQueue};
 use super::cues::Cue;
 use super::event::AnimationEvent;
 use super::instance::TIME_SLACK;
-use super::play::{Play, PlayId, Source};
-use super::queue::LayerQueue;
-use super::transition::{Style, Transition};
+use super::play::{Play, PlayId, Source, Style, Transition};
 use crate::animation::{ClipId, LayerId};
 use crate::{Error, ErrorKind, Result};
 

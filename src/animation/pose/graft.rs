@@ -4,14 +4,8 @@
 
 use glam::{DMat4, DQuat};
 
+use crate::animation::rig::joint::Graft;
 use crate::animation::{JointId, LocalPose, Pose, Skeleton, Transform};
-
-/// A `joint` that moves as if it were a child of another.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Graft {
-    pub joint: JointId,
-    pub onto: JointId,
-}
 
 impl Graft {
     /// From the frame of the joint's real parent to that of the joint that it is grafted onto.

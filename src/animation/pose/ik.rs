@@ -5,17 +5,12 @@
 
 use glam::{DQuat, DVec3, Mat4, Vec3};
 
-use super::rotation::in_frame_of;
+use super::kernels::in_frame_of;
+use crate::animation::rig::joint::Limb;
 use crate::animation::{JointId, Pose, Skeleton, Travel};
 use crate::base::check;
 use crate::base::math::{rotation_by, turn_between};
 use crate::{Error, Result};
-
-/// Three joints that bend like a leg or an arm. Twist bones may lie between them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limb {
-    joints: [JointId; 3],
-}
 
 impl Limb {
     /// From its root, middle and end: hip, knee and ankle, or shoulder, elbow and wrist.

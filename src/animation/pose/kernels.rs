@@ -3,14 +3,17 @@
 //! Only sums and products appear, so every SIMD level gives the same bits.
 //! All of it is `inline(always)`, which compiles it with the dispatched level's instructions.
 
+use std::sync::Arc;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x4, f32x8, i32x8};
-use glam::{Mat4, Quat, Vec4};
-
-use super::layout::{Group, LANES, Row};
+use glam::{DMat3, DQuat, Mat4, Quat, Vec4};
+use serde::{Deserialize, Serialize};
 
 /// In a parent table, the entry of a root.
 pub(crate) const NO_PARENT: u16 = u16::MAX;
+/// Joints to a group: one 256-bit vector.
+pub(crate) const LANES: usize = 8;
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, row: &Row) -> f32x8<S> {
@@ -349,4 +352,27 @@ mod tests {
             assert_eq!(bits_at(level), bits_at(Level::baseline()), "{level:?}");
         }
     }
+}
+
+/// One number for each joint of a group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(align(32))]
+pub(crate) struct Row(pub [f32; LANES]);
+
+/// Rotation, translation and scale of a group, at the rows that [`Channel::rows`] gives.
+pub(crate) type Group = [Row; 10];
+
+/// The translations and scales of each group.
+pub(crate) type Offsets = Arc<[[Row; 6]]>;
+
+pub(crate) fn product(a: Quat, b: Quat) -> Quat {
+    (a.as_dquat() * b.as_dquat()).as_quat()
+}
+
+/// A turn in model space, as a joint whose parent is there sees it.
+pub(crate) fn in_frame_of(parent: &Mat4, turn: Quat) -> Quat {
+    let (axes, turn) = (DMat3::from_mat4(parent.as_dmat4()), turn.as_dquat());
+    // In a mirrored frame, a turn goes the other way.
+    let axis = (axes.inverse() * turn.xyz() * axes.determinant().signum()).normalize_or_zero();
+    DQuat::from_vec4((axis * turn.xyz().length()).extend(turn.w)).as_quat()
 }

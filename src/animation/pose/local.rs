@@ -4,8 +4,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{DMat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::kernels;
-use super::layout::{Group, LANES, Offsets};
+use super::kernels::{self, Group, LANES, Offsets};
 use crate::animation::{Channel, JointId};
 
 /// A joint's place in its parent's frame: scale first, then rotation, then translation.

@@ -3,9 +3,7 @@
 pub(crate) mod graft;
 pub(crate) mod ik;
 pub(crate) mod kernels;
-pub(crate) mod layout;
 pub(crate) mod local;
-pub(crate) mod rotation;
 
 use glam::{Mat4, Vec3};
 

@@ -1,10 +1,12 @@
 //! Copies poses between two exports of one skeleton, which may differ in units, in the nodes above
 //! the bones, and in proportions.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use glam::{DMat3, DMat4, DQuat, DVec3};
 
-use super::names;
 use crate::animation::{Joint, JointId, LocalPose, Rig, Skeleton, Transform};
+use crate::base::words;
 
 /// The cosine of 25°: two bones whose offsets are this close have the same axes.
 const ALIKE: f64 = 0.9;
@@ -33,7 +35,7 @@ struct Link {
 impl<'a> Bind<'a> {
     pub fn new(source_rig: &'a Rig, target_rig: &'a Rig) -> Self {
         let (source, target) = (source_rig.skeleton(), target_rig.skeleton());
-        let partners = names::partners(source, target);
+        let partners = partners(source, target);
         let rest = [source, target].map(|skeleton| file_matrices(skeleton, skeleton.rest_pose()));
         let hips = target_rig.anatomy().hips;
         let top: Vec<JointId> = hips.into_iter().flat_map(|hips| target.lineage(hips)).collect();
@@ -166,4 +168,53 @@ fn file_matrices(skeleton: &Skeleton, pose: &LocalPose) -> Vec<DMat4> {
         matrices.push(parent * pose.get(joint.id()).unwrap_or(Transform::IDENTITY).matrix());
     }
     matrices
+}
+
+/// For each joint of `target`, its partner in `source`. Joints that share a name pair up in order.
+pub(super) fn partners(source: &Skeleton, target: &Skeleton) -> Vec<Option<JointId>> {
+    let mut partners = vec![None; target.joints().len()];
+    let mut is_taken = vec![false; source.joints().len()];
+    for keys in [exact, without_namespace, without_prefix] {
+        let mut free: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
+        for (index, key) in keys(source).into_iter().enumerate().filter(|key| !is_taken[key.0]) {
+            free.entry(key).or_default().push_back(index);
+        }
+        for (slot, key) in partners.iter_mut().zip(keys(target)).filter(|pair| pair.0.is_none()) {
+            if let Some(index) = free.get_mut(&key).and_then(VecDeque::pop_front) {
+                (*slot, is_taken[index]) = (Some(JointId::new(index)), true);
+            }
+        }
+    }
+    partners
+}
+
+fn exact(skeleton: &Skeleton) -> Vec<String> {
+    skeleton.joints().iter().map(|joint| joint.name().to_owned()).collect()
+}
+
+/// The words after the last `:` or `|`.
+fn own_words(skeleton: &Skeleton) -> Vec<Vec<String>> {
+    let own = |name: &str| words::split(name.rsplit([':', '|']).next().unwrap_or(name));
+    skeleton.joints().iter().map(|joint| own(joint.name())).collect()
+}
+
+fn without_namespace(skeleton: &Skeleton) -> Vec<String> {
+    own_words(skeleton).iter().map(|words| words.concat()).collect()
+}
+
+/// Less the words that most names start with, as in `mixamorig_Hips` or `Bip01 Pelvis`.
+fn without_prefix(skeleton: &Skeleton) -> Vec<String> {
+    let mut names = own_words(skeleton);
+    for _ in 0..4 {
+        let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
+        for first in names.iter().filter(|words| words.len() > 1).map(|words| &words[0]) {
+            *counts.entry(first).or_default() += 1;
+        }
+        let common = counts.into_iter().find(|(_, count)| 2 * count > names.len());
+        let Some(common) = common.map(|(word, _)| word.clone()) else { break };
+        for words in names.iter_mut().filter(|words| words.len() > 1 && words[0] == common) {
+            words.remove(0);
+        }
+    }
+    names.iter().map(|words| words.concat()).collect()
 }

@@ -1,14 +1,10 @@
 //! Gives one rig another's clips: by joint name if they have one skeleton, or else by retargeting.
 
 mod bind;
-mod humanoid;
-mod names;
-mod sole;
 mod solver;
 
 use self::bind::Bind;
-use self::humanoid::RestingHumanoid;
-use self::solver::Retarget;
+use self::solver::{RestingHumanoid, Retarget};
 use super::{Channel, Clip, ClipId, Interpolation, LocalPose, Pose, Rig, Track};
 use crate::{Error, ErrorKind, Result};
 

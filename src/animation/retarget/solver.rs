@@ -4,11 +4,12 @@
 //! to lie as the source's do at rest, so that a T takes the clips of an A. The hips and ankles then
 //! go where the source's are, scaled by the length of the legs, which keeps planted feet still.
 
-use glam::{DMat3, DQuat, DVec3};
+use std::ops::Deref;
 
-use super::humanoid::RestingHumanoid;
-use crate::animation::pose::rotation::{in_frame_of, product};
-use crate::animation::{JointId, Leg, Limb, Pose};
+use glam::{DMat3, DQuat, DVec3, IVec3, Mat4, Vec3};
+
+use crate::animation::pose::kernels::{in_frame_of, product};
+use crate::animation::{Forward, Humanoid, JointId, Leg, Limb, Pose, Rig, Skeleton};
 use crate::base::math::{rotation_by, turn_between, twist_of, yaw_of, yaw_rotation};
 
 pub(super) struct Retarget<'a> {
@@ -201,4 +202,70 @@ fn footing(body: &RestingHumanoid) -> DVec3 {
 fn leg_length(body: &RestingHumanoid) -> f64 {
     let [hip, knee, ankle] = body.legs[0].limb.joints().map(|joint| body.at(joint));
     hip.distance(knee) + knee.distance(ankle)
+}
+
+pub(super) struct RestingHumanoid<'a> {
+    pub skeleton: &'a Skeleton,
+    pub rest: Vec<Mat4>,
+    /// The way that it faces, in model space.
+    pub front: DVec3,
+    /// The height of the floor under its rest pose.
+    pub floor: f64,
+    /// Left, then right.
+    pub soles: [Sole; 2],
+    bones: &'a Humanoid,
+}
+
+impl<'a> RestingHumanoid<'a> {
+    pub fn of(rig: &'a Rig) -> Option<Self> {
+        let (skeleton, anatomy) = (rig.skeleton(), rig.anatomy());
+        let bones = anatomy.humanoid.as_ref()?;
+        let rest = skeleton.rest_matrices();
+        let [left, right] = bones.legs.map(|leg| rest[leg.limb.joints()[0].index()].w_axis);
+        let front = Forward::nearest((left - right).truncate().cross(Vec3::Y));
+        let front = anatomy.front.unwrap_or(front).direction().as_dvec3();
+        let soles = bones.legs.map(|leg| Sole::of(rig, &rest, leg.limb.joints()[2]));
+        Some(Self { skeleton, rest, front, soles, floor: anatomy.floor.into(), bones })
+    }
+
+    /// Where a joint rests.
+    pub fn at(&self, joint: JointId) -> DVec3 {
+        self.rest[joint.index()].w_axis.truncate().into()
+    }
+}
+
+impl Deref for RestingHumanoid<'_> {
+    type Target = Humanoid;
+
+    fn deref(&self) -> &Humanoid {
+        self.bones
+    }
+}
+
+/// Points, each in the frame of the joint that moves it most.
+pub(super) struct Sole(Vec<(JointId, Vec3)>);
+
+impl Sole {
+    /// Of the skin that the `ankle` carries, the points that stick out furthest in 26 directions.
+    pub fn of(rig: &Rig, rest: &[Mat4], ankle: JointId) -> Self {
+        let foot: Vec<JointId> = rig.skeleton().branch(ankle).collect();
+        let points = rig.mesh().skin().filter_map(|vertex| {
+            let binding = &rig.mesh().bindings()[usize::from(vertex.bindings[0])];
+            foot.binary_search(&binding.joint).ok()?;
+            Some((binding.joint, binding.inverse_bind.transform_point3(vertex.position)))
+        });
+        let points: Vec<_> = points.collect();
+        let furthest = |index: i32| {
+            let way = (IVec3::new(index % 3, index / 3 % 3, index / 9) - 1).as_vec3();
+            let along = |it: &(JointId, Vec3)| rest[it.0.index()].transform_point3(it.1).dot(way);
+            points.iter().copied().max_by(|a, b| along(a).total_cmp(&along(b)))
+        };
+        Self((0..27).filter_map(furthest).collect())
+    }
+
+    /// The height of its lowest point, if it has any skin.
+    pub fn height(&self, pose: &Pose) -> Option<f64> {
+        let height = |it: &(JointId, Vec3)| pose.matrices()[it.0.index()].transform_point3(it.1).y;
+        self.0.iter().map(height).reduce(f32::min).map(f64::from)
+    }
 }

@@ -1,4 +1,4 @@
-//! The id of a joint.
+//! The id of a joint, and joints that belong together.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,4 +15,17 @@ impl JointId {
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
+}
+
+/// A `joint` that moves as if it were a child of another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Graft {
+    pub joint: JointId,
+    pub onto: JointId,
+}
+
+/// Three joints that bend like a leg or an arm. Twist bones may lie between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limb {
+    pub(crate) joints: [JointId; 3],
 }

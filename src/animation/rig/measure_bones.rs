@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::bone_bounds::{BoneBox, Flesh};
+use super::flesh::{BoneBox, CONTROL_WORDS, Flesh};
 use super::joint::JointId;
 use super::skeleton::Joint;
 use crate::animation::Rig;
@@ -13,9 +13,6 @@ const DEFAULT_PADDING: f32 = 0.06;
 
 /// The same for a head, which stands on its joint.
 const HEAD_RADIUS: f32 = 0.075;
-
-/// Words in the names of joints that steer a rig and are no part of its body.
-pub(super) const CONTROL_WORDS: [&str; 6] = ["ik", "control", "ctrl", "pole", "target", "slot"];
 
 /// A character file's corrections to what the skin says.
 #[derive(Clone, Debug, Default)]

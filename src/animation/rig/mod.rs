@@ -2,14 +2,12 @@
 
 pub(crate) mod anatomy;
 mod body;
-pub(crate) mod bone_bounds;
-mod extras;
+pub(crate) mod flesh;
 pub(crate) mod forward;
 pub(crate) mod human_bone;
-pub(crate) mod identity;
 pub(crate) mod joint;
 pub(crate) mod measure_bones;
-mod setup;
+pub(crate) mod setup;
 pub(crate) mod skeleton;
 pub(crate) mod skin;
 
@@ -19,11 +17,10 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use self::anatomy::Anatomy;
-use self::extras::Extras;
 use self::skeleton::Skeleton;
 use self::skin::SkinnedMesh;
 use super::clip::root_motion::RootTrack;
-use super::{Clip, ClipId, Gait, LocalPose, Pose, RootMotion, Travel};
+use super::{BlendSpace, Clip, ClipId, Gait, Layer, LocalPose, MarkerId, Pose, RootMotion, Travel};
 use crate::base::words;
 use crate::{Error, ErrorKind, Result};
 
@@ -280,5 +277,22 @@ impl Index<ClipId> for Rig {
 
     fn index(&self, id: ClipId) -> &Clip {
         &self.clips[id.index()]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    pub marker_names: Vec<String>,
+    /// By [`ClipId::index`], and in the order of time.
+    pub markers: Vec<Vec<(f64, MarkerId)>>,
+    pub root_motions: Vec<RootMotion>,
+    pub layers: Vec<Layer>,
+    pub spaces: Vec<(Option<String>, BlendSpace)>,
+}
+
+impl Extras {
+    pub fn make_room(&mut self, clips: usize) {
+        self.markers.resize(clips, Vec::new());
+        self.root_motions.resize(clips, RootMotion::Keep);
     }
 }

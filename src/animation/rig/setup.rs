@@ -1,9 +1,10 @@
 //! What a game adds to a rig: markers, layers, blend spaces, and what becomes of root motion.
 
-use super::extras::Extras;
+use super::Extras;
 use crate::animation::playback::play::Source;
 use crate::animation::{
-    BlendSpace, BlendSpaceId, ClipId, Layer, LayerId, MarkerId, Play, Rig, RootMotion,
+    BlendSpace, BlendSpaceId, Clip, ClipId, Layer, LayerId, LocalPose, MarkerId, Play, Rig,
+    RootMotion,
 };
 use crate::base::check;
 use crate::base::digest::Digest;
@@ -63,7 +64,12 @@ impl Rig {
     /// # Errors
     /// If its name is taken, an id is not this rig's, a weight is out of range, or there are 32.
     pub fn add_layer(&mut self, mut layer: Layer) -> Result<LayerId> {
-        layer.prepare(self)?;
+        layer.prepare(self.skeleton(), |clip| {
+            let mut pose = LocalPose::default();
+            self.clip(clip)?;
+            self.sample(clip, RootMotion::Strip, 0.0, &mut pose);
+            Ok(pose)
+        })?;
         if self.find_layer(layer.name()).is_ok() {
             return Err(taken("layer", layer.name()));
         }
@@ -102,7 +108,7 @@ impl Rig {
         &mut self,
         mut space: BlendSpace,
     ) -> Result<BlendSpaceId> {
-        space.prepare(self)?;
+        space.prepare(&self.anatomy().feet, |clip| Ok((self.clip(clip)?, self.gait(clip))))?;
         self.extras.spaces.push((None, space));
         Ok(BlendSpaceId(self.extras.spaces.len() as u32 - 1))
     }
@@ -187,5 +193,35 @@ impl Rig {
             Source::Space(id) => self.space(id).points.iter().any(|point| travels(point.clip)),
             Source::Nothing => false,
         }
+    }
+}
+
+impl Clip {
+    /// Of the keys that it was first made from, so it outlasts retargeting and compression.
+    pub(crate) fn keys_hash(&self) -> u64 {
+        self.keys_hash
+    }
+}
+
+impl Rig {
+    /// By [`MarkerId`](crate::animation::MarkerId).
+    pub(crate) fn marker_names(&self) -> &[String] {
+        &self.extras.marker_names
+    }
+
+    /// By [`BlendSpaceId`](crate::animation::BlendSpaceId). Those of locomotion have none.
+    pub(crate) fn space_names(&self) -> impl Iterator<Item = Option<&str>> {
+        self.extras.spaces.iter().map(|space| space.0.as_deref())
+    }
+
+    /// Of the skin's vertices. Which rigid parts are props is a guess, so none counts.
+    pub(crate) fn skin_hash(&self) -> u64 {
+        let mut digest = Digest::default();
+        for part in self.mesh().parts().iter().filter(|part| !part.is_beside_skin) {
+            for vertex in &part.vertices {
+                digest = digest.floats(&vertex.position.to_array());
+            }
+        }
+        digest.finish()
     }
 }

@@ -5,11 +5,9 @@ use glam::{DMat4, Mat4, Quat};
 
 use super::forward::Forward;
 use super::human_bone::HumanBone;
-use super::joint::JointId;
+use super::joint::{Graft, JointId};
 use crate::animation::clip::track::unit_rotation;
-use crate::animation::pose::graft::Graft;
-use crate::animation::pose::kernels::{self, NO_PARENT};
-use crate::animation::pose::layout::Offsets;
+use crate::animation::pose::kernels::{self, NO_PARENT, Offsets};
 use crate::animation::pose::local::offsets_of;
 use crate::animation::{LocalPose, Transform};
 use crate::base::words;

@@ -1,15 +1,14 @@
 //! What modes and abilities work with. This is what they sense and tell; the files beside it move.
 
-mod jumping;
-mod memory;
+pub(crate) mod memory;
 mod moving;
 pub(super) mod pose;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use self::memory::Jump;
 use self::pose::ModePose;
-use super::abilities::jump::Jump;
-use super::limbs::memory::Limbs;
+use super::limbs::outline::Limbs;
 use super::{BodyEvent, BodyEvents, BodyInput, BodySettings, Contact, Motor, Name, Stance};
 use crate::base::check::tame_speed;
 use crate::base::math::yaw_rotation;

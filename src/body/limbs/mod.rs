@@ -1,8 +1,7 @@
 //! Limb push. The bare core, the *lead*, decides where a body goes; limbs only add a bounded offset.
 
 mod face;
-pub(crate) mod memory;
-pub(super) mod outline;
+pub(crate) mod outline;
 mod planes;
 pub(super) mod push;
 mod walls;

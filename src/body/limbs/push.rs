@@ -2,13 +2,12 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::memory::Limbs;
-use super::outline::Outline;
+use super::outline::{Limbs, Outline};
 use super::planes::{self, Limits};
 use super::walls::{self, Leeway, Walls};
 use crate::body::input::TIME_SLACK;
+use crate::body::motor::Velocity;
 use crate::body::motor::lead::StepStart;
-use crate::body::motor::velocity::Velocity;
 use crate::body::{Contact, Motor, Name, Step};
 use crate::collision::{SKIN, Scene};
 

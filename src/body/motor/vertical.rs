@@ -1,12 +1,20 @@
-//! Vertical travel: finding the floor, rising and falling.
+//! Travel that leaves the floor: rising, falling, flying, and hanging from what is overhead.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::sweeper::{NEGLIGIBLE, Place, Sweeper};
-use crate::body::Contact;
+use super::slide::along_wall;
+use super::sweeper::{MIRROR_Y, NEGLIGIBLE, Place, Sweeper};
+use crate::base::check::tame_speed;
+use crate::base::math::flat;
+use crate::body::{Contact, Motor, Stance};
+use crate::collision::{Geometry, Owner, SKIN, Scene};
 
 /// Enough to come to rest in a pit with three sides.
-const MAX_SLIDES: usize = 5;
+const MAX_FALL_SLIDES: usize = 5;
+/// Enough to come to rest in a corner of three sides.
+const MAX_FREE_SLIDES: usize = 4;
+/// Beyond this the reaches of one step get longer instead.
+const MAX_REACHES: f64 = 256.0;
 
 impl Sweeper<'_> {
     /// Lowers `place` onto the floor within `depth`, or finds that there is none.
@@ -40,7 +48,7 @@ impl Sweeper<'_> {
         let mut wish = DVec3::Y * height;
         let mut motion = wish;
         let mut last: Option<Contact> = None;
-        for _ in 0..MAX_SLIDES {
+        for _ in 0..MAX_FALL_SLIDES {
             let hit = self.shift(position, motion)?;
             let contact = Contact::of(&hit);
             if stops(hit.normal) {
@@ -61,5 +69,158 @@ impl Sweeper<'_> {
         }
         let wedged = position.distance(start) < NEGLIGIBLE.max(height.abs() * 1e-3);
         last.filter(|_| wedged).map(|contact| Contact { normal: back, ..contact })
+    }
+}
+
+impl Motor {
+    /// Collide-and-slide in three dimensions. Returns the first thing that it met.
+    pub fn move_freely(&mut self, scene: &Scene, mut wish: DVec3) -> Option<Contact> {
+        let sweeper = self.sweeper(scene);
+        let (mut motion, mut first, mut last) = (wish, None, None);
+        self.place.ground = None;
+        for _ in 0..MAX_FREE_SLIDES {
+            if motion.length_squared() < NEGLIGIBLE * NEGLIGIBLE {
+                break;
+            }
+            let Some(hit) = sweeper.shift(&mut self.place.position, motion) else { break };
+            let contact = Contact::of(&hit);
+            first.get_or_insert(contact);
+            self.meet_freely(contact);
+            // Always from the wish: a slide that fed on the one before would creep round corners.
+            wish *= 1.0 - hit.fraction;
+            motion = wish.reject_from_normalized(hit.normal);
+            if let Some(other) = last.replace(hit.normal).filter(|&other| motion.dot(other) < 0.0) {
+                motion = wish.project_onto_normalized(other.cross(hit.normal).normalize_or_zero());
+            }
+        }
+        first
+    }
+
+    fn meet_freely(&mut self, contact: Contact) {
+        let (normal, velocity) = (contact.normal, &mut self.velocity);
+        velocity.gain_traction();
+        let own = flat(velocity.input).with_y(velocity.vertical);
+        let clipped = own - normal * own.dot(normal).min(0.0);
+        (velocity.input, velocity.vertical) = (clipped.xz(), clipped.y);
+        self.lost += own - clipped;
+        if self.slope.allows(-normal) {
+            self.ceiling = Some(contact);
+        } else if !self.slope.allows(normal) {
+            velocity.impulse = along_wall(velocity.impulse, normal.xz().normalize_or_zero());
+            self.wall = Some(contact);
+        }
+    }
+
+    pub fn find_ground(&mut self, scene: &Scene, depth: f64) -> bool {
+        self.sweeper(scene).keep_to_floor(&mut self.place, depth);
+        if self.is_grounded() {
+            self.velocity.land();
+        }
+        self.is_grounded()
+    }
+
+    /// Goes up by `height` in place of falling, or down if it is negative.
+    pub fn rise_by(&mut self, scene: &Scene, height: f64, dt: f64) {
+        if height > 0.0 || !self.is_grounded() {
+            self.take_off(if dt > 0.0 { tame_speed(height / dt) } else { 0.0 });
+            self.rise_or_fall(scene, height);
+        }
+    }
+}
+
+fn mirror_contact(contact: Contact) -> Contact {
+    Contact { normal: contact.normal * MIRROR_Y, ..contact }
+}
+
+/// There and back, for a core of this height.
+fn mirror_place(place: Place, height: f64) -> Place {
+    let position = place.position.with_y(-(place.position.y + height));
+    Place { position, ground: place.ground.map(mirror_contact) }
+}
+
+fn has_grip(mirrored: &Place) -> bool {
+    mirrored.ground.is_some_and(|grip| !matches!(grip.owner, Owner::Character(_)))
+}
+
+impl Motor {
+    /// Takes hold of what is overhead, if it is within reach and there is room to hang from it.
+    pub fn grab(&mut self, scene: &Scene) -> bool {
+        let now = self.core;
+        let hanging = self.settings.core(Stance::Hang);
+        let reach = hanging.height + self.settings.grab_reach - now.height;
+        let Some(hit) = scene.sweep(&self.core(), DVec3::Y * reach) else { return false };
+        let rise = now.height + reach * hit.fraction - hanging.height;
+        let place = Place { position: self.place.position + DVec3::Y * rise, ground: None };
+
+        let mut mirrored = mirror_place(place, hanging.height);
+        let sweeper = Sweeper::new(scene, hanging, &self.settings, self.slope).upside_down();
+        sweeper.keep_to_floor(&mut mirrored, SKIN);
+        if !has_grip(&mirrored) || scene.overlaps(&hanging.at(place.position)) {
+            return false;
+        }
+        self.stance = Stance::Hang;
+        self.core = hanging;
+        self.place = place;
+        self.grip = mirrored.ground.map(mirror_contact);
+        true
+    }
+
+    /// The standing core is inside the hanging one, so there is always room for it.
+    pub fn let_go(&mut self) {
+        self.stance = Stance::Stand;
+        self.core = self.core.within(self.settings.stand);
+        self.grip = None;
+    }
+
+    /// Rises to what it holds, or finds that this has gone.
+    pub fn keep_grip(&mut self, scene: &Scene) {
+        if self.grip.is_some() {
+            let sweeper = self.sweeper(scene).upside_down();
+            let mut place = self.mirrored_place();
+            sweeper.keep_to_floor(&mut place, sweeper.snap);
+            self.set_mirrored_place(place);
+        }
+    }
+
+    /// Travels along what it holds at its input velocity, and stops at the end of that.
+    pub fn slide_overhead(&mut self, scene: &Scene, dt: f64) {
+        let sweeper = self.sweeper(scene).upside_down();
+        let mut place = self.mirrored_place();
+        let velocity = &mut self.velocity.input;
+        let reaches = ((velocity.length() * dt / sweeper.stride).min(MAX_REACHES) as u32) + 1;
+        for _ in 0..reaches {
+            // The hands are over the middle of the core, so that must keep under the grip.
+            for axis in DVec2::AXES {
+                let mut ahead = place;
+                let lead = (sweeper.core.width / 2.0).copysign(velocity.dot(axis));
+                sweeper.walk_straight(&mut ahead, axis * lead);
+                if !has_grip(&ahead) {
+                    *velocity *= 1.0 - axis;
+                }
+            }
+            let mut next = place;
+            let slide = sweeper.walk(&mut next, *velocity * dt / f64::from(reaches));
+            if !has_grip(&next) {
+                *velocity = DVec2::ZERO;
+                break;
+            }
+            if let Some(slide) = slide {
+                *velocity = slide.clip(*velocity, 0.0);
+                self.wall = Some(mirror_contact(slide.obstacle.contact));
+            }
+            place = next;
+        }
+        self.set_mirrored_place(place);
+    }
+
+    fn mirrored_place(&self) -> Place {
+        let height = self.core.height;
+        mirror_place(Place { ground: self.grip, ..self.place }, height)
+    }
+
+    fn set_mirrored_place(&mut self, mirrored: Place) {
+        let place = mirror_place(mirrored, self.core.height);
+        self.place.position = place.position;
+        self.grip = place.ground.filter(|_| has_grip(&mirrored));
     }
 }

@@ -1,25 +1,22 @@
 //! Chooses what a character plays: locomotion, the game's actions, and its state machine.
 
 pub(crate) mod action;
-pub(super) mod context;
-mod headroom;
 pub(crate) mod locomotion;
 pub(crate) mod machine;
-mod play;
-pub(super) mod root_motion;
+pub(super) mod play;
 pub(crate) mod warp;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 
 use self::action::RunningAction;
-use self::context::AnimatorContext;
 use self::locomotion::Locomotion;
-use self::machine::state::Machine;
+use self::machine::chart::Machine;
 use self::warp::Warping;
-use super::Event;
 use super::def::Definition;
 use super::input::wishes::HeldInput;
+use super::{Event, EventQueue};
 use crate::animation::{AnimationController, AnimationEvent, Update};
+use crate::base::math::{flat, yaw_rotation};
 use crate::base::shared::clone_in_place;
 use crate::body::{Body, BodyEvent, BodyInput, Stance};
 use crate::collision::Scene;
@@ -187,5 +184,20 @@ impl Animator {
             self.action.map_or(!self.locomotion.shows_a_mode(), |action| action.is_gait);
         let share = if is_own_gait { 1.0 - self.controller.travel_share() } else { 1.0 };
         self.wished_velocity(input) * share
+    }
+}
+
+pub(crate) struct AnimatorContext<'a> {
+    pub def: &'a Definition,
+    pub input: &'a HeldInput,
+    pub facing: &'a mut f64,
+    pub body: &'a mut Body,
+    pub events: &'a mut EventQueue,
+}
+
+impl AnimatorContext<'_> {
+    /// A velocity in the world, with Z ahead of the character.
+    pub(super) fn seen_from_model(&self, velocity: DVec2) -> DVec2 {
+        (yaw_rotation(-*self.facing) * flat(velocity)).xz()
     }
 }

@@ -5,12 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::clip_facts::ClipFacts;
-use super::measure::Ruler;
+use super::measure::{ClipFacts, Ruler};
 use super::roles::{Role, RoleClips};
 use super::silhouette::Silhouette;
 use super::stances::{self, rounded_up};
-use super::{Definition, gaits, hints, identity, moves, rigging};
+use super::{Definition, gaits, guess, identity, moves, rigging};
 use crate::animation::{BoneBoundsOptions, ClipId, Flesh, JointId, Rig, RootMotion};
 use crate::base::check::{self, MAX_SPEED};
 use crate::body::{Stance, scale_for};
@@ -114,7 +113,7 @@ impl CharacterDef {
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
         let chart = Chart::new(&rig, settings, blend_time)?;
-        let hints = hints::about(&rig, &body, settings);
+        let hints = guess::hints(&rig, &body, settings);
         let notes = [rig.warnings(), &hints, &gaps, &chart.lacking_modes(&moves)].concat();
         Ok(Self(Arc::new(Definition {
             turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
@@ -137,7 +136,7 @@ impl CharacterDef {
             has_lifts: clips.iter().any(|clip| clip.lift != 0.0),
             walks_on_the_spot: settings.walk_on_the_spot.unwrap_or(false),
             caps_limb_push: clips.iter().any(|clip| clip.max_limb_push.is_some()),
-            plants_feet: settings.foot_ik.unwrap_or(true) && hints::can_plant_feet(&rig),
+            plants_feet: settings.foot_ik.unwrap_or(true) && guess::can_plant_feet(&rig),
             gaits,
             strafes,
             guesses,

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec2Swizzles};
 
-use super::clip_facts::ClipFacts;
+use super::measure::ClipFacts;
 use super::roles::{Role, RoleClips};
 use crate::animation::{BlendSpace, BlendSpaceId, ClipId, Rig, nearest_ray};
 use crate::base::check;

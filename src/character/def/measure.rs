@@ -1,9 +1,13 @@
 //! Measures clips once, at load: how tall they are, and how fast they travel.
 
-use glam::{Mat4, Vec3Swizzles};
+use std::sync::OnceLock;
 
-use crate::animation::{Clip, ClipId, Flesh, LocalPose, Rig, Vertex};
-use crate::character::FeetPolicy;
+use glam::{DVec2, Mat4, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::roles::stems;
+use super::silhouette::Silhouette;
+use crate::animation::{Clip, ClipId, Flesh, LocalPose, Rig, RootMotion, Vertex};
 
 /// Intervals that a clip is measured at.
 const SAMPLES: u32 = 48;
@@ -164,5 +168,59 @@ impl<'a> Ruler<'a> {
         steps.sort_by(|a, b| a.1.total_cmp(&b.1));
         let speed = f64::from(steps.get(steps.len() / 2)?.1) * f64::from(SAMPLES) / clip.duration();
         speed.is_finite().then_some(speed)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ClipFacts {
+    pub feet: FeetPolicy,
+    pub locks_movement: Option<bool>,
+    pub root_motion: Option<RootMotion>,
+    pub max_limb_push: Option<f64>,
+    /// Metres from the floor to the top of the skin, at most.
+    pub height: f64,
+    /// The same at even times through it, once that has been asked for.
+    pub heights: OnceLock<Vec<f64>>,
+    /// Metres that the model is drawn higher by while it shows.
+    pub lift: f64,
+    pub lowers_core: bool,
+    pub faces_input: bool,
+    /// Radians a second, while it locks movement.
+    pub turn_speed: f64,
+    /// For a gait, X and Z in m/s at normal playback speed.
+    pub velocity: Option<DVec2>,
+    /// For the loops of locomotion.
+    pub silhouette: Option<Silhouette>,
+}
+
+/// How a clip's lowest bone meets the floor while the body is on the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FeetPolicy {
+    /// It rests on the floor.
+    #[default]
+    Snap,
+    /// It never goes below the floor, but may leave it. The default for runs and rolls.
+    Lift,
+    /// It stays where the clip has it.
+    Free,
+}
+
+impl FeetPolicy {
+    pub(crate) fn for_name(name: &str) -> Self {
+        let leaves_ground = |word: &String| {
+            ["run", "jog", "sprint", "gallop", "roll", "flip"].contains(&word.as_str())
+        };
+        if stems(name).iter().any(leaves_ground) { Self::Lift } else { Self::Snap }
+    }
+
+    /// Metres to raise the model by when its lowest bone is at `lowest`.
+    pub(crate) fn offset(self, lowest: f64) -> f64 {
+        match self {
+            Self::Snap => -lowest,
+            Self::Lift => (-lowest).max(0.0),
+            Self::Free => 0.0,
+        }
     }
 }

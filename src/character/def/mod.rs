@@ -2,14 +2,12 @@
 
 mod borrow;
 mod build;
-pub(super) mod clip_facts;
 pub(super) mod file;
 pub(super) mod gaits;
 pub(super) mod guess;
-mod hints;
 pub(super) mod identity;
 pub(crate) mod kind;
-mod measure;
+pub(crate) mod measure;
 mod moves;
 mod rigging;
 pub(super) mod roles;
@@ -20,10 +18,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use self::clip_facts::ClipFacts;
 use self::gaits::{Gaits, StanceGaits};
 use self::guess::Guess;
-use self::measure::Ruler;
+use self::measure::{ClipFacts, Ruler};
 use self::roles::{Role, RoleClips};
 use super::animator::machine::chart::Chart;
 use super::{Move, ParameterId, StateId};

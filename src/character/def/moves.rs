@@ -1,7 +1,6 @@
 //! Gives a character its built-in moves, and clips for them.
 
-use super::clip_facts::ClipFacts;
-use super::measure::Ruler;
+use super::measure::{ClipFacts, Ruler};
 use super::roles::{Role, RoleClips};
 use crate::animation::{ClipId, Rig, RootMotion};
 use crate::base::check::{self, MAX_SPEED};
@@ -15,6 +14,8 @@ const TREADING_HEAD: f64 = 0.87;
 const STROKING_HEAD: f64 = 0.83;
 /// The share of an arm's length by which a climber reaches above its shoulder.
 const OVERHEAD: f64 = 0.62;
+/// A level that has a ladder or water means it to be used, so these need no listing.
+const UNLISTED: [Move; 2] = [Move::Ladder, Move::Swim];
 
 impl Move {
     fn roles(self) -> &'static [Role] {
@@ -30,9 +31,6 @@ impl Move {
         }
     }
 }
-
-/// A level that has a ladder or water means it to be used, so these need no listing.
-const UNLISTED: [Move; 2] = [Move::Ladder, Move::Swim];
 
 impl CharacterSettings {
     pub(crate) fn has_move(&self, asked: Move) -> bool {

@@ -1,6 +1,6 @@
 //! The stances beside standing, crouching and hanging: prone, and a game's own.
 
-use super::clip_facts::ClipFacts;
+use super::measure::ClipFacts;
 use crate::animation::{ClipId, Rig};
 use crate::base::check;
 use crate::body::{BodySettings, Core, Stance};

@@ -1,21 +1,16 @@
 //! Rests the lowest bone on the floor, or pins the highest to a bar. This moves what is drawn,
 //! never the body.
 
-pub(crate) mod clearance;
 pub(super) mod context;
 pub(crate) mod fit;
 pub(crate) mod foothold;
-mod ground;
 pub(crate) mod holds;
-mod lying;
-pub(super) mod policy;
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
-use self::clearance::FootClearance;
 use self::context::{FeetContext, Footing};
 use self::fit::FootFit;
-use self::foothold::Foothold;
+use self::foothold::{FootClearance, Foothold};
 use self::holds::Holds;
 use super::Measured;
 use crate::animation::{MAX_FEET, Pose};

@@ -2,7 +2,6 @@
 
 pub(crate) mod boxes;
 pub(crate) mod bvh;
-pub(crate) mod catalog;
 mod cell_table;
 pub(crate) mod cells;
 pub(crate) mod grid;

@@ -2,9 +2,9 @@
 
 use slotmap::Key;
 
-use super::catalog::Bounded;
 use super::cell_table::CellTable;
 use super::cells::{Cells, Tiers};
+use super::grid::Bounded;
 use crate::base::digest::Digest;
 use crate::base::shared::Pages;
 use crate::base::slots::{self, Slots};

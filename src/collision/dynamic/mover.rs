@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::path::Path;
 use crate::base::check;
 use crate::base::math::rotation_vector;
-use crate::collision::broad::catalog::Bounded;
+use crate::collision::broad::grid::Bounded;
 use crate::collision::{
     Aabb, Catalog, MoverId, Object, Owner, Placement, Solid, SolidFilter, Zone,
 };

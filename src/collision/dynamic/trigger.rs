@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::Result;
 use crate::base::check;
-use crate::collision::broad::catalog::Bounded;
+use crate::collision::broad::grid::Bounded;
 use crate::collision::{Aabb, Layers, Placement, Solid};
 
 /// A volume that is not solid, and reports each character whose core enters or leaves it.

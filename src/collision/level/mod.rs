@@ -1,7 +1,6 @@
 //! The built-in geometry.
 
 pub(crate) mod blocks;
-pub(crate) mod convex;
 pub(crate) mod mesh;
 pub(crate) mod object;
 pub(crate) mod terrain;

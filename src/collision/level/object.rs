@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 use super::mesh::Mesh;
 use crate::base::check;
 use crate::base::digest::Digest;
-use crate::collision::broad::catalog::Bounded;
+use crate::collision::broad::grid::Bounded;
 use crate::collision::{Aabb, Geometry, Layers, Owner, Passage, Placement, SKIN, Solid, SurfaceId};
 use crate::{Error, Result};
 

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::base::check;
 use crate::base::digest::Digest;
 use crate::base::math::yaw_rotation;
-use crate::collision::broad::catalog::Bounded;
+use crate::collision::broad::grid::Bounded;
 use crate::collision::{Aabb, Owner, Placement, Solid};
 
 /// Metres between the rungs of a ladder that does not say.

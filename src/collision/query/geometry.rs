@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::collision::shape::ray::Ray;
 use crate::collision::shape::separation::{Cast, Stop};
-use crate::collision::{Aabb, Hit, Motion, Owner, SKIN, Solid, SurfaceId, Traction, Zone};
+use crate::collision::{Aabb, Hit, Motion, Owner, SKIN, Solid, SurfaceId, Zone};
 
 /// Metres. A longer cast is looked up in pieces: the box around a diagonal holds far more than
 /// the diagonal meets.
@@ -243,3 +243,19 @@ macro_rules! through_pointers {
 }
 
 through_pointers!(&G, Box<G>, Arc<G>);
+
+/// What a floor does to whoever stands on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Traction {
+    /// What a body's acceleration is multiplied by: about 0.05 for ice. Default: 1.
+    pub grip: f64,
+    /// The velocity at which its surface carries them, in m/s. Default: none.
+    pub conveyor: DVec3,
+}
+
+impl Default for Traction {
+    fn default() -> Self {
+        Self { grip: 1.0, conveyor: DVec3::ZERO }
+    }
+}

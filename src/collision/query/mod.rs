@@ -6,5 +6,3 @@ pub(crate) mod geometry;
 pub(crate) mod layers;
 pub(crate) mod motion;
 pub(crate) mod scene;
-pub(crate) mod track;
-pub(crate) mod traction;

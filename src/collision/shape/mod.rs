@@ -2,9 +2,7 @@
 
 pub(crate) mod aabb;
 mod axes;
-pub(crate) mod frustum;
 pub(crate) mod hit;
-pub(crate) mod passage;
 pub(crate) mod placement;
 pub(crate) mod ray;
 pub(crate) mod separation;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::aabb::Aabb;
 use super::triangle::Triangle;
 use crate::base::slots::CharacterId;
-use crate::collision::{Layers, MoverId, ObjectId, Passage};
+use crate::collision::{Layers, MoverId, ObjectId};
 
 /// A game's own number for a kind of surface, such as grass or metal. The default is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -268,4 +268,35 @@ impl Solid {
 fn frame_of(bounds: &Aabb) -> DAffine3 {
     let half = (bounds.size() / 2.0).max(DVec3::splat(1e-12));
     DAffine3::from_mat3_translation(DMat3::from_diagonal(half), bounds.center())
+}
+
+/// Who can pass through a solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Passage {
+    /// The layers of those that it stops.
+    pub mask: Layers,
+    pub is_one_way: bool,
+}
+
+impl Passage {
+    pub const NONE: Self = Self { mask: Layers::ALL, is_one_way: false };
+}
+
+/// Which solids one body meets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SolidFilter {
+    pub layers: Layers,
+    /// It is dropping through one-way floors.
+    pub is_dropping: bool,
+}
+
+impl SolidFilter {
+    pub const ALL: Self = Self { layers: Layers::ALL, is_dropping: false };
+
+    /// One that is on no layer still meets what stops everyone.
+    #[inline(always)]
+    pub fn meets(&self, passage: Passage) -> bool {
+        let Passage { mask, is_one_way } = passage;
+        (mask == Layers::ALL || mask.intersects(self.layers)) && !(is_one_way && self.is_dropping)
+    }
 }

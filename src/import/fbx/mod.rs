@@ -3,9 +3,7 @@
 mod clips;
 mod convert;
 mod curves;
-mod level;
 mod meshes;
-mod rest;
 mod scene;
 mod skeleton;
 mod skin;
@@ -39,6 +37,6 @@ pub(super) fn read_rig(bytes: &[u8]) -> Result<Rig> {
 
 pub(super) fn read_mesh(bytes: &[u8]) -> Result<Mesh> {
     // The scene is freed before the mesh is built, since both may be large.
-    let (vertices, triangles) = level::read(&*scene::load(bytes, Content::Level)?)?;
+    let (vertices, triangles) = meshes::read_level(&*scene::load(bytes, Content::Level)?)?;
     Mesh::new(&vertices, &triangles)
 }

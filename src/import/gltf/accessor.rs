@@ -4,8 +4,8 @@ use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{Accessor, ComponentType};
 use gltf::json::{Index, buffer};
 
+use super::container::{item, malformed, valid};
 use super::document::{Document, skip};
-use super::errors::{item, malformed, valid};
 use crate::{Error, ErrorKind, Result};
 
 /// The indices of the largest mesh that collides.

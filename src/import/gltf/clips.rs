@@ -3,8 +3,8 @@
 use gltf::json::animation::{self as json, Property};
 use gltf::json::validation::Checked;
 
+use super::container::{item, valid};
 use super::document::Document;
-use super::errors::{item, valid};
 use crate::animation::{Channel, Clip, Interpolation, JointId, Rig, Skeleton, Track};
 use crate::{Error, Result};
 

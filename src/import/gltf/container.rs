@@ -1,8 +1,9 @@
 //! From a file's bytes to its JSON, and to the binary chunk of a `.glb`.
 
+use gltf::json::Index;
+use gltf::json::validation::Checked;
 use serde_json::{Value, json};
 
-use super::errors::malformed;
 use super::root::Root;
 use crate::import::formats;
 use crate::{Error, ErrorKind, Result};
@@ -128,4 +129,24 @@ fn aim_at_node(target: &mut Value) -> bool {
         *target = json!({ "node": node, "path": path });
     }
     target.get("node").is_some()
+}
+
+pub(super) fn malformed(cause: impl Into<String>) -> Error {
+    let cure = "export the model again as glTF 2.0; the Khronos glTF validator lists its faults";
+    Error::new(ErrorKind::Malformed, cause, cure)
+}
+
+pub(super) fn item<'a, T>(items: &'a [T], index: Index<T>, array: &str) -> Result<&'a T> {
+    let missing =
+        || malformed(format!("{array}[{index}] does not exist; there are {}", items.len()));
+    items.get(index.value()).ok_or_else(missing)
+}
+
+pub(super) fn valid<T: Copy>(value: &Checked<T>, field: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(*value),
+        Checked::Invalid => {
+            Err(malformed(format!("`{field}` has a value that glTF does not define")))
+        }
+    }
 }

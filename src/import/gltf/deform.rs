@@ -4,8 +4,8 @@ use glam::{DMat4, DVec3, Mat4, Vec3};
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::{Index, Mesh, Node, Skin};
 
+use super::container::{item, malformed};
 use super::document::Document;
-use super::errors::{item, malformed};
 use super::primitive::attribute;
 use crate::Result;
 

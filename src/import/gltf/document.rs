@@ -7,8 +7,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::{self, Index};
 use percent_encoding::percent_decode_str;
 
-use super::container;
-use super::errors::{item, malformed};
+use super::container::{self, item, malformed};
 use super::meshopt::Packing;
 use super::root::Root;
 use crate::import::files::Folder;

@@ -5,8 +5,8 @@ use glam::Vec3;
 use gltf::json::Index;
 use serde_json::Value;
 
+use super::container::malformed;
 use super::document::Document;
-use super::errors::malformed;
 use super::primitive::Triangles;
 use crate::{Error, ErrorKind, Result};
 

@@ -3,7 +3,7 @@
 use glam::{DMat4, Mat4, Quat, Vec3};
 use gltf::json::Node;
 
-use super::errors::{item, malformed};
+use super::container::{item, malformed};
 use super::root::Root;
 use crate::Result;
 use crate::animation::Transform;

@@ -10,7 +10,6 @@ mod deform;
 mod document;
 #[cfg(feature = "draco")]
 mod draco;
-mod errors;
 mod extensions;
 mod hierarchy;
 mod meshopt;

@@ -6,8 +6,8 @@ use gltf::json::accessor::Accessor;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 
+use super::container::{item, malformed, valid};
 use super::document::Document;
-use super::errors::{item, malformed, valid};
 use crate::Result;
 
 pub(super) struct Triangles {

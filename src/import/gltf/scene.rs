@@ -4,9 +4,9 @@ use glam::{DMat4, Quat};
 use gltf::json::mesh::Primitive;
 use gltf::json::{Index, Node};
 
+use super::container::item;
 use super::deform;
 use super::document::Document;
-use super::errors::item;
 use super::hierarchy::{self, Hierarchy};
 use super::primitive::{self, Triangles};
 use crate::animation::Transform;

@@ -4,7 +4,7 @@ use gltf::json::animation::Property;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Node};
 
-use super::errors::item;
+use super::container::item;
 use super::hierarchy::{self, Hierarchy};
 use super::root::Root;
 use super::vrm::{self, Humanoid};

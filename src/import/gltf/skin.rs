@@ -6,9 +6,9 @@ use glam::{DMat4, Mat4, Vec3};
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::{Accessor, Index, Node, Skin};
 
+use super::container::{item, malformed};
 use super::deform;
 use super::document::Document;
-use super::errors::{item, malformed};
 use super::hierarchy::{self, Hierarchy};
 use super::primitive::{self, attribute};
 use crate::Result;

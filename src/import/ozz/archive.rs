@@ -3,9 +3,8 @@
 
 use std::io::Cursor;
 
-use super::malformed;
-use super::motion::Motion;
 use super::runtime::{Animation, Archive, OzzError, Skeleton, Track};
+use super::{Motion, malformed};
 use crate::{Error, ErrorKind, Result};
 
 /// The most that ozz builds.

@@ -3,9 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::malformed;
-use crate::Result;
 use crate::import::formats;
+use crate::{Error, ErrorKind, Result};
 
 /// Keys and values, in no known encoding.
 #[derive(Default)]
@@ -150,4 +149,8 @@ impl<'a> Reader<'a> {
             }
         })
     }
+}
+
+pub(crate) fn malformed(cause: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Malformed, cause, "save it again from MagicaVoxel")
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use dot_vox::Model;
 use glam::{DMat3, DVec3};
 
-use self::chunks::{Contents, Keys, Node};
+use self::chunks::{Contents, Keys, Node, malformed};
 use super::files::read_file;
 use crate::base::check;
 use crate::collision::{Blocks, SurfaceId};
@@ -83,10 +83,6 @@ impl Blocks {
         *self = blocks;
         Ok(())
     }
-}
-
-fn malformed(cause: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Malformed, cause, "save it again from MagicaVoxel")
 }
 
 fn too_large(cause: String) -> Error {

@@ -7,9 +7,13 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::probe::Probe;
+use crate::animation::JointId;
+use crate::base::check;
+use crate::base::slots::CharacterId;
 use crate::body::Stance;
 use crate::character::EventKind;
+use crate::collision::{Aabb, Owner};
+use crate::world::{Targets, World};
 use crate::{Error, Result};
 
 /// Something that should be so at a time or throughout one, or events that should come in it.
@@ -298,5 +302,46 @@ impl Expect {
             ("trigger", trigger),
         ];
         all.into_iter().filter_map(|(what, name)| Some((what, name.as_deref()?)))
+    }
+}
+
+/// What an [`Expect`](crate::scenario::Expect) tries against a character's bones, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Probe {
+    /// From one point to another. It stops at the first thing that it meets.
+    Ray(DVec3, DVec3),
+    /// A centre and a radius.
+    Sphere(DVec3, f64),
+    /// An axis-aligned box.
+    Box(Aabb),
+}
+
+impl Probe {
+    pub(super) fn check(&self) -> Result<()> {
+        match *self {
+            Self::Ray(from, to) => (check::point("from", from).and(check::point("to", to - from)))
+                .map(drop)
+                .map_err(|error| error.for_key("ray")),
+            Self::Sphere(center, radius) => (check::point("center", center)
+                .and(check::radius(radius)))
+            .map(drop)
+            .map_err(|error| error.for_key("sphere")),
+            Self::Box(shape) => shape.check().map_err(|error| error.for_key("box")),
+        }
+    }
+
+    /// The bones of one character that it hits.
+    pub(super) fn bones(&self, world: &World, id: CharacterId) -> Vec<JointId> {
+        let hits = match *self {
+            Self::Ray(from, to) => {
+                let impact = world.cast_ray(from, to - from, Targets::ALL).ok().flatten();
+                let impact = impact.filter(|impact| impact.owner == Owner::Character(id));
+                return impact.and_then(|impact| impact.bone).into_iter().collect();
+            }
+            Self::Sphere(center, radius) => world.bones_in_sphere(center, radius, Targets::ALL),
+            Self::Box(shape) => world.bones_in_box(&shape, Targets::ALL),
+        };
+        hits.into_iter().flatten().filter(|hit| hit.character == id).map(|hit| hit.bone).collect()
     }
 }

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::expect::{Expect, Outcome, Span, When};
-use super::probe::Probe;
+use super::expect::{Expect, Outcome, Probe, Span, When};
 use super::report::Mismatch;
 use crate::animation::LayerId;
 use crate::base::slots::CharacterId;

@@ -3,10 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cores::Cores;
-use super::invariants::Invariants;
+use super::expect::Probe;
+use super::invariants::{Cores, Invariants};
 use super::judge::{Judge, Topic};
-use super::probe::Probe;
 use super::report::Mismatch;
 use crate::scenario::script::Script;
 

@@ -1,12 +1,11 @@
 //! The `[[level.mover]]` and `[[level.trigger]]` tables.
 
-use super::mesh_files::MeshFiles;
-use super::shapes::{self, OBJECT_KEYS, PLACEMENT_KEYS, angles, vector};
+use super::shapes::{self, MeshFiles, OBJECT_KEYS, PLACEMENT_KEYS, angles, vector};
 use super::zones;
 use crate::Result;
 use crate::base::check;
 use crate::collision::{Layers, Mover, Path, Trigger};
-use crate::scenario::mover::{Order, ScriptedMover};
+use crate::scenario::actor::{Order, ScriptedMover};
 use crate::toml_file::Table;
 
 const VELOCITY_KEYS: &[&str] = &["velocity", "spin"];

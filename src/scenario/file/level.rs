@@ -4,8 +4,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::mesh_files::MeshFiles;
-use super::shapes::{self, OBJECT_KEYS, surface, vector};
+use super::shapes::{self, MeshFiles, OBJECT_KEYS, surface, vector};
 use super::{blocks, dynamic, zones};
 use crate::base::check;
 use crate::collision::{Level, NodeId, Object, SurfaceId, Terrain};

@@ -6,7 +6,6 @@ mod dynamic;
 mod expectations;
 mod inputs;
 mod level;
-mod mesh_files;
 mod shapes;
 mod zones;
 

@@ -1,12 +1,15 @@
 //! The keys that objects, movers and triggers share.
 
-use glam::DVec3;
+use std::path::{Path, PathBuf};
 
-use super::mesh_files::MeshFiles;
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+
 use crate::base::check;
 use crate::collision::{Layers, Mesh, Object, Placement, SurfaceId};
+use crate::scenario::limits;
 use crate::toml_file::Table;
-use crate::{Error, Result};
+use crate::{Error, LoadOptions, Result};
 
 pub(super) const PLACEMENT_KEYS: &[&str] = &["at", "rotation"];
 pub(super) const OBJECT_KEYS: &[&str] = &[
@@ -89,4 +92,28 @@ pub(super) fn object(table: &Table, meshes: &mut MeshFiles) -> Result<Object> {
         .with_conveyor(vector(table, "conveyor")?)?
         .with_surface(surface(table)?)
         .placed(placement(table)?)
+}
+
+/// Reads each file once, and keeps one mesh for each scale, however often it is placed.
+#[derive(Default)]
+pub(super) struct MeshFiles {
+    meshes: FxHashMap<(PathBuf, Option<u64>), Mesh>,
+    triangles: usize,
+}
+
+impl MeshFiles {
+    pub fn get(&mut self, path: &Path, scale: Option<f64>, options: &LoadOptions) -> Result<Mesh> {
+        let key = (path.to_owned(), scale.map(f64::to_bits));
+        if let Some(mesh) = self.meshes.get(&key) {
+            return Ok(mesh.clone());
+        }
+        limits::check_triangles(self.triangles)?;
+        let mesh = match scale {
+            Some(scale) => self.get(path, None, options)?.scaled(scale)?,
+            None => Mesh::load_with(path, options)?,
+        };
+        self.triangles += mesh.triangles().len();
+        self.meshes.insert(key, mesh.clone());
+        Ok(mesh)
+    }
 }

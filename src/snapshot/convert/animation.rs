@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::animation::blending::blend::Blend;
-use crate::animation::blending::inertia::Inertia;
-use crate::animation::blending::mixer::{Baked, Mixer};
+use crate::animation::blending::mixer::{Baked, Inertia, Mixer};
 use crate::animation::blending::stack::Upper;
-use crate::animation::playback::controller::ControllerState;
-use crate::animation::playback::instance::Playback;
-use crate::animation::playback::list::MAX_PLAYBACKS;
+use crate::animation::playback::controller::{ControllerState, LayerQueue};
+use crate::animation::playback::instance::{MAX_PLAYBACKS, Playback};
 use crate::animation::playback::play::check_speed;
-use crate::animation::playback::queue::LayerQueue;
 use crate::animation::{
     AnimationController, AnimationEvent, BlendSpace, ClipId, Rig, Source, Stack,
 };

@@ -5,11 +5,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::same_fields;
 use crate::Result;
 use crate::base::check::{ensure, refusal};
-use crate::body::abilities::jump::Jump;
 use crate::body::added::{AddedMoves, MoveState, Running};
-use crate::body::limbs::memory::Limbs;
+use crate::body::context::memory::Jump;
+use crate::body::limbs::outline::Limbs;
 use crate::body::motor::sweeper::{Lead, Place};
-use crate::body::motor::velocity::{Base, Velocity};
+use crate::body::motor::{Base, Velocity};
 use crate::body::{Body, BodySettings, Button, Contact, Core, Memory, ModePose, Motor, Moves};
 use crate::snapshot::{body_form, check_numbers, v3};
 

@@ -1,10 +1,12 @@
-//! What a character has chosen to play: its locomotion, its action and its states.
+//! What a character has chosen to play, and the events that a save holds.
 
 use std::mem::take;
 
 use super::playback::{Lane, put_lanes, take_lanes};
 use super::{Changes, Refit};
-use crate::animation::{LayerId, PlayId, Source};
+use crate::animation::{AnimationEvent, ClipId, LayerId, PlayId, Source};
+use crate::body::BodyEvent;
+use crate::character::{Event, Role};
 use crate::snapshot::v3::{self, Part};
 
 /// The lane whose newest playback is that play.
@@ -119,6 +121,58 @@ impl Refit<'_> {
                 |it: &&mut v3::ActiveState| chart.layer_of(it.state) == chart.layer_of(state);
             if let Some(slot) = places.iter_mut().find(is_on_its_layer) {
                 *slot = place;
+            }
+        }
+    }
+}
+
+/// Returns false if there is nothing to replace it with.
+fn replace<T>(id: &mut T, new: Option<T>) -> bool {
+    new.map(|new| *id = new).is_some()
+}
+
+impl Refit<'_> {
+    /// What the end event of a clip that is gone names instead, since a game indexes by that.
+    pub(super) fn stand_in(&self) -> Option<ClipId> {
+        self.def.clip_for(Role::Idle).or(self.def.rig().clip_ids().next())
+    }
+
+    /// Returns whether to keep it.
+    pub(super) fn event(&self, event: &mut Event) -> bool {
+        match event {
+            Event::Animation(event) => self.animation_event(event),
+            Event::ClipRefused(clip) | Event::ClipBlocked(clip) | Event::WarpFellShort(clip) => {
+                replace(clip, self.ids.clip(*clip))
+            }
+            Event::StateEntered(state) => replace(state, self.ids.state(*state)),
+            Event::Body(BodyEvent::StanceChanged(stance) | BodyEvent::StanceBlocked(stance)) => {
+                replace(stance, self.ids.stance(*stance))
+            }
+            Event::Body(_)
+            | Event::Crushed(_)
+            | Event::TriggerEntered(_)
+            | Event::TriggerLeft(_) => true,
+        }
+    }
+
+    pub(super) fn animation_event(&self, event: &mut AnimationEvent) -> bool {
+        let ids = &self.ids;
+        match event {
+            AnimationEvent::Finished { clip, layer, .. }
+            | AnimationEvent::Interrupted { clip, layer, .. } => {
+                *layer = ids.layer(layer.index()).unwrap_or(LayerId::BASE);
+                replace(clip, ids.clip(*clip).or(self.stand_in()))
+            }
+            AnimationEvent::Marker { clip, layer, marker, .. } => {
+                replace(clip, ids.clip(*clip))
+                    && replace(layer, ids.layer(layer.index()))
+                    && replace(marker, ids.marker(*marker))
+            }
+            AnimationEvent::Looped { clip, layer, .. } => {
+                replace(clip, ids.clip(*clip)) && replace(layer, ids.layer(layer.index()))
+            }
+            AnimationEvent::Footstep { clip, foot, .. } => {
+                replace(clip, ids.clip(*clip)) && replace(foot, ids.joint(foot.index()))
             }
         }
     }

@@ -3,7 +3,6 @@
 
 mod animator;
 mod body;
-mod events;
 pub(super) mod ids;
 mod playback;
 

@@ -7,16 +7,16 @@
 //! A field that holds an id of a clip, a layer or the like must also be [refitted](super::refit).
 
 mod animation;
-mod animator;
 mod body;
 mod character;
 mod level;
 
+pub(crate) use super::v1::world::{Mesh, Meshes, Slots};
 pub(crate) use crate::character::def::kind::{Kind, Setting, Space};
 pub(crate) use animation::{
-    Baked, Blend, Controller, Inertia, LayerQueue, Mixer, Playback, Source, Stack,
+    Action, ActiveState, Animator, Baked, Blend, Controller, Inertia, LayerQueue, Locomotion,
+    Machine, Mixer, Part, Playback, Source, Stack, Warp,
 };
-pub(crate) use animator::{Action, ActiveState, Animator, Locomotion, Machine, Part, Warp};
 pub(crate) use body::{AddedMoves, Body, BodyState, Jump, Lead, Limbs, ModePose, Motor, MoveState};
 pub(crate) use character::{
     Character, Crush, Feet, FootClearance, FootFit, Foothold, Holds, Input, LoneCharacter, Posture,
@@ -26,5 +26,3 @@ pub(crate) use level::{
     Blocks, CellRange, Chunk, Drive, Form, Level, Mover, Object, Runs, Shape, Surfaces, Terrain,
     TerrainNode, Trigger, Volume, Zone,
 };
-
-pub(crate) use super::v1::world::{Mesh, Meshes, Slots};

@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::level;
 use super::limbs::{self, ARM, Kind, LEG};
-use super::tree::BodyTree;
+use super::tree::{BodyTree, level};
 use crate::animation::{Forward, HumanBone, JointId, Limb};
 
 /// A share of an arm's length. A joint nearer than this to the body's middle is more likely a

@@ -3,7 +3,7 @@
 //! Scores are in shares of the body's span. A true leg's shape earns about 0.25.
 
 use super::tree::BodyTree;
-use crate::animation::rig::measure_bones::CONTROL_WORDS;
+use crate::animation::rig::flesh::CONTROL_WORDS;
 use crate::animation::{HumanBone, JointId};
 
 /// For a name that fits its place, and against one that does not.

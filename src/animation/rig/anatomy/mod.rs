@@ -5,16 +5,14 @@ mod humanoid;
 mod limbs;
 mod tree;
 
-use glam::Vec3;
-
-pub(crate) use self::humanoid::{Humanoid, Leg};
 use self::tree::BodyTree;
-use super::bone_bounds::Flesh;
+use super::flesh::Flesh;
 use super::forward::Forward;
-use super::joint::JointId;
+use super::joint::{Graft, JointId};
 use super::skeleton::Skeleton;
 use crate::animation::Limb;
-use crate::animation::pose::graft::Graft;
+
+pub(crate) use humanoid::{Humanoid, Leg};
 
 pub(crate) const MAX_FEET: usize = 4;
 
@@ -101,8 +99,4 @@ fn carrier_of_all(skeleton: &Skeleton, flesh: &Flesh) -> Option<JointId> {
         }
     }
     carried.iter().rposition(|&count| count == flesh.joints().len().max(1)).map(JointId::new)
-}
-
-fn level(way: Vec3) -> Vec3 {
-    way.with_y(0.0)
 }

@@ -5,10 +5,8 @@
 
 use glam::{Mat4, Vec3};
 
-use super::level;
-use crate::animation::pose::graft::Graft;
-use crate::animation::rig::bone_bounds::BoneBox;
-use crate::animation::rig::measure_bones::CONTROL_WORDS;
+use crate::animation::rig::flesh::{BoneBox, CONTROL_WORDS};
+use crate::animation::rig::joint::Graft;
 use crate::animation::{Flesh, HumanBone, JointId, Skeleton};
 use crate::base::words;
 
@@ -327,4 +325,8 @@ fn bounds_of(bone: &BoneBox, matrix: &Mat4) -> [Vec3; 2] {
 
 fn gap_between([a_min, a_max]: [Vec3; 2], [b_min, b_max]: [Vec3; 2]) -> f32 {
     (a_min - b_max).max(b_min - a_max).max(Vec3::ZERO).length()
+}
+
+pub(crate) fn level(way: Vec3) -> Vec3 {
+    way.with_y(0.0)
 }

@@ -1,6 +1,7 @@
 //! The conditions of transitions, and the values that they read.
 
-use super::ids::ParameterId;
+use serde::{Deserialize, Serialize};
+
 use crate::body::{Name, Stance};
 use crate::{Error, Result};
 
@@ -91,3 +92,11 @@ pub(super) fn parse(text: &str, find: impl Fn(&str) -> Result<Value>) -> Result<
     };
     words.split(|&word| word == "and").map(test).collect()
 }
+
+/// A state of one [`CharacterDef`](crate::CharacterDef).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct StateId(pub(crate) u32);
+
+/// A parameter of one [`CharacterDef`](crate::CharacterDef).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ParameterId(pub(super) u32);

@@ -2,14 +2,11 @@
 
 use glam::Vec2;
 
-use super::chart::{Chart, Edge};
-use super::condition::{Sense, Value};
-use super::ids::{ParameterId, StateId};
-use super::state::ActiveState;
+use super::chart::{ActiveState, Chart, Edge};
+use super::condition::{ParameterId, Sense, StateId, Value};
 use crate::animation::{LayerId, PlayId, Transition};
 use crate::body::Stance;
-use crate::character::animator::Animator;
-use crate::character::animator::context::AnimatorContext;
+use crate::character::animator::{Animator, AnimatorContext};
 use crate::character::{Action, Event};
 use crate::{Error, ErrorKind, Result};
 

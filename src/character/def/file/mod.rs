@@ -1,9 +1,6 @@
 //! Character files.
 
-pub(crate) mod layers;
-mod lists;
-pub(crate) mod machine;
-pub(crate) mod moves;
+pub(crate) mod parts;
 pub(crate) mod settings;
 mod sources;
 

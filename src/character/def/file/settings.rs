@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::layers::{BlendSpaceSettings, LayerSettings};
-use super::lists::OneOrMore;
-use super::machine::{ParameterSettings, StateSettings, TransitionSettings};
+use super::parts::{
+    BlendSpaceSettings, LayerSettings, OneOrMore, ParameterSettings, StateSettings,
+    TransitionSettings,
+};
 use crate::Result;
 use crate::animation::{Forward, HumanBone, Rig, RootMotion};
 use crate::body::BodySettings;

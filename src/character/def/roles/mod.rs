@@ -4,14 +4,13 @@ mod clips;
 mod loose;
 mod motion;
 mod names;
-mod strafes;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::clips::RoleClips;
-pub(crate) use self::names::{says_nothing, stems};
+pub(crate) use clips::RoleClips;
+pub(crate) use names::{says_nothing, stems};
 
 /// A part that a clip plays in locomotion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

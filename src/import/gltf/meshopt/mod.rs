@@ -10,7 +10,7 @@ use gltf::json::{Index, buffer};
 use serde::Deserialize;
 
 use self::filters::Filter;
-use super::errors::malformed;
+use super::container::malformed;
 use crate::Result;
 
 pub(super) const EXTENSIONS: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];

@@ -1,9 +1,65 @@
-//! A state machine as a character file writes it.
+//! Layers, blend spaces, stances and a state machine, as a character file writes them.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-use super::lists::OneOrMore;
+use serde::{Deserialize, Deserializer, Serialize};
+
 use crate::animation::{Easing, Style};
+
+/// A list, which a file may write as just its one item.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "it is neither one name or number, nor a list of them")]
+pub(super) enum OneOrMore<T> {
+    One(T),
+    More(Vec<T>),
+}
+
+impl<'de, T: Deserialize<'de>> OneOrMore<T> {
+    pub fn read<D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+        Self::deserialize(from).map(Self::into_list)
+    }
+
+    pub fn read_each<D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, Vec<T>>, D::Error> {
+        let all = BTreeMap::<String, Self>::deserialize(from)?;
+        Ok(all.into_iter().map(|(name, items)| (name, items.into_list())).collect())
+    }
+
+    fn into_list(self) -> Vec<T> {
+        match self {
+            Self::One(item) => vec![item],
+            Self::More(items) => items,
+        }
+    }
+}
+
+/// A [`Layer`](crate::animation::Layer), by names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LayerSettings {
+    /// Its name.
+    pub name: String,
+    /// Joints, each with the weight of it and all that it carries. With none, the whole body.
+    pub joints: BTreeMap<String, f32>,
+    /// See [`Layer::additive`](crate::animation::Layer::additive).
+    pub additive: bool,
+    /// The clip that an additive layer's clips differ from. Default: the rest pose.
+    pub reference: Option<String>,
+    /// See [`Layer::in_model_space`](crate::animation::Layer::in_model_space).
+    pub model_space: bool,
+}
+
+/// A [`BlendSpace`](crate::animation::BlendSpace), by names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BlendSpaceSettings {
+    /// Each clip's position: one number on a line, two on a plane.
+    #[serde(deserialize_with = "OneOrMore::read_each")]
+    pub clips: BTreeMap<String, Vec<f64>>,
+    /// Seconds: see [`BlendSpace::smoothing`](crate::animation::BlendSpace::smoothing).
+    pub smoothing: Option<f64>,
+}
 
 /// A value that a game sets, and conditions and blend spaces read.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,4 +138,19 @@ pub struct TransitionSettings {
     /// Its pace.
     #[serde(default)]
     pub easing: Easing,
+}
+
+/// A stance of a game's own, such as a sneak or a guard.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct StanceSettings {
+    /// Of its core, in metres. Default: that of its tallest clip.
+    pub height: Option<f64>,
+    /// Of its core, in metres. Default: that of the standing one.
+    pub width: Option<f64>,
+    /// The name of its still clip. With no clips at all, it shows those of the crouch.
+    pub idle: Option<String>,
+    /// The names of its gaits.
+    pub gaits: Vec<String>,
 }

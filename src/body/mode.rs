@@ -1,8 +1,8 @@
-//! What every movement mode does.
+//! The traits of moves. A mode moves the body, and an ability changes what that is asked for.
 
 use std::panic::RefUnwindSafe;
 
-use crate::body::{BodySettings, Memory, Step};
+use super::{BodySettings, Memory, Step};
 
 /// A way of moving, such as a ladder or a grappling hook. A body is in one mode at a time.
 ///
@@ -54,4 +54,14 @@ pub trait Mode: Send + Sync + RefUnwindSafe {
     fn has_limb_push(&self, _settings: &BodySettings) -> bool {
         false
     }
+}
+
+/// A move that changes what the mode is asked for, such as a jump in the air or a jetpack. A body
+/// has any number. Like a [`Mode`](crate::body::Mode), it is immutable and shared.
+pub trait Ability: Send + Sync + RefUnwindSafe {
+    /// Events, input and snapshots know it by this [`Name`](crate::body::Name).
+    fn name(&self) -> &str;
+
+    /// Acts in every step, whatever the [mode](Step::mode), just before that moves the body.
+    fn act(&self, memory: &mut Memory, step: &mut Step);
 }

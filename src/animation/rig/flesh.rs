@@ -6,6 +6,9 @@ use glam::{Mat4, Vec2, Vec3};
 
 use super::joint::JointId;
 
+/// Words in the names of joints that steer a rig and are no part of its body.
+pub(crate) const CONTROL_WORDS: [&str; 6] = ["ik", "control", "ctrl", "pole", "target", "slot"];
+
 /// A bone, and a height in model space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
