@@ -51,6 +51,6 @@ pub use rig::flesh::{BoneHeight, Flesh};
 pub use rig::forward::Forward;
 pub use rig::human_bone::HumanBone;
 pub use rig::joint::{JointId, Limb};
-pub(crate) use rig::measure_bones::BoneBoundsOptions;
+pub(crate) use rig::measure_bones::FleshOptions;
 pub use rig::skeleton::{Joint, Skeleton, SkeletonBuilder};
 pub use rig::skin::{Binding, MeshPart, SkinnedMesh, Vertex};

@@ -104,10 +104,9 @@ impl Running {
             begins.then_some(*name)
         });
         if let Some(name) = begun {
-            self.active
-                .replace(name)
-                .into_iter()
-                .for_each(|old| step.events.push(BodyEvent::ModeLeft(old)));
+            if let Some(old) = self.active.replace(name) {
+                step.events.push(BodyEvent::ModeLeft(old));
+            }
             step.events.push(BodyEvent::ModeEntered(name));
             step.mode = name;
             *step.jump = Jump::default();
@@ -140,11 +139,15 @@ impl Running {
 
     pub fn leave(&mut self, motor: &mut Motor, events: &mut BodyEvents) {
         motor.anchor = None;
-        self.active.take().into_iter().for_each(|name| events.push(BodyEvent::ModeLeft(name)));
+        if let Some(name) = self.active.take() {
+            events.push(BodyEvent::ModeLeft(name));
+        }
     }
 
     pub fn end_step(&mut self) {
-        self.states.iter_mut().for_each(|state| state.button.is_new = false);
+        for state in &mut self.states {
+            state.button.is_new = false;
+        }
     }
 }
 

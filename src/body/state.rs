@@ -47,11 +47,15 @@ impl Body {
         change: impl FnOnce(&mut Self) -> bool,
     ) -> bool {
         let before = (self.motor.clone(), self.limbs.clone(), self.jump);
-        self.added.iter().for_each(|added| spare.clone_from(added));
+        if let Some(added) = &self.added {
+            spare.clone_from(added);
+        }
         let is_kept = change(self);
         if !is_kept {
             (self.motor, self.limbs, self.jump) = before;
-            self.added.iter_mut().for_each(|added| std::mem::swap(&mut **added, spare));
+            if let Some(added) = &mut self.added {
+                std::mem::swap(&mut **added, spare);
+            }
         }
         is_kept
     }
@@ -159,7 +163,7 @@ impl Body {
     }
 
     /// Metres from its position up to the ceiling over its core, or `limit` if that is less.
-    pub fn headroom(&self, geometry: &(impl Geometry + ?Sized), limit: f64) -> f64 {
+    pub(crate) fn headroom(&self, geometry: &(impl Geometry + ?Sized), limit: f64) -> f64 {
         let height = self.motor.height();
         let above = DVec3::Y * (limit.min(check::MAX_COORDINATE) - height);
         match (above.y > 0.0).then(|| geometry.sweep(&self.core(), above)).flatten() {
@@ -190,7 +194,9 @@ impl Body {
         self.limbs = Limbs::default();
         self.leave_mode();
         let states = self.added.iter_mut().flat_map(|added| &mut added.running.states);
-        states.for_each(|state| state.memory = Default::default());
+        for state in states {
+            state.memory = Default::default();
+        }
         Ok(())
     }
 

@@ -67,11 +67,15 @@ impl Body {
         let Self { motor, limbs, jump, added } = self;
         let (mut added, mut pose) =
             added.as_mut().map(|all| (&mut all.running, &mut all.pose)).unzip();
-        pose.iter_mut().for_each(|pose| **pose = None);
+        for pose in pose.iter_mut() {
+            **pose = None;
+        }
         let last_wall = motor.begin_step();
         motor.depenetrate(&scene.scenery(), events);
         if motor.is_stuck() {
-            added.iter_mut().for_each(|added| added.leave(motor, events));
+            for added in added.iter_mut() {
+                added.leave(motor, events);
+            }
             // Ducking may be the way out.
             motor.change_stance(scene, StanceWish::of(input), events);
         } else {
@@ -96,11 +100,15 @@ impl Body {
                 last_wall,
                 traction,
             };
-            added.iter_mut().for_each(|added| added.choose(step));
+            for added in added.iter_mut() {
+                added.choose(step);
+            }
             move_in_mode(step, added.as_deref_mut());
             motor.change_base(scene, dt);
         }
-        added.iter_mut().for_each(|added| added.end_step());
+        for added in added.iter_mut() {
+            added.end_step();
+        }
         motor.end_step(dt);
     }
 
@@ -139,7 +147,7 @@ impl Body {
 fn move_in_mode(step: &mut Step, mut added: Option<&mut Running>) {
     let basic = modes::basic(step.motor).1;
     let mode = added.as_ref().and_then(|added| added.mode()).map_or(basic, |(_, mode)| mode);
-    let outline = step.input.limbs.filter(|_| mode.has_limb_push(step.motor.settings()));
+    let outline = if mode.has_limb_push(step.motor.settings()) { step.input.limbs } else { None };
     let may_grab = step.input.stance == Stance::Hang
         && !step.input.is_locked
         && [Name::WALK, Name::FALL].contains(&step.mode);

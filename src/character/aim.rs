@@ -80,7 +80,10 @@ impl Aim {
     }
 
     fn apply_twist(&self, rig: &Rig, pose: &mut Pose) {
-        let Some(hips) = rig.anatomy().hips.filter(|_| self.twist != 0.0) else { return };
+        if self.twist == 0.0 {
+            return;
+        }
+        let Some(hips) = rig.anatomy().hips else { return };
         let spine = &rig.anatomy().spine;
         let back = &spine[..spine.len().saturating_sub(2).clamp(1, SHARED_BY).min(spine.len())];
         pose.swing(rig.skeleton(), hips, self.twist.into());
@@ -98,7 +101,9 @@ impl Aim {
         if self.look != Vec3::ZERO {
             let neck = rig.anatomy().spine.iter().rev().take(SHARED_BY);
             let share = rotation_by(self.look.as_dvec3() / neck.len() as f64);
-            neck.for_each(|&joint| pose.turn(rig.skeleton(), joint, share));
+            for &joint in neck {
+                pose.turn(rig.skeleton(), joint, share);
+            }
             pose.settle(rig.skeleton());
         }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::aim::Aim;
 use super::def::Definition;
 use super::feet::fit::{FootFit, bend_legs};
-use super::feet::holds::Holds;
+use super::feet::ik_targets::IkTargets;
 use crate::animation::{JointId, MAX_FEET, Pose, Stack};
 use crate::base::math::{wrap_angle, yaw_rotation};
 use crate::base::shared::clone_in_place;
@@ -62,25 +62,29 @@ impl DrawTransform {
 pub(crate) struct Adjustments {
     pub aim: Aim,
     pub foot_fits: [FootFit; MAX_FEET],
-    pub holds: Option<Holds>,
+    pub ik_targets: Option<IkTargets>,
 }
 
 impl Adjustments {
     pub fn apply(&self, def: &Definition, pose: &mut Pose) {
         self.aim.apply(&def.rig, pose);
         bend_legs(&self.foot_fits, &def.rig, pose);
-        if let Some(holds) = &self.holds {
-            holds.apply(def, pose);
+        if let Some(ik_targets) = &self.ik_targets {
+            ik_targets.apply(def, pose);
         }
     }
 
     pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
-        let holds = match (self.holds, other.holds) {
+        let ik_targets = match (self.ik_targets, other.ik_targets) {
             (None, None) => None,
             (from, to) => Some(from.unwrap_or_default().lerp(&to.unwrap_or_default(), alpha)),
         };
         let fit = |foot: usize| self.foot_fits[foot].lerp(&other.foot_fits[foot], alpha);
-        Self { aim: self.aim.lerp(&other.aim, alpha), foot_fits: std::array::from_fn(fit), holds }
+        Self {
+            aim: self.aim.lerp(&other.aim, alpha),
+            foot_fits: std::array::from_fn(fit),
+            ik_targets,
+        }
     }
 }
 

@@ -203,7 +203,9 @@ impl EventQueue {
 
     #[inline]
     pub fn push_all(&mut self, events: &[BodyEvent]) {
-        events.iter().for_each(|&event| self.push(Event::Body(event)));
+        for &event in events.iter() {
+            self.push(Event::Body(event));
+        }
     }
 
     pub fn published(&self) -> &[Event] {

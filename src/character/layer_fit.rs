@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::animator::Animator;
 use super::def::Definition;
-use super::figure::Figure;
+use super::posture::Posture;
 use crate::animation::{JointId, Pose};
 use crate::base::math::{flat, yaw_rotation};
 use crate::body::Body;
@@ -27,7 +27,7 @@ const HALVINGS: u32 = 9;
 pub(crate) struct LayerFit<'a> {
     pub def: &'a Definition,
     pub animator: &'a mut Animator,
-    pub figure: &'a mut Figure,
+    pub posture: &'a mut Posture,
     pub body: &'a Body,
     pub scenery: &'a dyn Geometry,
     /// Metres from the body's position up to the model's origin.
@@ -37,10 +37,10 @@ pub(crate) struct LayerFit<'a> {
 impl LayerFit<'_> {
     /// `pose` is this tick's, with the layers in full.
     pub fn fit(&mut self, pose: &mut Pose, dt: f64) {
-        let Some(top) = self.def.bone_bounds.highest_bone(pose.matrices()) else { return };
+        let Some(top) = self.def.flesh.highest_bone(pose.matrices()) else { return };
         let height = self.origin + f64::from(top.height);
-        self.figure.ceiling = self.ceiling(height, pose.point(top.bone), dt);
-        let Some(ceiling) = self.figure.ceiling else { return };
+        self.posture.ceiling = self.ceiling(height, pose.point(top.bone), dt);
+        let Some(ceiling) = self.posture.ceiling else { return };
 
         // A layer is not to blame for what the base pose does.
         self.pose_with(0.0, 1.0, pose);
@@ -62,7 +62,7 @@ impl LayerFit<'_> {
             self.top(pose, |_| true) <= limit
         });
         self.pose_with(stoop * (1.0 - fade), fade, pose);
-        self.figure.take_outline(self.def, pose);
+        self.posture.take_outline(self.def, pose);
     }
 
     /// Metres above the position that a pose of this `height` must keep under, if it must. That eases
@@ -72,7 +72,7 @@ impl LayerFit<'_> {
         if height <= body.core().size().y {
             return None;
         }
-        let facing = yaw_rotation(self.figure.facing);
+        let facing = yaw_rotation(self.posture.facing);
         let lean = (facing * DVec3::Z).xz() * (LEAN * scale);
         let travel = body.motor.velocity.total().xz() * FORESIGHT;
         let here = body.headroom(self.scenery, height);
@@ -80,7 +80,7 @@ impl LayerFit<'_> {
         for offset in [(facing * highest).xz(), lean, lean + travel] {
             lowest = lowest.min(self.headroom_at(offset, height));
         }
-        let last = self.figure.ceiling.unwrap_or(height);
+        let last = self.posture.ceiling.unwrap_or(height);
         let eased = lowest.clamp(last - DUCK_SPEED * scale * dt, last + RISE_SPEED * scale * dt);
         let ceiling = eased.min(here);
         (ceiling < height || lowest < height).then_some(ceiling)
@@ -96,15 +96,15 @@ impl LayerFit<'_> {
     }
 
     fn pose_with(&mut self, stoop: f64, fade: f64, pose: &mut Pose) {
-        self.figure.aim.stoop = stoop as f32;
+        self.posture.aim.stoop = stoop as f32;
         self.animator.controller.fade_layers(fade);
-        self.figure.evaluate(self.animator, pose);
+        self.posture.evaluate(self.animator, pose);
     }
 
     /// The top of some bones, in model space.
     fn top(&self, pose: &Pose, counts: impl Fn(JointId) -> bool) -> f64 {
         let mut top = f32::NEG_INFINITY;
-        for (bone, matrix) in self.def.bone_bounds.posed(pose.matrices()) {
+        for (bone, matrix) in self.def.flesh.posed(pose.matrices()) {
             if bone.top(matrix) > top && counts(bone.joint) {
                 top = bone.top(matrix);
             }

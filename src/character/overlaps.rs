@@ -65,7 +65,9 @@ impl Crushes {
     #[inline]
     pub fn age(&mut self, dt: f64) {
         self.0.retain(|crush| crush.passing || crush.relief < RELIEF);
-        self.0.iter_mut().for_each(|crush| crush.relief += dt);
+        for crush in &mut self.0 {
+            crush.relief += dt;
+        }
     }
 
     /// Notes that a mover crushes it, and may be `passing` on through it. Returns false if too many

@@ -15,7 +15,7 @@ impl Character {
     /// Where to draw the model.
     #[inline]
     pub fn transform(&self) -> DrawTransform {
-        DrawTransform { translation: self.feet.origin(&self.body), yaw: self.figure.facing }
+        DrawTransform { translation: self.feet.origin(&self.body), yaw: self.posture.facing }
     }
 
     /// Writes its pose, in model space.
@@ -64,8 +64,8 @@ impl Character {
     /// character may have been turned since the last tick.
     pub(crate) fn hitbox_bounds(&self) -> Aabb {
         // IK targets and tilts come after the outline is taken.
-        let spare = self.feet.holds.map_or(0.0, |_| self.def.0.body.stand.height / 2.0);
-        let radius = self.figure.outline.radius() + spare;
+        let spare = self.feet.ik_targets.map_or(0.0, |_| self.def.0.body.stand.height / 2.0);
+        let radius = self.posture.outline.radius() + spare;
         let height = 1.5 * self.def.0.tallest.max(self.body().core().size().y);
         Aabb::around(self.transform().translation, DVec3::new(radius, height, radius))
     }

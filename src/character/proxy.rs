@@ -51,11 +51,6 @@ impl Proxy {
         self.mass
     }
 
-    /// The most that it goes on pushing with, in newtons. A first blow has its momentum too.
-    pub fn push_force(&self) -> f64 {
-        self.push_force
-    }
-
     /// The box, which just touches what the core does.
     pub fn bounds(character: &Character) -> Aabb {
         let core = character.body().core().grown(SKIN);
@@ -84,12 +79,12 @@ impl Proxy {
     }
 
     /// Gives the character what a dynamic body did to its box, which came out of the step at the velocity
-    /// `got`, and left alone would have at `due`. To be stopped is no knock: its own sweeps do that.
+    /// `got`, and left alone would have at `desired`. To be stopped is no knock: its own sweeps do that.
     ///
     /// # Errors
     /// If the knock is out of range.
-    pub fn knock(character: &mut Character, due: DVec3, got: DVec3) -> Result<()> {
-        let (body, change) = (character.body(), got - due);
+    pub fn knock(character: &mut Character, desired: DVec3, got: DVec3) -> Result<()> {
+        let (body, change) = (character.body(), got - desired);
         // What it stands on lifts it by itself.
         let change = if body.motor.support().is_some() { change.with_y(0.0) } else { change };
         let (way, base) = (change.normalize_or_zero(), body.motor.base_velocity());

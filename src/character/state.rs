@@ -5,8 +5,8 @@ use glam::DVec3;
 use super::animator::{Animator, AnimatorContext};
 use super::drawn::{Adjustments, PreviousTick};
 use super::feet::Feet;
-use super::figure::Figure;
-use super::input::wishes::HeldInput;
+use super::input::wishes::Wishes;
+use super::posture::Posture;
 use super::{CharacterDef, Crushes, DrawTransform, Event, EventQueue, StateId, TriggerOverlaps};
 use crate::Result;
 use crate::animation::{AnimationController, ClipId, Pose, Stack};
@@ -23,9 +23,9 @@ use crate::collision::{Aabb, CollisionFilter, TriggerId};
 #[derive(Debug)]
 pub struct Character {
     pub(crate) def: CharacterDef,
-    pub(crate) input: HeldInput,
+    pub(crate) input: Wishes,
     pub(crate) animator: Animator,
-    pub(crate) figure: Figure,
+    pub(crate) posture: Posture,
     pub(crate) body: Body,
     pub(crate) feet: Feet,
     pub(crate) filter: CollisionFilter,
@@ -36,16 +36,16 @@ pub struct Character {
 }
 
 clone_in_place!(
-    Character: def, input, animator, figure, body, feet, filter, crushes, triggers, events, previous,
+    Character: def, input, animator, posture, body, feet, filter, crushes, triggers, events, previous,
 );
 
 impl Character {
     pub(crate) fn new(def: &CharacterDef, position: DVec3, pose: &mut Pose) -> Result<Self> {
         let mut character = Self {
             def: def.clone(),
-            input: HeldInput::default(),
+            input: Wishes::default(),
             animator: Animator::new(&def.0),
-            figure: Figure::default(),
+            posture: Posture::default(),
             body: Body::new(def.0.body, position)?,
             feet: Feet::default(),
             filter: def.0.filter,
@@ -60,7 +60,7 @@ impl Character {
         };
         character.body.set_moves(&def.0.moves);
         character.resume_animation();
-        character.figure.measure(&def.0, &mut character.animator, None, pose, 0.0);
+        character.posture.measure(&def.0, &mut character.animator, None, pose, 0.0);
         character.keep_pose();
         Ok(character)
     }
@@ -73,7 +73,11 @@ impl Character {
 
     #[inline]
     pub(crate) fn adjustments(&self) -> Adjustments {
-        Adjustments { aim: self.figure.aim, foot_fits: self.feet.fits, holds: self.feet.holds }
+        Adjustments {
+            aim: self.posture.aim,
+            foot_fits: self.feet.fits,
+            ik_targets: self.feet.ik_targets,
+        }
     }
 
     /// Makes its present pose the one to interpolate from.
@@ -93,8 +97,11 @@ impl Character {
 
     #[inline]
     pub(crate) fn animator_mut(&mut self) -> (&mut Animator, AnimatorContext<'_>) {
-        let Self { def, input, animator, figure, body, events, .. } = self;
-        (animator, AnimatorContext { def: &def.0, input, facing: &mut figure.facing, body, events })
+        let Self { def, input, animator, posture, body, events, .. } = self;
+        (
+            animator,
+            AnimatorContext { def: &def.0, input, facing: &mut posture.facing, body, events },
+        )
     }
 
     /// Which other characters it collides with.
@@ -144,13 +151,13 @@ impl Character {
 
     /// Its yaw in radians, within (-π, π].
     pub fn facing(&self) -> f64 {
-        self.figure.facing
+        self.posture.facing
     }
 
     /// The box with its stance's Y range, and the X/Z span of its pose in the last tick.
     /// It holds the core.
     pub fn pose_box(&self) -> Aabb {
-        let (min, max) = self.figure.outline.span();
+        let (min, max) = self.posture.outline.span();
         self.body().core().union(&Aabb::new(flat(min), flat(max)).translated(self.position()))
     }
 

@@ -6,8 +6,8 @@ use glam::DVec3;
 use super::Character;
 use super::animator::warp::RootStep;
 use super::feet::context::FeetContext;
-use super::figure::Measured;
 use super::layer_fit::LayerFit;
+use super::posture::Measured;
 use crate::animation::{AnimationEvent, Pose, Update};
 use crate::body::{BodyEvent, BodyInput, Stance};
 use crate::collision::{Geometry, Scene};
@@ -38,8 +38,8 @@ impl Character {
     /// Turns by its clips' root motion, and then toward its wish.
     #[inline]
     pub(crate) fn turn(&mut self, root_motion: &RootStep, dt: f64) {
-        self.figure.turn_by(root_motion.yaw);
-        self.figure.turn(&self.def.0, &self.input, &self.animator, &self.body, dt);
+        self.posture.turn_by(root_motion.yaw);
+        self.posture.turn(&self.def.0, &self.input, &self.animator, &self.body, dt);
     }
 
     /// Takes the pose box from the pose, once any layers are fitted under the roof. `pose` is a
@@ -53,13 +53,13 @@ impl Character {
     ) -> Measured {
         let origin = self.feet.origin(&self.body);
         let look = self.input.look.map(|target| target - origin);
-        let measured = self.figure.measure(&self.def.0, &mut self.animator, look, pose, dt);
+        let measured = self.posture.measure(&self.def.0, &mut self.animator, look, pose, dt);
         if self.animator.controller.stack().shows_a_layer() {
             let (scenery, origin) = (&scenery(self), origin.y - self.position().y);
-            let Self { def, animator, figure, body, .. } = self;
-            LayerFit { def: &def.0, animator, figure, body, scenery, origin }.fit(pose, dt);
+            let Self { def, animator, posture, body, .. } = self;
+            LayerFit { def: &def.0, animator, posture, body, scenery, origin }.fit(pose, dt);
         } else {
-            self.figure.ceiling = None;
+            self.posture.ceiling = None;
         }
         measured
     }
@@ -67,18 +67,18 @@ impl Character {
     /// What its body is asked to do.
     #[inline]
     pub(crate) fn body_input(&self, root_motion: &RootStep, dt: f64) -> BodyInput {
-        let own = self.figure.body_input(&self.def.0, &self.input, &self.animator, &self.body, dt);
+        let own = self.posture.body_input(&self.def.0, &self.input, &self.animator, &self.body, dt);
         BodyInput { travel: root_motion.translation, rise: root_motion.rise, ..own }
     }
 
     /// Takes in what its body did.
     #[inline]
     pub(crate) fn after_move(&mut self, happened: &[BodyEvent], scenery: &Scene, dt: f64) {
-        let Self { def, input, animator, figure, body, events, .. } = self;
+        let Self { def, input, animator, posture, body, events, .. } = self;
         input.consume_presses();
         animator.after_step(&def.0, body, happened, scenery, dt);
         events.push_all(happened);
-        animator.advance_warp(&def.0, body.position(), figure.facing, events);
+        animator.advance_warp(&def.0, body.position(), posture.facing, events);
     }
 
     /// Puts the drawn feet on the floor. `start` is where its body began its own move.
@@ -91,10 +91,11 @@ impl Character {
         pose: &mut Pose,
         dt: f64,
     ) {
-        let Self { def, animator, figure, body, feet, previous, .. } = self;
+        let Self { def, animator, posture, body, feet, previous, .. } = self;
         let moved = body.position() - start - DVec3::Y * body.motor.tucked;
         let (def, drawn_before) = (&*def.0, previous.transform.translation);
-        let context = FeetContext { def, animator, figure, body, drawn_before, scenery, moved, dt };
+        let context =
+            FeetContext { def, animator, posture, body, drawn_before, scenery, moved, dt };
         feet.snap(&context, measured, pose);
     }
 }

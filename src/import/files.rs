@@ -44,7 +44,9 @@ impl LoadOptions {
     }
 
     pub(crate) fn read_at_most(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
-        self.listener.iter().for_each(|listen| listen(path));
+        if let Some(listen) = &self.listener {
+            listen(path);
+        }
         let Some(read) = &self.reader else { return read_disk(path, most) };
         let bytes = read(path).map_err(|source| Error::unreadable(path, &source))?;
         check_size(bytes.len() as u64, most).map_err(|error| error.in_file(path))?;

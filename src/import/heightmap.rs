@@ -44,7 +44,8 @@ fn prepare(origin: DVec3, tile: f64, scale: f64) -> Result<Terrain> {
 fn decode(empty: Terrain, bytes: &[u8], scale: f64) -> Result<Terrain> {
     let malformed = |error: png::DecodingError| {
         let cure = "save the heightmap as an 8- or 16-bit grey PNG";
-        let other = formats::refusal(bytes, cure).filter(|_| !bytes.starts_with(b"\x89PNG"));
+        let other =
+            if !bytes.starts_with(b"\x89PNG") { formats::refusal(bytes, cure) } else { None };
         other.unwrap_or_else(|| {
             Error::new(ErrorKind::Malformed, format!("cannot read it as a PNG: {error}"), cure)
         })

@@ -96,7 +96,10 @@ impl Near {
         let mut nearest: Option<Self> = None;
         step.geometry().zones(&region, &mut |zone| {
             let forward = zone.direction().xz().try_normalize();
-            let Some(forward) = forward.filter(|_| zone.kind() == ZoneKind::Ladder) else { return };
+            if zone.kind() != ZoneKind::Ladder {
+                return;
+            }
+            let Some(forward) = forward else { return };
             let (bounds, left) = (zone.bounds(), left_of(forward));
             let (aside, half) = ((feet - bounds.center()).dot(left), zone.reach(left));
             let play = (half - 0.3 * scale(step)).max(0.0);

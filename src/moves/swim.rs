@@ -105,9 +105,9 @@ impl Mode for Swim {
 
         let own = step.velocity() - water.current;
         let [pitch] = memory.numbers();
-        let due =
+        let desired =
             if is_diving { -STEEPEST * own.y / own.length().max(most).max(1e-9) } else { 0.0 };
-        *pitch += (due - *pitch) * (4.0 * step.dt()).min(1.0);
+        *pitch += (desired - *pitch) * (4.0 * step.dt()).min(1.0);
         if is_diving {
             let steepest = STEEPEST * share_of_room(step, ROOM_TO_DIVE * scale);
             *pitch = pitch.max(-steepest).min(steepest);

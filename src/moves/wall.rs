@@ -57,13 +57,13 @@ impl Mode for WallSlide {
     fn step(&self, _: &mut Memory, step: &mut Step) {
         step.walk(step.wish());
         let (dt, speed) = (step.dt(), step.velocity().y);
-        let due =
+        let desired =
             (speed - step.gravity() * dt).max((speed + BRAKING * dt).min(-self.speed * pace(step)));
         // The fall takes half a step's gravity off this.
-        step.set_vertical_speed(due + step.gravity() * dt / 2.0);
+        step.set_vertical_speed(desired + step.gravity() * dt / 2.0);
         step.fall();
-        step.set_vertical_speed(due.min(0.0));
-        match pressed_wall(step).filter(|_| step.ground().is_none() && due <= 0.0) {
+        step.set_vertical_speed(desired.min(0.0));
+        match pressed_wall(step).filter(|_| step.ground().is_none() && desired <= 0.0) {
             Some(normal) => step.set_pose(ModePose::clip("wall_slide").facing(-normal)),
             None => step.end_mode(),
         }

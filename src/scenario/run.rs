@@ -231,7 +231,9 @@ fn appoint_judges(
             untested.push(Failure::new(origin, name, last_tick, hz, never_tested(why)));
         };
         if let Some(why) = expect.impossible_event() {
-            named.for_each(|actor| fail(actor, &why));
+            for actor in named {
+                fail(actor, &why);
+            }
             continue;
         }
         let mover = expect.mover.as_deref().and_then(|name| directory.movers.find(name));
@@ -245,7 +247,9 @@ fn appoint_judges(
         }
         // One that is about everybody at a time is about those who are there then, if any are.
         if judges.len() == before {
-            absent.into_iter().for_each(|actor| fail(actor, "it is not there at that time"));
+            for actor in absent {
+                fail(actor, "it is not there at that time");
+            }
         }
     }
     judges.sort_by_key(|judge| judge.actor);

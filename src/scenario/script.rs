@@ -232,7 +232,9 @@ impl Game for Script {
     }
 
     fn step(&mut self) -> Result<()> {
-        self.progress.ids.keys().for_each(|&index| self.news[index].clear());
+        for &index in self.progress.ids.keys() {
+            self.news[index].clear();
+        }
         self.has_edited_blocks = false;
         while self.cues.get(self.progress.cues_given).is_some_and(|cue| cue.0 <= self.progress.tick)
         {

@@ -214,7 +214,9 @@ impl<'a> Table<'a> {
             };
             let Some((at, inner)) = found else { break };
             (span, value) = (at, Some(inner.get_ref()));
-            if let Some(row) = error.row().filter(|_| inner.get_ref().is_str()) {
+            if let Some(row) = error.row()
+                && inner.get_ref().is_str()
+            {
                 let string = self.offset + inner.span().start..self.offset + inner.span().end;
                 if let Some(start) = self.file.row_of(string, row) {
                     return self.file.point_at(start, error);

@@ -123,7 +123,9 @@ impl HitboxIndex {
         }
         let Ok(mut filed) = self.filed.write() else { return false };
         if !filed.is_fresh {
-            characters.iter().for_each(|(id, character)| filed.refile(id, character));
+            for (id, character) in characters.iter() {
+                filed.refile(id, character);
+            }
             (filed.is_fresh, filed.lent) = (true, None);
         }
         true

@@ -78,13 +78,13 @@ impl Blend {
         self.pace = space.pace(self.position, &self.weights);
         let Some((heaviest, _)) = space.strides(&self.weights).next() else { return };
         let short_way = |cycles: f32| cycles - (cycles + 2.5) as i32 as f32 + 2.0;
-        for (slot, due) in self.footfalls.iter_mut().zip(heaviest.footfalls) {
+        for (slot, desired) in self.footfalls.iter_mut().zip(heaviest.footfalls) {
             // A footfall that moved across the present would be missed, or come twice.
-            let crosses = slot.zip(due).is_some_and(|(old, new)| {
+            let crosses = slot.zip(desired).is_some_and(|(old, new)| {
                 let ahead = short_way(old - phase as f32);
                 ahead * (ahead + short_way(new - old)) < 1e-8
             });
-            *slot = if crosses { *slot } else { due };
+            *slot = if crosses { *slot } else { desired };
         }
     }
 

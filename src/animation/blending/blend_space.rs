@@ -102,7 +102,9 @@ impl BlendSpace {
     pub(crate) fn star(clips: Vec<(ClipId, Vec2)>, reversed: Vec<(ClipId, Vec2)>) -> Self {
         let count = clips.len();
         let mut space = Self::plane([clips, reversed].concat());
-        space.points[count..].iter_mut().for_each(|point| point.is_reversed = true);
+        for point in space.points[count..].iter_mut() {
+            point.is_reversed = true;
+        }
         Self { layout: Layout::Star, ..space }
     }
 
@@ -148,7 +150,9 @@ impl BlendSpace {
                 if self.is_paced { point.stride.is_some() } else { gait.is_some() || !has_gait };
             let velocity = point.stride.as_ref().map_or(Vec2::ZERO, |stride| stride.velocity);
             point.stride = follows.then(|| Stride { velocity, ..Stride::of(clip, gait, feet) });
-            if let Some(stride) = point.stride.as_mut().filter(|_| point.is_reversed) {
+            if let Some(stride) = point.stride.as_mut()
+                && point.is_reversed
+            {
                 (stride.count, stride.velocity) = (-stride.count, -stride.velocity);
             }
         }

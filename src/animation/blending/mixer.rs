@@ -46,7 +46,9 @@ impl Mixer {
     }
 
     pub fn retune(&mut self, rig: &Rig) {
-        self.playbacks.iter_mut().for_each(|playback| playback.retune(rig));
+        for playback in self.playbacks.iter_mut() {
+            playback.retune(rig);
+        }
     }
 
     pub fn newest(&self) -> Option<&Playback> {
@@ -59,7 +61,7 @@ impl Mixer {
 
     #[inline]
     pub fn lone_playback(&self) -> Option<&Playback> {
-        self.newest().filter(|_| self.playbacks.len() == 1 && !self.is_fading())
+        if self.playbacks.len() == 1 && !self.is_fading() { self.newest() } else { None }
     }
 
     pub fn is_fading(&self) -> bool {
@@ -139,7 +141,9 @@ impl Mixer {
     }
 
     fn step(&mut self, dt: f64) {
-        self.playbacks.iter_mut().for_each(|playback| playback.advance(dt));
+        for playback in self.playbacks.iter_mut() {
+            playback.advance(dt);
+        }
         let is_running = |_: &_| self.playbacks.oldest().is_some_and(|playback| !playback.frozen);
         if let Some((_, left)) = self.inertia.as_mut().filter(is_running) {
             *left -= dt;
@@ -185,9 +189,13 @@ impl Mixer {
         for (index, playback) in (0..self.playbacks.len()).rev().zip(self.playbacks.iter().rev()) {
             let mut own = left * playback.weight();
             left -= own;
-            if let Some((inertia, seconds)) = self.inertia.as_ref().filter(|_| index == 0) {
+            if let Some((inertia, seconds)) = self.inertia.as_ref()
+                && index == 0
+            {
                 let old = own * inertia.weight(*seconds);
-                inertia.shares.iter().for_each(|&(clip, share)| visit(clip, old * share));
+                for &(clip, share) in inertia.shares.iter() {
+                    visit(clip, old * share);
+                }
                 own -= old;
             }
             playback.for_each_part(rig, |part| visit(part.clip, own * f64::from(part.weight)));
@@ -224,7 +232,9 @@ impl Mixer {
             }
             let target = if under == 0.0 { &mut *pose } else { &mut *own };
             playback.sample(rig, target, scratch);
-            if let Some((inertia, left)) = self.inertia.as_ref().filter(|_| index == 0) {
+            if let Some((inertia, left)) = self.inertia.as_ref()
+                && index == 0
+            {
                 inertia.apply(*left, target);
             }
             cover = if cover == 1.0 { 1.0 } else { under + weight };

@@ -62,7 +62,7 @@ impl Stack {
     /// The one playback that shows, if there is only one.
     #[inline]
     pub(crate) fn lone_playback(&self) -> Option<&Playback> {
-        self.base.lone_playback().filter(|_| !self.shows_a_layer())
+        if !self.shows_a_layer() { self.base.lone_playback() } else { None }
     }
 
     /// Whether anything plays over the base.
@@ -83,7 +83,9 @@ impl Stack {
 
     pub(crate) fn for_each_mixer(&mut self, mut visit: impl FnMut(&mut Mixer)) {
         visit(&mut self.base);
-        self.layers.iter_mut().for_each(|layer| visit(&mut layer.mixer));
+        for layer in &mut self.layers {
+            visit(&mut layer.mixer);
+        }
     }
 
     /// Each clip's share of the base layer. A clip may come more than once.

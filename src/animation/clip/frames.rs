@@ -283,7 +283,7 @@ impl Constant {
         // For its wider moves.
         dispatch!(Level::new(), _ => {
             for (group, offsets) in pose.iter_mut().zip(&*self.offsets) {
-                group[4..].iter_mut().zip(offsets).for_each(|(row, own)| *row = *own);
+                for (row, own) in group[4..].iter_mut().zip(offsets) { *row = *own; }
             }
             for (&group, rotations) in self.groups.iter().zip(&self.rotations) {
                 let Some(group) = pose.get_mut(group) else { break };
@@ -315,11 +315,11 @@ pub(super) fn compressed(
 
     let mut plain = constant.clone();
     for joint in (0..joints.len()).map(JointId::new) {
-        let (mut own, due) = (plain.get(joint)?, skeleton.rest_pose().get(joint)?);
-        if own.translation.abs_diff_eq(due.translation, noise(joint.index()))
-            && own.scale.abs_diff_eq(due.scale, NOISE)
+        let (mut own, desired) = (plain.get(joint)?, skeleton.rest_pose().get(joint)?);
+        if own.translation.abs_diff_eq(desired.translation, noise(joint.index()))
+            && own.scale.abs_diff_eq(desired.scale, NOISE)
         {
-            (own.translation, own.scale) = (due.translation, due.scale);
+            (own.translation, own.scale) = (desired.translation, desired.scale);
             plain.set(joint, own);
         }
     }
@@ -342,12 +342,11 @@ pub(super) fn compressed(
     let mut is_true = |span: [usize; 2], frame: usize| {
         packed.sample_between(span, times[frame], &mut poses[0].groups);
         exact.sample_between([frame; 2], times[frame], &mut poses[1].groups);
-        poses
-            .iter()
-            .zip(&mut matrices)
-            .for_each(|(pose, matrices)| skeleton.local_to_model(pose, matrices));
+        for (pose, matrices) in poses.iter().zip(&mut matrices) {
+            skeleton.local_to_model(pose, matrices);
+        }
         let mut all = matrices[0].iter().zip(&matrices[1]).zip(&levers);
-        all.all(|((own, due), &lever)| is_near(own, due, lever, most))
+        all.all(|((own, desired), &lever)| is_near(own, desired, lever, most))
     };
     let (mut kept, mut start) = (vec![0], 0);
     while is_true([start; 2], start) {
@@ -363,8 +362,8 @@ pub(super) fn compressed(
 }
 
 /// Whether a joint, and what it carries within `lever` metres, is within `most` metres of its place.
-fn is_near(own: &Mat4, due: &Mat4, lever: f32, most: f32) -> bool {
-    let off = |column: usize| (own.col(column) - due.col(column)).truncate().length();
+fn is_near(own: &Mat4, desired: &Mat4, lever: f32, most: f32) -> bool {
+    let off = |column: usize| (own.col(column) - desired.col(column)).truncate().length();
     off(3) <= most
-        && (0..3).all(|axis| off(axis) * lever <= most * due.col(axis).truncate().length())
+        && (0..3).all(|axis| off(axis) * lever <= most * desired.col(axis).truncate().length())
 }

@@ -93,8 +93,9 @@ impl Rig {
         };
         let course: Vec<Vec2> = (0..=COURSE_SAMPLES).map(place).collect();
         let strays = |(sample, at): (usize, &Vec2)| {
-            let due = course[0].lerp(course[COURSE_SAMPLES], sample as f32 / COURSE_SAMPLES as f32);
-            at.distance(due) > STRAYS * anatomy.height
+            let desired =
+                course[0].lerp(course[COURSE_SAMPLES], sample as f32 / COURSE_SAMPLES as f32);
+            at.distance(desired) > STRAYS * anatomy.height
         };
         if !course.iter().enumerate().any(strays) {
             return None;

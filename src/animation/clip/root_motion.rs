@@ -188,10 +188,9 @@ impl Trail {
         }
         if yaw.abs() < HIPS_TURN || !self.stays_upright {
             let yaw = if yaw.abs() < HIPS_TURN { 0.0 } else { yaw };
-            self.yaws
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(slot, index)| *slot = yaw * f64::from(index) / last);
+            for (slot, index) in self.yaws.iter_mut().zip(0..) {
+                *slot = yaw * f64::from(index) / last;
+            }
         }
     }
 }

@@ -120,7 +120,9 @@ impl AnimationController {
     pub(crate) fn set_speed_checked(&mut self, layer: LayerId, speed: f64) {
         // A one-shot that has ended holds its frame.
         if self.is_running_on(layer) {
-            self.newest_mut(layer).into_iter().for_each(|playback| playback.speed = speed);
+            if let Some(playback) = self.newest_mut(layer) {
+                playback.speed = speed;
+            }
         }
     }
 
@@ -135,7 +137,9 @@ impl AnimationController {
     }
 
     pub(crate) fn set_blend_position_checked(&mut self, layer: LayerId, position: Vec2) {
-        self.newest_mut(layer).into_iter().for_each(|playback| playback.blend.target = position);
+        if let Some(playback) = self.newest_mut(layer) {
+            playback.blend.target = position;
+        }
     }
 
     /// Sets how much of a layer shows, from 0 to 1, at once. It starts at 1.
@@ -182,11 +186,6 @@ impl AnimationController {
         self.newest(LayerId::BASE)
             .and_then(|playback| playback.heaviest(&self.rig))
             .map_or(0.0, |part| part.time)
-    }
-
-    /// Whether the base layer's clip is a loop, or a one-shot that has not ended.
-    pub fn is_running(&self) -> bool {
-        self.is_running_on(LayerId::BASE)
     }
 
     /// [`is_running`](Self::is_running), for any layer.

@@ -197,7 +197,11 @@ impl Playback {
     /// Its one clip, if it has only one and plays it as the rig is set to.
     #[inline]
     pub fn lone_part(&self, rig: &Rig) -> Option<Part> {
-        self.heaviest(rig).filter(|_| self.blend.weights.len() <= 1 && self.root_motion.is_none())
+        if self.blend.weights.len() <= 1 && self.root_motion.is_none() {
+            self.heaviest(rig)
+        } else {
+            None
+        }
     }
 
     fn root_motion(&self, rig: &Rig, clip: ClipId) -> RootMotion {
@@ -209,7 +213,9 @@ impl Playback {
         let (mut travel, mut share) = (Travel::default(), 0.0);
         self.for_each_part(rig, |Part { clip, weight, time, rate }| {
             let how = self.root_motion(rig, clip);
-            if let Some(track) = rig.root_track(clip).filter(|_| how.is_used()) {
+            if let Some(track) = rig.root_track(clip)
+                && how.is_used()
+            {
                 let to = time + self.played(dt) * rate;
                 let to = if self.looping { to } else { to.clamp(0.0, self.duration) };
                 travel = travel.plus(track.between(time, to).as_used(how), weight.into());
@@ -317,7 +323,9 @@ impl Playbacks {
 impl FromIterator<Playback> for Playbacks {
     fn from_iter<I: IntoIterator<Item = Playback>>(all: I) -> Self {
         let mut playbacks = Self::default();
-        all.into_iter().for_each(|playback| playbacks.push(playback));
+        for playback in all {
+            playbacks.push(playback);
+        }
         playbacks
     }
 }

@@ -150,11 +150,12 @@ impl AnimationController {
 
     /// Advances by `seconds`, and queues all that happens then, on any layer.
     fn reach(&mut self, seconds: f64, update: &mut Update) {
-        let (mut due, mut ends, mut starts) = (0u64, 0u64, 0u64);
+        let (mut desired, mut ends, mut starts) = (0u64, 0u64, 0u64);
         for moment in self.state.stack.ids().filter_map(|layer| self.next_moment(layer, update)) {
-            let playback = self.newest(moment.layer).filter(|_| moment.seconds <= seconds + 1e-9);
+            let playback =
+                if moment.seconds <= seconds + 1e-9 { self.newest(moment.layer) } else { None };
             let bit = u64::from(playback.is_some()) << moment.layer.0;
-            due |= bit;
+            desired |= bit;
             ends |= if moment.is_end { bit } else { 0 };
             starts |= if playback.is_some_and(|playback| moment.seconds == playback.delay()) {
                 bit
@@ -168,7 +169,7 @@ impl AnimationController {
             update.first_chained_play = PlayId(self.state.plays);
         }
         self.advance(seconds);
-        for layer in self.state.stack.ids().filter(|layer| due >> layer.0 & 1 == 1) {
+        for layer in self.state.stack.ids().filter(|layer| desired >> layer.0 & 1 == 1) {
             self.arrive(layer, ends >> layer.0 & 1 == 1, starts >> layer.0 & 1 == 1);
         }
     }
@@ -180,7 +181,9 @@ impl AnimationController {
         if is_end && playback.blend.pace != 0.0 {
             playback.stop_at_end();
         }
-        if let Some(part) = playback.heaviest(rig).filter(|_| playback.is_fresh || !has_not_moved) {
+        if let Some(part) = playback.heaviest(rig)
+            && (playback.is_fresh || !has_not_moved)
+        {
             let (clip, play) = (part.clip, playback.id);
             playback.give_cues(rig, has_not_moved, |cue| match cue {
                 Cue::Marker(marker) => {

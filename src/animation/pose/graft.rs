@@ -53,7 +53,9 @@ impl Skeleton {
     /// A joint and all that move with it.
     pub(crate) fn branch(&self, root: JointId) -> impl Iterator<Item = JointId> {
         let mut carriers: Vec<_> = self.joints().iter().map(|joint| joint.parent()).collect();
-        self.grafts.iter().for_each(|graft| carriers[graft.joint.index()] = Some(graft.onto));
+        for graft in &self.grafts {
+            carriers[graft.joint.index()] = Some(graft.onto);
+        }
         let mut inside: Vec<bool> = self.joints().iter().map(|joint| joint.id() == root).collect();
         // A piece may come before the joint that it is grafted onto.
         for _ in 0..=self.grafts.len() {

@@ -97,7 +97,9 @@ impl<'a> Bind<'a> {
     /// What found no partner, as sentences for a person.
     pub fn remarks(&self) -> Vec<String> {
         let mut is_used = vec![false; self.source.joints().len()];
-        self.links.iter().flatten().for_each(|link| is_used[link.source.index()] = true);
+        for link in self.links.iter().flatten() {
+            is_used[link.source.index()] = true;
+        }
         let is_linked: Vec<bool> = self.links.iter().map(Option::is_some).collect();
         let remark = |what: &str, skeleton: &Skeleton, has_partner: &[bool]| {
             let lone = skeleton

@@ -40,7 +40,9 @@ impl Rig {
 
     /// The same rig turned by that, unless it has been placed.
     pub(crate) fn facing_as_declared(mut self) -> Self {
-        if let Some(forward) = self.declared_forward().filter(|_| !self.is_placed) {
+        if let Some(forward) = self.declared_forward()
+            && !self.is_placed
+        {
             self.set_frame(forward.frame(1.0));
         }
         self

@@ -16,7 +16,7 @@ const HEAD_RADIUS: f32 = 0.075;
 
 /// A character file's corrections to what the skin says.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct BoneBoundsOptions {
+pub(crate) struct FleshOptions {
     pub include: Vec<JointId>,
     pub exclude: Vec<JointId>,
     /// Metres around a joint that has no skin.
@@ -26,10 +26,10 @@ pub(crate) struct BoneBoundsOptions {
 impl Flesh {
     /// Measures a rig's skin. With no mesh, every bone but roots and controls gets a small cube.
     pub fn new(rig: &Rig) -> Self {
-        Self::with_options(rig, &BoneBoundsOptions::default())
+        Self::with_options(rig, &FleshOptions::default())
     }
 
-    pub(crate) fn with_options(rig: &Rig, options: &BoneBoundsOptions) -> Self {
+    pub(crate) fn with_options(rig: &Rig, options: &FleshOptions) -> Self {
         let joints = rig.skeleton().joints();
         let rest = rig.skeleton().rest_matrices();
         let mut points = vec![Vec::new(); joints.len()];

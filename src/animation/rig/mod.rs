@@ -179,7 +179,9 @@ impl Rig {
         pose: &mut LocalPose,
     ) {
         self[clip].sample_first(joints, time, pose);
-        if let Some(track) = self.root_track(clip).filter(|_| how != RootMotion::Keep) {
+        if let Some(track) = self.root_track(clip)
+            && how != RootMotion::Keep
+        {
             track.strip(how, time, pose);
         }
     }

@@ -72,7 +72,9 @@ impl Step<'_> {
         let wish = self.wish + motor.velocity.root_motion;
         motor.slide(scene, travel, wish);
         let is_pressed = |wall: &Contact| wish.dot(wall.normal.xz()) < -1e-6;
-        if let Some(wall) = self.last_wall.filter(is_pressed).filter(|_| motor.wall.is_none()) {
+        if let Some(wall) = self.last_wall.filter(is_pressed)
+            && motor.wall.is_none()
+        {
             motor.keep_contact(scene, wall);
         }
     }

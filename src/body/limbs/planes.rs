@@ -94,9 +94,11 @@ mod tests {
             let limits: Limits = (0..count).map(limit).collect();
             let target = DVec2::new(random.f64(), random.f64()) - 0.5;
             match (nearest(target, &limits), nearest_of_all_candidates(target, &limits)) {
-                (Some(found), Some(due)) if found.abs_diff_eq(due, 1e-6) => solved += 1,
+                (Some(found), Some(desired)) if found.abs_diff_eq(desired, 1e-6) => solved += 1,
                 (None, None) => {}
-                (found, due) => panic!("{found:?}, not {due:?}, for {target} in {limits:?}"),
+                (found, desired) => {
+                    panic!("{found:?}, not {desired:?}, for {target} in {limits:?}")
+                }
             }
         }
         assert!((1000..2900).contains(&solved), "{solved}");

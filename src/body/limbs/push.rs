@@ -93,22 +93,29 @@ pub(in crate::body) fn push(
     let ease = motor.settings().ease_speed * dt;
     let mut limits = Limits::new();
     for wall in &walls {
-        // At this much, the body comes no nearer to the wall, and is not thrown back from it.
+        // All of these are offsets along the wall's normal.
         let closing = (-travel.dot(wall.normal)).max(0.0);
-        let stay = offset.dot(wall.normal) + closing;
-        let limb_did_it = last.is_some_and(|last| wall.need(&last, shrink) < stay + ROUNDING);
-        let most = if limb_did_it { f64::INFINITY } else { stay + ease };
-        let held_need = wall.need(&held, shrink);
-        limits.push((wall.normal, held_need.min(stay).max(wall.need(&now, shrink).min(most))));
-        if held_need > (stay - closing).max(0.0) + ROUNDING && closing > ROUNDING {
+        let to_stay_put = offset.dot(wall.normal) + closing;
+        let to_clear_now = wall.need(&now, shrink);
+        let to_clear_cycle = wall.need(&held, shrink);
+
+        // A limb that has just swung into the wall pushes at once. Any other overlap eases out.
+        let was_clear = last.is_some_and(|last| wall.need(&last, shrink) < to_stay_put + ROUNDING);
+        let pushed = if was_clear { to_clear_now } else { to_clear_now.min(to_stay_put + ease) };
+        // The whole cycle only keeps the body from coming nearer, and never throws it back.
+        let kept_off = to_clear_cycle.min(to_stay_put);
+        limits.push((wall.normal, kept_off.max(pushed)));
+
+        let is_stopped = to_clear_cycle > (to_stay_put - closing).max(0.0) + ROUNDING;
+        if is_stopped && closing > ROUNDING {
             motor.wall.get_or_insert(wall.contact);
         }
     }
     let catch_up = ease + CATCH_UP * travel.length();
     let goal = planes::nearest(DVec2::ZERO, &limits).unwrap_or_default();
     let eased = offset.move_towards(goal, catch_up);
-    let due = planes::nearest(eased, &limits).unwrap_or(eased);
-    if offset == DVec2::ZERO && due.length() <= ROUNDING / 2.0 {
+    let desired = planes::nearest(eased, &limits).unwrap_or(eased);
+    if offset == DVec2::ZERO && desired.length() <= ROUNDING / 2.0 {
         return Ok(());
     }
 
@@ -116,12 +123,12 @@ pub(in crate::body) fn push(
     let swing = last.map_or(0.0, |last| now.growth_since(&last));
     let pace = travel.length() + catch_up;
     let follower = motor.follower(scene, start, pace, swing).ok_or(LeftBehind { catch_up })?;
-    let mut body = follower.reach(due);
+    let mut body = follower.reach(desired);
     if let Some(reached) = body.map(|body| follower.offset_of(body)) {
         // What is no wall, such as the foot of a bank, can still turn a push aside. At rest that must
         // not cost room, or the body would win it back and lose it again without end.
         let overlap = |at| overlap(&walls, &held, shrink, at);
-        let is_turned = travel.length() < ROUNDING && reached.distance(due) > ROUNDING;
+        let is_turned = travel.length() < ROUNDING && reached.distance(desired) > ROUNDING;
         if is_turned && overlap(reached) > overlap(offset) {
             body = None;
         }
@@ -170,10 +177,13 @@ fn find_walls(
 ) -> f64 {
     let core_width = motor.core_size().width;
     let overhang = held.radius() - core_width / 2.0;
+    if overhang <= 0.0 {
+        return 0.0;
+    }
     let mut leeway = Leeway { toward: DVec2::ZERO, spare: overhang.min(USUAL_OFFSET * core_width) };
     let mut shrink = 0.0;
     // An offset from one wall can take the limbs toward another.
-    for _ in (0..MAX_SEARCHES).filter(|_| overhang > 0.0) {
+    for _ in 0..MAX_SEARCHES {
         walls::find(scenery, motor, held, heading, leeway, walls);
         if walls.is_empty() {
             return 0.0;

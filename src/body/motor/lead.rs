@@ -233,9 +233,9 @@ impl Follower<'_> {
             return None;
         }
         if rise.abs() > NEGLIGIBLE {
-            let due = body.position.y + rise;
+            let desired = body.position.y + rise;
             let contact = self.sweeper.rise_or_fall(&mut body.position, rise);
-            if contact.is_some() && (due - body.position.y).abs() > TOGETHER {
+            if contact.is_some() && (desired - body.position.y).abs() > TOGETHER {
                 return None;
             }
         }

@@ -57,7 +57,7 @@ impl Motor {
         }
         self.core = self.settings.core(stance);
         self.is_resized = false;
-        self.grip = self.grip.filter(|_| stance == Stance::Hang);
+        self.grip = if stance == Stance::Hang { self.grip } else { None };
         self.place.position += nudge;
         self.snap_to_ground(scene);
         true
@@ -67,13 +67,13 @@ impl Motor {
     /// tallest stance that fits.
     #[inline]
     fn regain_core(&mut self, scene: &Scene, events: &mut BodyEvents) {
-        let due = self.settings.core(self.stance);
-        if due == self.core || self.enter_stance(scene, self.stance, events) {
+        let desired = self.settings.core(self.stance);
+        if desired == self.core || self.enter_stance(scene, self.stance, events) {
             self.is_resized = false;
             return;
         }
         for lower in [Stance::Crouch, Stance::Prone] {
-            if self.is_resized && self.settings.core(lower).height < due.height {
+            if self.is_resized && self.settings.core(lower).height < desired.height {
                 self.enter_stance(scene, lower, events);
             }
         }

@@ -221,6 +221,6 @@ impl Motor {
     fn set_mirrored_place(&mut self, mirrored: Place) {
         let place = mirror_place(mirrored, self.core.height);
         self.place.position = place.position;
-        self.grip = place.ground.filter(|_| has_grip(&mirrored));
+        self.grip = if has_grip(&mirrored) { place.ground } else { None };
     }
 }

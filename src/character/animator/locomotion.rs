@@ -77,7 +77,7 @@ impl Locomotion {
         let (_, left) = self.duck.get_or_insert_with(|| {
             let is_crouch = (from, to) == (Stance::Stand, Stance::Crouch);
             self.cue = is_crouch.then_some(Role::Duck);
-            let clip = def.role_clips.clip(Role::Duck).filter(|_| is_crouch);
+            let clip = if is_crouch { def.role_clips.clip(Role::Duck) } else { None };
             (to, clip.map_or(blend_into(to), |clip| def.rig[clip].duration()))
         });
         *left -= dt;

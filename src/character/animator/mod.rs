@@ -10,10 +10,10 @@ use glam::{DVec2, Vec3Swizzles};
 
 use self::action::RunningAction;
 use self::locomotion::Locomotion;
-use self::machine::chart::Machine;
+use self::machine::graph::Machine;
 use self::warp::Warping;
 use super::def::Definition;
-use super::input::wishes::HeldInput;
+use super::input::wishes::Wishes;
 use super::{Event, EventQueue};
 use crate::animation::{AnimationController, AnimationEvent, Update};
 use crate::base::math::{flat, yaw_rotation};
@@ -43,7 +43,7 @@ impl Animator {
             locomotion: Locomotion::default(),
             action: None,
             warp: None,
-            machine: Machine::new(&def.chart),
+            machine: Machine::new(&def.graph),
             gait_cycle: 0.0,
             headroom: None,
         }
@@ -91,7 +91,9 @@ impl Animator {
         if let AnimationEvent::Finished { play, .. } = event {
             self.action.take_if(|action| action.id == play && !action.holds);
             self.locomotion.on_finished(play);
-            self.warp.iter_mut().for_each(|warp| warp.has_finished |= warp.play == play);
+            if let Some(warp) = &mut self.warp {
+                warp.has_finished |= warp.play == play;
+            }
         }
         if let AnimationEvent::Finished { play, .. } | AnimationEvent::Interrupted { play, .. } =
             event
@@ -104,13 +106,7 @@ impl Animator {
 
     /// What the body is asked to do in this tick, but for its limbs.
     #[inline]
-    pub fn body_input(
-        &self,
-        def: &Definition,
-        input: &HeldInput,
-        body: &Body,
-        dt: f64,
-    ) -> BodyInput {
+    pub fn body_input(&self, def: &Definition, input: &Wishes, body: &Body, dt: f64) -> BodyInput {
         BodyInput {
             vertical: if self.is_movement_locked() { 0.0 } else { input.vertical },
             height: self.core_height(def, body, dt),
@@ -150,7 +146,7 @@ impl Animator {
         dt: f64,
     ) {
         self.locomotion.after_step(def, body, events, dt);
-        self.machine.after_step(&def.chart, events, dt);
+        self.machine.after_step(&def.graph, events, dt);
         self.measure_headroom(def, body, scenery);
     }
 
@@ -173,13 +169,13 @@ impl Animator {
     }
 
     #[inline]
-    fn wished_velocity(&self, input: &HeldInput) -> DVec2 {
+    fn wished_velocity(&self, input: &Wishes) -> DVec2 {
         if self.is_movement_locked() { DVec2::ZERO } else { input.velocity() }
     }
 
     /// The part of the wish that gaits with root motion leave to the body.
     #[inline]
-    pub fn steering_velocity(&self, input: &HeldInput) -> DVec2 {
+    pub fn steering_velocity(&self, input: &Wishes) -> DVec2 {
         let is_own_gait =
             self.action.map_or(!self.locomotion.shows_a_mode(), |action| action.is_gait);
         let share = if is_own_gait { 1.0 - self.controller.travel_share() } else { 1.0 };
@@ -189,7 +185,7 @@ impl Animator {
 
 pub(crate) struct AnimatorContext<'a> {
     pub def: &'a Definition,
-    pub input: &'a HeldInput,
+    pub input: &'a Wishes,
     pub facing: &'a mut f64,
     pub body: &'a mut Body,
     pub events: &'a mut EventQueue,

@@ -163,13 +163,19 @@ impl Animator {
     /// Whether locomotion must wait to take over from an action: it has no room, and is taller.
     #[inline]
     pub(super) fn must_stay_low(&self, context: &AnimatorContext) -> bool {
-        let Some(headroom) = self.headroom.filter(|_| self.locomotion.has_given_way()) else {
+        if !self.locomotion.has_given_way() {
+            return false;
+        }
+        let Some(headroom) = self.headroom else {
             return false;
         };
         let (def, time) = (context.def, self.controller.time());
-        let due = def.gaits(context.body.stance()).map_or(0.0, |gaits| gaits.height);
-        due > headroom
-            && self.controller.clip().is_some_and(|clip| def.height_between(clip, time, time) < due)
+        let desired = def.gaits(context.body.stance()).map_or(0.0, |gaits| gaits.height);
+        desired > headroom
+            && self
+                .controller
+                .clip()
+                .is_some_and(|clip| def.height_between(clip, time, time) < desired)
     }
 
     /// The height for the core, while an action lowers that.
@@ -255,6 +261,8 @@ impl Animator {
     }
 
     pub fn set_warp_target(&mut self, target: DVec3) {
-        self.warp.iter_mut().for_each(|warp| warp.target = target);
+        if let Some(warp) = &mut self.warp {
+            warp.target = target;
+        }
     }
 }

@@ -5,15 +5,15 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::measure::{ClipFacts, Ruler};
+use super::measure::{ClipFacts, Measurer};
 use super::roles::{Role, RoleClips};
 use super::silhouette::Silhouette;
 use super::stances::{self, rounded_up};
 use super::{Definition, gaits, guess, identity, moves, rigging};
-use crate::animation::{BoneBoundsOptions, ClipId, Flesh, JointId, Rig, RootMotion};
+use crate::animation::{ClipId, Flesh, FleshOptions, JointId, Rig, RootMotion};
 use crate::base::check::{self, MAX_SPEED};
 use crate::body::{Stance, scale_for};
-use crate::character::animator::machine::chart::Chart;
+use crate::character::animator::machine::graph::StateGraph;
 use crate::character::{CharacterDef, CharacterSettings, ClipSettings, FeetPolicy, Guess};
 use crate::{Error, Result};
 
@@ -61,18 +61,21 @@ impl CharacterDef {
         let own_clips = rig.clips().len();
         let move_clips = moves::find_clips(&mut rig, settings)?;
         rigging::apply(&mut rig, settings)?;
-        let bone_bounds = Flesh::with_options(&rig, &bone_bounds_options(&rig, settings)?);
+        let flesh = Flesh::with_options(&rig, &flesh_options(&rig, settings)?);
         let mut role_clips = RoleClips::new(&rig, own_clips, &settings.roles)?;
-        move_clips.into_iter().for_each(|(role, clip)| role_clips.set(role, clip));
+        for (role, clip) in move_clips {
+            role_clips.set(role, clip);
+        }
         moves::take_out_rises(&mut rig, own_clips, &role_clips, settings)?;
-        let ruler = Ruler::new(&rig, &bone_bounds);
-        let mut clips = clip_facts(&rig, &role_clips, &ruler, settings)?;
+        let measurer = Measurer::new(&rig, &flesh);
+        let mut clips = clip_facts(&rig, &role_clips, &measurer, settings)?;
 
         let measured = |roles: [Role; 2]| {
             let performers = roles.into_iter().filter_map(|role| role_clips.performer(role));
             performers.map(|(_, clip)| clips[clip.index()].height).reduce(f64::max).map(rounded_up)
         };
-        let height_in = |roles| measured(roles).unwrap_or_else(|| rounded_up(ruler.rest_height()));
+        let height_in =
+            |roles| measured(roles).unwrap_or_else(|| rounded_up(measurer.rest_height()));
         let stand = height_in([Role::Idle, Role::Walk]);
         if settings.height.is_none() && !(0.01..=1000.0).contains(&stand) {
             let cure = "use a model that stands on y = 0, and set `scale` if it is not in metres";
@@ -85,24 +88,23 @@ impl CharacterDef {
             .map(|roles| measured(roles).filter(|height| (0.01..=1000.0).contains(height)));
         // An upright body's limbs fold in, but a spider's legs are its width.
         let idle = role_clips.performer(Role::Idle).map(|(_, clip)| clip);
-        let footprint = if rig.is_humanoid() { 0.0 } else { rounded_up(ruler.footprint(idle)) };
+        let footprint = if rig.is_humanoid() { 0.0 } else { rounded_up(measurer.footprint(idle)) };
         let mut body = settings.body(stand, crouch.unwrap_or(f64::INFINITY), hang, footprint);
         body.check()?;
         stances::add_cores(&mut body, &rig, &clips, prone, settings)?;
         body.check()?;
         let moves = moves::build(&rig, &body, slide, settings)?;
-        moves::float_swimmers(&role_clips, &ruler, &body, settings, &mut clips);
+        moves::float_swimmers(&role_clips, &measurer, &body, settings, &mut clips);
 
         let scale = scale_for(body.stand.height);
-        measure_gaits(&rig, own_clips, &role_clips, &ruler, scale, &mut clips);
+        measure_gaits(&rig, own_clips, &role_clips, &measurer, scale, &mut clips);
         let loops =
             [Role::Idle, Role::Walk, Role::Run, Role::Sprint, Role::CrouchIdle, Role::CrouchWalk];
         for clip in loops.into_iter().filter_map(|role| role_clips.clip(role)) {
-            clips[clip.index()].silhouette =
-                Silhouette::new(&rig, &bone_bounds, clip, scale as f32);
+            clips[clip.index()].silhouette = Silhouette::new(&rig, &flesh, clip, scale as f32);
         }
         let hang_top =
-            role_clips.performer(Role::Hang).map(|(_, clip)| ruler.top_at_start(&rig[clip]));
+            role_clips.performer(Role::Hang).map(|(_, clip)| measurer.top_at_start(&rig[clip]));
         let (gaits, strafes) = gaits::build(&mut rig, &role_clips, &clips, settings)?;
         let gaps = [
             role_clips.long_takes(&rig, own_clips),
@@ -112,9 +114,9 @@ impl CharacterDef {
         .concat();
         let blend_time = check::seconds("blend_time", settings.blend_time.unwrap_or(0.2))?;
         let turn_speed = settings.turn_speed.unwrap_or(720.0);
-        let chart = Chart::new(&rig, settings, blend_time)?;
+        let graph = StateGraph::new(&rig, settings, blend_time)?;
         let hints = guess::hints(&rig, &body, settings);
-        let notes = [rig.warnings(), &hints, &gaps, &chart.lacking_modes(&moves)].concat();
+        let notes = [rig.warnings(), &hints, &gaps, &graph.lacking_modes(&moves)].concat();
         Ok(Self(Arc::new(Definition {
             turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
                 .to_radians(),
@@ -123,7 +125,7 @@ impl CharacterDef {
             filter: settings.filter(),
             hang_offset: hang_top.map_or(0.0, |top| body.core(Stance::Hang).height - top),
             identity: identity::Identity::new(settings),
-            chart,
+            graph,
             built_in_moves: settings.all_moves().collect(),
             moves,
             given_clips,
@@ -141,7 +143,7 @@ impl CharacterDef {
             strafes,
             guesses,
             rig: Arc::new(rig),
-            bone_bounds,
+            flesh,
             role_clips,
             clips,
             body,
@@ -151,14 +153,14 @@ impl CharacterDef {
     }
 }
 
-fn bone_bounds_options(rig: &Rig, settings: &CharacterSettings) -> Result<BoneBoundsOptions> {
+fn flesh_options(rig: &Rig, settings: &CharacterSettings) -> Result<FleshOptions> {
     let joints = |key: &str, names: &Option<Vec<String>>| -> Result<Vec<JointId>> {
         let find =
             |name: &String| rig.skeleton().find_joint(name).map_err(|error| error.for_key(key));
         names.iter().flatten().map(find).collect()
     };
     let padding = settings.padding.map(|padding| check::in_range("padding", padding, 0.0..=100.0));
-    Ok(BoneBoundsOptions {
+    Ok(FleshOptions {
         include: joints("include_joints", &settings.include_joints)?,
         exclude: joints("exclude_joints", &settings.exclude_joints)?,
         padding: padding.transpose()?.map(|padding| padding as f32),
@@ -168,7 +170,7 @@ fn bone_bounds_options(rig: &Rig, settings: &CharacterSettings) -> Result<BoneBo
 fn clip_facts(
     rig: &Rig,
     role_clips: &RoleClips,
-    ruler: &Ruler,
+    measurer: &Measurer,
     settings: &CharacterSettings,
 ) -> Result<Vec<ClipFacts>> {
     let mut by_id = BTreeMap::new();
@@ -207,9 +209,9 @@ fn clip_facts(
         let measured = measured.filter(|velocity| velocity.length().is_normal());
         let given = travel_speed.map(|speed| measured.map_or(DVec2::Y, DVec2::normalize) * speed);
         let height = if rig.root_motion(id) == RootMotion::Use3d {
-            ruler.clip_heights(id, feet).into_iter().fold(0.0, f64::max)
+            measurer.clip_heights(id, feet).into_iter().fold(0.0, f64::max)
         } else {
-            ruler.clip_height(clip, feet)
+            measurer.clip_height(clip, feet)
         };
         ClipFacts {
             feet,
@@ -233,7 +235,7 @@ fn measure_gaits(
     rig: &Rig,
     own_clips: usize,
     role_clips: &RoleClips,
-    ruler: &Ruler,
+    measurer: &Measurer,
     scale: f64,
     clips: &mut [ClipFacts],
 ) {
@@ -257,7 +259,7 @@ fn measure_gaits(
         }
         // It has no feet that are known as such, so its lowest bones stand in for them.
         let tolerance = (PLANT_TOLERANCE * scale) as f32;
-        let measured = ruler.travel_speed(&rig[clip], gait == Role::HangMove, tolerance);
+        let measured = measurer.travel_speed(&rig[clip], gait == Role::HangMove, tolerance);
         // Feet that hardly slide belong to a clip that is not in place, or has no real steps.
         let speed = measured.filter(|&speed| speed > 0.2 * usual * scale).unwrap_or(usual * scale);
         clips[clip.index()].velocity = Some(DVec2::Y * speed);

@@ -129,7 +129,7 @@ fn soles(rig: &Rig, role_clips: &RoleClips) -> f32 {
 
 /// For a skeleton that cannot be meant to be that many metres tall.
 pub(super) fn needed_scale(height: f64, settings: &CharacterSettings) -> Option<f64> {
-    likely_scale(height, settings).filter(|_| !POSSIBLE_HEIGHTS.contains(&height))
+    if !POSSIBLE_HEIGHTS.contains(&height) { likely_scale(height, settings) } else { None }
 }
 
 /// For one that is unlikely to be, and whose settings do not say that it is.

@@ -74,7 +74,7 @@ impl CharacterDef {
     }
 
     fn make_table(&self) -> Kind {
-        let Definition { rig, chart, identity, .. } = &*self.0;
+        let Definition { rig, graph, identity, .. } = &*self.0;
         let mut layers = vec!["base".to_owned()];
         layers.extend(rig.layers().iter().map(|layer| layer.name().to_owned()));
         let state =
@@ -92,9 +92,9 @@ impl CharacterDef {
             durations: rig.clips().iter().map(Clip::duration).collect(),
             markers: rig.marker_names().to_vec(),
             spaces: self.space_names(),
-            states: chart.state_names().map(state).collect(),
+            states: graph.state_names().map(state).collect(),
             layers,
-            parameters: chart.parameter_names().map(str::to_owned).collect(),
+            parameters: graph.parameter_names().map(str::to_owned).collect(),
             stances: self.0.stance_names.clone(),
             moves: self.moves().names().map(Name::to_string).collect(),
         };

@@ -14,20 +14,20 @@ const SAMPLES: u32 = 48;
 /// The share of its height that a body stands on. Even the hands of long arms are higher.
 const FOOTING: f32 = 0.04;
 
-pub(super) struct Ruler<'a> {
+pub(super) struct Measurer<'a> {
     rig: &'a Rig,
-    bone_bounds: &'a Flesh,
+    flesh: &'a Flesh,
     /// The skin's vertices, by the joint that moves them most.
     skin: Vec<Vec<&'a Vertex>>,
 }
 
-impl<'a> Ruler<'a> {
-    pub fn new(rig: &'a Rig, bone_bounds: &'a Flesh) -> Self {
+impl<'a> Measurer<'a> {
+    pub fn new(rig: &'a Rig, flesh: &'a Flesh) -> Self {
         let mut skin = vec![Vec::new(); rig.skeleton().joints().len()];
         for vertex in rig.mesh().skin() {
             skin[rig.mesh().bindings()[usize::from(vertex.bindings[0])].joint.index()].push(vertex);
         }
-        Self { rig, bone_bounds, skin }
+        Self { rig, flesh, skin }
     }
 
     fn for_each_pose(&self, clip: &Clip, visit: impl FnMut(&[Mat4])) {
@@ -71,7 +71,7 @@ impl<'a> Ruler<'a> {
     pub fn head_height(&self, clip: ClipId) -> f64 {
         let (head, mut sum) = (self.rig.anatomy().spine.last().copied(), 0.0);
         self.for_each_pose(&self.rig[clip], |matrices| {
-            let joint = head.or_else(|| Some(self.bone_bounds.highest_bone(matrices)?.bone));
+            let joint = head.or_else(|| Some(self.flesh.highest_bone(matrices)?.bone));
             sum += joint.map_or(0.0, |joint| f64::from(matrices[joint.index()].w_axis.y));
         });
         Some(sum / f64::from(SAMPLES + 1)).filter(|height| height.is_finite()).unwrap_or(0.0)
@@ -82,7 +82,7 @@ impl<'a> Ruler<'a> {
         let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
         clip.sample(0.0, &mut pose);
         self.rig.skeleton().local_to_model(&pose, &mut matrices);
-        self.bone_bounds.highest_bone(&matrices).map_or(0.0, |bone| bone.height.into())
+        self.flesh.highest_bone(&matrices).map_or(0.0, |bone| bone.height.into())
     }
 
     pub fn rest_height(&self) -> f64 {
@@ -98,7 +98,7 @@ impl<'a> Ruler<'a> {
         self.rig.skeleton().local_to_model(&pose, &mut matrices);
         self.rig.mesh().skinning_matrices(&matrices, &mut skinning);
         let mut points = Vec::new();
-        for (bone, matrix) in self.bone_bounds.posed(&matrices) {
+        for (bone, matrix) in self.flesh.posed(&matrices) {
             match self.skin[bone.joint.index()].as_slice() {
                 [] => points.push(matrix.w_axis.truncate()),
                 skin => points.extend(skin.iter().map(|vertex| vertex.skinned(&skinning))),
@@ -121,16 +121,14 @@ impl<'a> Ruler<'a> {
         feet: FeetPolicy,
         skinning: &mut Vec<Mat4>,
     ) -> f64 {
-        let lift = self
-            .bone_bounds
-            .lowest_bone(matrices)
-            .map_or(0.0, |bone| feet.offset(bone.height.into()));
+        let lift =
+            self.flesh.lowest_bone(matrices).map_or(0.0, |bone| feet.offset(bone.height.into()));
         self.rig.mesh().skinning_matrices(matrices, skinning);
         let mut top = (height - lift) as f32;
         // The highest first, which rules most of the others out.
-        let highest = self.bone_bounds.highest_bone(matrices).map(|top| top.bone);
+        let highest = self.flesh.highest_bone(matrices).map(|top| top.bone);
         for is_highest in [true, false] {
-            for (bone, matrix) in self.bone_bounds.posed(matrices) {
+            for (bone, matrix) in self.flesh.posed(matrices) {
                 if (Some(bone.joint) == highest) == is_highest && bone.top(matrix) > top {
                     let vertices = self.skin[bone.joint.index()].iter();
                     let skin_top =
@@ -148,9 +146,9 @@ impl<'a> Ruler<'a> {
     pub fn travel_speed(&self, clip: &Clip, hangs: bool, tolerance: f32) -> Option<f64> {
         let support = |matrices: &[Mat4]| {
             if hangs {
-                self.bone_bounds.highest_bone(matrices).map(|top| (top.bone, -top.height))
+                self.flesh.highest_bone(matrices).map(|top| (top.bone, -top.height))
             } else {
-                self.bone_bounds.lowest_bone(matrices).map(|low| (low.bone, low.height))
+                self.flesh.lowest_bone(matrices).map(|low| (low.bone, low.height))
             }
         };
         let mut steps = Vec::new();

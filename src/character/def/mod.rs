@@ -20,9 +20,9 @@ use glam::DVec2;
 
 use self::gaits::{Gaits, StanceGaits};
 use self::guess::Guess;
-use self::measure::{ClipFacts, Ruler};
+use self::measure::{ClipFacts, Measurer};
 use self::roles::{Role, RoleClips};
-use super::animator::machine::chart::Chart;
+use super::animator::machine::graph::StateGraph;
 use super::{Move, ParameterId, StateId};
 use crate::animation::{ClipId, Flesh, Rig};
 use crate::base::words;
@@ -39,7 +39,7 @@ pub struct CharacterDef(pub(crate) Arc<Definition>);
 #[derive(Clone, Debug)]
 pub(crate) struct Definition {
     pub rig: Arc<Rig>,
-    pub bone_bounds: Flesh,
+    pub flesh: Flesh,
     pub role_clips: RoleClips,
     gaits: StanceGaits,
     strafes: Vec<ClipId>,
@@ -51,7 +51,7 @@ pub(crate) struct Definition {
     stance_names: Vec<String>,
     /// Some clip has a lift.
     pub has_lifts: bool,
-    pub chart: Chart,
+    pub graph: StateGraph,
     /// Its legs bend to the ground.
     pub plants_feet: bool,
     /// Its gait follows the wished speed, whatever walls leave of that.
@@ -93,7 +93,7 @@ impl Definition {
     /// The greatest height of a clip's pose between two of its times, in metres.
     pub fn height_between(&self, clip: ClipId, from: f64, to: f64) -> f64 {
         let facts = &self.clips[clip.index()];
-        let measure = || Ruler::new(&self.rig, &self.bone_bounds).clip_heights(clip, facts.feet);
+        let measure = || Measurer::new(&self.rig, &self.flesh).clip_heights(clip, facts.feet);
         let heights = facts.heights.get_or_init(measure);
         let last = heights.len() - 1;
         let place =
@@ -115,10 +115,10 @@ impl CharacterDef {
         let replaced: Vec<Name> =
             moves.names().copied().filter(|name| !earlier.contains(name)).collect();
         def.identity.add_moves(&moves);
-        let outdated = def.chart.lacking_modes(&def.moves);
+        let outdated = def.graph.lacking_modes(&def.moves);
         def.moves = moves.then(&def.moves.without(&replaced))?;
         def.notes.retain(|note| !outdated.contains(note));
-        def.notes.extend(def.chart.lacking_modes(&def.moves));
+        def.notes.extend(def.graph.lacking_modes(&def.moves));
         Ok(Self(Arc::new(def)))
     }
 
@@ -165,7 +165,7 @@ impl CharacterDef {
 
     /// The joints that make up its body.
     pub fn flesh(&self) -> &Flesh {
-        &self.0.bone_bounds
+        &self.0.flesh
     }
 
     /// The settings that its bodies start with.
@@ -204,7 +204,7 @@ impl CharacterDef {
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     pub fn find_parameter(&self, name: &str) -> Result<ParameterId> {
-        self.0.chart.find_parameter(name)
+        self.0.graph.find_parameter(name)
     }
 
     /// The state of that name.
@@ -212,12 +212,12 @@ impl CharacterDef {
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     pub fn find_state(&self, name: &str) -> Result<StateId> {
-        self.0.chart.find_state(name)
+        self.0.graph.find_state(name)
     }
 
     /// A state's name, if it is one of its own.
     pub fn state_name(&self, state: StateId) -> Option<&str> {
-        self.0.chart.state_name(state)
+        self.0.graph.state_name(state)
     }
 
     /// What was skipped or is missing, and what stands in, as sentences for a person.

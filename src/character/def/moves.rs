@@ -1,6 +1,6 @@
 //! Gives a character its built-in moves, and clips for them.
 
-use super::measure::{ClipFacts, Ruler};
+use super::measure::{ClipFacts, Measurer};
 use super::roles::{Role, RoleClips};
 use crate::animation::{ClipId, Rig, RootMotion};
 use crate::base::check::{self, MAX_SPEED};
@@ -66,7 +66,7 @@ pub(super) fn find_clips(
     for role in roles_of(settings.all_moves()).filter(|role| !settings.roles.contains_key(role)) {
         let is_listed = roles_of(settings.listed_moves()).any(|other| other == role);
         // A mode of the game's own asks for a clip by its name, and must not get a borrowed one.
-        let namesake = rig.clip_named(&role.to_string()).filter(|_| !is_listed);
+        let namesake = if !is_listed { rig.clip_named(&role.to_string()) } else { None };
         match own.clip(role).or(namesake) {
             Some(clip) => found.push((role, clip)),
             None if role == Role::ProneIdle && crawls => {}
@@ -120,14 +120,16 @@ pub(super) fn take_out_rises(
 /// Swimming clips are made about any water line, so each is hung from its head.
 pub(super) fn float_swimmers(
     role_clips: &RoleClips,
-    ruler: &Ruler,
+    measurer: &Measurer,
     body: &BodySettings,
     settings: &CharacterSettings,
     clips: &mut [ClipFacts],
 ) {
     for (role, head) in [(Role::SwimIdle, TREADING_HEAD), (Role::Swim, STROKING_HEAD)] {
-        if let Some(clip) = role_clips.clip(role).filter(|_| settings.has_move(Move::Swim)) {
-            clips[clip.index()].lift = head * body.stand.height - ruler.head_height(clip);
+        if let Some(clip) = role_clips.clip(role)
+            && settings.has_move(Move::Swim)
+        {
+            clips[clip.index()].lift = head * body.stand.height - measurer.head_height(clip);
         }
     }
 }

@@ -55,10 +55,10 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(bone_bounds: &Flesh, matrices: &[Mat4], looks: &[Vec2]) -> Self {
-        let mut corners = Vec::with_capacity(8 * bone_bounds.joints().len());
+    fn new(flesh: &Flesh, matrices: &[Mat4], looks: &[Vec2]) -> Self {
+        let mut corners = Vec::with_capacity(8 * flesh.joints().len());
         let mut outermost = vec![(0, f32::MIN); 2 * looks.len()];
-        for (bone, matrix) in bone_bounds.posed(matrices) {
+        for (bone, matrix) in flesh.posed(matrices) {
             let center = matrix.transform_point3(bone.center).xz();
             let [x, y, z] =
                 [0, 1, 2].map(|axis| matrix.col(axis).truncate().xz() * bone.half[axis]);
@@ -83,13 +83,13 @@ impl Frame {
 
 impl Silhouette {
     /// `None` if it would be large, or not true to the clip.
-    pub fn new(rig: &Rig, bone_bounds: &Flesh, clip: ClipId, scale: f32) -> Option<Self> {
+    pub fn new(rig: &Rig, flesh: &Flesh, clip: ClipId, scale: f32) -> Option<Self> {
         let duration = rig[clip].duration();
         let [few, many] = RATES.map(|rate| ((duration * rate).round() as usize).max(1));
         let count = if few <= MAX_SPANS && is_slow(rig, clip, few, scale) { few } else { many };
         let work =
-            count.saturating_mul(rig.skeleton().joints().len().max(8 * bone_bounds.joints().len()));
-        if count > MAX_SPANS || work > MAX_WORK || bone_bounds.joints().len() == 0 {
+            count.saturating_mul(rig.skeleton().joints().len().max(8 * flesh.joints().len()));
+        if count > MAX_SPANS || work > MAX_WORK || flesh.joints().len() == 0 {
             return None;
         }
         let look = |index: usize| {
@@ -101,25 +101,22 @@ impl Silhouette {
         let mut pose_at = |spans: f64| {
             rig.sample_as_set(clip, duration * spans / count as f64, &mut pose);
             rig.skeleton().local_to_model(&pose, &mut matrices);
-            let low = bone_bounds.lowest_bone(&matrices).map_or(0.0, |bone| bone.height)
-                + NEAR_LOWEST * scale;
-            let bones = bone_bounds
-                .joints()
-                .zip(bone_bounds.soles(&matrices))
-                .filter(|(_, sole)| sole.y <= low);
+            let low =
+                flesh.lowest_bone(&matrices).map_or(0.0, |bone| bone.height) + NEAR_LOWEST * scale;
+            let bones =
+                flesh.joints().zip(flesh.soles(&matrices)).filter(|(_, sole)| sole.y <= low);
             low_joints = bones.fold(low_joints, |count, (joint, _)| count.max(joint.index() + 1));
             matrices.clone()
         };
 
         let (mut spans, mut first) = (Vec::<Span>::with_capacity(count), pose_at(0.0));
-        let mut start = Frame::new(bone_bounds, &first, &looks);
+        let mut start = Frame::new(flesh, &first, &looks);
         for index in 0..count {
             let [middle, last] = [0.5, 1.0].map(|share| pose_at(index as f64 + share));
-            let end = Frame::new(bone_bounds, &last, &looks);
+            let end = Frame::new(flesh, &last, &looks);
             let mut span = Span::new([&start, &end], &looks);
             let poses = [(0.0, &first), (0.5, &middle), (1.0, &last)];
-            let shortfalls =
-                poses.map(|(share, pose)| span.shortfall(share, bone_bounds, pose, &looks));
+            let shortfalls = poses.map(|(share, pose)| span.shortfall(share, flesh, pose, &looks));
             span.margins = [shortfalls.into_iter().fold(0.0, f32::max); 2];
             if span.margins[0] > TOLERANCE * scale {
                 return None;
@@ -165,16 +162,15 @@ impl Span {
     /// Takes, one by one, the corner that the others fall furthest short of.
     fn new(ends: [&Frame; 2], looks: &[Vec2]) -> Self {
         let mut reaches = [[f32::MIN; 2 * LOOKS]; 2];
-        let worst =
-            |reaches: &[[f32; 2 * LOOKS]; 2]| {
-                let all = ends
-                    .iter()
-                    .zip(reaches)
-                    .flat_map(|(end, reaches)| end.outermost.iter().zip(reaches));
-                all.fold((0, 0.0), |worst, (&(corner, due), reach)| {
-                    if due - reach > worst.1 { (corner, due - reach) } else { worst }
-                })
-            };
+        let worst = |reaches: &[[f32; 2 * LOOKS]; 2]| {
+            let all = ends
+                .iter()
+                .zip(reaches)
+                .flat_map(|(end, reaches)| end.outermost.iter().zip(reaches));
+            all.fold((0, 0.0), |worst, (&(corner, desired), reach)| {
+                if desired - reach > worst.1 { (corner, desired - reach) } else { worst }
+            })
+        };
         let chosen: [usize; CORNERS] = std::array::from_fn(|_| {
             let corner = worst(&reaches).0;
             for (end, reaches) in ends.iter().zip(&mut reaches) {
@@ -194,7 +190,7 @@ impl Span {
 
     /// How far its corners fall short of the true reach, at most, a share of the way through. That
     /// is across one of the sides of the polygon that they make.
-    fn shortfall(&self, share: f32, bone_bounds: &Flesh, pose: &[Mat4], looks: &[Vec2]) -> f32 {
+    fn shortfall(&self, share: f32, flesh: &Flesh, pose: &[Mat4], looks: &[Vec2]) -> f32 {
         let [xs, zs] = self.corners_at(share);
         let outermost = |look: Vec2| {
             let corners = xs.iter().zip(&zs).map(|(&x, &z)| Vec2::new(x, z));
@@ -210,8 +206,8 @@ impl Span {
         let normals: Vec<Vec2> = polygon.windows(2).filter_map(normal).collect();
         normals.chunks(8).fold(0.0, |most, normals| {
             let normals = std::array::from_fn(|index| normals[index % normals.len()]);
-            let (due, own) = (bone_bounds.reaches(pose, &normals), self.at(share, &normals));
-            due[0].iter().zip(own[0]).map(|(due, own)| due - own).fold(most, f32::max)
+            let (desired, own) = (flesh.reaches(pose, &normals), self.at(share, &normals));
+            desired[0].iter().zip(own[0]).map(|(desired, own)| desired - own).fold(most, f32::max)
         })
     }
 

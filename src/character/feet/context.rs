@@ -8,7 +8,7 @@ use crate::body::{Body, Core, Outline, Stance};
 use crate::character::Measured;
 use crate::character::animator::Animator;
 use crate::character::def::Definition;
-use crate::character::figure::Figure;
+use crate::character::posture::Posture;
 use crate::collision::{Aabb, SKIN, Scene};
 
 /// Metres of rise for each metre of run.
@@ -25,7 +25,7 @@ const LAG: f64 = 0.08;
 pub(crate) struct FeetContext<'a> {
     pub def: &'a Definition,
     pub animator: &'a Animator,
-    pub figure: &'a Figure,
+    pub posture: &'a Posture,
     pub body: &'a Body,
     /// Where the model's origin was drawn a tick ago.
     pub drawn_before: DVec3,
@@ -52,12 +52,12 @@ impl FeetContext<'_> {
     /// Evaluates the pose, if the pose box did without it.
     pub(super) fn complete(&self, measured: Measured, pose: &mut Pose) {
         if !matches!(measured, Measured::Posed) {
-            self.figure.evaluate(self.animator, pose);
+            self.posture.evaluate(self.animator, pose);
         }
     }
 
     pub(super) fn lowest(&self, pose: &Pose) -> f32 {
-        let lowest = self.def.bone_bounds.lowest_bone(pose.matrices()).map(|bone| bone.height);
+        let lowest = self.def.flesh.lowest_bone(pose.matrices()).map(|bone| bone.height);
         lowest.filter(|height| height.is_finite()).unwrap_or(0.0)
     }
 
@@ -185,7 +185,7 @@ impl FeetContext<'_> {
 
     /// Eases the height that the model lies at, and returns the tilt of the ground under it.
     pub(super) fn lie(&self, base: &mut f64) -> Vec2 {
-        let (ground, facing) = (self.ground(), yaw_rotation(self.figure.facing));
+        let (ground, facing) = (self.ground(), yaw_rotation(self.posture.facing));
         let gradient = self.body.ground().map_or(DVec2::ZERO, |floor| floor.gradient());
         let rise_along = |way: DVec3, span: f64| {
             let offset = (facing * way).xz() * span * self.def.scale;
@@ -193,9 +193,9 @@ impl FeetContext<'_> {
             felt.map_or(gradient.dot(offset), |(ahead, behind)| (ahead.0 - behind.0) / 2.0)
                 / offset.length()
         };
-        let due = ground.under(DVec2::ZERO).map_or(0.0, |middle| middle.0.min(0.0));
+        let desired = ground.under(DVec2::ZERO).map_or(0.0, |middle| middle.0.min(0.0));
         let before = *base - (self.moved.y - gradient.dot(self.moved.xz()));
-        *base = before + (due - before) * catch_up(LAG, self.dt);
+        *base = before + (desired - before) * catch_up(LAG, self.dt);
         let [ahead, left] =
             [(DVec3::Z, SPANS[0]), (DVec3::X, SPANS[1])].map(|(way, span)| rise_along(way, span));
         DVec2::new(-libm::atan(ahead), libm::atan(left)).as_vec2()

@@ -34,7 +34,9 @@ pub(crate) fn bend_legs(fits: &[FootFit; MAX_FEET], rig: &Rig, pose: &mut Pose) 
         return;
     }
     for (foot, fit) in rig.anatomy().feet.iter().zip(*fits) {
-        if let Some(leg) = foot.leg.filter(|_| fit != FootFit::default()) {
+        if let Some(leg) = foot.leg
+            && fit != FootFit::default()
+        {
             let target = pose.point(foot.ankle) + DVec3::Y * f64::from(fit.lift);
             // A knee points where its toes do.
             let toes = (pose.point(foot.toe) - pose.point(foot.ankle)).with_y(0.0);

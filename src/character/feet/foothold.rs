@@ -3,7 +3,7 @@
 //! The core rests on the highest thing under it and takes a step in one tick. None of this moves
 //! it: heights here are metres above the floor that it rests on.
 
-use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use glam::{DQuat, DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use super::context::{FeetContext, Footing, Spot};
 use super::fit::FootFit;
@@ -26,6 +26,8 @@ const TILT_HEIGHT: f64 = 0.2;
 const FORESIGHT: f64 = 0.05;
 /// The share of a leg's length that it is stretched to, at most.
 const STRETCH: f64 = 0.99;
+/// The share of its height over the floor that a swinging foot may use up before its leg must bend.
+const SPARE: f64 = 0.8;
 /// The shares of the gait's speed between which a sliding foot goes from the floor to its height.
 const SLIPS: [f64; 2] = [0.1, 0.4];
 /// Metres, for a 1.8 m person.
@@ -99,6 +101,90 @@ impl Stride {
     }
 }
 
+/// What the stages of planting share.
+struct Planting<'a> {
+    context: &'a FeetContext<'a>,
+    facing: DQuat,
+    /// All the ground within reach is level with the core's floor, and need not be felt.
+    is_level: bool,
+    /// Then each thing eases from where it was. After a landing or a teleport it takes the ground at once.
+    was_on_floor: bool,
+}
+
+impl Planting<'_> {
+    /// The ground under a point in model space.
+    fn ground_under(&self, point: DVec3) -> Option<Spot> {
+        if self.is_level { None } else { self.context.ground().under((self.facing * point).xz()) }
+    }
+
+    /// The share of the way that something with this lag goes in the tick.
+    fn follow(&self, lag: f64) -> f64 {
+        if self.was_on_floor { catch_up(lag, self.context.dt) } else { 1.0 }
+    }
+
+    /// The most metres that something goes in the tick, at a speed that grows with the body's.
+    fn most_at(&self, [at_rest, per_travel]: [f64; 2]) -> f64 {
+        let FeetContext { def, moved, dt, .. } = *self.context;
+        at_rest * def.scale * dt + per_travel * moved.xz().length()
+    }
+
+    /// A sole tilts to the ground under its heel, and more as it nears that.
+    fn tilt(&self, before: Vec2, stride: &Stride, heel: Option<Spot>) -> Vec2 {
+        let height = stride.clearance() / (TILT_HEIGHT * self.context.def.scale);
+        let nearness = (1.0 - height).clamp(0.0, 1.0);
+        let desired = match heel {
+            Some((_, normal)) => (self.facing.conjugate() * normal).xz() * nearness,
+            None => DVec2::ZERO,
+        };
+        let tilt = before.lerp(desired.as_vec2(), self.follow(TILT_LAG) as f32);
+        if tilt.length() < 1e-4 { Vec2::ZERO } else { tilt }
+    }
+
+    /// The height of the level tread that a swinging toe is about to reach.
+    fn tread_ahead(&self, toe: DVec3, toe_before: Vec2) -> Option<f64> {
+        let FeetContext { def, moved, dt, .. } = *self.context;
+        let own = flat((toe.xz().as_vec2() - toe_before).as_dvec2());
+        let carried = self.facing.conjugate() * moved.with_y(0.0);
+        // Only a foot that overtakes the body is in swing.
+        let is_swinging = self.was_on_floor && dt > 0.0 && own.dot(carried) > 0.0;
+        if !is_swinging {
+            return None;
+        }
+        let ahead = ((own + carried) * (FORESIGHT / dt)).clamp_length_max(0.25 * def.scale);
+        let (height, normal) = self.ground_under(toe + ahead)?;
+        (normal.y > 0.999).then_some(height)
+    }
+
+    /// However quickly that lifts it, a foot is never below `least`, where it meets the ground.
+    fn ease_level(&self, before: f64, desired: f64, least: f64) -> f64 {
+        // It stays where it was in the world as the core steps up or down.
+        let before = before - self.context.moved.y;
+        let most = self.most_at(LEVEL_SPEED);
+        if self.was_on_floor && (desired - before).abs() > most {
+            (before + most.copysign(desired - before)).max(least)
+        } else {
+            desired
+        }
+    }
+
+    /// Eases to the ground under the body's middle, but no higher than `reach`, where a leg is straight.
+    fn pelvis(&self, before: f64, reach: f64, deepest: f64) -> f64 {
+        let FeetContext { body, moved, .. } = *self.context;
+        let slope_rise = body.ground().map_or(0.0, |ground| ground.gradient().dot(moved.xz()));
+        let before = if self.was_on_floor { before - (moved.y - slope_rise) } else { before };
+        let middle = self.ground_under(DVec3::ZERO).map_or(0.0, |ground| ground.0.min(0.0));
+        let eased = before + (middle - before) * self.follow(PELVIS_LAG);
+        let desired = eased.min(reach.max(deepest));
+        if !self.was_on_floor {
+            return desired.max(deepest);
+        }
+        // Too far behind, it hurries.
+        let hurry = (deepest - before).max(0.0) * self.follow(PELVIS_LAG);
+        let highest = before + self.most_at(PELVIS_RISE).max(hurry);
+        desired.min(highest).max(before - self.most_at(PELVIS_FALL))
+    }
+}
+
 impl Foothold {
     /// Fits each foot to the ground, and lowers the pelvis. If it `was_on_floor`, nothing jumps.
     pub fn plant(
@@ -108,75 +194,44 @@ impl Foothold {
         &Footing { pose, raise, is_level }: &Footing,
         was_on_floor: bool,
     ) {
-        let FeetContext { def, body, moved, dt, .. } = *context;
-        let ground = context.ground();
-        let facing = yaw_rotation(context.figure.facing);
-        let under =
-            |point: DVec3| if is_level { None } else { ground.under((facing * point).xz()) };
-        let follow = |lag| if was_on_floor { catch_up(lag, dt) } else { 1.0 };
-        let most_at = |speed: [f64; 2]| speed[0] * def.scale * dt + speed[1] * moved.xz().length();
-        let most = most_at(LEVEL_SPEED);
-        // What is smoothed stays where it was in the world as the core steps up or down.
-        let rise = if was_on_floor { moved.y } else { 0.0 };
-        let slope_rise = body.ground().map_or(0.0, |ground| ground.gradient().dot(moved.xz()));
+        let facing = yaw_rotation(context.posture.facing);
+        let planting = Planting { context, facing, is_level, was_on_floor };
+        let feet = &context.def.rig.anatomy().feet;
 
-        let (mut lowest, mut clearances) = (f64::INFINITY, [0.0; MAX_FEET]);
+        // Each foot finds the level of the floor that its clip is played over.
+        let (mut reach, mut clearances) = (f64::INFINITY, [0.0; MAX_FEET]);
         let mut toes = [Vec2::ZERO; MAX_FEET];
-        for (index, foot) in def.rig.anatomy().feet.iter().enumerate() {
+        for (index, foot) in feet.iter().enumerate() {
             let (stride, fit) = (Stride::new(foot, pose, raise), &mut fits[index]);
-            let ([ankle, toe], clearance) = (stride.points, stride.clearance());
-            let heel = under(ankle);
-            let nearness = (1.0 - clearance / (TILT_HEIGHT * def.scale)).clamp(0.0, 1.0);
-            let tilt = heel
-                .map_or(DVec2::ZERO, |(_, normal)| (facing.conjugate() * normal).xz() * nearness);
-            fit.tilt = fit.tilt.lerp(tilt.as_vec2(), follow(TILT_LAG) as f32);
-            fit.tilt = if fit.tilt.length() < 1e-4 { Default::default() } else { fit.tilt };
+            let [ankle, toe] = stride.points;
+            let heel = planting.ground_under(ankle);
+            fit.tilt = planting.tilt(fit.tilt, &stride, heel);
 
+            let least = stride.level(foot, fit, heel, |point| planting.ground_under(point));
+            let mut desired = least;
+            if let Some(before) = self.toes
+                && fit.tilt == Vec2::ZERO
+                && let Some(tread) = planting.tread_ahead(toe, before[index])
+            {
+                desired = least.max(tread - (stride.clearances[1] - stride.clearance()));
+            }
+            let level = planting.ease_level(self.levels[index].into(), desired, least);
+            self.levels[index] = settled(level) as f32;
             toes[index] = toe.xz().as_vec2();
-            let lead = self.toes.filter(|_| was_on_floor && dt > 0.0).and_then(|before| {
-                // Only a foot that overtakes the body is in swing.
-                let own = flat((toes[index] - before[index]).as_dvec2());
-                let carried = facing.conjugate() * moved.with_y(0.0);
-                (own.dot(carried) > 0.0).then(|| (own + carried) * (FORESIGHT / dt))
-            });
-            let ahead = lead.and_then(|lead| under(toe + lead.clamp_length_max(0.25 * def.scale)));
-            let tread = ahead.filter(|&(_, normal)| normal.y > 0.999 && fit.tilt == Vec2::ZERO);
-            let least = stride.level(foot, fit, heel, under);
-            let due = tread.map_or(least, |(height, _)| {
-                least.max(height - (stride.clearances[1] - clearance))
-            });
-            let before = f64::from(self.levels[index]) - rise;
-            let level = if was_on_floor && (due - before).abs() > most {
-                // However quickly that lifts it, it is never in the ground.
-                (before + most.copysign(due - before)).max(least)
-            } else {
-                due
-            };
-            (self.levels[index], clearances[index]) = (settled(level) as f32, clearance.max(0.0));
-            lowest = lowest.min(level + stride.slack + 0.8 * clearances[index]);
+            clearances[index] = stride.clearance().max(0.0);
+            reach = reach.min(level + stride.slack + SPARE * clearances[index]);
         }
-
         self.toes = (!is_level).then_some(toes);
-        let middle = under(DVec3::ZERO).map_or(0.0, |ground| ground.0.min(0.0));
-        let before = self.base - if was_on_floor { moved.y - slope_rise } else { 0.0 };
-        let deepest = -DEEPEST * body.core().size().y;
-        let [most_rise, most_fall] = [PELVIS_RISE, PELVIS_FALL].map(most_at);
-        let eased = before + (middle - before) * follow(PELVIS_LAG);
-        let due = eased.min(lowest.max(deepest));
-        // Too far behind, it hurries.
-        let hurry = (deepest - before).max(0.0) * follow(PELVIS_LAG);
-        self.base = settled(if was_on_floor {
-            due.min(before + most_rise.max(hurry)).max(before - most_fall)
-        } else {
-            due.max(deepest)
-        });
-        for ((fit, level), clearance) in
-            fits.iter_mut().zip(self.levels).zip(clearances).take(def.rig.anatomy().feet.len())
-        {
-            // A foot in the air keeps its own height for as long as that clears the ground.
-            let lift = f64::from(level) - self.base;
-            fit.lift =
-                (lift - lift.clamp(-0.8 * clearance, 0.8 * clearance)).min(-1.5 * deepest) as f32;
+
+        // The pelvis comes down until the lowest foot reaches.
+        let deepest = -DEEPEST * context.body.core().size().y;
+        self.base = settled(planting.pelvis(self.base, reach, deepest));
+
+        // The legs make up the rest. A foot in the air keeps its own height while that clears the ground.
+        for index in 0..feet.len() {
+            let (lift, spare) =
+                (f64::from(self.levels[index]) - self.base, SPARE * clearances[index]);
+            fits[index].lift = (lift - lift.clamp(-spare, spare)).min(-1.5 * deepest) as f32;
         }
     }
 
@@ -220,24 +275,24 @@ impl FootClearance {
         context: &FeetContext,
         footing: &Footing,
     ) {
-        let FeetContext { def, figure, dt, .. } = *context;
+        let FeetContext { def, posture, dt, .. } = *context;
         let Footing { pose, raise, .. } = *footing;
-        let mix = context.animator.controller.gait_mix().filter(|_| dt > 0.0);
+        let mix = if dt > 0.0 { context.animator.controller.gait_mix() } else { None };
         if mix.is_none() && *self == Self::default() {
             return;
         }
         let mut toes = [Vec2::ZERO; MAX_FEET];
         for (index, foot) in def.rig.anatomy().feet.iter().enumerate() {
             toes[index] = pose.point(foot.toe).xz().as_vec2();
-            let due = mix.zip(self.toes).map_or(0.0, |((velocity, weight), before)| {
-                let velocity = (yaw_rotation(figure.aim.twist.into()) * flat(velocity)).xz();
+            let desired = mix.zip(self.toes).map_or(0.0, |((velocity, weight), before)| {
+                let velocity = (yaw_rotation(posture.aim.twist.into()) * flat(velocity)).xz();
                 let slip = ((toes[index] - before[index]).as_dvec2() / dt + velocity).length();
                 let share = (slip / velocity.length().max(1e-9) - SLIPS[0]) / (SLIPS[1] - SLIPS[0]);
                 HEIGHT * def.scale * share.clamp(0.0, 1.0) * f64::from((weight / FULL_MIX).min(1.0))
             });
             let height = f64::from(self.heights[index]);
-            let height =
-                Some(height + (due - height) * catch_up(LAG, dt)).filter(|&height| height > 1e-4);
+            let height = Some(height + (desired - height) * catch_up(LAG, dt))
+                .filter(|&height| height > 1e-4);
             self.heights[index] = height.unwrap_or(0.0) as f32;
 
             let over = |joint, rest: f32| pose.point(joint).y + raise - f64::from(rest);

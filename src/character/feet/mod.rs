@@ -4,14 +4,14 @@
 pub(super) mod context;
 pub(crate) mod fit;
 pub(crate) mod foothold;
-pub(crate) mod holds;
+pub(crate) mod ik_targets;
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use self::context::{FeetContext, Footing};
 use self::fit::FootFit;
 use self::foothold::{FootClearance, Foothold};
-use self::holds::Holds;
+use self::ik_targets::IkTargets;
 use super::Measured;
 use crate::animation::{MAX_FEET, Pose};
 use crate::base::math::yaw_rotation;
@@ -36,7 +36,7 @@ pub(crate) struct Feet {
     /// Metres that it is drawn lower by, as its core has been tucked.
     pub sink: f64,
     pub fits: [FootFit; MAX_FEET],
-    pub holds: Option<Holds>,
+    pub ik_targets: Option<IkTargets>,
     pub foothold: Foothold,
     pub clearance: FootClearance,
     pub on_floor: bool,
@@ -64,13 +64,14 @@ impl Feet {
             self.stand(context, measured, pose);
             Vec2::ZERO
         };
-        let due = body.mode_pose().map_or(0.0, |pose| pose.sink);
+        let desired = body.mode_pose().map_or(0.0, |pose| pose.sink);
         let (sink, most) = (self.sink + body.motor.tucked, TUCK_SPEED * def.scale * dt);
-        self.sink = sink + (due - sink).clamp(-most, most);
-        if body.mode_pose().is_some() || slope != Vec2::ZERO || self.holds.is_some() {
-            let mut holds = self.holds.unwrap_or_default();
-            holds.follow(context, self.origin(body), slope);
-            self.holds = Some(holds).filter(|holds| *holds != Holds::default());
+        self.sink = sink + (desired - sink).clamp(-most, most);
+        if body.mode_pose().is_some() || slope != Vec2::ZERO || self.ik_targets.is_some() {
+            let mut ik_targets = self.ik_targets.unwrap_or_default();
+            ik_targets.follow(context, self.origin(body), slope);
+            self.ik_targets =
+                Some(ik_targets).filter(|ik_targets| *ik_targets != IkTargets::default());
         }
     }
 
@@ -109,7 +110,7 @@ impl Feet {
             return;
         }
 
-        let is_level = self.on_floor && context.ground().is_level(&context.figure.outline);
+        let is_level = self.on_floor && context.ground().is_level(&context.posture.outline);
         let is_settled = is_level && self.has_settled(moved);
         if let Measured::Lowest(lowest) = measured
             && is_settled
@@ -131,11 +132,11 @@ impl Feet {
             }
             self.clearance.lift(&mut self.fits, context, &footing);
         } else if self.on_floor {
-            let due = slope_offset(context, pose, lowest).unwrap_or(0.0);
+            let desired = slope_offset(context, pose, lowest).unwrap_or(0.0);
             // A swinging foot passes over a slope at up to twice the body's speed, and may meet it.
             let most =
                 if was_on_floor { 2.0 * (ease + moved.xz().length()) } else { f64::INFINITY };
-            self.foothold.base += (due - self.foothold.base).clamp(-most, most);
+            self.foothold.base += (desired - self.foothold.base).clamp(-most, most);
         }
         self.offset = self.foothold.base + footing.raise - SKIN;
     }
@@ -150,8 +151,7 @@ impl Feet {
     fn pin_highest_bone(&mut self, context: &FeetContext, pose: &Pose) {
         let FeetContext { def, body, dt, .. } = *context;
         let core = body.core();
-        let highest =
-            def.bone_bounds.highest_bone(pose.matrices()).map(|bone| f64::from(bone.height));
+        let highest = def.flesh.highest_bone(pose.matrices()).map(|bone| f64::from(bone.height));
         let pinned = core.size().y + SKIN - highest.filter(|top| top.is_finite()).unwrap_or(0.0);
         let drawn_before = context.drawn_before.y - core.min.y;
         let hung_for = self.hung_for.map_or(0.0, |seconds| seconds + dt);
@@ -169,7 +169,7 @@ impl Feet {
             hung_for,
             sink: self.sink,
             fits: self.fits,
-            holds: self.holds,
+            ik_targets: self.ik_targets,
             ..Self::default()
         };
     }
@@ -178,12 +178,12 @@ impl Feet {
 /// With no legs to bend, the whole model goes up or down on a slope: by as much as leaves its
 /// feet as near to that as they would be to a level floor.
 fn slope_offset(context: &FeetContext, pose: &Pose, lowest: f32) -> Option<f64> {
-    let FeetContext { def, body, figure, .. } = *context;
+    let FeetContext { def, body, posture, .. } = *context;
     let ground = context.ground();
     let is_on_slope = body.ground()?.normal.y < LEVEL || ground.under(DVec2::ZERO)?.1.y < LEVEL;
-    let facing = is_on_slope.then(|| yaw_rotation(figure.facing))?;
+    let facing = is_on_slope.then(|| yaw_rotation(posture.facing))?;
     let band = lowest + FOOT_BAND * def.scale as f32;
-    let feet = def.bone_bounds.soles(pose.matrices()).filter(|sole| sole.y < band);
+    let feet = def.flesh.soles(pose.matrices()).filter(|sole| sole.y < band);
     let rises = feet.filter_map(|sole| {
         Some(ground.under((facing * sole.as_dvec3()).xz())?.0 - f64::from(sole.y - lowest))
     });

@@ -130,7 +130,7 @@ impl Command {
     /// Returns the play that it starts, if it starts one.
     #[inline]
     pub(crate) fn run(&self, character: &mut Character) -> Result<Option<PlayId>> {
-        let Character { def, input, animator, figure, body, events, previous, .. } = character;
+        let Character { def, input, animator, posture, body, events, previous, .. } = character;
         match *self {
             Self::Teleport(position) => {
                 body.teleport(position)?;
@@ -142,8 +142,8 @@ impl Command {
                 input.hang &= body.stance() != Stance::Hang;
             }
             Self::Facing(yaw) => {
-                figure.facing = wrap_angle(yaw);
-                previous.transform.yaw = figure.facing;
+                posture.facing = wrap_angle(yaw);
+                previous.transform.yaw = posture.facing;
             }
             Self::WishedVelocity(velocity) => input.set_velocity(velocity),
             Self::Crouch(crouch) => input.set_crouch(crouch),

@@ -7,7 +7,7 @@ use crate::base::math::yaw_of;
 use crate::body::{Body, Stance};
 
 #[derive(Clone, Debug)]
-pub(crate) struct HeldInput {
+pub(crate) struct Wishes {
     velocity: DVec2,
     /// The yaw of that velocity, worked out once.
     heading: f64,
@@ -27,7 +27,7 @@ pub(crate) struct HeldInput {
     pub drop: bool,
 }
 
-impl Default for HeldInput {
+impl Default for Wishes {
     fn default() -> Self {
         Self {
             velocity: DVec2::ZERO,
@@ -47,7 +47,7 @@ impl Default for HeldInput {
     }
 }
 
-impl HeldInput {
+impl Wishes {
     #[inline]
     pub fn velocity(&self) -> DVec2 {
         self.velocity

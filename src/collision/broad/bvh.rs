@@ -111,7 +111,9 @@ impl Bvh {
                     found += (is_touched & is_item) as usize;
                 }
             }
-            items[..found].iter().for_each(|&item| visit((item & !LEAF) as usize));
+            for &item in items[..found].iter() {
+                visit((item & !LEAF) as usize);
+            }
         }
     }
 }
@@ -174,7 +176,9 @@ fn best_split(items: &[Item]) -> (usize, usize) {
     }
     for (key, bins) in bins.iter().enumerate() {
         let mut after = *bins;
-        (1..BINS).rev().for_each(|bin| after[bin - 1] = after[bin - 1].join(after[bin]));
+        for bin in (1..BINS).rev() {
+            after[bin - 1] = after[bin - 1].join(after[bin]);
+        }
         let mut before = Heap::EMPTY;
         for (&bin, after) in bins.iter().zip(&after[1..]) {
             before = before.join(bin);

@@ -70,7 +70,9 @@ impl Mesh {
         let bounds = boxes().reduce(|a, b| a.union(&b)).unwrap_or_default();
         let (tree, order) = Bvh::new(bounds.center(), boxes());
         let mut places = vec![0; order.len()];
-        order.iter().zip(0..).for_each(|(&given, place)| places[given as usize] = place);
+        for (&given, place) in order.iter().zip(0..) {
+            places[given as usize] = place;
+        }
         let all = order.iter().map(|&given| all[given as usize]).collect();
         Ok(Self(Shared::new(Triangles { all, places, bounds, tree })))
     }
@@ -192,7 +194,9 @@ impl Convex {
 impl Geometry for Convex {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         self.surface.solids(region, visit);
-        self.cube_around(region.center()).into_iter().for_each(|cube| visit(&Solid::cuboid(cube)));
+        if let Some(cube) = self.cube_around(region.center()) {
+            visit(&Solid::cuboid(cube));
+        }
     }
 
     fn state_hash(&self) -> u64 {

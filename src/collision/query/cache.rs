@@ -188,7 +188,9 @@ impl Geometry for CachedLevel<'_> {
                 sweep.meet_by_edges(solid);
             }
         });
-        deferred.iter().for_each(|solid| sweep.meet_by_edges(solid));
+        for solid in deferred.iter() {
+            sweep.meet_by_edges(solid);
+        }
         sweep.first()
     }
 

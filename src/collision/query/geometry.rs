@@ -142,13 +142,17 @@ impl<'a> Sweep<'a> {
         let Some(stop) = solid.sweep_plainly(&self.cast, self.limit_for(solid)) else {
             return false;
         };
-        stop.into_iter().for_each(|stop| self.note(solid, stop));
+        if let Some(stop) = stop {
+            self.note(solid, stop);
+        }
         true
     }
 
     pub fn meet_by_edges(&mut self, solid: &Solid) {
         let stop = solid.sweep_edges(&self.cast, self.limit_for(solid));
-        stop.into_iter().for_each(|stop| self.note(solid, stop));
+        if let Some(stop) = stop {
+            self.note(solid, stop);
+        }
     }
 
     /// What a solid's stop must come before, to count. A tie counts only if it would be told apart.

@@ -43,7 +43,11 @@ impl Motion {
     ///
     /// # Errors
     /// If either is NaN or out of range.
-    pub fn ending_at(self, linear: impl Into<DVec3>, spin: impl Into<DVec3>) -> Result<Self> {
+    pub(crate) fn ending_at(
+        self,
+        linear: impl Into<DVec3>,
+        spin: impl Into<DVec3>,
+    ) -> Result<Self> {
         let (linear, spin) = (linear.into(), spin.into());
         check::velocity("velocity", &linear.to_array())?;
         check::velocity("spin", &spin.to_array())?;

@@ -49,7 +49,9 @@ impl<'a, L: Geometry> Scene<'a, L> {
     }
 
     pub fn with_movers(mut self, movers: &'a Movers, but: impl Iterator<Item = MoverId>) -> Self {
-        self.passing.iter_mut().zip(but).for_each(|(slot, id)| *slot = id);
+        for (slot, id) in self.passing.iter_mut().zip(but) {
+            *slot = id;
+        }
         Self { movers: (!movers.is_empty()).then_some(movers), ..self }
     }
 
@@ -226,7 +228,9 @@ impl<L: Geometry> Geometry for Scene<'_, L> {
         self.level.zones(region, visit);
         if let Some(movers) = self.movers {
             movers.search(region, |id, mover| {
-                mover.zones().for_each(|zone| visit(&Zone { owner: Owner::Mover(id), ..zone }));
+                for zone in mover.zones() {
+                    visit(&Zone { owner: Owner::Mover(id), ..zone });
+                }
             });
         }
     }

@@ -120,7 +120,7 @@ impl Frustum {
     }
 
     /// Whether some of a box may be in view. It errs toward yes beside the frustum's edges.
-    pub fn may_see(&self, bounds: &Aabb) -> bool {
+    pub(crate) fn may_see(&self, bounds: &Aabb) -> bool {
         self.planes.iter().all(|plane| {
             let innermost = DVec3::select(plane.xyz().cmpge(DVec3::ZERO), bounds.max, bounds.min);
             plane.dot(innermost.extend(1.0)) >= 0.0

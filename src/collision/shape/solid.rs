@@ -130,7 +130,7 @@ impl Solid {
 
     /// Whether it is [pushable](Self::pushable).
     #[inline]
-    pub fn is_pushable(&self) -> bool {
+    pub(crate) fn is_pushable(&self) -> bool {
         self.is_pushable
     }
 

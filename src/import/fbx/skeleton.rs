@@ -27,7 +27,9 @@ impl Joints {
             is_bone[index(owner(node))] |= is_plain || holds_mesh[index(node)];
         }
         let mut is_bound = vec![false; scene.nodes.len()];
-        bound_nodes(scene).for_each(|node| is_bound[index(node)] = true);
+        for node in bound_nodes(scene) {
+            is_bound[index(node)] = true;
+        }
         let needed = with_ancestors(scene, |node| {
             let carries_body = body == Body::Rigid && is_rigid_part(node);
             is_bone[index(node)] || is_bound[index(node)] || carries_body
@@ -59,7 +61,9 @@ pub(super) fn has_loose_parts(scene: &Scene, moves: &[bool]) -> bool {
 fn marked_bones(scene: &Scene) -> Vec<bool> {
     let mut is_bone = vec![false; scene.nodes.len()];
     let named = scene.nodes.iter().filter(|node| node.bone.is_some()).map(|node| &**node);
-    named.chain(bound_nodes(scene)).for_each(|node| is_bone[index(owner(node))] = true);
+    for node in named.chain(bound_nodes(scene)) {
+        is_bone[index(owner(node))] = true;
+    }
     is_bone
 }
 
@@ -91,7 +95,7 @@ pub(super) fn bind_pose(scene: &Scene, moves: &[bool]) -> Vec<Option<Transform>>
         let above = node.parent.as_ref().map_or(DMat4::IDENTITY, |own| in_world[index(own)]);
         let bound = stated[index(node)];
         in_world[index(node)] = bound.unwrap_or(above * convert::matrix(&node.node_to_parent));
-        let bound = bound.filter(|_| moves[index(node)]);
+        let bound = if moves[index(node)] { bound } else { None };
         pose[index(node)] = bound.and_then(|own| like_saved(node, above.inverse() * own));
     }
     pose

@@ -22,7 +22,10 @@ pub(super) fn morph(
 ) -> Result<()> {
     document.reserve(weights.len() as u64, size_of::<f32>())?;
     for (target, &weight) in source.targets.iter().flatten().zip(weights) {
-        let Some(offsets) = target.positions.filter(|_| weight != 0.0) else { continue };
+        if weight == 0.0 {
+            continue;
+        }
+        let Some(offsets) = target.positions else { continue };
         let offsets = document.floats::<3>(offsets)?;
         if offsets.len() != positions.len() {
             return Err(malformed("a morph target and its positions differ in number"));

@@ -23,7 +23,10 @@ pub(super) fn read(document: &Document, tree: &Hierarchy) -> Result<Mesh> {
     }
     for &index in &tree.order {
         let node = &json.nodes[index];
-        let Some(source) = node.mesh.filter(|_| tree.in_scene[index]) else { continue };
+        if !tree.in_scene[index] {
+            continue;
+        }
+        let Some(source) = node.mesh else { continue };
         let place = |error: Error| error.within(format!("meshes[{source}]"));
         let at_node = |error: Error| error.within(format!("nodes[{index}]"));
         let copies = instances(document, node).map_err(at_node)?;

@@ -29,7 +29,9 @@ pub(super) fn read(
     };
     let is_bone = |node: usize| body == Body::Rigid && moves[node] && !humanoid.is_face[node];
     let mut is_bone: Vec<_> = (0..moves.len()).map(|node| in_skin[node] || is_bone(node)).collect();
-    humanoid.nodes().for_each(|node| is_bone[node] = true);
+    for node in humanoid.nodes() {
+        is_bone[node] = true;
+    }
     let needed = with_ancestors(tree, |node| is_bone[node] || is_needed(node, body));
 
     // The joints of the skins come first, so that their ids do not depend on what else is a joint.

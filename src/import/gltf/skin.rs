@@ -129,7 +129,9 @@ fn read_part(document: &Document, source: &Primitive, driver: &Driver) -> Result
             document.warn(format!("skipped normals: {}", error.problem()));
             Vec::new()
         });
-        vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal.into());
+        for (vertex, normal) in vertices.iter_mut().zip(normals) {
+            vertex.normal = normal.into();
+        }
     }
     if let Driver::Skin(palette) = driver {
         read_weights(document, source, palette, &mut vertices)?;

@@ -60,7 +60,9 @@ impl<'a> Humanoid<'a> {
         let expressions = groups.into_iter().flatten().flat_map(|group| group.values());
         let mut is_face = vec![false; json.nodes.len()];
         for node in expressions.chain([&animation["lookAt"]]).filter_map(node) {
-            is_face.get_mut(node).into_iter().for_each(|is_face| *is_face = true);
+            if let Some(is_face) = is_face.get_mut(node) {
+                *is_face = true;
+            }
         }
         Self { bones, is_face }
     }

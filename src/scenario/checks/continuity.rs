@@ -35,7 +35,7 @@ impl Before {
             position: motor.position(),
             speed: speed_of(character),
             ordered: motor.ordered_move.length(),
-            outline: character.figure.outline,
+            outline: character.posture.outline,
             core: motor.core_size(),
             hangs: motor.stance() == Stance::Hang,
             is_unsettled: motor.may_overlap_others || motor.is_stuck(),
@@ -54,7 +54,7 @@ impl Before {
         }
         let speed = self.speed.max(speed_of(now)).max((now.body.velocity() + motor.lost).length());
         let travel = CATCH_UP * speed * dt + self.ordered + SLIP * carried;
-        let swing = now.figure.outline.growth_since(&self.outline);
+        let swing = now.posture.outline.growth_since(&self.outline);
         let widening = (motor.core_size().width - self.core.width).max(0.0);
         let most_across = travel + settings.ease_speed * dt + swing + widening + ROUNDING;
 

@@ -55,7 +55,9 @@ impl Invariants {
         let dt = if is_stopped { 0.0 } else { character.time_scale() / script.hz };
         self.was_stuck = character.body().is_stuck();
         let ends = self.check_end_events(character);
-        self.owed.iter_mut().for_each(|owed| owed.1 -= dt);
+        for owed in &mut self.owed {
+            owed.1 -= dt;
+        }
         ends.or_else(|| self.check_numbers(character)).or_else(|| {
             if self.was_stuck {
                 let found = "stuck, where nothing had put it";

@@ -77,7 +77,9 @@ fn read_terrain(table: &Table) -> Result<Terrain> {
         None => {
             let mut rows: Vec<Vec<f64>> = table.require("heights")?;
             let scale = check::finite("scale", scale.unwrap_or(1.0))?;
-            rows.iter_mut().flatten().for_each(|height| *height *= scale);
+            for height in rows.iter_mut().flatten() {
+                *height *= scale;
+            }
             Terrain::from_heights(origin, tile, &rows)?
         }
     };

@@ -100,9 +100,9 @@ impl Motor {
         };
         ensure(supports(saved.ground, 1.0), "ground")?;
         ensure(supports(saved.grip, -1.0), "grip")?;
-        let due = settings.core(saved.stance);
-        let core = saved.core.unwrap_or(due);
-        let largest = Core::new(due.width, due.height.max(settings.stand.height));
+        let desired = settings.core(saved.stance);
+        let core = saved.core.unwrap_or(desired);
+        let largest = Core::new(desired.width, desired.height.max(settings.stand.height));
         ensure(core.width >= 0.01 && core.height >= 0.01 && core.within(largest) == core, "core")?;
         ensure((0.0..=1e3).contains(&saved.gravity_scale), "gravity_scale")?;
         ensure((0.0..=1.0).contains(&saved.unblocked), "unblocked")?;

@@ -10,17 +10,17 @@ use crate::character::aim::Aim;
 use crate::character::animator::Animator;
 use crate::character::animator::action::RunningAction;
 use crate::character::animator::locomotion::{Locomotion, Part};
-use crate::character::animator::machine::chart::{ActiveState, Chart, Machine};
+use crate::character::animator::machine::graph::{ActiveState, Machine, StateGraph};
 use crate::character::animator::warp::{Warping, check_limits};
 use crate::character::def::Definition;
 use crate::character::drawn::{Adjustments, PreviousTick};
 use crate::character::feet::Feet;
 use crate::character::feet::fit::FootFit;
 use crate::character::feet::foothold::{FootClearance, Foothold};
-use crate::character::feet::holds::Holds;
-use crate::character::figure::Figure;
-use crate::character::input::wishes::HeldInput;
+use crate::character::feet::ik_targets::IkTargets;
+use crate::character::input::wishes::Wishes;
 use crate::character::overlaps::Crush;
+use crate::character::posture::Posture;
 use crate::character::{Character, CharacterDef, Crushes, Event, EventQueue, TriggerOverlaps};
 use crate::snapshot::{check_numbers, read_character, v3, write_character};
 
@@ -29,7 +29,7 @@ same_fields!(Crush, v3::Crush: mover, relief, passing);
 same_fields!(FootClearance, v3::FootClearance: toes, heights);
 same_fields!(FootFit, v3::FootFit: lift, tilt);
 same_fields!(Foothold, v3::Foothold: base, levels, toes);
-same_fields!(Holds, v3::Holds: limbs, tilt);
+same_fields!(IkTargets, v3::Holds: limbs, tilt);
 same_fields!(
     RunningAction, v3::Action:
     id, clip, locks_movement, forced, holds, is_gait, rises, lowers_core, turn_speed
@@ -80,13 +80,13 @@ impl Character {
     }
 
     pub(crate) fn save(&self) -> v3::Character {
-        let Self { input, animator, figure, body, feet, crushes, events, previous, .. } = self;
+        let Self { input, animator, posture, body, feet, crushes, events, previous, .. } = self;
         v3::Character {
             input: save_input(input),
             animator: animator.save(),
-            facing: figure.facing,
-            outline: figure.outline,
-            ceiling: figure.ceiling,
+            facing: posture.facing,
+            outline: posture.outline,
+            ceiling: posture.ceiling,
             posture: save_posture(&self.adjustments()),
             body: body.save(),
             feet: feet.save(),
@@ -99,7 +99,7 @@ impl Character {
                 transform: previous.transform,
                 stack: previous.stack.save(),
                 posture: save_posture(&previous.adjustments),
-                holds: previous.adjustments.holds.map(Into::into),
+                holds: previous.adjustments.ik_targets.map(Into::into),
             },
         }
     }
@@ -117,7 +117,7 @@ impl Character {
             def: def.clone(),
             input: load_input(&saved.input)?,
             animator: Animator::load(&def.0, &saved.animator)?,
-            figure: Figure {
+            posture: Posture {
                 facing: saved.facing,
                 aim,
                 outline: saved.outline,
@@ -147,7 +147,7 @@ impl Character {
     }
 }
 
-fn save_input(input: &HeldInput) -> v3::Input {
+fn save_input(input: &Wishes) -> v3::Input {
     v3::Input {
         velocity: input.velocity(),
         facing: input.facing,
@@ -164,9 +164,9 @@ fn save_input(input: &HeldInput) -> v3::Input {
     }
 }
 
-fn load_input(saved: &v3::Input) -> Result<HeldInput> {
+fn load_input(saved: &v3::Input) -> Result<Wishes> {
     check::velocity("velocity", &saved.velocity.to_array())?;
-    let mut input = HeldInput::default();
+    let mut input = Wishes::default();
     input.set_velocity(saved.velocity);
     input.facing = saved.facing;
     input.look = saved.look;
@@ -199,7 +199,7 @@ fn load_previous(rig: &Rig, saved: &v3::PreviousTick) -> Result<PreviousTick> {
     Ok(PreviousTick {
         transform: saved.transform,
         stack: Stack::load(rig, &saved.stack)?,
-        adjustments: Adjustments { aim, foot_fits, holds: saved.holds.map(Into::into) },
+        adjustments: Adjustments { aim, foot_fits, ik_targets: saved.holds.map(Into::into) },
     })
 }
 
@@ -245,17 +245,17 @@ impl Animator {
             locomotion: Locomotion::load(&saved.locomotion)?,
             action: saved.action.map(Into::into),
             warp: saved.warp.map(Into::into),
-            machine: load_machine(&def.chart, &saved.machine)?,
+            machine: load_machine(&def.graph, &saved.machine)?,
             gait_cycle: saved.gait_cycle,
             headroom: saved.headroom,
         })
     }
 }
 
-fn load_machine(chart: &Chart, saved: &v3::Machine) -> Result<Machine> {
-    let layers = saved.places.iter().map(|active| chart.layer_of(active.state));
-    ensure(layers.eq(chart.starts.iter().map(|&start| chart.layer_of(start))), "places")?;
-    ensure(saved.parameters.len() == chart.parameters.len(), "parameters")?;
+fn load_machine(graph: &StateGraph, saved: &v3::Machine) -> Result<Machine> {
+    let layers = saved.places.iter().map(|active| graph.layer_of(active.state));
+    ensure(layers.eq(graph.starts.iter().map(|&start| graph.layer_of(start))), "places")?;
+    ensure(saved.parameters.len() == graph.parameters.len(), "parameters")?;
     Ok(Machine {
         parameters: saved.parameters.clone(),
         active: saved.places.iter().map(|&active| active.into()).collect(),
@@ -294,7 +294,7 @@ impl Feet {
             offset: self.offset,
             lift: self.lift,
             sink: self.sink,
-            holds: self.holds.map(Into::into),
+            holds: self.ik_targets.map(Into::into),
             foothold: self.foothold.into(),
             clearance: self.clearance.into(),
             on_floor: self.on_floor,
@@ -308,7 +308,7 @@ impl Feet {
             lift: saved.lift,
             sink: saved.sink,
             fits,
-            holds: saved.holds.map(Into::into),
+            ik_targets: saved.holds.map(Into::into),
             foothold: saved.foothold.into(),
             clearance: saved.clearance.into(),
             on_floor: saved.on_floor,

@@ -313,7 +313,7 @@ impl<K: Key, V> Slots<K, V> {
         let ids = saved.entries.iter().map(|entry| entry.0).chain(saved.free.iter().copied());
         let mut numbers: Vec<u64> = ids.map(|id| bits_of(id) % VERSION).collect();
         numbers.sort_unstable();
-        ensure(numbers.iter().zip(1..).all(|(&number, due)| number == due), "idx")?;
+        ensure(numbers.iter().zip(1..).all(|(&number, desired)| number == desired), "idx")?;
 
         let mut values = SecondaryMap::new();
         for (id, entry) in saved.entries {

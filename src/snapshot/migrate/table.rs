@@ -181,7 +181,9 @@ fn add_move_clips(table: &mut v3::Kind, def: &CharacterDef, has_prone_core: bool
     let mut added = Vec::new();
     for (role, modes) in MOVE_ROLES {
         let was_needed = if modes.is_empty() { lay_prone } else { modes.iter().any(had) };
-        if let Some(clip) = def.clip_for(role).filter(|_| was_needed) {
+        if let Some(clip) = def.clip_for(role)
+            && was_needed
+        {
             added.push(def.rig()[clip].name().to_owned());
         }
     }

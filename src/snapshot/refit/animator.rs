@@ -56,7 +56,7 @@ impl Refit<'_> {
     ) {
         locomotion.duck = locomotion.duck.and_then(|(to, left)| Some((self.ids.stance(to)?, left)));
         let Some((part, play)) = &mut locomotion.playing else { return };
-        let due = match part {
+        let desired = match part {
             Part::Role(_) => return,
             Part::Mode(name) => self.def.0.clip_named(*name).map(Source::Clip),
             Part::Stance(stance) => self.ids.stance(*stance).and_then(|today| {
@@ -65,14 +65,14 @@ impl Refit<'_> {
             }),
         };
         if let Some((layer, lane)) = lane_of(lanes, *play)
-            && lane.mixer.playbacks.last().map(v3::Playback::source) != due
+            && lane.mixer.playbacks.last().map(v3::Playback::source) != desired
         {
             self.stop(lane, layer, changes);
         }
     }
 
     fn parameters(&self, parameters: &mut Vec<f64>, changes: &mut Changes) {
-        let saved = std::mem::replace(parameters, self.def.0.chart.first_parameters());
+        let saved = std::mem::replace(parameters, self.def.0.graph.first_parameters());
         for (old, value) in saved.into_iter().enumerate() {
             match self.ids.parameters.get(old) {
                 Some(index) => parameters[index] = value,
@@ -88,19 +88,20 @@ impl Refit<'_> {
     /// A layer whose state is gone is back at its start. A state that has another clip now, or whose
     /// play has been stopped, plays again.
     fn states(&self, places: &mut Vec<v3::ActiveState>, lanes: &mut [Lane], changes: &mut Changes) {
-        let chart = &self.def.0.chart;
+        let graph = &self.def.0.graph;
         let start =
             |&state| v3::ActiveState { state, seconds: 0.0, play: None, has_finished: false };
-        let saved = std::mem::replace(places, chart.starts.iter().map(start).collect());
+        let saved = std::mem::replace(places, graph.starts.iter().map(start).collect());
         for mut place in saved {
             let state = self.ids.state(place.state);
-            let due = state.and_then(|state| chart.play_of(state));
+            let desired = state.and_then(|state| graph.play_of(state));
             if let Some((layer, lane)) = place.play.and_then(|play| lane_of(lanes, play)) {
-                match (lane.mixer.playbacks.last_mut(), due) {
-                    (Some(playback), Some(due))
-                        if playback.source() == due.source && playback.looping == due.looping =>
+                match (lane.mixer.playbacks.last_mut(), desired) {
+                    (Some(playback), Some(desired))
+                        if playback.source() == desired.source
+                            && playback.looping == desired.looping =>
                     {
-                        playback.speed = due.speed;
+                        playback.speed = desired.speed;
                     }
                     _ => self.stop(lane, layer, changes),
                 }
@@ -118,7 +119,7 @@ impl Refit<'_> {
                 place.has_finished = false;
             }
             let is_on_its_layer =
-                |it: &&mut v3::ActiveState| chart.layer_of(it.state) == chart.layer_of(state);
+                |it: &&mut v3::ActiveState| graph.layer_of(it.state) == graph.layer_of(state);
             if let Some(slot) = places.iter_mut().find(is_on_its_layer) {
                 *slot = place;
             }

@@ -53,7 +53,7 @@ impl Rider<'_> {
             self.displace(Some(base), |motor, scene| {
                 motor.carry(scene, base.from.carry(&base.to, start))
             });
-            self.character.figure.turn_by(twist_of(base.from.turn_to(&base.to)));
+            self.character.posture.turn_by(twist_of(base.from.turn_to(&base.to)));
         }
         for _ in 0..MAX_PUSHES {
             let Some((push, motion, is_eased)) = self.first_push(start, ease > 0.0) else { break };

@@ -107,8 +107,8 @@ impl Job<'_> {
             return;
         }
         self.result = update.result();
-        let Character { def, input, animator, figure, body, .. } = &mut *self.character;
-        self.root_motion = animator.root_motion(&def.0, body.position(), figure.facing, self.dt);
+        let Character { def, input, animator, posture, body, .. } = &mut *self.character;
+        self.root_motion = animator.root_motion(&def.0, body.position(), posture.facing, self.dt);
         let travel = body.free_travel(animator.steering_velocity(input), self.dt);
         let travel = flat(travel + self.root_motion.translation);
         self.progress =

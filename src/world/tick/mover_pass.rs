@@ -385,7 +385,7 @@ impl MoverPass<'_> {
             let scene = scenery(self.level, self.movers, character).with_crowd(self.crowd, &me);
             character.body.motor.settle(&scene, near.before);
             if let Some(Part { from, to, .. }) = near.rides.map(|base| parts[base]) {
-                character.figure.turn_by(twist_of(from.turn_to(&to)));
+                character.posture.turn_by(twist_of(from.turn_to(&to)));
             }
             self.crowd.set(member(near.id, character));
         }

@@ -7,8 +7,14 @@ pub fn all(root: &Path) -> Vec<PathBuf> {
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages
         .chain(
-            ["README.md", "crates/bevy/README.md", "crates/rapier/README.md"]
-                .map(|page| root.join(page)),
+            [
+                "README.md",
+                "CHANGELOG.md",
+                "CONTRIBUTING.md",
+                "crates/bevy/README.md",
+                "crates/rapier/README.md",
+            ]
+            .map(|page| root.join(page)),
         )
         .collect()
 }

@@ -92,7 +92,9 @@ impl Anatomy {
 
 fn carrier_of_all(skeleton: &Skeleton, flesh: &Flesh) -> Option<JointId> {
     let mut carried = vec![0; skeleton.joints().len()];
-    flesh.joints().for_each(|joint| carried[joint.index()] = 1);
+    for joint in flesh.joints() {
+        carried[joint.index()] = 1;
+    }
     for joint in skeleton.joints().iter().rev() {
         if let Some(parent) = joint.parent() {
             carried[parent.index()] += carried[joint.id().index()];

@@ -55,7 +55,9 @@ impl<'a> BodyTree<'a> {
             (node.volume, node.own_bounds, node.bounds) = (Some(volume), bounds, bounds);
             // A rigid part is the flesh of the bone that holds it.
             let joint = &joints[bone.joint.index()];
-            if let Some(holder) = joint.parent().filter(|_| !joint.is_bone()) {
+            if let Some(holder) = joint.parent()
+                && !joint.is_bone()
+            {
                 let holder = (joints[holder.index()].is_bone(), &mut nodes[holder.index()]);
                 if holder.0 {
                     holder.1.volume = Some(holder.1.volume.unwrap_or(0.0) + volume);
@@ -106,11 +108,15 @@ impl<'a> BodyTree<'a> {
 
     /// Hangs every joint as the hierarchy does.
     pub fn part_pieces(&mut self) {
-        self.nodes.iter_mut().for_each(|node| node.children.clear());
+        for node in &mut self.nodes {
+            node.children.clear();
+        }
         for joint in self.skeleton.joints() {
             self.nodes[joint.id().index()].parent = None;
             let parent = joint.parent().filter(|&at| self.is_body(at) && self.is_body(joint.id()));
-            parent.into_iter().for_each(|parent| self.hang(joint.id(), parent));
+            if let Some(parent) = parent {
+                self.hang(joint.id(), parent);
+            }
         }
     }
 
@@ -125,14 +131,20 @@ impl<'a> BodyTree<'a> {
     pub fn join_pieces(&mut self) -> Vec<Graft> {
         let is_top = |&joint: &JointId| self.parent(joint).is_none() && self.has_flesh(joint);
         let mut pieces: Vec<JointId> = self.joints().filter(is_top).take(MAX_PIECES).collect();
-        self.trunk_among(&pieces).into_iter().for_each(|trunk| pieces.swap(0, trunk));
+        if let Some(trunk) = self.trunk_among(&pieces) {
+            pieces.swap(0, trunk);
+        }
 
         let mut grafts = Vec::new();
         let mut loose: Vec<_> = pieces.iter().skip(1).map(|&top| (top, top, f32::MAX)).collect();
         let mut newest = pieces.first().copied();
-        while let Some(joined) = newest.take().filter(|_| !loose.is_empty()) {
+        while let Some(joined) = newest.take()
+            && !loose.is_empty()
+        {
             let mut is_new = vec![false; self.nodes.len()];
-            self.branch(joined).into_iter().for_each(|joint| is_new[joint.index()] = true);
+            for joint in self.branch(joined) {
+                is_new[joint.index()] = true;
+            }
             for (bone, matrix) in
                 self.flesh.posed(&self.matrices).filter(|it| is_new[it.0.joint.index()])
             {

@@ -1,5 +1,5 @@
 //! A state machine as data: it extends the built-in locomotion, or replaces it.
 
-pub(crate) mod chart;
 pub(crate) mod condition;
+pub(crate) mod graph;
 mod run;

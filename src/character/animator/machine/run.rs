@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::chart::{ActiveState, Chart, Edge};
 use super::condition::{ParameterId, Sense, StateId, Value};
+use super::graph::{ActiveState, Edge, StateGraph};
 use crate::animation::{LayerId, PlayId, Transition};
 use crate::body::Stance;
 use crate::character::animator::{Animator, AnimatorContext};
@@ -48,32 +48,32 @@ impl Animator {
     }
 
     fn take_open_edge(&mut self, context: &mut AnimatorContext, index: usize) {
-        let chart = &context.def.chart;
+        let graph = &context.def.graph;
         let active = self.machine.active[index];
         let is_open = |edge: &&Edge| {
             edge.from.contains(&active.state)
                 && (active.has_finished || !edge.on_finish)
                 && edge.tests.iter().all(|test| test.passes(self.read(context, test.value, active)))
         };
-        let Some(edge) = chart.edges.iter().find(is_open) else { return };
+        let Some(edge) = graph.edges.iter().find(is_open) else { return };
         for test in &edge.tests {
             if let Value::Parameter(parameter) = test.value {
-                self.machine.use_up(chart, parameter);
+                self.machine.use_up(graph, parameter);
             }
         }
-        let is_free = self.is_free_for(chart, active);
+        let is_free = self.is_free_for(graph, active);
         self.machine.active[index] = ActiveState::new(edge.to);
         context.events.push(Event::StateEntered(edge.to));
-        match chart.state(edge.to).play {
+        match graph.state(edge.to).play {
             _ if !is_free => {}
             Some(_) => self.play_state(context, index, edge.transition),
-            None => self.stop_layer(chart.state(edge.to).layer, edge.transition),
+            None => self.stop_layer(graph.state(edge.to).layer, edge.transition),
         }
     }
 
     /// The game's own actions outrank the machine's states.
-    fn is_free_for(&self, chart: &Chart, active: ActiveState) -> bool {
-        match chart.state(active.state).layer {
+    fn is_free_for(&self, graph: &StateGraph, active: ActiveState) -> bool {
+        match graph.state(active.state).layer {
             LayerId::BASE => self.action.is_none_or(|action| Some(action.id) == active.play),
             layer => self.controller.play_on(layer).is_none_or(|play| Some(play) == active.play),
         }
@@ -84,12 +84,12 @@ impl Animator {
         let def = context.def;
         for index in 0..self.machine.active.len() {
             let active = self.machine.active[index];
-            let state = def.chart.state(active.state);
+            let state = def.graph.state(active.state);
             let Some(play) = state.play else { continue };
             if active.play.is_some() && active.play == self.controller.play_on(state.layer) {
                 let position = self.blend_position(context, active);
                 self.controller.set_blend_position_checked(state.layer, position);
-            } else if self.is_free_for(&def.chart, active)
+            } else if self.is_free_for(&def.graph, active)
                 && (active.play.is_none() || play.looping)
             {
                 let seconds = if self.controller.clip().is_none() { 0.0 } else { def.blend_time };
@@ -100,7 +100,7 @@ impl Animator {
 
     fn play_state(&mut self, context: &mut AnimatorContext, index: usize, transition: Transition) {
         let active = self.machine.active[index];
-        let state = context.def.chart.state(active.state);
+        let state = context.def.graph.state(active.state);
         let Some(play) = state.play else { return };
         // It holds its last frame until the machine has chosen what is next.
         let play = play.holding().at(self.blend_position(context, active));
@@ -109,7 +109,7 @@ impl Animator {
     }
 
     fn blend_position(&self, context: &AnimatorContext, active: ActiveState) -> Vec2 {
-        let axes = &context.def.chart.state(active.state).axes;
+        let axes = &context.def.graph.state(active.state).axes;
         let along =
             |axis: usize| axes.get(axis).map_or(0.0, |&value| self.read(context, value, active));
         Vec2::from([0, 1].map(|axis| along(axis).clamp(-1e6, 1e6) as f32))

@@ -54,8 +54,12 @@ impl Model {
     /// The `implied` moves count as listed, so that its notes tell of clips that it lacks for them.
     pub fn define(&self, overrides: &CharacterSettings, implied: &[Move]) -> Result<CharacterDef> {
         let mut settings = self.settings.clone().overridden_by(overrides);
-        implied.iter().for_each(|&asked| settings.moves.get_or_insert_default().push(asked));
-        if let Some(def) = self.def.as_ref().filter(|_| settings == self.settings) {
+        for &asked in implied.iter() {
+            settings.moves.get_or_insert_default().push(asked);
+        }
+        if let Some(def) = self.def.as_ref()
+            && settings == self.settings
+        {
             return Ok(def.clone());
         }
         CharacterDef::with_settings(self.rig.clone(), &settings).map_err(|error| match &self.path {

@@ -130,7 +130,9 @@ impl RoleClips {
             unnamed.filter_map(|clip| Some((motion::role_of(rig, clip)?, clip))).collect();
         let fill = |clips: &mut Self, role: Role, fits: &dyn Fn(Role) -> bool| {
             let found = unnamed.iter().find(|it| fits(it.0) && !clips.0.contains(&Some(it.1)));
-            if let Some(&(_, clip)) = found.filter(|_| clips.is_open(role, chosen)) {
+            if let Some(&(_, clip)) = found
+                && clips.is_open(role, chosen)
+            {
                 clips.set(role, clip);
             }
         };

@@ -66,7 +66,9 @@ impl Corners<'_> {
             };
         }
         let new = corners.into_iter().zip(codes).filter(|corner| matches!(corner.1, 0 | 15));
-        new.for_each(|(corner, _)| self.recent.push(corner));
+        for (corner, _) in new {
+            self.recent.push(corner);
+        }
         Some(corners)
     }
 }

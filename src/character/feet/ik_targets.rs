@@ -16,14 +16,14 @@ const MAX_LEAN: f64 = 0.5;
 const TO_WRIST: DVec3 = DVec3::new(0.0, 0.04, -0.05);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Holds {
+pub(crate) struct IkTargets {
     /// By [`Effector`](crate::body::Effector): a point in model space, and a weight.
     pub limbs: [(Vec3, f32); 4],
     /// Radians about the hips: forward, and left side up.
     pub tilt: Vec2,
 }
 
-impl Holds {
+impl IkTargets {
     pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
         let limb = |index: usize| {
             let ((from, before), (to, after)) = (self.limbs[index], other.limbs[index]);
@@ -35,33 +35,35 @@ impl Holds {
 
     /// Takes this tick's holds from the mode. The model is drawn at `origin`.
     pub(super) fn follow(&mut self, context: &FeetContext, origin: DVec3, slope: Vec2) {
-        let FeetContext { body, figure, dt, .. } = *context;
-        let pose = body.mode_pose().filter(|_| context.animator.action().is_none());
-        let due = slope + Vec2::X * pose.map_or(0.0, |pose| pose.pitch as f32);
-        self.tilt = self.tilt.lerp(due, catch_up(TILT_LAG, dt) as f32);
-        if self.tilt.distance(due) < 1e-4 {
-            self.tilt = due;
+        let FeetContext { body, posture, dt, .. } = *context;
+        let pose = if context.animator.action().is_none() { body.mode_pose() } else { None };
+        let desired = slope + Vec2::X * pose.map_or(0.0, |pose| pose.pitch as f32);
+        self.tilt = self.tilt.lerp(desired, catch_up(TILT_LAG, dt) as f32);
+        if self.tilt.distance(desired) < 1e-4 {
+            self.tilt = desired;
         }
 
-        let to_model = yaw_rotation(-figure.facing);
+        let to_model = yaw_rotation(-posture.facing);
         for (limb, (point, weight)) in
             self.limbs.iter_mut().zip(pose.map(|pose| pose.holds).unwrap_or_default())
         {
-            let due = ((to_model * (point - origin)).as_vec3(), weight as f32);
+            let desired = ((to_model * (point - origin)).as_vec3(), weight as f32);
             let fading = limb.1 - (dt / RELEASE) as f32;
-            *limb = if due.1 >= fading {
-                if due.1 > 0.0 { due } else { Default::default() }
+            *limb = if desired.1 >= fading {
+                if desired.1 > 0.0 { desired } else { Default::default() }
             } else {
                 // On its way from one hold to the next.
-                let share = if due.1 > 0.0 { catch_up(RELEASE / 4.0, dt) as f32 } else { 0.0 };
-                (limb.0.lerp(due.0, share), fading)
+                let share = if desired.1 > 0.0 { catch_up(RELEASE / 4.0, dt) as f32 } else { 0.0 };
+                (limb.0.lerp(desired.0, share), fading)
             };
         }
     }
 
     pub fn apply(&self, def: &Definition, pose: &mut Pose) {
         let (skeleton, anatomy) = (def.rig.skeleton(), def.rig.anatomy());
-        if let Some(hips) = anatomy.hips.filter(|_| self.tilt != Vec2::ZERO) {
+        if let Some(hips) = anatomy.hips
+            && self.tilt != Vec2::ZERO
+        {
             pose.turn(skeleton, hips, rotation_by(Vec3::new(self.tilt.x, 0.0, self.tilt.y).into()));
             pose.settle(skeleton);
         }
@@ -71,19 +73,22 @@ impl Holds {
         if let Some(arms) = def.rig.arms() {
             let wrists = [0, 1].map(|side| {
                 let (palm, weight) = self.limbs[side];
-                let due = palm.as_dvec3() + TO_WRIST * def.scale;
-                (weight > 0.0).then(|| pose.point(arms[side].joints()[2]).lerp(due, weight.into()))
+                let desired = palm.as_dvec3() + TO_WRIST * def.scale;
+                (weight > 0.0)
+                    .then(|| pose.point(arms[side].joints()[2]).lerp(desired, weight.into()))
             });
             lean_toward(def, arms, wrists, pose);
             for ((arm, wrist), side) in arms.into_iter().zip(wrists).zip([1.0, -1.0]) {
                 let elbow = DVec3::new(side, -0.5, -1.0);
-                wrist
-                    .into_iter()
-                    .for_each(|wrist| pose.bend(skeleton, arm, wrist, elbow, DQuat::IDENTITY));
+                if let Some(wrist) = wrist {
+                    pose.bend(skeleton, arm, wrist, elbow, DQuat::IDENTITY);
+                }
             }
         }
         for (foot, &(ball, weight)) in anatomy.feet.iter().zip(&self.limbs[2..]) {
-            if let Some(leg) = foot.leg.filter(|_| weight > 0.0) {
+            if let Some(leg) = foot.leg
+                && weight > 0.0
+            {
                 let toe = ball.as_dvec3() + DVec3::Y * f64::from(foot.rest_heights[1]);
                 let ankle =
                     pose.point(foot.ankle) + (toe - pose.point(foot.toe)) * f64::from(weight);

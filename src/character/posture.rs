@@ -1,4 +1,4 @@
-//! Which way a character faces, and how far its pose reaches.
+//! Which way a character faces and aims, and how far its pose reaches.
 
 use glam::{DVec2, DVec3, Vec2};
 
@@ -7,7 +7,7 @@ use super::animator::Animator;
 use super::animator::locomotion::STILL;
 use super::def::Definition;
 use super::def::silhouette::Silhouette;
-use super::input::wishes::HeldInput;
+use super::input::wishes::Wishes;
 use crate::animation::{ClipId, Pose};
 use crate::base::math::{wrap_angle, yaw_rotation};
 use crate::body::{Body, BodyInput, DIRECTIONS, Outline};
@@ -17,7 +17,7 @@ use crate::body::{Body, BodyInput, DIRECTIONS, Outline};
 const FORGET: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Figure {
+pub(crate) struct Posture {
     /// Radians about +Y.
     pub facing: f64,
     pub aim: Aim,
@@ -37,7 +37,7 @@ pub(crate) enum Measured {
     Unposed,
 }
 
-impl Figure {
+impl Posture {
     pub fn turn_by(&mut self, yaw: f64) {
         self.facing = wrap_angle(self.facing + yaw);
     }
@@ -46,7 +46,7 @@ impl Figure {
     pub fn turn(
         &mut self,
         def: &Definition,
-        input: &HeldInput,
+        input: &Wishes,
         animator: &Animator,
         body: &Body,
         dt: f64,
@@ -84,7 +84,7 @@ impl Figure {
         if let Some((clip, time, silhouette)) = self.lone_clip(def, animator, look.is_some()) {
             self.outline = Outline::from_reaches(silhouette.at(time, &directions_at(self.facing)));
             let legs = def.rig.place_first(silhouette.low_joints, clip, time, pose);
-            let lowest = def.bone_bounds.lowest_bone(legs).map(|bone| bone.height);
+            let lowest = def.flesh.lowest_bone(legs).map(|bone| bone.height);
             let lowest = lowest.filter(|height| height.is_finite());
             return lowest.map_or(Measured::Unposed, Measured::Lowest);
         }
@@ -104,7 +104,7 @@ impl Figure {
     }
 
     pub fn take_outline(&mut self, def: &Definition, pose: &Pose) {
-        let reaches = def.bone_bounds.reaches(pose.matrices(), &directions_at(self.facing));
+        let reaches = def.flesh.reaches(pose.matrices(), &directions_at(self.facing));
         self.outline = Outline::from_reaches(reaches);
     }
 
@@ -113,7 +113,7 @@ impl Figure {
     pub fn body_input(
         &self,
         def: &Definition,
-        input: &HeldInput,
+        input: &Wishes,
         animator: &Animator,
         body: &Body,
         dt: f64,

@@ -16,7 +16,7 @@ const OFF: &str = "off";
 const ANY: &str = "any";
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Chart {
+pub(crate) struct StateGraph {
     pub parameters: Vec<(String, ParameterSettings)>,
     /// The resting state of each layer that has states, and then the file's own. Empty if the file
     /// has none.
@@ -48,9 +48,9 @@ pub(super) struct Edge {
     pub transition: Transition,
 }
 
-impl Chart {
+impl StateGraph {
     pub fn new(rig: &Rig, settings: &CharacterSettings, blend_time: f64) -> Result<Self> {
-        let mut chart = Self::default();
+        let mut graph = Self::default();
         let own = settings
             .stances
             .iter()
@@ -58,37 +58,37 @@ impl Chart {
             .map(|stance| stance.0.as_str())
             .zip(Stance::CUSTOM.iter().copied());
         let stances = Stance::BUILT_IN.map(|stance| (stance.name(), stance)).into_iter().chain(own);
-        chart.stances = stances.map(|(name, stance)| (format!("stance.{name}"), stance)).collect();
+        graph.stances = stances.map(|(name, stance)| (format!("stance.{name}"), stance)).collect();
         for (name, &parameter) in settings.parameters.iter().flatten() {
-            chart
+            graph
                 .add_parameter(name, parameter)
                 .map_err(|error| error.for_key(name).for_key("parameters"))?;
         }
         let states = settings.states.iter().flatten();
         if states.clone().next().is_some() {
-            chart.rest_of(LayerId::BASE);
+            graph.rest_of(LayerId::BASE);
         }
         for (name, state) in states.clone() {
-            let state = chart.read_state(rig, settings, name, state);
+            let state = graph.read_state(rig, settings, name, state);
             let state = state.map_err(|error| error.for_key(name).for_key("states"))?;
-            chart.rest_of(state.layer);
-            chart.states.push(state);
+            graph.rest_of(state.layer);
+            graph.states.push(state);
         }
         for (index, edge) in settings.transitions.iter().flatten().enumerate() {
-            let edge = chart.read_edge(edge, blend_time);
-            chart.edges.push(
+            let edge = graph.read_edge(edge, blend_time);
+            graph.edges.push(
                 edge.map_err(|error| error.for_key(&index.to_string()).for_key("transitions"))?,
             );
         }
         if let Some(name) = &settings.start {
-            let start = chart.find_state(name).map_err(|error| error.for_key("start"))?;
-            let layer = chart.state(start).layer;
-            let slot = chart.starts.iter().position(|&rest| chart.state(rest).layer == layer);
-            chart.starts[slot.unwrap_or(0)] = start;
+            let start = graph.find_state(name).map_err(|error| error.for_key("start"))?;
+            let layer = graph.state(start).layer;
+            let slot = graph.starts.iter().position(|&rest| graph.state(rest).layer == layer);
+            graph.starts[slot.unwrap_or(0)] = start;
         }
         for (name, _) in states {
-            let id = chart.find_state(name)?;
-            if !chart.starts.contains(&id) && chart.edges.iter().all(|edge| edge.to != id) {
+            let id = graph.find_state(name)?;
+            if !graph.starts.contains(&id) && graph.edges.iter().all(|edge| edge.to != id) {
                 let error = Error::invalid(
                     format!("nothing leads to state {name:?}"),
                     "add a transition to it, or make it the `start`",
@@ -96,8 +96,8 @@ impl Chart {
                 return Err(error.for_key(name).for_key("states"));
             }
         }
-        chart.add_returns(blend_time);
-        Ok(chart)
+        graph.add_returns(blend_time);
+        Ok(graph)
     }
 
     /// By [`StateId`], each with its layer.
@@ -378,10 +378,10 @@ pub(crate) struct ActiveState {
 clone_in_place!(Machine: parameters, active, jumped, landed);
 
 impl Machine {
-    pub fn new(chart: &Chart) -> Self {
+    pub fn new(graph: &StateGraph) -> Self {
         Self {
-            parameters: chart.first_parameters(),
-            active: chart.starts.iter().copied().map(ActiveState::new).collect(),
+            parameters: graph.first_parameters(),
+            active: graph.starts.iter().copied().map(ActiveState::new).collect(),
             ..Self::default()
         }
     }
@@ -391,15 +391,19 @@ impl Machine {
         self.active.iter().any(|active| active.play == Some(play))
     }
 
-    pub fn after_step(&mut self, chart: &Chart, events: &[BodyEvent], dt: f64) {
+    pub fn after_step(&mut self, graph: &StateGraph, events: &[BodyEvent], dt: f64) {
         self.jumped = events.contains(&BodyEvent::Jumped);
         self.landed = events.iter().any(|event| matches!(event, BodyEvent::Landed { .. }));
-        self.active.iter_mut().for_each(|active| active.seconds += dt);
-        (0..self.parameters.len() as u32).for_each(|index| self.use_up(chart, ParameterId(index)));
+        for active in &mut self.active {
+            active.seconds += dt;
+        }
+        for index in 0..self.parameters.len() as u32 {
+            self.use_up(graph, ParameterId(index));
+        }
     }
 
-    pub(super) fn use_up(&mut self, chart: &Chart, ParameterId(index): ParameterId) {
-        if chart.parameters[index as usize].1 == ParameterSettings::Trigger {
+    pub(super) fn use_up(&mut self, graph: &StateGraph, ParameterId(index): ParameterId) {
+        if graph.parameters[index as usize].1 == ParameterSettings::Trigger {
             self.parameters[index as usize] = 0.0;
         }
     }
