@@ -97,8 +97,11 @@ impl Name {
 }
 
 impl PartialEq<&str> for Name {
+    #[inline]
     fn eq(&self, other: &&str) -> bool {
-        self.as_str() == *other
+        // Moves ask this in every step, so it does without decoding.
+        let rest = self.0.strip_prefix(other.as_bytes());
+        rest.is_some_and(|rest| rest.first().is_none_or(|&next| next == 0))
     }
 }
 

@@ -282,9 +282,9 @@ fn bad_orders_are_refused_and_change_nothing() {
     assert_error(sim.world.tick(-1.0), &["time step", "-1"]);
     assert_error(sim.world.tick(f64::NAN), &["time step", "NaN"]);
     assert_error(sim.world.spawn(&CharacterDef::mannequin(), [f64::NAN; 3]), &["position"]);
-    assert_error(sim.hero_mut().set_wished_velocity([f64::INFINITY, 0.0]), &["velocity"]);
-    assert_error(sim.hero_mut().teleport([0.0, f64::NAN, 0.0]), &["position"]);
-    assert_error(sim.hero_mut().launch([f64::NAN; 3]), &["velocity"]);
+    assert_error(sim.hero_mut().set_wished_velocity([f64::INFINITY, 0.0]), &["move", "inf"]);
+    assert_error(sim.hero_mut().teleport([0.0, f64::NAN, 0.0]), &["teleport"]);
+    assert_error(sim.hero_mut().launch([f64::NAN; 3]), &["launch"]);
     assert_error(sim.hero_mut().set_facing(f64::NAN), &["facing"]);
     assert!(format!("{:?}", sim.world) == before);
 }

@@ -85,7 +85,7 @@ fn one_bad_command_refuses_the_whole_input() {
         (Command::WishedFacing(Some(f64::NAN)), "face"),
         (Command::LookTarget(Some(nan)), "look"),
         (Command::Parameter("rage".into(), 1.0), "rage"),
-        (Command::StopLayer(LayerId::BASE, Transition::blend(-1.0)), "seconds"),
+        (Command::StopLayer(LayerId::BASE, Transition::blend(-1.0)), "transition time"),
         (Command::Play("Waltz".into()), "Waltz"),
         (Command::WarpTarget(nan), "warp_target"),
     ];

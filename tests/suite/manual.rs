@@ -16,7 +16,7 @@ fn each_page_with_rust_in_it_is_a_doctest_and_each_snippet_has_a_language() {
         let is_tested = source.contains(&format!("include_str!(\"../{}\")", page.display()));
         let is_rust = ["rust", "rust,no_run"].contains(&language.as_str());
         assert!(
-            is_rust && is_tested || language == "toml" || language == "sh",
+            is_rust && is_tested || ["toml", "sh", "text"].contains(&language.as_str()),
             "{page:?}: {language:?}"
         );
     }

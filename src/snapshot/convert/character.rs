@@ -253,6 +253,7 @@ impl Animator {
 }
 
 fn load_machine(graph: &StateGraph, saved: &v3::Machine) -> Result<Machine> {
+    ensure(saved.places.iter().all(|active| graph.state_name(active.state).is_some()), "places")?;
     let layers = saved.places.iter().map(|active| graph.layer_of(active.state));
     ensure(layers.eq(graph.starts.iter().map(|&start| graph.layer_of(start))), "places")?;
     ensure(saved.parameters.len() == graph.parameters.len(), "parameters")?;

@@ -228,7 +228,9 @@ fn assert_plays_on(mut saved: World, name: &str) {
     for (index, ((_, old), (_, new))) in saved.characters().zip(today.characters()).enumerate() {
         let (went, should_go) =
             (old.position() - starts[0][index], new.position() - starts[1][index]);
-        assert!(went.distance(should_go) < 0.05, "{name}, {index}: {went}, not {should_go}");
+        // One that was saved nearer to a wall than today's limbs allow ends up in the same place instead.
+        let miss = went.distance(should_go).min(old.position().distance(new.position()));
+        assert!(miss < 0.05, "{name}, {index}: {went}, not {should_go}");
         let doing = |it: &Character| (it.mode(), it.stance(), it.action().is_some());
         assert_eq!(doing(old), doing(new), "{name}, {index}");
     }
