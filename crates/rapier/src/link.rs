@@ -67,8 +67,9 @@ impl Link {
         }
         self.follow(&scene);
         let spawned = {
- let geometry = self.geometry(&scene);
- world.prepare_tick(scene.dt()).geometry(&geometry).listener(&mut listener).run()? };
+            let geometry = self.geometry(&scene);
+            world.prepare_tick(scene.dt()).geometry(&geometry).listener(&mut listener).run()?
+        };
 
         self.facets.prune();
         self.chosen.retain(|&id, _| world.character(id).is_some());

@@ -228,8 +228,10 @@ fn assert_plays_on(mut saved: World, name: &str) {
     for (index, ((_, old), (_, new))) in saved.characters().zip(today.characters()).enumerate() {
         let (went, should_go) =
             (old.position() - starts[0][index], new.position() - starts[1][index]);
-        // One that was saved nearer to a wall than today's limbs allow ends up in the same place instead.
-        let miss = went.distance(should_go).min(old.position().distance(new.position()));
+        // One that was saved nearer to a wall than today's limbs allow is pushed toward today's path.
+        let (to_path, extra) = (starts[1][index] - starts[0][index], went - should_go);
+        let share = (extra.dot(to_path) / to_path.length_squared().max(1e-12)).clamp(0.0, 1.0);
+        let miss = extra.distance(to_path * share);
         assert!(miss < 0.05, "{name}, {index}: {went}, not {should_go}");
         let doing = |it: &Character| (it.mode(), it.stance(), it.action().is_some());
         assert_eq!(doing(old), doing(new), "{name}, {index}");

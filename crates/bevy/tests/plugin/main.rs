@@ -17,7 +17,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_surefoot::CharacterAsset;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::body::{Memory, Mode, Moves, Step};
-use bevy_surefoot::surefoot::character::{CharacterSettings, Move, Command};
+use bevy_surefoot::surefoot::character::{CharacterSettings, Command, Move};
 use bevy_surefoot::surefoot::collision::{
     self, Blocks, Layers, Object, Owner, Path, Repeat, SurfaceId,
 };
