@@ -31,6 +31,7 @@ mod limb_rooms;
 mod limits;
 mod manual;
 mod markers;
+mod measures;
 mod movement;
 mod movers;
 mod moves;

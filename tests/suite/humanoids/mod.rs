@@ -218,3 +218,8 @@ fn a_creature_is_as_wide_as_its_legs_but_not_its_wings() {
     let narrow = CharacterDef::with_settings(with_limbs(0.9, 0.65), &settings).unwrap();
     assert_eq!(narrow.body_settings().stand.width, 0.4);
 }
+
+/// A humanoid with no clips.
+pub fn bare_figure() -> surefoot::Rig {
+    Figure::new(&[]).rig(true, 0.0)
+}

@@ -2,8 +2,10 @@
 
 mod actions;
 mod combat;
+mod figures;
 mod locks;
 mod own;
+mod stage;
 mod surfaces;
 mod velocity;
 
