@@ -159,16 +159,9 @@ fn a_swimmers_head_is_at_the_water_line_whether_it_treads_or_strokes() {
 
 #[test]
 fn guesses_give_their_reasons_and_a_borrower_takes_what_it_lacks() {
-    let mut huge = CharacterSettings::default();
-    (huge.scale, huge.guess) = (Some(100.0), Some(false));
-    let rig = CharacterDef::with_settings(surefoot::mannequin(), &huge).unwrap().rig().clone();
-    let def = CharacterDef::new(rig).unwrap();
-    assert!(
-        def.guesses().iter().any(|guess| guess.reason().contains("tall")),
-        "{:?}",
-        def.guesses()
-    );
-    near!(def.body_settings().stand.height, 1.78, epsilon = 0.02);
+    let def = CharacterDef::new(crate::humanoids::bare_figure()).unwrap();
+    let reasons: Vec<_> = def.guesses().iter().map(|guess| guess.reason()).collect();
+    assert!(reasons.iter().any(|reason| reason.contains("it has no idle")), "{reasons:?}");
 
     let mut rig = crate::humanoids::bare_figure();
     let lent = CharacterSettings::default().borrow_roles(&mut rig, &surefoot::mannequin()).unwrap();
