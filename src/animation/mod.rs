@@ -33,6 +33,7 @@ pub use blending::blend_space::{BlendSpace, BlendSpaceId};
 pub use blending::layer::{Layer, LayerId};
 pub(crate) use blending::stack::Stack;
 pub use clip::gait::{Gait, Plant};
+pub(crate) use clip::gait::Phase;
 pub use clip::root_motion::{RootMotion, Travel};
 pub(crate) use clip::track::Channel;
 pub use clip::track::{Interpolation, Track};

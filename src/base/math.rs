@@ -73,3 +73,42 @@ pub(crate) fn floor(value: DVec3) -> IVec3 {
     let toward_zero = value.as_ivec3();
     toward_zero.saturating_sub(IVec3::from(toward_zero.as_dvec3().cmpgt(value)))
 }
+
+/// A turn about +Y, for when many points are turned by one angle.
+#[derive(Clone, Copy)]
+pub(crate) struct Yaw(DVec2);
+
+impl Yaw {
+    pub const NONE: Self = Self(DVec2::X);
+
+    /// This turn, and so many radians more.
+    #[inline]
+    pub fn and(self, radians: f64) -> Self {
+        if radians == 0.0 {
+            return self;
+        }
+        let (sin, cos) = libm::sincos(radians);
+        Self(self.turn(DVec2::new(cos, -sin)))
+    }
+
+    /// Of an X/Z vector.
+    #[inline]
+    pub fn turn(self, xz: DVec2) -> DVec2 {
+        self.0.rotate(xz)
+    }
+
+    #[inline]
+    pub fn undo(self, xz: DVec2) -> DVec2 {
+        DVec2::new(self.0.x, -self.0.y).rotate(xz)
+    }
+
+    #[inline]
+    pub fn turn_3d(self, point: DVec3) -> DVec3 {
+        flat(self.turn(DVec2::new(point.x, point.z))).with_y(point.y)
+    }
+
+    #[inline]
+    pub fn undo_3d(self, point: DVec3) -> DVec3 {
+        flat(self.undo(DVec2::new(point.x, point.z))).with_y(point.y)
+    }
+}

@@ -1,8 +1,9 @@
 //! What is done to the pose after its clips: a twist at the waist, a stoop, and a look.
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
-use crate::animation::{Pose, Rig};
+use crate::animation::{JointId, Pose, Rig};
 use crate::base::math::{catch_up, rotation_by, turn_between, yaw_rotation};
 
 /// Seconds in which a twist or a look goes two thirds of the way.
@@ -12,7 +13,7 @@ const LOOK_LIMITS: [f64; 2] = [1.4, 2.5];
 /// Joints that share a look, from the head down; and that undo a twist, from the waist up.
 const SHARED_BY: usize = 3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Aim {
     /// Radians by which the legs are turned from the way that it faces.
     pub twist: f32,
@@ -84,8 +85,7 @@ impl Aim {
             return;
         }
         let Some(hips) = rig.anatomy().hips else { return };
-        let spine = &rig.anatomy().spine;
-        let back = &spine[..spine.len().saturating_sub(2).clamp(1, SHARED_BY).min(spine.len())];
+        let back = back_of(rig);
         pose.swing(rig.skeleton(), hips, self.twist.into());
         for &joint in back {
             pose.turn(
@@ -99,7 +99,7 @@ impl Aim {
 
     fn apply_look(&self, rig: &Rig, pose: &mut Pose) {
         if self.look != Vec3::ZERO {
-            let neck = rig.anatomy().spine.iter().rev().take(SHARED_BY);
+            let neck = neck_of(rig);
             let share = rotation_by(self.look.as_dvec3() / neck.len() as f64);
             for &joint in neck {
                 pose.turn(rig.skeleton(), joint, share);
@@ -107,4 +107,16 @@ impl Aim {
             pose.settle(rig.skeleton());
         }
     }
+}
+
+/// The joints that share a twist, from the waist up.
+pub(super) fn back_of(rig: &Rig) -> &[JointId] {
+    let spine = &rig.anatomy().spine;
+    &spine[..spine.len().saturating_sub(2).clamp(1, SHARED_BY).min(spine.len())]
+}
+
+/// Those that share a look.
+pub(super) fn neck_of(rig: &Rig) -> &[JointId] {
+    let spine = &rig.anatomy().spine;
+    &spine[spine.len().saturating_sub(SHARED_BY)..]
 }

@@ -1,7 +1,7 @@
 //! What is drawn. Drawing, interpolation, sockets and hitboxes all go through one pipeline:
 //!
 //! ```text
-//! clips ──> aim ──> feet ──> hands ──> Pose, at a DrawTransform
+//! clips ──> aim ──> turn and lean ──> feet ──> hands ──> Pose, at a DrawTransform
 //! ```
 
 use glam::{DAffine3, DVec3};
@@ -15,7 +15,7 @@ impl Character {
     /// Where to draw the model.
     #[inline]
     pub fn transform(&self) -> DrawTransform {
-        DrawTransform { translation: self.feet.origin(&self.body), yaw: self.posture.facing }
+        DrawTransform { translation: self.drawn.origin(&self.body), yaw: self.posture.facing }
     }
 
     /// Writes its pose, in model space.
@@ -63,8 +63,8 @@ impl Character {
     /// Holds every bone. The pose box does not: a raised fist is above its fixed Y range, and the
     /// character may have been turned since the last tick.
     pub(crate) fn hitbox_bounds(&self) -> Aabb {
-        // IK targets and tilts come after the outline is taken.
-        let spare = self.feet.ik_targets.map_or(0.0, |_| self.def.0.body.stand.height / 2.0);
+        // Plants, leans and holds come after the outline is taken.
+        let spare = self.def.0.body.stand.height / 2.0;
         let radius = self.posture.outline.radius() + spare;
         let height = 1.5 * self.def.0.tallest.max(self.body().core().size().y);
         Aabb::around(self.transform().translation, DVec3::new(radius, height, radius))

@@ -20,6 +20,8 @@ const FORGET: f64 = 0.2;
 pub(crate) struct Posture {
     /// Radians about +Y.
     pub facing: f64,
+    /// Radians that it has steered that by in this tick.
+    pub turned: f64,
     pub aim: Aim,
     /// In the world's axes.
     pub outline: Outline,
@@ -32,8 +34,8 @@ pub(crate) struct Posture {
 pub(crate) enum Measured {
     /// It is in the buffer.
     Posed,
-    /// Only the height of its lowest bone.
-    Lowest(f32),
+    /// Only its legs are, and this is the height of its lowest bone.
+    Legs(f32),
     Unposed,
 }
 
@@ -52,6 +54,7 @@ impl Posture {
         dt: f64,
     ) {
         let speed = animator.turn_speed(def);
+        self.turned = 0.0;
         if dt == 0.0 || speed == 0.0 {
             return;
         }
@@ -64,6 +67,7 @@ impl Posture {
             let most = speed * dt;
             let facing =
                 if left.abs() <= most { target } else { self.facing + most.copysign(left) };
+            self.turned = left.clamp(-most, most);
             self.facing = wrap_angle(facing);
         }
     }
@@ -86,7 +90,7 @@ impl Posture {
             let legs = def.rig.place_first(silhouette.low_joints, clip, time, pose);
             let lowest = def.flesh.lowest_bone(legs).map(|bone| bone.height);
             let lowest = lowest.filter(|height| height.is_finite());
-            return lowest.map_or(Measured::Unposed, Measured::Lowest);
+            return lowest.map_or(Measured::Unposed, Measured::Legs);
         }
         animator.controller.evaluate(pose);
         if self.is_aiming(animator, look.is_some()) {

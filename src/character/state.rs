@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::animator::{Animator, AnimatorContext};
-use super::drawn::{Adjustments, PreviousTick};
-use super::feet::Feet;
+use super::drawn::DrawnBody;
+use super::drawn::adjustments::{Adjustments, PreviousTick};
 use super::input::wishes::Wishes;
 use super::posture::Posture;
 use super::{CharacterDef, Crushes, DrawTransform, Event, EventQueue, StateId, TriggerOverlaps};
@@ -27,7 +27,7 @@ pub struct Character {
     pub(crate) animator: Animator,
     pub(crate) posture: Posture,
     pub(crate) body: Body,
-    pub(crate) feet: Feet,
+    pub(crate) drawn: DrawnBody,
     pub(crate) filter: CollisionFilter,
     pub(crate) crushes: Crushes,
     pub(crate) triggers: TriggerOverlaps,
@@ -36,7 +36,7 @@ pub struct Character {
 }
 
 clone_in_place!(
-    Character: def, input, animator, posture, body, feet, filter, crushes, triggers, events, previous,
+    Character: def, input, animator, posture, body, drawn, filter, crushes, triggers, events, previous,
 );
 
 impl Character {
@@ -47,7 +47,7 @@ impl Character {
             animator: Animator::new(&def.0),
             posture: Posture::default(),
             body: Body::new(def.0.body, position)?,
-            feet: Feet::default(),
+            drawn: DrawnBody::default(),
             filter: def.0.filter,
             crushes: Crushes::default(),
             triggers: TriggerOverlaps::new(&[], position),
@@ -73,11 +73,7 @@ impl Character {
 
     #[inline]
     pub(crate) fn adjustments(&self) -> Adjustments {
-        Adjustments {
-            aim: self.posture.aim,
-            foot_fits: self.feet.fits,
-            ik_targets: self.feet.ik_targets,
-        }
+        self.drawn.adjustments(self.posture.aim)
     }
 
     /// Makes its present pose the one to interpolate from.
@@ -92,7 +88,7 @@ impl Character {
         self.previous.transform = self.transform();
         self.triggers.came_from = self.position();
         self.crushes = Crushes::default();
-        self.feet.leave_floor();
+        self.drawn.start_again();
     }
 
     #[inline]

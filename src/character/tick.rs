@@ -5,10 +5,11 @@ use glam::DVec3;
 
 use super::Character;
 use super::animator::warp::RootStep;
-use super::feet::context::FeetContext;
+use super::drawn::context::DrawContext;
 use super::layer_fit::LayerFit;
 use super::posture::Measured;
 use crate::animation::{AnimationEvent, Pose, Update};
+use crate::base::math::Yaw;
 use crate::body::{BodyEvent, BodyInput, Stance};
 use crate::collision::{Geometry, Scene};
 
@@ -51,7 +52,7 @@ impl Character {
         pose: &mut Pose,
         dt: f64,
     ) -> Measured {
-        let origin = self.feet.origin(&self.body);
+        let origin = self.drawn.origin(&self.body);
         let look = self.input.look.map(|target| target - origin);
         let measured = self.posture.measure(&self.def.0, &mut self.animator, look, pose, dt);
         if self.animator.controller.stack().shows_a_layer() {
@@ -81,7 +82,7 @@ impl Character {
         animator.advance_warp(&def.0, body.position(), posture.facing, events);
     }
 
-    /// Puts the drawn feet on the floor. `start` is where its body began its own move.
+    /// The drawn body follows, and plants its feet. `start` is where its body began its own move.
     #[inline]
     pub(crate) fn plant_feet(
         &mut self,
@@ -91,11 +92,11 @@ impl Character {
         pose: &mut Pose,
         dt: f64,
     ) {
-        let Self { def, animator, posture, body, feet, previous, .. } = self;
+        let Self { def, animator, posture, body, drawn, previous, .. } = self;
         let moved = body.position() - start - DVec3::Y * body.motor.tucked;
-        let (def, drawn_before) = (&*def.0, previous.transform.translation);
-        let context =
-            FeetContext { def, animator, posture, body, drawn_before, scenery, moved, dt };
-        feet.snap(&context, measured, pose);
+        let twisted = f64::from(posture.aim.twist - previous.adjustments.aim.twist);
+        let (def, facing) = (&*def.0, Yaw::NONE.and(posture.facing));
+        let context = DrawContext { def, animator, posture, body, scenery, moved, twisted, facing, dt };
+        drawn.follow(&context, measured, pose);
     }
 }

@@ -16,6 +16,9 @@ const MANTLE_CLIP: (f64, f64) = (2.0, 0.7);
 const VAULT_CLIP: (f64, f64) = (1.25, 0.5);
 /// Metres from the middle to each hand, and from the edge to the palms.
 const HANDS: [f64; 2] = [0.24, 0.06];
+/// The share of the way up by which its hands have reached the edge, and seconds in which its clip blends in.
+const REACH_SHARE: f64 = 0.2;
+const BLEND: f64 = 0.28;
 /// Metres behind its way at which it gives up: something has come in between.
 const BLOCKED: f64 = 0.1;
 /// The thickest obstacle that is vaulted, and how far the ground must drop behind it.
@@ -125,7 +128,8 @@ impl ClimbOver {
         }
 
         let forward = (end - corner).xz().normalize_or(DVec2::Y);
-        let grip = if is_down { 1.0 } else { ease(neared) } * (1.0 - ease(crossed / 0.5));
+        let reached = ease(time / (near + REACH_SHARE * up));
+        let grip = if is_down { 1.0 } else { reached } * (1.0 - ease(crossed / 0.5));
         step.set_pose(self.pose(step, edge, forward, crossed, grip));
         if step.position().distance(target) > BLOCKED * scale(step) {
             Progress::Blocked
@@ -148,6 +152,7 @@ impl ClimbOver {
         // A vault's right hand is free, for the legs to swing under.
         ModePose::clip(clip)
             .at(share.min(0.999))
+            .blend(BLEND * pace(step))
             .facing(forward)
             .hold(Effector::LeftHand, palms + side, grip)
             .hold(Effector::RightHand, palms - side, if is_vault { 0.0 } else { grip })

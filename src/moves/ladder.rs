@@ -20,8 +20,9 @@ const ALIGN_SPEED: f64 = 2.5;
 const PUSH_OFF: f64 = 2.5;
 /// Seconds after letting go in which it takes no hold.
 const COOLDOWN: f64 = 0.5;
-/// Seconds in which a limb finds a rung when the climber stops, or has just got on.
+/// Seconds in which a limb finds a rung when the climber stops, and when it has just got on.
 const SETTLE: f64 = 0.15;
+const TAKE_HOLD: f64 = 0.35;
 /// The share of its cycle for which a limb holds its rung.
 const HOLD: f64 = 0.6;
 
@@ -261,7 +262,7 @@ impl Ladder {
         }
         let is_still = speed == 0.0 || is_stopped || is_at_end;
         *on.rest = (*on.rest + if is_still { dt } else { -dt } / SETTLE).clamp(0.0, 1.0);
-        *on.grip = (*on.grip + dt / SETTLE).min(1.0);
+        *on.grip = (*on.grip + dt / TAKE_HOLD).min(1.0);
         step.set_pose(self.pose(ladder, step, ease(*on.rest), ease(*on.grip)));
         true
     }
@@ -288,7 +289,7 @@ impl Ladder {
         let cycles = (step.position().y - ladder.bottom + highest) / (2.0 * pitch);
         let last_rung = spacing * ((ladder.top - ladder.bottom) / spacing + 1e-6).floor();
 
-        let mut pose = ModePose::clip("climb").at(cycles - cycles.floor()).facing(ladder.forward);
+        let mut pose = ModePose::clip("climb").at(cycles - cycles.floor()).blend(TAKE_HOLD).facing(ladder.forward);
         let limbs = [
             (Effector::LeftFoot, 0.0, 0.0, 0.11),
             (Effector::RightHand, 0.0, hands, -0.17),

@@ -229,12 +229,17 @@ impl BlendSpace {
         each.map(|(stride, weight)| stride.velocity * (stride.seconds as f32 * weight)).sum()
     }
 
-    /// Cycles a second.
-    pub(crate) fn pace(&self, position: Vec2, weights: &Weights) -> f64 {
+    /// Cycles a second, as the clips of a mix were made.
+    pub(crate) fn own_pace(&self, weights: &Weights) -> f64 {
         let (seconds, total) = self.strides(weights).fold((0.0, 0.0), |sum, (stride, weight)| {
             (sum.0 + stride.seconds * f64::from(weight), sum.1 + f64::from(weight))
         });
-        let own = if seconds > 0.0 { total / seconds } else { 0.0 };
+        if seconds > 0.0 { total / seconds } else { 0.0 }
+    }
+
+    /// Cycles a second.
+    pub(crate) fn pace(&self, position: Vec2, weights: &Weights) -> f64 {
+        let own = self.own_pace(weights);
         if !self.is_paced {
             return own;
         }

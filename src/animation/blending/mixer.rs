@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use crate::animation::playback::instance::{Playback, Playbacks};
+use crate::animation::playback::instance::{Part, Playback, Playbacks};
 use crate::animation::playback::play::Source;
 use crate::animation::pose::kernels::product;
 use crate::animation::{
@@ -202,6 +202,21 @@ impl Mixer {
         }
         for &(clip, share) in self.baked.iter().flat_map(|baked| &baked.shares) {
             visit(clip, left * share);
+        }
+    }
+
+    /// The clips of its loops, each with its share of the pose and its true rate.
+    #[inline]
+    pub fn for_each_loop(&self, rig: &Rig, mut visit: impl FnMut(Part)) {
+        let mut left = 1.0;
+        for playback in self.playbacks.iter().rev() {
+            let own = left * playback.weight();
+            left -= own;
+            if playback.looping && !playback.frozen {
+                playback.for_each_part(rig, |part| {
+                    visit(Part { weight: part.weight * own as f32, rate: part.rate * playback.speed, ..part });
+                });
+            }
         }
     }
 

@@ -27,6 +27,7 @@ const COURSE_SAMPLES: usize = 128;
 #[derive(Clone, Copy)]
 struct Sole {
     height: f32,
+    ankle: Vec2,
     /// Toward the next sample.
     velocity: Vec2,
 }
@@ -69,6 +70,7 @@ impl Gait {
                 foot: foot.ankle,
                 start: start as f64 * step,
                 length: length as f64 * step,
+                ends: [start, start + length].map(|sample| track[sample % track.len()].ankle),
             };
             plants.extend(runs(&is_down).into_iter().filter(|_| lifts || travels).map(plant));
         }
@@ -128,7 +130,7 @@ fn sole_tracks(rig: &Rig, clip: ClipId, samples: usize, step: f64) -> Option<Vec
         let sole = |pair: &[Vec<[Vec3; 2]>]| {
             let (now, next) = (pair[0][foot], pair[1][foot]);
             let lower = usize::from(now[1].y < now[0].y);
-            Sole { height: now[lower].y, velocity: (next[lower] - now[lower]).xz() / step as f32 }
+            Sole { height: now[lower].y, ankle: now[0].xz(), velocity: (next[lower] - now[lower]).xz() / step as f32 }
         };
         frames.windows(2).map(sole).collect()
     };

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use super::event::AnimationEvent;
 use super::instance::Playback;
@@ -13,6 +13,9 @@ use crate::animation::{ClipId, LayerId, Pose, Rig, Stack, Travel};
 use crate::base::check;
 use crate::base::shared::clone_in_place;
 use crate::{Error, Result};
+
+/// Metres: a stride that is shorter does not show.
+const FIRST_STEP: f32 = 2e-3;
 
 /// Plays the clips of one rig, with transitions, and calls its owner back when a one-shot ends.
 ///
@@ -250,15 +253,34 @@ impl AnimationController {
         }
     }
 
-    /// If the base layer mixes two gaits: the velocity that their feet go at, in model space, and
-    /// the weight of the lesser.
-    pub(crate) fn gait_mix(&self) -> Option<(DVec2, f32)> {
-        let playback =
-            self.newest(LayerId::BASE).filter(|playback| playback.blend.weights.len() > 1)?;
-        let Source::Space(space) = playback.source else { return None };
-        let (_, lesser) = self.rig.space(space).strides(&playback.blend.weights).nth(1)?;
-        Some((self.stride().as_dvec2() * playback.rate(), lesser))
-            .filter(|mix| mix.0 != DVec2::ZERO)
+    /// How many times its own pace the base layer's blend space asks for, if it has a cycle.
+    pub(crate) fn hurry(&self) -> Option<f64> {
+        let Playback { source: Source::Space(space), blend, .. } = self.newest(LayerId::BASE)? else {
+            return None;
+        };
+        let own = self.rig.space(*space).own_pace(&blend.weights);
+        (own > 0.0).then(|| blend.pace.abs() / own)
+    }
+
+    /// Where the base layer's blend space has got to.
+    pub(crate) fn blend_position(&self) -> Vec2 {
+        self.newest(LayerId::BASE).map_or(Vec2::ZERO, |playback| playback.blend.position)
+    }
+
+    /// The speed of the base layer's newest play.
+    pub(crate) fn speed(&self) -> f64 {
+        self.newest(LayerId::BASE).map_or(1.0, |playback| playback.speed)
+    }
+
+    /// If the base layer's blend space shows no gait, puts its cycle where the legs pass each other.
+    /// That is the nearest to standing.
+    pub(crate) fn ready_first_step(&mut self) {
+        if self.stride().length() < FIRST_STEP
+            && let Some(playback) = self.newest_mut(LayerId::BASE)
+            && playback.blend.target == Vec2::ZERO
+        {
+            playback.time = 1e-3;
+        }
     }
 
     pub(super) fn newest(&self, layer: LayerId) -> Option<&Playback> {

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, Vec2, Vec2Swizzles};
 
-use crate::animation::{AnimationController, LayerId, Play, PlayId, TIME_SLACK, Transition};
+use crate::animation::{AnimationController, Easing, LayerId, Play, PlayId, TIME_SLACK, Transition};
 use crate::base::math::{wrap_angle, yaw_of};
 use crate::body::{Body, BodyEvent, ModePose, Name, Stance};
 use crate::character::Role;
@@ -21,8 +21,17 @@ const FALL_DELAY: f64 = 0.12;
 const SOFT_LANDING: f64 = 2.0;
 /// A wish slower than this, in m/s for a 1.8 m person, is standing still.
 pub(crate) const STILL: f64 = 0.01;
-/// Radians from straight ahead past which it walks backward, and under which it walks forward again.
-const BACKWARD: [f64; 2] = [1.75, 1.65];
+/// Radians: the most that its legs turn from the way that it faces, forward or backward.
+const MAX_TWIST: f64 = 1.75;
+/// Radians by which they would rather turn further than go backward.
+const FORWARD_BIAS: f64 = 0.4;
+/// Seconds ahead of the body's velocity that the gait is chosen for, as it takes that long to blend.
+const FORESIGHT: f64 = 0.25;
+/// The share of its new speed that a gait slows to before it is reversed.
+const REVERSAL: f32 = 0.15;
+/// The share of a change of speed that the stride takes, and its least and greatest length.
+const STRETCH_SHARE: f64 = 0.65;
+const STRETCHES: [f64; 2] = [0.75, 1.2];
 
 /// What a clip is played for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,21 +133,19 @@ impl Locomotion {
         !matches!(body.stance(), Stance::Stand | Stance::Hang) || self.duck.is_some()
     }
 
-    /// Starts what is due, and sends its gaits toward what walls leave of the `wish`, which is in
-    /// model space.
+    /// Starts what is due, and sends its gaits toward a velocity in model space.
     pub fn steer(
         &mut self,
         def: &Definition,
         body: &Body,
-        wish: DVec2,
+        travel: DVec2,
         controller: &mut AnimationController,
     ) {
         if body.mode_pose().is_some_and(|pose| self.show_mode(def, pose, controller)) {
             return;
         }
-        let role = self.choose(def, body, wish.length() > STILL * def.scale);
-        let wish = if def.walks_on_the_spot { wish } else { wish * body.motor.unblocked };
-        let moving = wish.length() > STILL * def.scale;
+        let moving = travel.length() > STILL * def.scale;
+        let role = self.choose(def, body, moving);
         let stance = match role {
             Role::Idle => Some(Stance::Stand),
             Role::CrouchIdle => Some(self.duck.map_or(body.stance(), |duck| duck.0)),
@@ -147,7 +154,7 @@ impl Locomotion {
         };
         let gaits = stance.and_then(|stance| def.gaits(stance));
         let position = match gaits.filter(|_| moving) {
-            Some(gaits) => self.head_for(wish, gaits, controller.stride().as_dvec2()).as_vec2(),
+            Some(gaits) => self.head_for(travel, gaits, controller.stride().as_dvec2()).as_vec2(),
             None => {
                 self.twist = 0.0;
                 Vec2::ZERO
@@ -169,7 +176,15 @@ impl Locomotion {
             Some(stance) => Part::Stance(stance),
         };
         if self.playing.is_some_and(|playing| playing.0 == part) {
-            return controller.set_blend_position_checked(LayerId::BASE, position);
+            // A gait that is to run the other way slows first, or the pose would bounce off the idle.
+            let now = controller.blend_position();
+            let is_reversing = now.dot(position) < -REVERSAL * position.length_squared();
+            let position = if is_reversing { Vec2::ZERO } else { position };
+            if gaits.is_some() && moving {
+                controller.ready_first_step();
+            }
+            controller.set_blend_position_checked(LayerId::BASE, position);
+            return self.stretch_stride(def, controller);
         }
         let seconds = match self.duck {
             _ if controller.clip().is_none() => 0.0,
@@ -181,6 +196,24 @@ impl Locomotion {
         self.start(part, play, seconds, controller);
     }
 
+    /// Whether it plays the gaits of a stance in which it is on its feet.
+    pub fn shows_gaits(&self) -> bool {
+        matches!(self.playing, Some((Part::Role(Role::Idle | Role::CrouchIdle), _)))
+    }
+
+    /// Leaves some of a change of speed to the length of the stride, which the drawn feet make up.
+    fn stretch_stride(&self, def: &Definition, controller: &mut AnimationController) {
+        if self.shows_gaits()
+            && let Some(hurry) = controller.hurry()
+        {
+            // Root motion goes as far as its own stride does.
+            let can_stretch = def.plants_feet && controller.travel_share() == 0.0;
+            let stretch = (1.0 + (hurry - 1.0) * STRETCH_SHARE).clamp(STRETCHES[0], STRETCHES[1]);
+            let share = if can_stretch { def.looks.stride_stretch } else { 0.0 };
+            controller.set_speed_checked(LayerId::BASE, 1.0 / (1.0 + (stretch - 1.0) * share));
+        }
+    }
+
     fn start(
         &mut self,
         part: Part,
@@ -189,7 +222,7 @@ impl Locomotion {
         controller: &mut AnimationController,
     ) {
         self.pause_mode_clip(controller);
-        let transition = self.resume_with.take().unwrap_or(Transition::blend(seconds));
+        let transition = self.resume_with.take().unwrap_or(Transition::blend(seconds).eased(Easing::InOut));
         self.playing = Some((part, controller.play_checked(play, transition)));
     }
 
@@ -242,11 +275,14 @@ impl Locomotion {
         if gaits.position != Position::Speed {
             let lack =
                 if stride == DVec2::ZERO { 0.0 } else { wrap_angle(heading - yaw_of(stride)) };
-            self.twist = if lack.abs() < BACKWARD[0] { lack } else { 0.0 };
+            self.twist = if lack.abs() < MAX_TWIST { lack } else { 0.0 };
             return if gaits.position == Position::Velocity { wish } else { wish.yx() };
         }
-        self.is_backing = heading.abs() > BACKWARD[usize::from(self.is_backing)];
-        self.twist = if self.is_backing { wrap_angle(heading - PI) } else { heading };
+        // Sideways it can go either way. To keep its legs as they are spares it a whip round.
+        let (ahead, back) = (heading, wrap_angle(heading - PI));
+        let is_nearer = (back - self.twist).abs() + FORWARD_BIAS < (ahead - self.twist).abs();
+        self.is_backing = ahead.abs() > MAX_TWIST || back.abs() < MAX_TWIST && is_nearer;
+        self.twist = if self.is_backing { back } else { ahead };
         DVec2::X * if self.is_backing { -wish.length() } else { wish.length() }
     }
 
@@ -264,6 +300,19 @@ impl Locomotion {
             None => Role::Idle,
         }
     }
+}
+
+/// The velocity that a body is about to have: what walls leave of its `wish`, as far as it can
+/// accelerate toward that.
+pub(super) fn coming_travel(def: &Definition, body: &Body, wish: DVec2) -> DVec2 {
+    if def.walks_on_the_spot {
+        return wish;
+    }
+    let motor = &body.motor;
+    let velocity = motor.velocity.input + motor.velocity.root_motion;
+    let is_along_wall = motor.unblocked < 1.0 && velocity.dot(wish) > 0.0;
+    let way = if is_along_wall { velocity.normalize_or_zero() * wish.length() } else { wish };
+    velocity.move_towards(way * motor.unblocked, body.settings().acceleration * FORESIGHT)
 }
 
 /// Seconds in which a blend goes down into a stance.

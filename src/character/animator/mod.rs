@@ -9,7 +9,7 @@ pub(crate) mod warp;
 use glam::{DVec2, Vec3Swizzles};
 
 use self::action::RunningAction;
-use self::locomotion::Locomotion;
+use self::locomotion::{Locomotion, coming_travel};
 use self::machine::graph::Machine;
 use self::warp::Warping;
 use super::def::Definition;
@@ -71,10 +71,15 @@ impl Animator {
             return self.locomotion.give_way();
         }
         let wish = self.wished_velocity(context.input);
-        // One that turns toward its travel soon faces it, and should not strafe until then.
+        let travel = coming_travel(context.def, context.body, wish);
+        // One that turns toward its wish soon faces it, and should not strafe until then.
         let strafes = context.input.facing.is_some() || context.def.turn_speed == 0.0;
-        let wish = if strafes { context.seen_from_model(wish) } else { DVec2::Y * wish.length() };
-        self.locomotion.steer(context.def, context.body, wish, &mut self.controller);
+        let travel = match wish.try_normalize() {
+            Some(_) if !strafes && travel == wish => DVec2::Y * wish.length(),
+            Some(ahead) if !strafes => DVec2::new(travel.perp_dot(ahead), travel.dot(ahead)),
+            _ => context.seen_from_model(travel),
+        };
+        self.locomotion.steer(context.def, context.body, travel, &mut self.controller);
     }
 
     /// Advances to the next event, or to the end of the tick.
@@ -148,6 +153,11 @@ impl Animator {
         self.locomotion.after_step(def, body, events, dt);
         self.machine.after_step(&def.graph, events, dt);
         self.measure_headroom(def, body, scenery);
+    }
+
+    /// How many times as long as in its clips the stride must be, for the pace that they play at.
+    pub fn stride_stretch(&self) -> f64 {
+        if self.locomotion.shows_gaits() { 1.0 / self.controller.speed().max(0.5) } else { 1.0 }
     }
 
     /// Radians that the legs should turn from the facing.

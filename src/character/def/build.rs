@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec3Swizzles};
 
+use super::looks::Looks;
 use super::measure::{ClipFacts, Measurer};
 use super::roles::{Role, RoleClips};
 use super::silhouette::Silhouette;
@@ -139,6 +140,9 @@ impl CharacterDef {
             walks_on_the_spot: settings.walk_on_the_spot.unwrap_or(false),
             caps_limb_push: clips.iter().any(|clip| clip.max_limb_push.is_some()),
             plants_feet: settings.foot_ik.unwrap_or(true) && guess::can_plant_feet(&rig),
+            looks: Looks::new(settings)?,
+            leg_length: leg_length(&rig).unwrap_or(stand / 2.0),
+            pace: scale.sqrt(),
             gaits,
             strafes,
             guesses,
@@ -151,6 +155,15 @@ impl CharacterDef {
             notes,
         })))
     }
+}
+
+fn leg_length(rig: &Rig) -> Option<f64> {
+    let (rest, mut sum) = (rig.skeleton().rest_matrices(), 0.0);
+    for leg in rig.legs() {
+        let [hip, knee, ankle] = leg.joints().map(|joint| rest[joint.index()].w_axis.truncate().as_dvec3());
+        sum += hip.distance(knee) + knee.distance(ankle);
+    }
+    Some(sum / rig.legs().count() as f64).filter(|length| length.is_normal())
 }
 
 fn flesh_options(rig: &Rig, settings: &CharacterSettings) -> Result<FleshOptions> {
@@ -196,8 +209,8 @@ fn clip_facts(
             turn_speed,
             ..
         } = by_id.get(&id).cloned().unwrap_or_default();
-        let is_run = role_clips.clip(Role::Run) == Some(id);
-        let feet = feet.unwrap_or(if is_run {
+        let leaves_ground = [Role::Run, Role::Swim, Role::SwimIdle].iter().any(|&role| role_clips.clip(role) == Some(id));
+        let feet = feet.unwrap_or(if leaves_ground {
             FeetPolicy::Lift
         } else {
             FeetPolicy::for_name(clip.name())
@@ -225,6 +238,7 @@ fn clip_facts(
             faces_input: faces_input.unwrap_or(false),
             turn_speed: turn_speed.unwrap_or(0.0).to_radians(),
             velocity: given.or(measured),
+            takes_steps: steps.is_some() && role_clips.clip(Role::Fall) != Some(id),
             silhouette: None,
         }
     };

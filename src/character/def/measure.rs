@@ -187,6 +187,8 @@ pub(crate) struct ClipFacts {
     pub turn_speed: f64,
     /// For a gait, X and Z in m/s at normal playback speed.
     pub velocity: Option<DVec2>,
+    /// Its feet come down and leave the ground as its [gait](Rig::gait) says.
+    pub takes_steps: bool,
     /// For the loops of locomotion.
     pub silhouette: Option<Silhouette>,
 }

@@ -7,6 +7,7 @@ pub(super) mod gaits;
 pub(super) mod guess;
 pub(super) mod identity;
 pub(crate) mod kind;
+mod looks;
 pub(crate) mod measure;
 mod moves;
 mod rigging;
@@ -54,6 +55,9 @@ pub(crate) struct Definition {
     pub graph: StateGraph,
     /// Its legs bend to the ground.
     pub plants_feet: bool,
+    pub looks: looks::Looks,
+    /// The mean from hip to ankle, in metres.
+    pub leg_length: f64,
     /// Its gait follows the wished speed, whatever walls leave of that.
     pub walks_on_the_spot: bool,
     /// Some clip has a cap on limb push.
@@ -66,6 +70,8 @@ pub(crate) struct Definition {
     pub hang_offset: f64,
     /// Its size, where a 1.8 m person's is 1.
     pub scale: f64,
+    /// What its speeds and times are multiplied by, to look the same under the same gravity.
+    pub pace: f64,
     /// Radians a second.
     pub turn_speed: f64,
     pub blend_time: f64,

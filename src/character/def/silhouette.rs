@@ -33,7 +33,7 @@ pub(crate) struct Silhouette {
     /// Spans in a second.
     rate: f64,
     spans: Vec<Span>,
-    /// The lowest bone is always among so many first joints.
+    /// The legs and the lowest bone are always among so many first joints.
     pub low_joints: usize,
     /// The greatest reach of the whole clip in each direction, from +X through +Z.
     whole: [f32; AROUND],
@@ -97,7 +97,8 @@ impl Silhouette {
         };
         let looks: Vec<Vec2> = (0..LOOKS).map(look).collect();
         let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
-        let mut low_joints = 0;
+        let toes = rig.anatomy().feet.iter().map(|foot| foot.toe.max(foot.ankle).index() + 1);
+        let mut low_joints = toes.max().unwrap_or(0);
         let mut pose_at = |spans: f64| {
             rig.sample_as_set(clip, duration * spans / count as f64, &mut pose);
             rig.skeleton().local_to_model(&pose, &mut matrices);

@@ -130,7 +130,7 @@ impl Command {
     /// Returns the play that it starts, if it starts one.
     #[inline]
     pub(crate) fn run(&self, character: &mut Character) -> Result<Option<PlayId>> {
-        let Character { def, input, animator, posture, body, events, previous, .. } = character;
+        let Character { def, input, animator, posture, body, drawn, events, previous, .. } = character;
         match *self {
             Self::Teleport(position) => {
                 body.teleport(position)?;
@@ -144,6 +144,7 @@ impl Command {
             Self::Facing(yaw) => {
                 posture.facing = wrap_angle(yaw);
                 previous.transform.yaw = posture.facing;
+                drawn.lift_feet();
             }
             Self::WishedVelocity(velocity) => input.set_velocity(velocity),
             Self::Crouch(crouch) => input.set_crouch(crouch),

@@ -180,6 +180,11 @@ impl Mover {
         }
     }
 
+    /// How far it has carried a point in the last tick.
+    pub(crate) fn carried(&self, point: DVec3) -> DVec3 {
+        self.previous.carry(&self.placement(), point)
+    }
+
     pub(crate) fn crush_rule(&self) -> OnCrush {
         self.on_crush
     }

@@ -99,6 +99,16 @@ impl<'a, L: Geometry> Scene<'a, L> {
         velocity.unwrap_or_default()
     }
 
+    /// How far something has carried a point of it in the last tick.
+    #[inline]
+    pub fn carried(&self, owner: Owner, point: DVec3) -> DVec3 {
+        let carried = match owner {
+            Owner::Mover(id) => self.movers.and_then(|movers| Some(movers.get(id)?.carried(point))),
+            _ => self.motion_of(owner).map(|motion| motion.from.carry(&motion.to, point)),
+        };
+        carried.unwrap_or_default()
+    }
+
     #[inline]
     pub fn motion_of(&self, owner: Owner) -> Option<Motion> {
         matches!(owner, Owner::External(_)).then(|| self.level.motion(owner)).flatten()
@@ -148,20 +158,27 @@ impl<'a> Scene<'a> {
         self.moving_solids(region, &mut visit);
     }
 
-    /// The metres down to the first surface within `depth`, and its normal. A one-way floor counts
-    /// only if it is no higher than the `sole` of the core that asks.
+    /// The metres down to the first surface within `depth`, and what `describe` makes of its solid and
+    /// normal. A one-way floor counts only if it is no higher than the `sole` of the core that asks.
     #[inline]
-    pub fn cast_down(&self, origin: DVec3, depth: f64, sole: f64) -> Option<(f64, DVec3)> {
-        let mut first = (f64::INFINITY, DVec3::ZERO);
+    pub fn cast_down<T>(
+        &self,
+        origin: DVec3,
+        depth: f64,
+        sole: f64,
+        describe: impl Fn(&Solid, DVec3) -> T,
+    ) -> Option<(f64, T)> {
+        let mut first: Option<(f64, T)> = None;
         let region = Aabb::new(origin - DVec3::Y * depth, origin).grown(SKIN);
         self.each_solid(&region, |solid| {
-            if let Some(hit) = solid.cast_down(origin, depth).filter(|hit| hit.0 < first.0)
-                && !(solid.is_one_way() && origin.y - hit.0 > sole)
+            if let Some((drop, normal)) = solid.cast_down(origin, depth)
+                && first.as_ref().is_none_or(|first| drop < first.0)
+                && !(solid.is_one_way() && origin.y - drop > sole)
             {
-                first = hit;
+                first = Some((drop, describe(solid, normal)));
             }
         });
-        Some(first).filter(|hit| hit.0.is_finite())
+        first
     }
 }
 

@@ -2,22 +2,17 @@
 
 use super::same_fields;
 use crate::Result;
-use crate::animation::{AnimationController, MAX_FEET, Rig, Stack, Transition};
+use crate::animation::{AnimationController, Rig, Stack, Transition};
 use crate::base::check::{self, ensure};
 use crate::base::digest::Digest;
 use crate::body::{Body, Stance};
-use crate::character::aim::Aim;
 use crate::character::animator::Animator;
 use crate::character::animator::action::RunningAction;
 use crate::character::animator::locomotion::{Locomotion, Part};
 use crate::character::animator::machine::graph::{ActiveState, Machine, StateGraph};
 use crate::character::animator::warp::{Warping, check_limits};
 use crate::character::def::Definition;
-use crate::character::drawn::{Adjustments, PreviousTick};
-use crate::character::feet::Feet;
-use crate::character::feet::fit::FootFit;
-use crate::character::feet::foothold::{FootClearance, Foothold};
-use crate::character::feet::ik_targets::IkTargets;
+use crate::character::drawn::adjustments::PreviousTick;
 use crate::character::input::wishes::Wishes;
 use crate::character::overlaps::Crush;
 use crate::character::posture::Posture;
@@ -26,10 +21,6 @@ use crate::snapshot::{check_numbers, read_character, v3, write_character};
 
 same_fields!(ActiveState, v3::ActiveState: state, seconds, play, has_finished);
 same_fields!(Crush, v3::Crush: mover, relief, passing);
-same_fields!(FootClearance, v3::FootClearance: toes, heights);
-same_fields!(FootFit, v3::FootFit: lift, tilt);
-same_fields!(Foothold, v3::Foothold: base, levels, toes);
-same_fields!(IkTargets, v3::Holds: limbs, tilt);
 same_fields!(
     RunningAction, v3::Action:
     id, clip, locks_movement, forced, holds, is_gait, rises, lowers_core, turn_speed
@@ -80,16 +71,16 @@ impl Character {
     }
 
     pub(crate) fn save(&self) -> v3::Character {
-        let Self { input, animator, posture, body, feet, crushes, events, previous, .. } = self;
+        let Self { input, animator, posture, body, drawn, crushes, events, previous, .. } = self;
         v3::Character {
             input: save_input(input),
             animator: animator.save(),
             facing: posture.facing,
             outline: posture.outline,
             ceiling: posture.ceiling,
-            posture: save_posture(&self.adjustments()),
+            aim: posture.aim,
             body: body.save(),
-            feet: feet.save(),
+            drawn: drawn.clone(),
             filter: self.filter,
             crushes: crushes.0.iter().map(|&crush| crush.into()).collect(),
             triggers: self.triggers.ids().into(),
@@ -98,8 +89,7 @@ impl Character {
             previous: v3::PreviousTick {
                 transform: previous.transform,
                 stack: previous.stack.save(),
-                posture: save_posture(&previous.adjustments),
-                holds: previous.adjustments.ik_targets.map(Into::into),
+                adjustments: previous.adjustments,
             },
         }
     }
@@ -112,18 +102,18 @@ impl Character {
         }
         let mut body = Body::load(&saved.body)?;
         body.set_moves(&def.0.moves);
-        let (aim, fits) = load_posture(&saved.posture);
         Ok(Self {
             def: def.clone(),
             input: load_input(&saved.input)?,
             animator: Animator::load(&def.0, &saved.animator)?,
             posture: Posture {
                 facing: saved.facing,
-                aim,
+                turned: 0.0,
+                aim: saved.aim,
                 outline: saved.outline,
                 ceiling: saved.ceiling,
             },
-            feet: Feet::load(&saved.feet, fits),
+            drawn: saved.drawn.clone(),
             filter: saved.filter,
             crushes: Crushes(saved.crushes.iter().map(|&crush| crush.into()).collect()),
             triggers: TriggerOverlaps::new(&saved.triggers, body.position()),
@@ -184,22 +174,11 @@ fn load_input(saved: &v3::Input) -> Result<Wishes> {
     Ok(input)
 }
 
-fn save_posture(adjustments: &Adjustments) -> v3::Posture {
-    let Aim { twist, stoop, look } = adjustments.aim;
-    v3::Posture { twist, stoop, look, feet: adjustments.foot_fits.map(Into::into) }
-}
-
-fn load_posture(saved: &v3::Posture) -> (Aim, [FootFit; MAX_FEET]) {
-    let v3::Posture { twist, stoop, look, feet } = *saved;
-    (Aim { twist, stoop, look }, feet.map(Into::into))
-}
-
 fn load_previous(rig: &Rig, saved: &v3::PreviousTick) -> Result<PreviousTick> {
-    let (aim, foot_fits) = load_posture(&saved.posture);
     Ok(PreviousTick {
         transform: saved.transform,
         stack: Stack::load(rig, &saved.stack)?,
-        adjustments: Adjustments { aim, foot_fits, ik_targets: saved.holds.map(Into::into) },
+        adjustments: saved.adjustments,
     })
 }
 
@@ -286,34 +265,5 @@ impl Locomotion {
             v3::Part::Mode(name) => (Part::Mode(name), play),
         });
         Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with })
-    }
-}
-
-impl Feet {
-    fn save(&self) -> v3::Feet {
-        v3::Feet {
-            offset: self.offset,
-            lift: self.lift,
-            sink: self.sink,
-            holds: self.ik_targets.map(Into::into),
-            foothold: self.foothold.into(),
-            clearance: self.clearance.into(),
-            on_floor: self.on_floor,
-            hung_for: self.hung_for,
-        }
-    }
-
-    fn load(saved: &v3::Feet, fits: [FootFit; MAX_FEET]) -> Self {
-        Self {
-            offset: saved.offset,
-            lift: saved.lift,
-            sink: saved.sink,
-            fits,
-            ik_targets: saved.holds.map(Into::into),
-            foothold: saved.foothold.into(),
-            clearance: saved.clearance.into(),
-            on_floor: saved.on_floor,
-            hung_for: saved.hung_for,
-        }
     }
 }

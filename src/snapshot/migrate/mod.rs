@@ -16,12 +16,17 @@ use serde::de::DeserializeOwned;
 
 use self::table::OldKind;
 use super::refit::Refit;
+use super::v1::character::Posture;
 use super::{Kinds, damaged, pairing, v2, v3};
 use crate::Result;
 use crate::animation::{Skeleton, Transform};
 use crate::base::digest::Digest;
 use crate::body::Stance;
 use crate::character::CharacterDef;
+use crate::character::aim::Aim;
+use crate::character::drawn::DrawnBody;
+use crate::character::drawn::adjustments::{Adjustments, FootFit};
+use crate::character::drawn::holds::IkTargets;
 
 /// From a frozen struct to today's, by the names of their fields.
 pub(super) fn carry_over<T: DeserializeOwned>(old: &impl Serialize) -> Result<T> {
@@ -63,6 +68,10 @@ pub(super) fn characters<'a>(
         let crouch = if old.input.crouch { Stance::Crouch } else { Stance::Stand };
         character.input.stance =
             carry_over::<Option<_>>(&old.input.other_stance)?.unwrap_or(crouch);
+        let now = adjustments(&old.posture, old.feet.holds.as_ref());
+        character.aim = now.aim;
+        character.drawn = DrawnBody::showing(old.feet.offset - old.feet.sink, &now);
+        character.previous.adjustments = adjustments(&old.previous.posture, old.previous.holds.as_ref());
         let found = old_kinds.get(&old.kind);
         let key = (old.kind, Digest::of(&(character.body.settings, character.filter)));
         let index = *indices.entry(key).or_insert_with(|| {
@@ -83,6 +92,16 @@ pub(super) fn characters<'a>(
         migrated.push((index, character));
     }
     Ok((migrated, kinds))
+}
+
+/// All that version 2 did to a pose after its clips.
+fn adjustments(posture: &Posture, holds: Option<&v2::Holds>) -> Adjustments {
+    Adjustments {
+        aim: Aim { twist: posture.twist, look: posture.look, stoop: 0.0 },
+        foot_fits: posture.feet.map(|old| FootFit { lift: old.lift, tilt: old.tilt, ..FootFit::default() }),
+        ik_targets: holds.map(|old| IkTargets { limbs: old.limbs, tilt: old.tilt }),
+        ..Adjustments::default()
+    }
 }
 
 /// A kind whose skeleton no definition has is left out.

@@ -111,10 +111,8 @@ fn forget_the_model(saved: &mut v3::Character) {
     saved.outline = Default::default();
     saved.body.state.limbs = v3::Limbs::default();
     saved.body.state.motor.lead = None;
-    saved.previous.transform.translation.y -= saved.feet.offset - saved.feet.sink;
-    saved.previous.holds = None;
-    saved.feet = v3::Feet::default();
-    saved.posture.feet = Default::default();
-    saved.previous.posture.feet = Default::default();
+    saved.previous.transform.translation -= std::mem::take(&mut saved.drawn).offset();
+    let aim = saved.previous.adjustments.aim;
+    saved.previous.adjustments = saved.drawn.adjustments(aim);
     saved.animator.headroom = None;
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Animator, Body, Kind, Meshes, Mover, Slots, Stack, Trigger};
 use crate::base::slots::{CharacterId, MoverId, TriggerId};
 use crate::body::{Outline, Stance};
+use crate::character::aim::Aim;
+use crate::character::drawn::DrawnBody;
+use crate::character::drawn::adjustments::Adjustments;
 use crate::character::{DrawTransform, Event};
 use crate::collision::CollisionFilter;
 
@@ -39,9 +42,11 @@ pub(crate) struct Character {
     pub outline: Outline,
     #[serde(default)]
     pub ceiling: Option<f64>,
-    pub posture: Posture,
+    #[serde(default)]
+    pub aim: Aim,
     pub body: Body,
-    pub feet: Feet,
+    #[serde(default)]
+    pub drawn: DrawnBody,
     pub filter: CollisionFilter,
     pub crushes: ArrayVec<Crush, 4>,
     pub triggers: Vec<TriggerId>,
@@ -69,58 +74,12 @@ pub(crate) struct Input {
     pub drop: bool,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Feet {
-    pub offset: f64,
-    pub lift: f64,
-    pub sink: f64,
-    pub holds: Option<Holds>,
-    pub foothold: Foothold,
-    pub clearance: FootClearance,
-    pub on_floor: bool,
-    pub hung_for: Option<f64>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Holds {
-    pub limbs: [(Vec3, f32); 4],
-    pub tilt: Vec2,
-}
-
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PreviousTick {
     pub transform: DrawTransform,
     pub stack: Stack,
-    pub posture: Posture,
-    pub holds: Option<Holds>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Posture {
-    pub twist: f32,
     #[serde(default)]
-    pub stoop: f32,
-    pub look: Vec3,
-    pub feet: [FootFit; 4],
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct FootFit {
-    pub lift: f32,
-    pub tilt: Vec2,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Foothold {
-    pub base: f64,
-    pub levels: [f32; 4],
-    pub toes: Option<[Vec2; 4]>,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct FootClearance {
-    pub toes: Option<[Vec2; 4]>,
-    pub heights: [f32; 4],
+    pub adjustments: Adjustments,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -19,7 +19,7 @@ pub(crate) use animation::{
 };
 pub(crate) use body::{AddedMoves, Body, BodyState, Jump, Lead, Limbs, ModePose, Motor, MoveState};
 pub(crate) use character::{
-    Character, Crush, Feet, FootClearance, FootFit, Foothold, Holds, Input, LoneCharacter, Posture,
+    Character, Crush, Input, LoneCharacter,
     PreviousTick, World,
 };
 pub(crate) use level::{

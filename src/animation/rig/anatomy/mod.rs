@@ -5,6 +5,8 @@ mod humanoid;
 mod limbs;
 mod tree;
 
+use glam::Vec3;
+
 use self::tree::BodyTree;
 use super::flesh::Flesh;
 use super::forward::Forward;
@@ -45,6 +47,10 @@ pub(crate) struct Foot {
     pub toe: JointId,
     /// The heights of the ankle and of the toe when the foot is flat on the floor.
     pub rest_heights: [f32; 2],
+    /// The point of the sole under the ankle, in the ankle's frame.
+    pub heel: Vec3,
+    /// Metres from there to under the toe.
+    pub length: f32,
     pub leg: Option<Limb>,
 }
 
@@ -75,7 +81,16 @@ impl Anatomy {
         };
         let foot = |(ankle, leg): (JointId, Option<Limb>)| {
             let toe = tree.toe_of(ankle).unwrap_or(ankle);
-            Foot { ankle, toe, rest_heights: [ankle, toe].map(|it| tree.at(it).y - floor), leg }
+            let rest = skeleton.model_matrix(skeleton.rest_pose(), ankle);
+            let heel = rest.as_dmat4().inverse().transform_point3(tree.at(ankle).with_y(floor).into()).as_vec3();
+            Foot {
+                ankle,
+                toe,
+                rest_heights: [ankle, toe].map(|it| tree.at(it).y - floor),
+                heel: if heel.is_finite() { heel } else { Vec3::ZERO },
+                length: (tree.at(toe) - tree.at(ankle)).with_y(0.0).length(),
+                leg,
+            }
         };
         Self {
             height,

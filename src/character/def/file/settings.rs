@@ -121,6 +121,18 @@ character_settings! {
     crouch_gaits: Vec<String>,
     /// Whether its legs bend to plant its feet on uneven ground. Default: yes, if it has legs.
     foot_ik: bool,
+    /// Whether a foot that is down stays put, and steps when it must. Default: yes.
+    foot_planting: bool,
+    /// How far the stride stretches or shortens before the pace changes, from 0 to 1.5. Default: 1.
+    stride_stretch: f64,
+    /// How far the drawn body lags a turn, from 0 to 1.5. Default: 1.
+    turn_lag: f64,
+    /// How far it leans into turns, starts, stops and slopes, from 0 to 1.5. Default: 1.
+    lean: f64,
+    /// How far the legs give in a landing, from 0 to 1.5. Default: 1.
+    landing_dip: f64,
+    /// How far the drawn body lags a sudden start, and overshoots a stop, from 0 to 1.5. Default: 1.
+    inertia: f64,
     /// Layers, each over those before. A rig with a spine has `upper_body` under them all.
     layers: Vec<LayerSettings>,
     /// Blend spaces, by name.

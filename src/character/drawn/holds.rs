@@ -1,21 +1,74 @@
 //! What a mode or a stance does to the pose: hands and feet on their holds, and a tilt of it all.
 
-use glam::{DQuat, DVec3, Vec2, Vec3};
+use glam::{DQuat, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4Swizzles};
+use serde::{Deserialize, Serialize};
 
-use super::context::FeetContext;
+use super::context::DrawContext;
+use super::spring::Spring;
 use crate::animation::{Limb, Pose};
-use crate::base::math::{catch_up, rotation_by, turn_between, yaw_rotation};
+use crate::base::math::{rotation_by, turn_between};
+use crate::body::Name;
 use crate::character::def::Definition;
 
-/// Seconds in which a limb lets go, and in which a tilt goes two thirds of the way.
-const RELEASE: f64 = 0.12;
-const TILT_LAG: f64 = 0.08;
+/// Of the springs, for a 1.8 m person.
+const HOLD_RATE: f64 = 18.0;
+const TILT_RATE: f64 = 22.0;
+/// A weight that changes faster than this, in a second, has jumped.
+const SUDDEN: f64 = 12.0;
 /// Radians that the back bends by at most, for arms that are too short for their holds.
 const MAX_LEAN: f64 = 0.5;
 /// From a palm to its wrist in model space, for a 1.8 m person.
 const TO_WRIST: DVec3 = DVec3::new(0.0, 0.04, -0.05);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Holds {
+    pub targets: Option<IkTargets>,
+    /// That of the mode's pose in the last tick, and the weights that it asked for.
+    clip: Option<Name>,
+    weights: [f32; 4],
+    /// What is left of each limb's last jump: a point in model space times its weight, and that weight.
+    jumps: [Spring<DVec4>; 4],
+    tilt: Spring<DVec2>,
+}
+
+impl Holds {
+    pub fn showing(targets: Option<IkTargets>) -> Self {
+        Self { targets, ..Self::default() }
+    }
+
+    /// Takes this tick's holds from the mode. The model is drawn at `origin`, on ground with a `slope`.
+    pub fn follow(&mut self, context: &DrawContext, origin: DVec3, slope: Vec2) {
+        let DrawContext { def, animator, body, dt, .. } = *context;
+        let pose = if animator.action.is_none() { body.mode_pose() } else { None };
+        if pose.is_none() && slope == Vec2::ZERO && self.targets.is_none() {
+            return;
+        }
+        let pitch = DVec2::X * pose.map_or(0.0, |pose| pose.pitch);
+        self.tilt.follow(slope.as_dvec2() + pitch, TILT_RATE / def.pace, dt);
+
+        let clip = pose.map(|pose| pose.clip);
+        let is_new = std::mem::replace(&mut self.clip, clip) != clip;
+        let mut targets = IkTargets { tilt: self.tilt.value.as_vec2(), ..self.targets.unwrap_or_default() };
+        for (index, (point, weight)) in pose.map(|pose| pose.holds).unwrap_or_default().into_iter().enumerate() {
+            let asked = (context.facing.undo_3d(point - origin) * weight).extend(weight);
+            let change = weight - f64::from(std::mem::replace(&mut self.weights[index], weight as f32));
+            let (limb, jump) = (&mut targets.limbs[index], &mut self.jumps[index]);
+            if is_new || change.abs() > SUDDEN * dt + 1e-6 {
+                jump.value = (limb.0 * limb.1).extend(limb.1).as_dvec4() - asked;
+            }
+            jump.follow(DVec4::ZERO, HOLD_RATE / def.pace, dt);
+            let shown = asked + jump.value;
+            *limb = if shown.w > 1e-4 {
+                ((shown.xyz() / shown.w).as_vec3(), shown.w.min(1.0) as f32)
+            } else {
+                Default::default()
+            };
+        }
+        self.targets = (pose.is_some() || targets != IkTargets::default()).then_some(targets);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct IkTargets {
     /// By [`Effector`](crate::body::Effector): a point in model space, and a weight.
     pub limbs: [(Vec3, f32); 4],
@@ -31,32 +84,6 @@ impl IkTargets {
             (from.lerp(to, if weight > 0.0 { after * alpha / weight } else { 0.0 }), weight)
         };
         Self { limbs: std::array::from_fn(limb), tilt: self.tilt.lerp(other.tilt, alpha) }
-    }
-
-    /// Takes this tick's holds from the mode. The model is drawn at `origin`.
-    pub(super) fn follow(&mut self, context: &FeetContext, origin: DVec3, slope: Vec2) {
-        let FeetContext { body, posture, dt, .. } = *context;
-        let pose = if context.animator.action().is_none() { body.mode_pose() } else { None };
-        let desired = slope + Vec2::X * pose.map_or(0.0, |pose| pose.pitch as f32);
-        self.tilt = self.tilt.lerp(desired, catch_up(TILT_LAG, dt) as f32);
-        if self.tilt.distance(desired) < 1e-4 {
-            self.tilt = desired;
-        }
-
-        let to_model = yaw_rotation(-posture.facing);
-        for (limb, (point, weight)) in
-            self.limbs.iter_mut().zip(pose.map(|pose| pose.holds).unwrap_or_default())
-        {
-            let desired = ((to_model * (point - origin)).as_vec3(), weight as f32);
-            let fading = limb.1 - (dt / RELEASE) as f32;
-            *limb = if desired.1 >= fading {
-                if desired.1 > 0.0 { desired } else { Default::default() }
-            } else {
-                // On its way from one hold to the next.
-                let share = if desired.1 > 0.0 { catch_up(RELEASE / 4.0, dt) as f32 } else { 0.0 };
-                (limb.0.lerp(desired.0, share), fading)
-            };
-        }
     }
 
     pub fn apply(&self, def: &Definition, pose: &mut Pose) {

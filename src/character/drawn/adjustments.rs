@@ -1,0 +1,167 @@
+//! All that is done to a pose after its clips.
+
+use glam::{DQuat, DVec2, DVec3, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::holds::IkTargets;
+use super::transform::DrawTransform;
+use crate::animation::{MAX_FEET, Pose, Rig, Stack};
+use crate::base::math::{flat, rotation_by, yaw_rotation};
+use crate::base::shared::clone_in_place;
+use crate::character::aim::{Aim, back_of, neck_of};
+use crate::character::def::Definition;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Adjustments {
+    pub aim: Aim,
+    pub trunk: Trunk,
+    pub foot_fits: [FootFit; MAX_FEET],
+    pub ik_targets: Option<IkTargets>,
+}
+
+impl Adjustments {
+    pub fn apply(&self, def: &Definition, pose: &mut Pose) {
+        let rig = &*def.rig;
+        self.aim.apply(rig, pose);
+        if self.trunk != Trunk::default() || self.foot_fits != [FootFit::default(); MAX_FEET] {
+            // A fit is from where the clip has the foot, wherever the hips take it.
+            let mut ankles = [DVec3::ZERO; MAX_FEET];
+            for (ankle, foot) in ankles.iter_mut().zip(&rig.anatomy().feet) {
+                *ankle = pose.point(foot.ankle);
+            }
+            let hips_turn = self.trunk.apply(rig, pose);
+            if def.plants_feet {
+                self.bend_legs(rig, &ankles, hips_turn, pose);
+            }
+        }
+        if let Some(ik_targets) = &self.ik_targets {
+            ik_targets.apply(def, pose);
+        }
+    }
+
+    fn bend_legs(&self, rig: &Rig, ankles: &[DVec3], hips_turn: DQuat, pose: &mut Pose) {
+        for ((foot, fit), ankle) in rig.anatomy().feet.iter().zip(self.foot_fits).zip(ankles) {
+            let Some(leg) = foot.leg else { continue };
+            if fit == FootFit::default() && hips_turn == DQuat::IDENTITY {
+                continue;
+            }
+            // A knee points where its toes do.
+            let toes = (pose.point(foot.toe) - pose.point(foot.ankle)).with_y(0.0);
+            let toes = toes.normalize_or(DVec3::Z);
+            let placed = tilt_rotation(fit.tilt.into()) * yaw_rotation(fit.yaw.into());
+            let mut turn = placed * hips_turn.conjugate();
+            if fit.heel != Vec2::ZERO {
+                // The toes stay flat as the heel comes up.
+                let across = DVec3::Y.cross(flat(fit.heel.into()));
+                pose.turn(rig.skeleton(), foot.toe, rotation_by(turn.conjugate() * -across));
+                turn = rotation_by(across) * turn;
+            }
+            let target = ankle + flat(fit.shift.into()) + DVec3::Y * f64::from(fit.lift);
+            pose.bend(rig.skeleton(), leg, target, toes, turn);
+        }
+        pose.settle(rig.skeleton());
+    }
+
+    pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
+        let ik_targets = match (self.ik_targets, other.ik_targets) {
+            (None, None) => None,
+            (from, to) => Some(from.unwrap_or_default().lerp(&to.unwrap_or_default(), alpha)),
+        };
+        let fit = |foot: usize| self.foot_fits[foot].lerp(&other.foot_fits[foot], alpha);
+        Self {
+            aim: self.aim.lerp(&other.aim, alpha),
+            trunk: self.trunk.lerp(&other.trunk, alpha),
+            foot_fits: std::array::from_fn(fit),
+            ik_targets,
+        }
+    }
+}
+
+/// How the trunk differs from its clips and its aim.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Trunk {
+    /// Radians about +Y.
+    pub hips: f32,
+    pub chest: f32,
+    pub head: f32,
+    /// The X and Z of its up, in model space. It leans about its hips.
+    pub lean: Vec2,
+}
+
+impl Trunk {
+    fn lerp(&self, other: &Self, alpha: f32) -> Self {
+        Self {
+            hips: mix(self.hips, other.hips, alpha),
+            chest: mix(self.chest, other.chest, alpha),
+            head: mix(self.head, other.head, alpha),
+            lean: self.lean.lerp(other.lean, alpha),
+        }
+    }
+
+    /// Returns how the hips have turned.
+    fn apply(&self, rig: &Rig, pose: &mut Pose) -> DQuat {
+        let Some(hips) = rig.anatomy().hips else { return DQuat::IDENTITY };
+        if *self == Self::default() {
+            return DQuat::IDENTITY;
+        }
+        // The arms go with the chest, so of the joints that share a look the lowest is left out.
+        let neck = neck_of(rig).get(1..).unwrap_or_default();
+        for (joints, yaw) in [(neck, self.head - self.chest), (back_of(rig), self.chest - self.hips)] {
+            let share = yaw_rotation(f64::from(yaw) / joints.len().max(1) as f64);
+            for &joint in joints {
+                pose.turn(rig.skeleton(), joint, share);
+            }
+        }
+        let lean = tilt_rotation(self.lean.into());
+        pose.swing(rig.skeleton(), hips, self.hips.into());
+        pose.turn(rig.skeleton(), hips, lean);
+        pose.settle(rig.skeleton());
+        lean * yaw_rotation(self.hips.into())
+    }
+}
+
+/// How a foot differs from its clip, in model space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FootFit {
+    /// Of the ankle, in metres.
+    pub shift: Vec2,
+    pub lift: f32,
+    /// Radians about +Y.
+    pub yaw: f32,
+    /// The X and Z of the sole's normal.
+    pub tilt: Vec2,
+    /// For a leg that is too short: toward the toes, and as long as the radians that the heel rises by.
+    pub heel: Vec2,
+}
+
+impl FootFit {
+    fn lerp(&self, other: &Self, alpha: f32) -> Self {
+        Self {
+            shift: self.shift.lerp(other.shift, alpha),
+            lift: mix(self.lift, other.lift, alpha),
+            yaw: mix(self.yaw, other.yaw, alpha),
+            tilt: self.tilt.lerp(other.tilt, alpha),
+            heel: self.heel.lerp(other.heel, alpha),
+        }
+    }
+}
+
+fn mix(from: f32, to: f32, alpha: f32) -> f32 {
+    from + (to - from) * alpha
+}
+
+/// From +Y to the unit vector that has this X and Z.
+pub(super) fn tilt_rotation(tilt: DVec2) -> DQuat {
+    let up = DVec3::new(tilt.x, (1.0 - tilt.length_squared()).max(0.01).sqrt(), tilt.y);
+    DQuat::from_rotation_arc(DVec3::Y, up.normalize())
+}
+
+/// What was drawn one tick ago, to interpolate from.
+#[derive(Debug)]
+pub(crate) struct PreviousTick {
+    pub transform: DrawTransform,
+    pub stack: Stack,
+    pub adjustments: Adjustments,
+}
+
+clone_in_place!(PreviousTick: transform, stack, adjustments);

@@ -1,0 +1,247 @@
+//! What the drawn body reads, and the height at which each kind of support would have it rest.
+
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::ground::Ground;
+use crate::animation::Pose;
+use crate::base::math::Yaw;
+use crate::body::{Body, Contact, Stance};
+use crate::character::animator::Animator;
+use crate::character::def::Definition;
+use crate::character::posture::Posture;
+use crate::character::{FeetPolicy, Measured};
+use crate::collision::{Geometry, SKIN, Scene};
+
+/// The share of its standing height under which a stance of the game's own is lying down.
+const LOW: f64 = 0.45;
+/// Metres from its middle at which it feels the ground, ahead and aside, for a 1.8 m person.
+const SPANS: [f64; 2] = [0.45, 0.2];
+/// Bones this near the lowest, in metres for a 1.8 m person, may be the first to meet a slope.
+const FOOT_BAND: f32 = 0.9;
+/// A floor whose normal has less Y than this is a slope.
+const LEVEL: f64 = 1.0 - 1e-9;
+/// In an action it is on its feet while each hip is over its ankle by this share of the leg.
+const UPRIGHT: f64 = 0.3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct DrawContext<'a> {
+    pub def: &'a Definition,
+    pub animator: &'a Animator,
+    pub posture: &'a Posture,
+    pub body: &'a Body,
+    pub scenery: &'a Scene<'a>,
+    /// The body's own move in this tick, without a tuck or what a mover carried it by.
+    pub moved: DVec3,
+    /// Radians by which its aim has twisted its legs in this tick.
+    pub twisted: f64,
+    /// From model space to the world's axes.
+    pub facing: Yaw,
+    pub dt: f64,
+}
+
+/// What the drawn body rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Support {
+    /// Its feet, with legs that bend to the ground.
+    Feet,
+    /// Its lowest bone: in a roll, or with no legs to bend.
+    Skin,
+    /// The same, lying along the ground.
+    Belly,
+    Air,
+    /// Nothing, but it keeps to its core as it does on the ground, so that a crouch stays under its top.
+    Tuck,
+    /// A bar, to which its arms are still on their way.
+    Grab,
+    Hands,
+}
+
+/// Where a support would have the model's origin, in metres over the body's position.
+#[derive(Default)]
+pub(super) struct Rest {
+    /// What the pose needs at once.
+    pub exact: f64,
+    /// What is eased toward, on top of that.
+    pub eased: f64,
+    /// The height at which the pose fits its core. Any higher, it may meet a roof.
+    pub fitted: f64,
+    /// Metres of rise for each metre along X and Z, of the ground that it goes over.
+    pub gradient: DVec2,
+}
+
+impl Rest {
+    fn at(height: f64) -> Self {
+        Self { exact: height, fitted: height, ..Self::default() }
+    }
+}
+
+impl DrawContext<'_> {
+    pub(super) fn ground(&self) -> Ground<'_> {
+        Ground { scenery: self.scenery, body: self.body }
+    }
+
+    /// The legs of `pose` are this tick's after this.
+    pub(super) fn support(&self, measured: Measured, pose: &mut Pose) -> Support {
+        let Self { def, animator, body, .. } = *self;
+        if matches!(measured, Measured::Unposed) {
+            self.posture.evaluate(animator, pose);
+        }
+        if body.stance() == Stance::Hang {
+            return if animator.controller.is_in_transition() { Support::Grab } else { Support::Hands };
+        }
+        if !body.is_grounded() {
+            let is_free = body.stance() == Stance::Stand || body.mode_pose().is_some();
+            return if is_free { Support::Air } else { Support::Tuck };
+        }
+        if self.is_lying() {
+            Support::Belly
+        } else if def.plants_feet && self.is_on_its_feet(measured, pose) {
+            Support::Feet
+        } else {
+            Support::Skin
+        }
+    }
+
+    fn is_lying(&self) -> bool {
+        let (stance, settings) = (self.body.stance(), self.body.settings());
+        let is_low = || settings.core(stance).height < LOW * settings.stand.height;
+        stance == Stance::Prone
+            || stance.custom_index().is_some() && is_low()
+            || self.body.mode_pose().is_some_and(|pose| pose.is_lying)
+    }
+
+    /// Whether a foot is the lowest bone, under its hip. A roll, a seat or a death is left as it was made.
+    fn is_on_its_feet(&self, measured: Measured, pose: &Pose) -> bool {
+        if matches!(measured, Measured::Legs(_)) {
+            return true;
+        }
+        let Some(lowest) = self.def.flesh.lowest_bone(pose.matrices()) else { return false };
+        let (skeleton, feet) = (self.def.rig.skeleton(), &self.def.rig.anatomy().feet);
+        let carries_it = |ankle| skeleton.lineage(lowest.bone).any(|joint| joint == ankle);
+        let Some(leg) = feet.iter().find(|foot| carries_it(foot.ankle)).and_then(|foot| foot.leg)
+        else {
+            return false;
+        };
+        let [hip, _, ankle] = leg.joints().map(|joint| pose.point(joint));
+        self.animator.action.is_none() || hip.y - ankle.y > UPRIGHT * self.def.leg_length
+    }
+
+    /// Evaluates the rest of the pose, if the pose box did with its legs alone.
+    fn complete(&self, measured: Measured, pose: &mut Pose) {
+        if matches!(measured, Measured::Legs(_)) {
+            self.posture.evaluate(self.animator, pose);
+        }
+    }
+
+    pub(super) fn lowest(&self, measured: Measured, pose: &Pose) -> f32 {
+        if let Measured::Legs(lowest) = measured {
+            return lowest;
+        }
+        let lowest = self.def.flesh.lowest_bone(pose.matrices()).map(|bone| bone.height);
+        lowest.filter(|height| height.is_finite()).unwrap_or(0.0)
+    }
+
+    /// Metres that its clips are drawn higher by, on the ground or off it.
+    #[inline]
+    fn lift(&self) -> f64 {
+        let mut lift = 0.0;
+        if self.def.has_lifts {
+            self.animator.controller.stack().for_each_share(&self.def.rig, |clip, share| {
+                lift += share * self.def.clips[clip.index()].lift;
+            });
+        }
+        lift
+    }
+
+    /// Metres to raise the model by, from that and the policies of its clips.
+    pub(super) fn raise(&self, lowest: f32) -> f64 {
+        let (mut lift, mut snapped, mut free) = (0.0, 0.0, 0.0);
+        self.animator.controller.stack().for_each_share(&self.def.rig, |clip, share| {
+            let facts = &self.def.clips[clip.index()];
+            lift += share * facts.lift;
+            match facts.feet {
+                FeetPolicy::Snap => snapped += share,
+                FeetPolicy::Lift => {}
+                FeetPolicy::Free => free += share,
+            }
+        });
+        // A pose that is off the floor is not pulled down until it has all but faded out.
+        let lowest = f64::from(lowest) + lift;
+        let share = if lowest < 0.0 { 1.0 - free } else { (snapped * snapped) * (snapped * snapped) };
+        lift - lowest * share
+    }
+
+    /// What a conveyor has moved the body by in this tick.
+    pub(super) fn conveyed(&self) -> DVec2 {
+        self.body.ground().map_or(DVec2::ZERO, |floor| self.conveyed_by(floor))
+    }
+
+    pub(super) fn conveyed_by(&self, floor: Contact) -> DVec2 {
+        self.scenery.traction(floor.owner, floor.surface).conveyor.xz() * self.dt
+    }
+
+    pub(super) fn floor_gradient(&self) -> DVec2 {
+        self.body.ground().map_or(DVec2::ZERO, |floor| floor.gradient())
+    }
+
+    pub(super) fn rest_in_air(&self) -> Rest {
+        Rest { eased: -self.body.mode_pose().map_or(0.0, |pose| pose.sink), ..Rest::at(self.lift()) }
+    }
+
+    pub(super) fn rest_tucked(&self, measured: Measured, pose: &Pose) -> Rest {
+        Rest::at(self.raise(self.lowest(measured, pose)) - SKIN)
+    }
+
+    /// With no legs to bend, the whole model goes up or down on a slope: by as much as leaves its
+    /// feet as near to that as they would be to a level floor.
+    pub(super) fn rest_on_skin(&self, measured: Measured, pose: &mut Pose) -> Rest {
+        let (ground, gradient) = (self.ground(), self.floor_gradient());
+        let rest = Rest { gradient, ..self.rest_tucked(measured, pose) };
+        let middle = ground.under(DVec2::ZERO);
+        if gradient == DVec2::ZERO && middle.is_none_or(|spot| spot.contact.normal.y >= LEVEL) {
+            return rest;
+        }
+        self.complete(measured, pose);
+        let lowest = self.lowest(measured, pose);
+        let band = lowest + FOOT_BAND * self.def.scale as f32;
+        let soles = self.def.flesh.soles(pose.matrices()).filter(|sole| sole.y < band);
+        let rises = soles.filter_map(|sole| {
+            let spot = ground.under(self.facing.turn(sole.xz().into()))?;
+            Some(spot.height - f64::from(sole.y - lowest))
+        });
+        Rest { eased: rises.reduce(f64::max).unwrap_or(0.0), ..rest }
+    }
+
+    pub(super) fn rest_on_belly(&self, measured: Measured, pose: &Pose) -> Rest {
+        let middle = self.ground().under(DVec2::ZERO).map_or(0.0, |spot| spot.height.min(0.0));
+        let sink = self.body.mode_pose().map_or(0.0, |pose| pose.sink);
+        Rest { eased: middle - sink, gradient: self.floor_gradient(), ..self.rest_tucked(measured, pose) }
+    }
+
+    /// Its highest bone is pinned to the bar.
+    pub(super) fn rest_under_hands(&self, support: Support, measured: Measured, pose: &mut Pose) -> Rest {
+        self.complete(measured, pose);
+        let highest = self.def.flesh.highest_bone(pose.matrices()).map(|bone| bone.height);
+        let highest = highest.filter(|top| top.is_finite()).unwrap_or(0.0);
+        let pinned = self.body.core().size().y + SKIN - f64::from(highest);
+        // To pin the head while the arms go up would jerk the model up.
+        let exact = if support == Support::Grab { self.def.hang_offset } else { pinned };
+        Rest { exact, fitted: pinned, ..Rest::default() }
+    }
+
+    /// Of one that lies on it: radians forward, and left side up.
+    pub(super) fn ground_tilt(&self) -> Vec2 {
+        let (ground, gradient) = (self.ground(), self.floor_gradient());
+        let rise_along = |way: DVec2, span: f64| {
+            let offset = self.facing.turn(way) * span * self.def.scale;
+            let rise = match (ground.under(offset), ground.under(-offset)) {
+                (Some(ahead), Some(behind)) => (ahead.height - behind.height) / 2.0,
+                _ => gradient.dot(offset),
+            };
+            rise / offset.length()
+        };
+        let (ahead, left) = (rise_along(DVec2::Y, SPANS[0]), rise_along(DVec2::X, SPANS[1]));
+        DVec2::new(-libm::atan(ahead), libm::atan(left)).as_vec2()
+    }
+}

@@ -1,0 +1,79 @@
+//! One leg's points, and how far it can reach.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::spring::smoothstep;
+use super::sway::soft_limit;
+use crate::base::math::{flat, rotation_by};
+
+/// Shares of a leg's length. Past the first it stretches less than it is asked to, since a knee
+/// snaps as it straightens, and it never gets to the second.
+const STRETCH: [f64; 2] = [0.96, 0.995];
+/// Radians.
+const MAX_HEEL: f64 = 0.8;
+
+/// In the terms of a [`Footing`](super::footing::Footing).
+#[derive(Clone, Copy, Default)]
+pub(super) struct Leg {
+    /// In model space.
+    pub clip_ankle: DVec3,
+    pub clip_hip: DVec2,
+    /// Its height is that in model space.
+    pub hip: DVec3,
+    pub ankle: DVec3,
+    /// From the ankle: the points of the sole under the ankle and under the toe's joint, and that joint.
+    pub sole: [DVec3; 2],
+    pub toe: DVec3,
+    /// Metres by which the clip has the sole off a level floor.
+    pub clearance: f64,
+    /// The unit X/Z vector along which the foot would lie flat.
+    pub heading: DVec2,
+    pub is_on_its_ball: bool,
+    /// From heel to ball, in metres. A foot that is a point gets a little.
+    pub foot_length: f64,
+    /// From hip to ankle, in metres: in the clip, and if it were straight.
+    pub extension: f64,
+    pub length: f64,
+}
+
+impl Leg {
+    fn limits(&self) -> [f64; 2] {
+        STRETCH.map(|share| (share * self.length).max(self.extension))
+    }
+
+    /// From 0 to 1: how far a raised heel would help. The foot must be behind its hip, and not on tiptoe.
+    fn trailing(&self) -> f64 {
+        let behind = smoothstep(0.0, 0.15 * self.length, (self.hip - self.ankle).xz().dot(self.heading));
+        behind * smoothstep(0.0, 0.8 * self.foot_length, self.toe.xz().dot(self.heading))
+    }
+
+    /// The greatest height of the model's origin at which the leg reaches with ease.
+    pub fn highest_origin(&self) -> f64 {
+        let reach = self.limits()[0];
+        let across = (self.hip - self.ankle).xz().length_squared().min(0.7 * reach * reach);
+        let by_heel = self.trailing() * self.toe.length() * MAX_HEEL / 2.0;
+        self.ankle.y + by_heel + (reach * reach - across).sqrt() - self.hip.y
+    }
+
+    /// With the model's origin at a height: where the ankle gets to, and the radians that the heel rises by.
+    pub fn reach(&self, origin: f64) -> (DVec3, f64) {
+        let (hip, limits) = (self.hip + DVec3::Y * origin, self.limits());
+        let distance = hip.distance(self.ankle);
+        if distance <= limits[0] + 1e-9 {
+            return (self.ankle, 0.0);
+        }
+        let eased = soft_limit(distance, limits);
+        let across = DVec3::Y.cross(flat(self.heading));
+        let (toe, trailing) = (self.ankle + self.toe, self.trailing());
+        let (mut ankle, mut heel) = (self.ankle, 0.0);
+        if trailing > 0.0 {
+            let (way, lever) = ((hip - ankle) / distance, across.cross(ankle - toe));
+            let gain = lever.dot(way).max(0.3 * self.foot_length);
+            heel = soft_limit((distance - eased) / gain, [MAX_HEEL / 2.0, MAX_HEEL]) * trailing;
+            ankle = toe - rotation_by(across * heel) * self.toe;
+        }
+        // What is still lacking lifts it off the ground, where it may move.
+        let apart = (hip - ankle).xz().length_squared().min(0.9 * eased * eased);
+        (ankle.with_y(ankle.y.max(hip.y - (eased * eased - apart).sqrt())), heel)
+    }
+}

@@ -1,0 +1,125 @@
+//! The drawn body. It follows the simulated one, and never moves it.
+//!
+//! The tick keeps only plants and offsets. Legs are bent when a pose is asked for.
+
+pub(crate) mod adjustments;
+pub(super) mod context;
+mod feet;
+mod foot;
+mod foothold;
+mod gait;
+mod ground;
+pub(crate) mod holds;
+mod leg;
+mod root;
+mod spring;
+mod footing;
+mod sway;
+pub(crate) mod transform;
+
+use glam::{DVec3, Vec2};
+use serde::{Deserialize, Serialize};
+
+use self::adjustments::Adjustments;
+use self::context::{DrawContext, Support};
+use self::feet::Feet;
+use self::ground::Survey;
+use self::holds::Holds;
+use self::root::Root;
+use self::footing::Footing;
+use self::sway::Sway;
+use super::Measured;
+use super::aim::Aim;
+use crate::animation::Pose;
+use crate::body::Body;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct DrawnBody {
+    root: Root,
+    sway: Sway,
+    feet: Feet,
+    holds: Holds,
+}
+
+impl DrawnBody {
+    /// One that shows so, at a height over its body, until its first tick.
+    pub fn showing(height: f64, adjustments: &Adjustments) -> Self {
+        Self {
+            root: Root::at(height),
+            sway: Sway::default(),
+            feet: Feet::showing(adjustments.foot_fits),
+            holds: Holds::showing(adjustments.ik_targets),
+        }
+    }
+
+    /// Where the model's origin is drawn.
+    #[inline]
+    pub fn origin(&self, body: &Body) -> DVec3 {
+        body.position() + self.offset()
+    }
+
+    /// From the body's position to there.
+    #[inline]
+    pub fn offset(&self) -> DVec3 {
+        self.root.offset()
+    }
+
+    #[inline]
+    pub fn adjustments(&self, aim: Aim) -> Adjustments {
+        Adjustments {
+            aim,
+            trunk: self.sway.trunk,
+            foot_fits: self.feet.fits,
+            ik_targets: self.holds.targets,
+        }
+    }
+
+    /// After a teleport: it takes its place in the next tick at once, with no easing.
+    pub fn start_again(&mut self) {
+        self.root.support = None;
+    }
+
+    /// After it has been set to face another way.
+    pub fn lift_feet(&mut self) {
+        self.feet.forget_plants();
+    }
+
+    /// Follows the body's move of this tick. `pose` holds what was `measured`.
+    pub fn follow(&mut self, context: &DrawContext, measured: Measured, pose: &mut Pose) {
+        let support = context.support(measured, pose);
+        let before = self.root.support;
+        if before.is_none() {
+            *self = Self::default();
+        }
+        let survey = match support {
+            Support::Feet => context.ground().survey(self.feet.bounds(context)),
+            _ => Survey::default(),
+        };
+
+        self.root.glide(context);
+        self.sway.follow(context, support, &self.root, survey);
+
+        if support == Support::Feet {
+            let raise = context.raise(context.lowest(measured, pose));
+            let footing = Footing::new(context, &self.sway, &self.root, raise, survey, pose);
+            let (rest, legs) = self.feet.plant(&footing, before);
+            self.root.rise(context, support, &rest);
+            self.feet.fit(&footing, &legs, self.root.offset().y);
+        } else {
+            let rest = match support {
+                Support::Skin => context.rest_on_skin(measured, pose),
+                Support::Belly => context.rest_on_belly(measured, pose),
+                Support::Tuck => context.rest_tucked(measured, pose),
+                Support::Grab | Support::Hands => context.rest_under_hands(support, measured, pose),
+                Support::Air | Support::Feet => context.rest_in_air(),
+            };
+            self.root.rise(context, support, &rest);
+            if context.def.plants_feet {
+                self.feet.release(&Footing::new(context, &self.sway, &self.root, 0.0, survey, pose));
+            }
+        }
+
+        let tilt = if support == Support::Belly { context.ground_tilt() } else { Vec2::ZERO };
+        self.holds.follow(context, self.origin(context.body), tilt);
+    }
+}

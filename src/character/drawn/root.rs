@@ -1,0 +1,112 @@
+//! The offset from the body's position to the model's origin.
+//!
+//! A step, a landing, a tuck, a sudden stop and a change of support all go into it, and die away.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::context::{DrawContext, Rest, Support};
+use super::spring::Spring;
+use crate::collision::Geometry;
+
+/// Of the springs, for a 1.8 m person.
+const GLIDE_RATE: f64 = 22.0;
+const RISE_RATE: f64 = 18.0;
+/// Metres, likewise: the most that it overshoots a sudden stop by.
+const OVERSHOOT: f64 = 0.04;
+/// The share of a leg's length that it dips by in a landing, at most.
+const DIP: f64 = 0.14;
+/// The share of its standing height by which it may be drawn from where it should be.
+const FURTHEST: f64 = 0.6;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Root {
+    /// In the last tick. `None` until its first, and after a teleport.
+    pub support: Option<Support>,
+    /// Of the body over its ground in the last tick, in m/s.
+    pub velocity: DVec2,
+    /// The upward speed that was no discontinuity, likewise.
+    pub climb: f64,
+    shift: Spring<DVec2>,
+    /// The height that its support gives it, and what is added to that.
+    exact: f64,
+    eased: Spring<f64>,
+}
+
+impl Root {
+    pub fn at(height: f64) -> Self {
+        Self { exact: height, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn offset(&self) -> DVec3 {
+        DVec3::new(self.shift.value.x, self.exact + self.eased.value, self.shift.value.y)
+    }
+
+    /// Follows along X and Z.
+    pub fn glide(&mut self, context: &DrawContext) {
+        let DrawContext { def, moved, dt, .. } = *context;
+        if dt == 0.0 {
+            return;
+        }
+        let velocity = (moved.xz() - context.conveyed()) / dt;
+        let change = if self.support.is_some() { velocity - self.velocity } else { DVec2::ZERO };
+        self.velocity = velocity;
+        let rate = GLIDE_RATE / def.pace;
+        self.shift.absorb(change, OVERSHOOT * def.scale * def.looks.inertia, rate);
+        self.shift.follow(DVec2::ZERO, rate, dt);
+    }
+
+    /// Follows along Y.
+    pub fn rise(&mut self, context: &DrawContext, support: Support, rest: &Rest) {
+        let DrawContext { def, body, moved, dt, .. } = *context;
+        let is_on_ground = |it| matches!(it, Support::Feet | Support::Skin | Support::Belly);
+        let climb = match support {
+            _ if dt == 0.0 => self.climb,
+            _ if is_on_ground(support) => rest.gradient.dot(moved.xz()) / dt,
+            Support::Grab | Support::Hands => 0.0,
+            _ => moved.y / dt,
+        };
+        let Some(before) = self.support.replace(support) else {
+            (self.exact, self.eased, self.climb) = (rest.exact, Spring::at(rest.eased), climb);
+            return self.keep_under_roof(context, support, rest);
+        };
+
+        // What the body and the rule have jumped by, the drawn body has not.
+        self.eased.value -= moved.y + body.motor.tucked - climb * dt;
+        if before != support {
+            self.eased.value -= rest.exact - self.exact;
+        }
+        // Only legs can take up a change of speed. In the air that is gravity's doing.
+        let rate = RISE_RATE / def.pace;
+        if before == Support::Feet || support == Support::Feet {
+            let dip = DIP * def.leg_length * def.looks.landing_dip;
+            let reach = if before == support { def.leg_length } else { dip };
+            self.eased.absorb(climb - self.climb, reach, rate);
+        }
+        (self.exact, self.climb) = (rest.exact, climb);
+        self.eased.follow(rest.eased, rate, dt);
+
+        let furthest = FURTHEST * body.settings().stand.height;
+        self.eased.value = self.eased.value.clamp(rest.eased - furthest, rest.eased + furthest);
+        self.keep_under_roof(context, support, rest);
+    }
+
+    fn keep_under_roof(&mut self, context: &DrawContext, support: Support, rest: &Rest) {
+        let over = self.offset().y - rest.fitted;
+        if over < 1e-4 {
+            return;
+        }
+        let free = match support {
+            Support::Grab | Support::Hands => 0.0,
+            _ => {
+                let roof = context.scenery.sweep(&context.body.core(), DVec3::Y * over);
+                roof.map_or(1.0, |roof| roof.fraction)
+            }
+        };
+        if free < 1.0 {
+            self.eased.value -= over * (1.0 - free);
+            self.eased.velocity = self.eased.velocity.min(0.0);
+        }
+    }
+}
