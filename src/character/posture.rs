@@ -20,8 +20,9 @@ const FORGET: f64 = 0.2;
 pub(crate) struct Posture {
     /// Radians about +Y.
     pub facing: f64,
-    /// Radians that it has steered that by in this tick.
+    /// Radians that it has steered that by in this tick, and has still to.
     pub turned: f64,
+    pub left_to_turn: f64,
     pub aim: Aim,
     /// In the world's axes.
     pub outline: Outline,
@@ -54,7 +55,7 @@ impl Posture {
         dt: f64,
     ) {
         let speed = animator.turn_speed(def);
-        self.turned = 0.0;
+        (self.turned, self.left_to_turn) = (0.0, 0.0);
         if dt == 0.0 || speed == 0.0 {
             return;
         }
@@ -68,6 +69,7 @@ impl Posture {
             let facing =
                 if left.abs() <= most { target } else { self.facing + most.copysign(left) };
             self.turned = left.clamp(-most, most);
+            self.left_to_turn = left - self.turned;
             self.facing = wrap_angle(facing);
         }
     }

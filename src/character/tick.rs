@@ -94,6 +94,9 @@ impl Character {
     ) {
         let Self { def, animator, posture, body, drawn, previous, .. } = self;
         let moved = body.position() - start - DVec3::Y * body.motor.tucked;
+        if body.is_grounded() {
+            animator.locomotion.feel_grade(&def.0, moved);
+        }
         let twisted = f64::from(posture.aim.twist - previous.adjustments.aim.twist);
         let (def, facing) = (&*def.0, Yaw::NONE.and(posture.facing));
         let context = DrawContext { def, animator, posture, body, scenery, moved, twisted, facing, dt };

@@ -19,6 +19,8 @@ const HANDS: [f64; 2] = [0.24, 0.06];
 /// The share of the way up by which its hands have reached the edge, and seconds in which its clip blends in.
 const REACH_SHARE: f64 = 0.2;
 const BLEND: f64 = 0.28;
+/// Metres by which the hands keep off the wall on their way to the edge.
+const CLEARANCE: f64 = 0.6;
 /// Metres behind its way at which it gives up: something has come in between.
 const BLOCKED: f64 = 0.1;
 /// The thickest obstacle that is vaulted, and how far the ground must drop behind it.
@@ -149,6 +151,9 @@ impl ClimbOver {
         let share = level * (1.0 - left) + (1.0 - level) * crossed.clamp(0.0, 1.0);
         let [apart, inward] = HANDS.map(|metres| metres * scale(step));
         let (palms, side) = (edge + flat(forward * inward), left_of(forward) * apart);
+        // The hands go up the wall before they go over its edge.
+        let short = if crossed < 0.0 { 1.0 - grip } else { 0.0 };
+        let palms = palms - flat(forward) * (CLEARANCE * scale(step) * short);
         // A vault's right hand is free, for the legs to swing under.
         ModePose::clip(clip)
             .at(share.min(0.999))

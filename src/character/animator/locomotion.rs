@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, Vec2, Vec2Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec2Swizzles, Vec3Swizzles};
 
 use crate::animation::{AnimationController, Easing, LayerId, Play, PlayId, TIME_SLACK, Transition};
 use crate::base::math::{wrap_angle, yaw_of};
@@ -32,6 +32,9 @@ const REVERSAL: f32 = 0.15;
 /// The share of a change of speed that the stride takes, and its least and greatest length.
 const STRETCH_SHARE: f64 = 0.65;
 const STRETCHES: [f64; 2] = [0.75, 1.2];
+/// The share that a stride is shorter by on a grade of 1, and the metres over which a grade is felt.
+const SHORTER_ON_GRADES: f64 = 0.3;
+const GRADE_SPAN: f64 = 0.8;
 
 /// What a clip is played for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +59,8 @@ pub(crate) struct Locomotion {
     pub is_backing: bool,
     /// Radians that its legs should turn from its facing, to step the way that it travels.
     pub twist: f64,
+    /// The rise of its last few steps, for each metre of them.
+    pub grade: f64,
     /// How its next clip comes in, in place of the usual blend.
     pub resume_with: Option<Transition>,
 }
@@ -126,6 +131,15 @@ impl Locomotion {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Takes in its body's move along the ground.
+    pub fn feel_grade(&mut self, def: &Definition, moved: DVec3) {
+        if moved.y != 0.0 || self.grade != 0.0 {
+            let (span, run) = (GRADE_SPAN * def.scale, moved.xz().length());
+            let grade = (self.grade * span + moved.y) / (span + run);
+            self.grade = if grade.abs() < 1e-3 && moved.y == 0.0 { 0.0 } else { grade };
         }
     }
 
@@ -209,6 +223,7 @@ impl Locomotion {
             // Root motion goes as far as its own stride does.
             let can_stretch = def.plants_feet && controller.travel_share() == 0.0;
             let stretch = (1.0 + (hurry - 1.0) * STRETCH_SHARE).clamp(STRETCHES[0], STRETCHES[1]);
+            let stretch = stretch * (1.0 - SHORTER_ON_GRADES * self.grade.abs().min(0.7));
             let share = if can_stretch { def.looks.stride_stretch } else { 0.0 };
             controller.set_speed_checked(LayerId::BASE, 1.0 / (1.0 + (stretch - 1.0) * share));
         }

@@ -157,7 +157,7 @@ impl Animator {
 
     /// How many times as long as in its clips the stride must be, for the pace that they play at.
     pub fn stride_stretch(&self) -> f64 {
-        if self.locomotion.shows_gaits() { 1.0 / self.controller.speed().max(0.5) } else { 1.0 }
+        if self.locomotion.shows_gaits() { 1.0 / self.controller.speed().max(0.1) } else { 1.0 }
     }
 
     /// Radians that the legs should turn from the facing.

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::ground::Ground;
-use crate::animation::Pose;
+use crate::animation::{Foot, JointId, Pose};
 use crate::base::math::Yaw;
 use crate::body::{Body, Contact, Stance};
 use crate::character::animator::Animator;
@@ -21,6 +21,8 @@ const SPANS: [f64; 2] = [0.45, 0.2];
 const FOOT_BAND: f32 = 0.9;
 /// A floor whose normal has less Y than this is a slope.
 const LEVEL: f64 = 1.0 - 1e-9;
+/// With less of the pose than this snapped to the floor, it may leave that.
+const WALKING: f64 = 0.7;
 /// In an action it is on its feet while each hip is over its ankle by this share of the leg.
 const UPRIGHT: f64 = 0.3;
 
@@ -70,6 +72,14 @@ pub(super) struct Rest {
     pub gradient: DVec2,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Snap {
+    /// Metres to raise the model by.
+    pub raise: f64,
+    /// Its clips may leave the floor.
+    pub may_fly: bool,
+}
+
 impl Rest {
     fn at(height: f64) -> Self {
         Self { exact: height, fitted: height, ..Self::default() }
@@ -96,7 +106,7 @@ impl DrawContext<'_> {
         }
         if self.is_lying() {
             Support::Belly
-        } else if def.plants_feet && self.is_on_its_feet(measured, pose) {
+        } else if def.plants_feet && (matches!(measured, Measured::Legs(_)) || self.is_on_its_feet(pose)) {
             Support::Feet
         } else {
             Support::Skin
@@ -111,20 +121,35 @@ impl DrawContext<'_> {
             || self.body.mode_pose().is_some_and(|pose| pose.is_lying)
     }
 
-    /// Whether a foot is the lowest bone, under its hip. A roll, a seat or a death is left as it was made.
-    fn is_on_its_feet(&self, measured: Measured, pose: &Pose) -> bool {
-        if matches!(measured, Measured::Legs(_)) {
+    /// A roll, a kneel or a death is left as it was made.
+    fn is_on_its_feet(&self, pose: &Pose) -> bool {
+        if self.animator.action.is_none() && self.animator.locomotion.shows_gaits() && !self.animator.controller.is_in_transition() {
             return true;
         }
-        let Some(lowest) = self.def.flesh.lowest_bone(pose.matrices()) else { return false };
-        let (skeleton, feet) = (self.def.rig.skeleton(), &self.def.rig.anatomy().feet);
-        let carries_it = |ankle| skeleton.lineage(lowest.bone).any(|joint| joint == ankle);
-        let Some(leg) = feet.iter().find(|foot| carries_it(foot.ankle)).and_then(|foot| foot.leg)
-        else {
-            return false;
+        let (skeleton, anatomy) = (self.def.rig.skeleton(), self.def.rig.anatomy());
+        let is_upright = |foot: &Foot| {
+            let hip = foot.leg.map_or(foot.ankle, |leg| leg.joints()[0]);
+            pose.point(hip).y - pose.point(foot.ankle).y > UPRIGHT * self.def.leg_length
         };
-        let [hip, _, ankle] = leg.joints().map(|joint| pose.point(joint));
-        self.animator.action.is_none() || hip.y - ankle.y > UPRIGHT * self.def.leg_length
+        // The box of a stout trunk may reach the floor though its skin does not.
+        let is_foot_or_trunk = |bone: JointId| {
+            let carries_leg = |foot: &Foot| skeleton.carriers(foot.ankle).skip(2).any(|it| it == bone);
+            let is_in_foot = |foot: &Foot| skeleton.lineage(bone).any(|it| it == foot.ankle);
+            anatomy.feet.iter().any(|foot| is_in_foot(foot) || carries_leg(foot))
+        };
+        let lowest = self.def.flesh.lowest_bone(pose.matrices());
+        anatomy.feet.iter().any(is_upright) && lowest.is_some_and(|it| is_foot_or_trunk(it.bone))
+    }
+
+    /// The height of its lowest sole.
+    pub(super) fn lowest_sole(&self, pose: &Pose) -> f32 {
+        let mut lowest = f32::MAX;
+        for foot in &self.def.rig.anatomy().feet {
+            for (joint, rest) in [foot.ankle, foot.toe].into_iter().zip(foot.rest_heights) {
+                lowest = lowest.min(pose.matrices()[joint.index()].w_axis.y - rest);
+            }
+        }
+        lowest
     }
 
     /// Evaluates the rest of the pose, if the pose box did with its legs alone.
@@ -134,7 +159,7 @@ impl DrawContext<'_> {
         }
     }
 
-    pub(super) fn lowest(&self, measured: Measured, pose: &Pose) -> f32 {
+    fn lowest(&self, measured: Measured, pose: &Pose) -> f32 {
         if let Measured::Legs(lowest) = measured {
             return lowest;
         }
@@ -154,8 +179,8 @@ impl DrawContext<'_> {
         lift
     }
 
-    /// Metres to raise the model by, from that and the policies of its clips.
-    pub(super) fn raise(&self, lowest: f32) -> f64 {
+    /// What that and the policies of its clips make of a pose whose `lowest` bone is at a height.
+    pub(super) fn snap(&self, lowest: f32) -> Snap {
         let (mut lift, mut snapped, mut free) = (0.0, 0.0, 0.0);
         self.animator.controller.stack().for_each_share(&self.def.rig, |clip, share| {
             let facts = &self.def.clips[clip.index()];
@@ -169,7 +194,7 @@ impl DrawContext<'_> {
         // A pose that is off the floor is not pulled down until it has all but faded out.
         let lowest = f64::from(lowest) + lift;
         let share = if lowest < 0.0 { 1.0 - free } else { (snapped * snapped) * (snapped * snapped) };
-        lift - lowest * share
+        Snap { raise: lift - lowest * share, may_fly: snapped < WALKING }
     }
 
     /// What a conveyor has moved the body by in this tick.
@@ -190,7 +215,7 @@ impl DrawContext<'_> {
     }
 
     pub(super) fn rest_tucked(&self, measured: Measured, pose: &Pose) -> Rest {
-        Rest::at(self.raise(self.lowest(measured, pose)) - SKIN)
+        Rest::at(self.snap(self.lowest(measured, pose)).raise - SKIN)
     }
 
     /// With no legs to bend, the whole model goes up or down on a slope: by as much as leaves its

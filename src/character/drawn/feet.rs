@@ -5,22 +5,23 @@ use serde::{Deserialize, Serialize};
 
 use super::adjustments::FootFit;
 use super::context::{DrawContext, Rest, Support};
-use super::foot::{FootState, STEP_TIME, Swing, lead};
+use super::foot::FootState;
 use super::leg::Leg;
 use super::spring::{Spring, smoothstep};
-use super::footing::Footing;
+use super::footing::{Arrival, Footing};
+use super::swing::keep_time;
 use crate::animation::MAX_FEET;
 use crate::base::math::catch_up;
 use crate::collision::SKIN;
 
-/// In leg lengths: how far a plant may be from its clip before it is stepped, at rest and in a gait.
-const STRAYS: [f64; 2] = [0.08, 0.25];
-/// What a radian of yaw counts for in that.
-const YAW_STRAY: f64 = 0.12;
-/// Likewise: the most that the pelvis comes down by for a foot on its own level.
-const MAX_SQUAT: f64 = 0.12;
+/// In leg lengths: the most that the pelvis comes down by for a foot on its own level.
+const MAX_SQUAT: f64 = 0.15;
+/// It makes for more than it needs, so as to have that in time.
+const EAGERNESS: f64 = 1.25;
 /// Seconds in which it goes two thirds of the way up again. It stays down between two steps.
 const SQUAT_LAG: f64 = 0.25;
+/// Seconds by which it looks ahead in a climb.
+const FORESIGHT: f64 = 0.15;
 /// Of the springs, for a 1.8 m person.
 const STRETCH_RATE: f64 = 25.0;
 const RELEASE_RATE: f64 = 20.0;
@@ -67,60 +68,31 @@ impl Feet {
         self.stretch.follow(animator.stride_stretch() - 1.0, STRETCH_RATE / def.pace, dt);
 
         let (mut legs, anatomy) = ([Leg::default(); MAX_FEET], &def.rig.anatomy().feet);
-        if holds {
-            self.step_the_worst(footing, anatomy.len());
+        for (leg, foot) in legs.iter_mut().zip(anatomy) {
+            *leg = footing.leg(foot, self.stretch.value);
         }
-        let mut planted = self.feet[..anatomy.len()].iter().filter(|foot| foot.swing.is_none()).count();
-        for (index, (foot, leg)) in self.feet.iter_mut().zip(&mut legs).take(anatomy.len()).enumerate() {
-            *leg = footing.leg(&anatomy[index], self.stretch.value);
-            let landing = footing.gaits.landing(index);
-            let was_planted = foot.swing.is_none();
-            let mut has_landed = foot.keep_time(footing, leg, landing, planted == 1);
-            planted = planted + usize::from(foot.swing.is_none()) - usize::from(was_planted);
-            foot.ride(footing);
-            if before != Some(Support::Feet) {
-                // It goes on from the height that it was drawn at.
-                has_landed = before.is_some();
-                foot.level = footing.base;
-                foot.swing = None;
-            }
+        let last_swings = self.feet.map(|foot| foot.swing);
+        let feet = &mut self.feet[..anatomy.len()];
+        keep_time(footing, feet, &legs, holds);
 
-            let (mut foreseen, mut skating) = (DVec2::ZERO, DVec2::ZERO);
-            if let Some(swing) = foot.swing {
-                skating = if holds { footing.skating(leg, self.stretch.value) } else { DVec2::ZERO };
-                foreseen = lead(skating, leg)
-                    + match landing {
-                        Some(landing) => footing.place_landing(leg, landing, self.stretch.value),
-                        None => leg.ankle.xz() + skating * swing.seconds_left,
-                    };
-                foot.look_ahead(footing, leg, foreseen);
+        for (index, (foot, leg)) in feet.iter_mut().zip(&mut legs).enumerate() {
+            foot.ride(footing);
+            let mut has_landed = foot.swing.is_none() && last_swings[index].is_some();
+            if before == Some(Support::Feet) {
+                foot.carry_on(footing, leg, last_swings[index]);
+            } else {
+                foot.touch_down(footing, leg);
+                has_landed = true;
             }
-            foot.travel(footing, leg, foreseen, skating, holds);
-            foot.meet_ground(footing, leg, has_landed);
-            if before.is_none() {
-                foot.above = Spring::default();
+            let mut arrival = Arrival::default();
+            if let Some(swing) = &foot.swing {
+                arrival = footing.arrival(index, leg, swing, self.stretch.value, holds);
+                foot.look_ahead(footing, leg, arrival.foreseen);
             }
+            foot.travel(footing, leg, &arrival, holds);
+            foot.meet_ground(footing, leg, has_landed, before.is_none());
         }
         (self.rest(footing, &legs[..anatomy.len()]), legs)
-    }
-
-    /// Steps the plant that is furthest from its clip, if it is too far and the others can bear the weight.
-    fn step_the_worst(&mut self, footing: &Footing, count: usize) {
-        let (def, feet) = (footing.context.def, &mut self.feet[..count]);
-        if 2 * feet.iter().filter(|foot| foot.swing.is_some()).count() >= count {
-            return;
-        }
-        let stray = |foot: &FootState| {
-            foot.offset.value.length() / def.leg_length + (foot.yaw.value - footing.easy_yaw()).abs() * YAW_STRAY
-        };
-        // In a gait, only a foot that is soon to leave anyway can be spared.
-        let may_step = |index: usize| !footing.gaits.are_stepping() || footing.gaits.is_leaving(index);
-        let planted = feet.iter_mut().enumerate().filter(|(index, foot)| foot.swing.is_none() && may_step(*index));
-        if let Some((_, worst)) = planted.max_by(|a, b| stray(a.1).total_cmp(&stray(b.1)))
-            && stray(worst) > STRAYS[usize::from(footing.gaits.are_stepping())]
-        {
-            worst.swing = Some(Swing::lasting(STEP_TIME * def.pace, true));
-        }
     }
 
     /// The pelvis is over the mean of the feet's levels, and lower if one would not reach.
@@ -133,17 +105,25 @@ impl Feet {
         let upright = mean + footing.raise - lean;
 
         let (mut highest, mut gradients, mut swings) = (upright, DVec2::ZERO, 0.0);
+        let mut unfolded = f64::NEG_INFINITY;
         for (foot, leg) in feet.iter().zip(legs) {
-            let mut spare = 0.0;
+            // The pelvis takes a moment to follow, and the leg must still reach then.
+            let mut spare = -footing.climb.max(0.0) * FORESIGHT * def.pace;
             if let Some(swing) = foot.swing {
                 // Early in a swing, a foot is simply drawn along.
-                spare = leg.length * smoothstep(0.7, 0.4, swing.progress);
+                spare += leg.length * smoothstep(0.7, 0.4, swing.progress);
+                if let Some(foothold) = swing.foothold {
+                    let at_landing = foothold.place.y + footing.raise - footing.climb * swing.seconds_left;
+                    let ahead = (at_landing - upright).min(0.0) * smoothstep(0.0, 0.4, swing.progress);
+                    highest = highest.min(upright + ahead);
+                }
                 (gradients, swings) = (gradients + swing.gradient, swings + 1.0);
             }
             highest = highest.min(leg.highest_origin() + spare);
+            unfolded = unfolded.max(leg.lowest_origin());
         }
         let deepest = mean - lowest + MAX_SQUAT * def.leg_length;
-        let needed = (upright - highest).min(deepest);
+        let needed = ((upright - highest) * EAGERNESS).min(deepest);
         self.squat = needed.max(self.squat * (1.0 - catch_up(SQUAT_LAG * def.pace, dt)));
         if self.squat < 1e-5 {
             self.squat = 0.0;
@@ -155,12 +135,13 @@ impl Feet {
         } else if swings > 0.0 {
             self.gradient = (gradients / swings).clamp_length_max(1.0);
         }
-        Rest { exact: -SKIN, eased: upright - self.squat, fitted: footing.raise - SKIN, gradient: self.gradient }
+        Rest { exact: -SKIN, eased: (upright - self.squat).max(unfolded), fitted: footing.raise - SKIN, gradient: self.gradient }
     }
 
     /// Works out how each foot differs from its clip, with the model's origin at a `height` over the body.
     pub fn fit(&mut self, footing: &Footing, legs: &[Leg; MAX_FEET], height: f64) {
         let (count, origin) = (footing.context.def.rig.anatomy().feet.len(), height + SKIN);
+        if std::env::var_os("DBG").is_some() { use std::io::Write; let mut s = format!("g{:.2} sq{:4.1} r{:4.1}", footing.gaits.share, 100.*self.squat, 100.*footing.raise); for (f, l) in self.feet.iter().zip(legs).take(count) { s += &format!(" |{} c{:4.1} o{:3.0} L{:4.0} a{:4.1}", f.swing.map_or("   down   ".into(), |s| format!("{:.2} {:.2}{}", s.seconds_left, s.progress, if s.foothold.is_some_and(|f| f.is_tight) {"T"} else {" "})), 100.*l.clearance, 100.*f.offset.value.length(), 100.*(f.level+footing.context.body.position().y), 100.*f.above.value); } writeln!(std::fs::OpenOptions::new().append(true).create(true).open("/tmp/dbg").unwrap(), "{s}").unwrap(); } // DEBUG
         for ((fit, foot), leg) in self.fits.iter_mut().zip(&self.feet).zip(legs).take(count) {
             let (ankle, heel) = leg.reach(origin);
             *fit = fit_of(footing, foot, leg, ankle - DVec3::Y * origin, heel);
@@ -175,11 +156,12 @@ impl Feet {
         (self.squat, self.gradient) = (0.0, DVec2::ZERO);
         for ((fit, foot), anatomy) in self.fits.iter_mut().zip(&mut self.feet).zip(&def.rig.anatomy().feet) {
             let mut leg = footing.leg(anatomy, self.stretch.value);
-            if foot.sole.take().is_some() {
+            if foot.sole.take().is_some() || foot.swing.is_some() {
                 foot.above = Spring::at(fit.lift.into());
                 foot.swing = None;
             }
             foot.let_go(footing);
+            foot.keep_off_walls(footing, &leg, (leg.ankle.y + leg.toe.y + footing.origin.y).max(leg.foot_length / 4.0));
             foot.above.follow(0.0, rate, dt);
             foot.tilt.follow(DVec2::ZERO, rate, dt);
             leg.ankle += DVec3::new(foot.offset.value.x, foot.above.value, foot.offset.value.y);

@@ -7,29 +7,27 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::adjustments::tilt_rotation;
+use super::context::DrawContext;
 use super::foothold::Foothold;
-use super::gait::Landing;
 use super::ground::Spot;
 use super::leg::Leg;
 use super::spring::{Spring, smoothstep};
-use super::footing::Footing;
+use super::footing::{Arrival, Footing};
+use super::swing::{SETTLE_TIME, STEP_TIME, Swing, Timing};
 use crate::base::math::{Yaw, flat};
 
 /// Heights in metres, for a 1.8 m person. A sole under the first grips, and one over the second is free.
 const GRIP: [f64; 2] = [0.011, 0.025];
-/// A clip that has it over this has lifted it.
-const LIFTED: f64 = 0.03;
 /// The least that a swing lifts it by.
 const ARC: f64 = 0.04;
 /// A planted foot's ground has changed, if its height has by this much in a tick.
 const JOLT: f64 = 0.02;
-/// Seconds, likewise: of a step that no clip takes; and the least that any swing has left.
-pub(super) const STEP_TIME: f64 = 0.24;
-const SETTLE_TIME: f64 = 0.08;
 /// Of the springs, likewise.
 const LOOSE_RATE: f64 = 20.0;
 const TILT_RATE: f64 = 30.0;
-const HEIGHT_RATE: f64 = 30.0;
+const HEIGHT_RATE: f64 = 35.0;
+/// In m/s², and more for each m/s of the body: the most that a swinging foot accelerates by.
+const ACCELERATION: [f64; 2] = [70.0, 35.0];
 /// Radians from its leg at which a planted foot pivots.
 const MAX_YAW: f64 = 0.9;
 /// In leg lengths: the furthest from its hip that it is left along X and Z; how far ahead of the
@@ -46,6 +44,8 @@ const TIP: f64 = 1.5;
 pub(super) struct FootState {
     /// The world's X and Z of its heel and its ball in the last tick, if it was on its feet.
     pub sole: Option<[DVec2; 2]>,
+    /// Of its ball over its ground, in m/s.
+    velocity: DVec2,
     /// From where its clip has it, in the world's axes; and radians from how that has it turned.
     pub offset: Spring<DVec2>,
     pub yaw: Spring<f64>,
@@ -54,66 +54,34 @@ pub(super) struct FootState {
     /// The height of the floor that its clip is played over, and what it is still above that by.
     pub level: f64,
     pub above: Spring<f64>,
+    /// That of its [`Leg`] in the last tick.
+    clearance: f64,
     pub swing: Option<Swing>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Swing {
-    pub seconds_left: f64,
-    /// From 0 to 1.
-    pub progress: f64,
-    /// No clip asked for it.
-    is_own: bool,
-    pub foothold: Option<Foothold>,
-    /// The rise of its way for each metre along X and Z.
-    pub gradient: DVec2,
-    /// Metres that it is lifted by, to clear the edges on that.
-    riser: Spring<f64>,
-}
-
-impl Swing {
-    pub fn lasting(seconds_left: f64, is_own: bool) -> Self {
-        let (gradient, riser) = Default::default();
-        Self { seconds_left, progress: 0.0, is_own, foothold: None, gradient, riser }
-    }
-
-    /// From 0 up to 1 and down again.
-    fn arc(&self) -> f64 {
-        smoothstep(0.0, 0.3, self.progress) * smoothstep(1.0, 0.65, self.progress)
-    }
-}
-
 impl FootState {
-    /// Begins and ends its swing, as its clips have it. Returns whether it has come down. The last
-    /// foot on the ground stays until its clip lifts it.
-    pub fn keep_time(&mut self, footing: &Footing, leg: &Leg, landing: Option<Landing>, is_last: bool) -> bool {
+    /// Keeps its height as a swing begins or ends. `last` is its swing of the last tick.
+    pub fn carry_on(&mut self, footing: &Footing, leg: &Leg, last: Option<Swing>) {
         let (def, dt) = (footing.context.def, footing.context.dt);
-        let is_lifted = leg.clearance > LIFTED * def.scale;
-        let settle = SETTLE_TIME * def.pace;
-        let Some(swing) = &mut self.swing else {
-            match landing {
-                Some(landing) if landing.seconds > settle && (is_lifted || !is_last) => {
-                    self.swing = Some(Swing::lasting(landing.seconds, false));
-                }
-                _ if is_lifted => self.swing = Some(Swing::lasting(settle, false)),
-                _ => {}
+        let change = leg.clearance - std::mem::replace(&mut self.clearance, leg.clearance);
+        let rise = if dt > 0.0 { change / dt } else { 0.0 };
+        match (last, self.swing) {
+            (None, Some(_)) => self.above.value -= leg.clearance.max(0.0),
+            (Some(last), None) if last.timing != Timing::Hurried => {
+                self.above.value += leg.clearance.max(0.0);
+                self.above.velocity += rise.clamp(-def.leg_length / SETTLE_TIME, 0.0);
             }
-            return false;
-        };
-        swing.seconds_left -= dt;
-        match landing {
-            Some(landing) => (swing.seconds_left, swing.is_own) = (landing.seconds, false),
-            None if is_lifted => swing.seconds_left = swing.seconds_left.max(settle / 2.0),
-            None if swing.is_own => {}
-            None if footing.gaits.are_stepping() => swing.seconds_left = swing.seconds_left.min(settle),
-            None => swing.seconds_left = swing.seconds_left.min(STEP_TIME * def.pace),
+            _ => {}
         }
-        if swing.seconds_left <= 1e-9 {
-            self.swing = None;
-            return true;
+    }
+
+    /// It has been off its feet, and goes on from the height that it was drawn at.
+    pub fn touch_down(&mut self, footing: &Footing, leg: &Leg) {
+        self.level = footing.base;
+        self.clearance = leg.clearance;
+        if self.swing.is_none() {
+            self.above.value += leg.clearance;
         }
-        swing.progress += (1.0 - swing.progress) * dt / (swing.seconds_left + dt);
-        false
     }
 
     /// Its ground may have moved in this tick.
@@ -157,7 +125,7 @@ impl FootState {
     }
 
     /// Moves it along X and Z, and turns `leg` with it. If it `holds`, it keeps to the ground that it touches.
-    pub fn travel(&mut self, footing: &Footing, leg: &mut Leg, foreseen: DVec2, skating: DVec2, holds: bool) {
+    pub fn travel(&mut self, footing: &Footing, leg: &mut Leg, arrival: &Arrival, holds: bool) {
         let (def, dt) = (footing.context.def, footing.context.dt);
         let grip = match self.swing {
             _ if !holds || self.sole.is_none() => 0.0,
@@ -170,12 +138,11 @@ impl FootState {
         match self.swing {
             Some(swing) => {
                 let tight = swing.foothold.filter(|foothold| foothold.is_tight);
-                let shift = tight.map_or(DVec2::ZERO, |foothold| foothold.place.xz() - foreseen);
-                // It comes down at rest on the ground, and ahead of a body that its clips do not keep up with.
-                let end = Spring { value: shift + lead(skating, leg), velocity: -skating };
-                let seconds = (0.85 * swing.seconds_left + dt).clamp(SETTLE_TIME * def.pace, STEP_TIME * def.pace);
+                let shift = tight.map_or(DVec2::ZERO, |foothold| foothold.place.xz() - arrival.foreseen);
+                let end = Spring { value: arrival.offset + shift, velocity: -arrival.skating };
+                let seconds = (0.85 * swing.seconds_left + dt).clamp(0.8 * SETTLE_TIME * def.pace, STEP_TIME * def.pace);
                 self.offset.arrive(end, seconds, dt);
-                self.yaw.arrive(Spring::at(footing.easy_yaw()), seconds, dt);
+                self.yaw.arrive(Spring { value: arrival.yaw, velocity: -footing.turning() }, seconds, dt);
             }
             None if grip == 0.0 => self.let_go(footing),
             None => {}
@@ -184,6 +151,9 @@ impl FootState {
         let held_yaw = (yaw_before - footing.sway.turned).clamp(-MAX_YAW, MAX_YAW);
         self.yaw.hold(yaw_before, held_yaw, grip, dt);
         self.turn(leg);
+        if holds {
+            self.limit_acceleration(footing, leg);
+        }
         if let Some(sole) = self.sole
             && grip > 0.0
         {
@@ -192,7 +162,10 @@ impl FootState {
             let clip = footing.context.body.position().xz() + (leg.ankle + leg.sole[pivot]).xz();
             self.offset.hold(before, sole[pivot] - clip, grip, dt);
         }
-        self.keep_in_reach(footing, leg);
+        self.keep_in_reach(leg);
+        if self.swing.is_some() {
+            self.keep_off_walls(footing, leg, footing.context.body.core().size().y / 2.0);
+        }
         leg.ankle += flat(self.offset.value);
     }
 
@@ -215,34 +188,52 @@ impl FootState {
         }
     }
 
-    /// A foot that is left too far behind is dragged, and one that swings stops short of a wall.
-    fn keep_in_reach(&mut self, footing: &Footing, leg: &Leg) {
+    /// A step that is asked for too much falls short, and is at rest when it comes down.
+    fn limit_acceleration(&mut self, footing: &Footing, leg: &Leg) {
+        let DrawContext { def, body, dt, .. } = *footing.context;
+        let (Some(swing), Some(sole)) = (self.swing, self.sole) else { return };
+        // A kick is as quick as it was made.
+        if dt == 0.0 || swing.timing == Timing::Clip && footing.gaits.share == 0.0 {
+            return;
+        }
+        let most = ACCELERATION[0] + ACCELERATION[1] * footing.speed() / def.pace;
+        let clip = body.position().xz() + (leg.ankle + leg.sole[1]).xz();
+        let asked = (clip + self.offset.value - sole[1]) / dt;
+        let braked = asked.clamp_length_max(most * (swing.seconds_left + dt / 2.0));
+        let lack = self.velocity.move_towards(braked, most * dt) - asked;
+        self.offset.value += lack * dt;
+        self.offset.velocity += lack;
+    }
+
+    /// A foot that is left too far behind is dragged.
+    fn keep_in_reach(&mut self, leg: &Leg) {
         let from_hip = (leg.ankle - leg.hip).xz();
-        let furthest = (FURTHEST * leg.length).max(from_hip.length());
-        let mut offset = self.offset.value;
-        if (from_hip + offset).length_squared() > furthest * furthest {
-            offset = (from_hip + offset).clamp_length_max(furthest) - from_hip;
+        let (furthest, apart) = ((FURTHEST * leg.length).max(from_hip.length()), from_hip + self.offset.value);
+        if apart.length_squared() > furthest * furthest {
+            self.offset = Spring::at(apart.clamp_length_max(furthest) - from_hip);
         }
-        if footing.survey.has_wall && self.swing.is_some() {
-            let tip = (leg.ankle + leg.toe * TIP).xz() + offset;
-            let height = footing.context.body.core().size().y / 2.0;
-            offset -= tip * (1.0 - footing.context.ground().clear_share(tip, height));
-        }
-        if offset != self.offset.value {
-            self.offset = Spring::at(offset);
+    }
+
+    /// Stops its tip short of a wall that is at a `height` over the body's position.
+    pub fn keep_off_walls(&mut self, footing: &Footing, leg: &Leg, height: f64) {
+        if footing.survey.has_wall {
+            let tip = (leg.ankle + leg.toe * TIP).xz() + self.offset.value;
+            let clear = footing.context.ground().clear_share(tip, height);
+            self.offset.value -= tip * (1.0 - clear);
         }
     }
 
     /// Of its sole over the floor that its clip is played over, in metres.
     fn height(&self, footing: &Footing, leg: &Leg) -> f64 {
-        let Some(swing) = self.swing else { return leg.clearance + self.above.value };
-        let arc = (ARC * footing.context.def.scale + swing.riser.value) * swing.arc();
-        let (clip, sunk) = (leg.clearance.max(0.0), leg.clearance.min(0.0));
-        (clip * clip + arc * arc).sqrt() + sunk + self.above.value
+        let Some(swing) = self.swing else { return self.above.value };
+        let def = footing.context.def;
+        let arc = (ARC * def.scale + swing.riser.value) * swing.arc();
+        let clip = leg.clearance.max(0.0) * swing.share_of_clip(def.pace);
+        (clip * clip + arc * arc).sqrt() + self.above.value
     }
 
-    /// Fits it to the ground along Y. If it `has_landed`, its level may jump.
-    pub fn meet_ground(&mut self, footing: &Footing, leg: &mut Leg, has_landed: bool) {
+    /// Fits it to the ground along Y. If it `has_landed`, its level may jump; if it `is_new`, so may the foot.
+    pub fn meet_ground(&mut self, footing: &Footing, leg: &mut Leg, has_landed: bool, is_new: bool) {
         let (context, def, dt) = (footing.context, footing.context.def, footing.context.dt);
         let sole = leg.sole.map(|point| leg.ankle + point);
         let feel = |point: DVec3| if footing.survey.is_level { None } else { context.ground().under(point.xz()) };
@@ -251,8 +242,17 @@ impl FootState {
         self.tilt.follow(normal, TILT_RATE / def.pace, dt);
         let felt = level_over(sole, spots, leg.clearance);
 
+        if is_new {
+            (self.level, self.above, self.tilt) = (felt, Spring::default(), Spring::at(normal));
+        }
+
+        let is_fresh = self.sole.is_none();
         let placed = sole.map(|point| point.xz() + context.body.position().xz());
-        let travel = self.sole.replace(placed).map_or(DVec2::ZERO, |before| placed[0] - before[0]);
+        let before = self.sole.replace(placed).unwrap_or(placed);
+        let travel = placed[0] - before[0];
+        if dt > 0.0 {
+            self.velocity = if is_fresh { footing.velocity } else { (placed[1] - before[1]) / dt };
+        }
         self.above.follow(0.0, HEIGHT_RATE / def.pace, dt);
         match &mut self.swing {
             Some(swing) => {
@@ -279,21 +279,18 @@ impl FootState {
         }
 
         // A foot that is high in the air goes with the pelvis.
-        let aloft = smoothstep(ALOFT[0], ALOFT[1], leg.clearance / leg.length);
+        let kept = self.swing.map_or(0.0, |swing| swing.share_of_clip(def.pace) * swing.arc());
+        let aloft = smoothstep(ALOFT[0], ALOFT[1], leg.clearance / leg.length) * kept;
         let height = self.level + (footing.base - self.level) * aloft + self.height(footing, leg);
         // However quickly that lifts it, it is never in the ground.
-        let sunk = (felt + leg.clearance.min(0.0) - height).max(0.0);
+        let sunk = (felt - height).max(0.0);
         if sunk > 0.0 {
             self.above.value += sunk;
             self.above.velocity = self.above.velocity.max(0.0);
         }
         leg.ankle.y += height + sunk - leg.clearance;
+        leg.spare = height + sunk - felt;
     }
-}
-
-/// How far ahead of its clip a foot comes down, for a plant that would be left behind at a velocity.
-pub(super) fn lead(skating: DVec2, leg: &Leg) -> DVec2 {
-    (skating * (STEP_TIME / 3.0)).clamp_length_max(0.15 * leg.length)
 }
 
 /// The level at which the nearer of heel and ball clears its ground as it does in the clip. With

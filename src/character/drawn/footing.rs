@@ -2,21 +2,38 @@
 //!
 //! Points are in the world's axes: along X and Z from the body's position, and up from the core's floor.
 
+use std::f64::consts::PI;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::adjustments::tilt_rotation;
-use super::context::DrawContext;
-use super::gait::{Gaits, Landing};
+use super::context::{DrawContext, Snap};
+use super::gait::Gaits;
 use super::ground::Survey;
 use super::leg::Leg;
 use super::root::Root;
 use super::sway::Sway;
+use super::swing::{STEP_TIME, Swing, Timing};
 use crate::animation::{Foot, Pose};
 use crate::base::math::{Yaw, flat};
 use crate::collision::SKIN;
 
 /// Metres, for a 1.8 m person: a ball that is no higher than this over its heel bears the weight.
 const FLAT: f64 = 0.004;
+/// Radians: the most that a step of its own goes round the body by.
+const MAX_PIVOT: f64 = 0.9;
+
+/// Where and how a swing ends.
+#[derive(Default)]
+pub(super) struct Arrival {
+    /// Its ankle, from where the body is now.
+    pub foreseen: DVec2,
+    /// From its clip.
+    pub offset: DVec2,
+    pub yaw: f64,
+    /// The velocity that its clip would slide it at along the ground.
+    pub skating: DVec2,
+}
 
 pub(super) struct Footing<'a> {
     pub context: &'a DrawContext<'a>,
@@ -26,11 +43,15 @@ pub(super) struct Footing<'a> {
     pub origin: DVec3,
     /// The height of the floor that its pelvis stands over, if it goes on as it has.
     pub base: f64,
-    velocity: DVec2,
+    /// Of the body over its ground, and of the pelvis upward, in m/s.
+    pub velocity: DVec2,
+    pub climb: f64,
     pub gaits: Gaits,
     pub survey: Survey,
     /// Metres that the feet's policy adds to the model's height.
     pub raise: f64,
+    /// Its clips may have all its feet off the ground, as a run does.
+    pub may_fly: bool,
     /// From model space to the world's axes: for the feet, and for the hips.
     stride: Yaw,
     hips: Yaw,
@@ -45,7 +66,7 @@ impl<'a> Footing<'a> {
         context: &'a DrawContext<'a>,
         sway: &'a Sway,
         root: &Root,
-        raise: f64,
+        Snap { raise, may_fly }: Snap,
         survey: Survey,
         pose: &'a Pose,
     ) -> Self {
@@ -57,9 +78,11 @@ impl<'a> Footing<'a> {
             origin: root.offset(),
             base: root.offset().y + SKIN - context.moved.y + root.climb * context.dt - raise,
             velocity: root.velocity,
+            climb: root.climb,
             gaits: Gaits::playing(context),
             survey,
             raise,
+            may_fly,
             stride: context.facing.and(sway.stride.value),
             hips: context.facing.and(sway.trunk.hips.into()),
             twist: Yaw::NONE.and(context.posture.aim.twist.into()),
@@ -87,6 +110,7 @@ impl<'a> Footing<'a> {
             heading: self.heading(),
             is_on_its_ball: ball.y < heel.y + FLAT * self.context.def.scale,
             foot_length: f64::from(foot.length).max(0.05 * self.context.def.leg_length),
+            spare: 0.0,
             clip_hip: hip.xz(),
             hip: self.place_hip(hip),
             extension: hip.distance(ankle),
@@ -94,18 +118,51 @@ impl<'a> Footing<'a> {
         }
     }
 
-    /// Where an ankle comes down, from where the body is now.
-    pub fn place_landing(&self, leg: &Leg, landing: Landing, stretch: f64) -> DVec2 {
-        // What is not a gait has the foot about under its hip.
-        let ankle = leg.clip_hip.lerp(self.twist.turn(landing.ankle), self.gaits.share.min(1.0));
-        self.place_foot(ankle, leg.clip_hip, stretch) + self.velocity * landing.seconds
+    /// How the foot of an `index` comes down from a swing. If it `holds`, that is at rest on the ground.
+    pub fn arrival(&self, index: usize, leg: &Leg, swing: &Swing, stretch: f64, holds: bool) -> Arrival {
+        let landing = self.gaits.landing(index).filter(|_| swing.timing == Timing::Clip);
+        let stepped = self.stride.turn(self.twist.turn(self.gaits.velocity)) * (1.0 + stretch);
+        let drift = self.velocity - stepped;
+
+        // It goes to where its clips will have it once the turn is over.
+        let to_turn = self.context.posture.left_to_turn - self.sway.stride.value;
+        let most = if landing.is_some() { PI } else { MAX_PIVOT };
+        let ahead = Yaw::NONE.and(to_turn.clamp(-most, most));
+        let mut offset = ahead.turn(leg.ankle.xz()) - leg.ankle.xz();
+        let ankle = match landing {
+            Some(landing) => {
+                // What is not a gait has the foot about under its hip.
+                let ankle = leg.clip_hip.lerp(self.twist.turn(landing.ankle), self.gaits.share.min(1.0));
+                ahead.turn(self.place_foot(ankle, leg.clip_hip, stretch))
+            }
+            None => {
+                // Out of its gait's turn, it lands ahead of its hip by half of a step.
+                let home = (leg.hip - leg.ankle).xz() * self.gaits.share.min(1.0);
+                offset = offset * (1.0 - self.gaits.share.min(1.0)) + home;
+                offset += (self.velocity * (STEP_TIME * self.context.def.pace / 2.0)).clamp_length_max(0.3 * leg.length);
+                leg.ankle.xz() + offset
+            }
+        };
+        let foreseen = ankle + self.velocity * swing.seconds_left;
+        if !holds {
+            return Arrival { foreseen, yaw: self.easy_yaw(), ..Arrival::default() };
+        }
+                Arrival {
+            foreseen,
+            offset,
+            skating: drift - leg.ankle.xz().perp() * self.turning(),
+            yaw: self.easy_yaw() + (to_turn / 2.0).clamp(-MAX_PIVOT / 2.0, MAX_PIVOT / 2.0),
+        }
     }
 
-    /// The velocity at which a foot would skate, if it were down and nothing held it.
-    pub fn skating(&self, leg: &Leg, stretch: f64) -> DVec2 {
-        let stepped = self.stride.turn(self.twist.turn(self.gaits.velocity)) * (1.0 + stretch);
-        let turning = if self.context.dt > 0.0 { self.sway.turned / self.context.dt } else { 0.0 };
-        self.velocity - stepped - leg.ankle.xz().perp() * turning
+    /// Radians a second at which its stride turns over its ground.
+    pub fn turning(&self) -> f64 {
+        if self.context.dt > 0.0 { self.sway.turned / self.context.dt } else { 0.0 }
+    }
+
+    /// The greater of the body's and of its gaits', in m/s.
+    pub fn speed(&self) -> f64 {
+        self.velocity.length_squared().max(self.gaits.velocity.length_squared()).sqrt()
     }
 
     /// The way that the legs face.

@@ -1,6 +1,6 @@
 //! What a mode or a stance does to the pose: hands and feet on their holds, and a tilt of it all.
 
-use glam::{DQuat, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4Swizzles};
+use glam::{DQuat, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::context::DrawContext;
@@ -28,6 +28,8 @@ pub(super) struct Holds {
     weights: [f32; 4],
     /// What is left of each limb's last jump: a point in model space times its weight, and that weight.
     jumps: [Spring<DVec4>; 4],
+    /// How fast what was shown of those changed.
+    rates: [Vec4; 4],
     tilt: Spring<DVec2>,
 }
 
@@ -53,11 +55,15 @@ impl Holds {
             let asked = (context.facing.undo_3d(point - origin) * weight).extend(weight);
             let change = weight - f64::from(std::mem::replace(&mut self.weights[index], weight as f32));
             let (limb, jump) = (&mut targets.limbs[index], &mut self.jumps[index]);
+            let before = (limb.0 * limb.1).extend(limb.1).as_dvec4();
             if is_new || change.abs() > SUDDEN * dt + 1e-6 {
-                jump.value = (limb.0 * limb.1).extend(limb.1).as_dvec4() - asked;
+                *jump = Spring { value: before - asked, velocity: self.rates[index].as_dvec4() };
             }
             jump.follow(DVec4::ZERO, HOLD_RATE / def.pace, dt);
             let shown = asked + jump.value;
+            if dt > 0.0 {
+                self.rates[index] = ((shown - before) / dt).as_vec4();
+            }
             *limb = if shown.w > 1e-4 {
                 ((shown.xyz() / shown.w).as_vec3(), shown.w.min(1.0) as f32)
             } else {

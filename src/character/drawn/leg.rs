@@ -9,6 +9,8 @@ use crate::base::math::{flat, rotation_by};
 /// Shares of a leg's length. Past the first it stretches less than it is asked to, since a knee
 /// snaps as it straightens, and it never gets to the second.
 const STRETCH: [f64; 2] = [0.96, 0.995];
+/// Likewise: it is drawn up no nearer to its hip than this.
+const FOLD: f64 = 0.4;
 /// Radians.
 const MAX_HEEL: f64 = 0.8;
 
@@ -26,6 +28,8 @@ pub(super) struct Leg {
     pub toe: DVec3,
     /// Metres by which the clip has the sole off a level floor.
     pub clearance: f64,
+    /// Metres that it could be lower by, once it is placed.
+    pub spare: f64,
     /// The unit X/Z vector along which the foot would lie flat.
     pub heading: DVec2,
     pub is_on_its_ball: bool,
@@ -55,12 +59,22 @@ impl Leg {
         self.ankle.y + by_heel + (reach * reach - across).sqrt() - self.hip.y
     }
 
+    /// The least at which it is not folded too far.
+    pub fn lowest_origin(&self) -> f64 {
+        let in_clip = (self.hip.y - self.clip_ankle.y).min(FOLD * self.length);
+        self.ankle.y - self.spare + in_clip - self.hip.y
+    }
+
     /// With the model's origin at a height: where the ankle gets to, and the radians that the heel rises by.
     pub fn reach(&self, origin: f64) -> (DVec3, f64) {
         let (hip, limits) = (self.hip + DVec3::Y * origin, self.limits());
         let distance = hip.distance(self.ankle);
         if distance <= limits[0] + 1e-9 {
-            return (self.ankle, 0.0);
+            // A knee flips over as its ankle passes its hip.
+            let nearest = (FOLD * self.length).min(self.extension);
+            let below = (nearest * nearest - (hip - self.ankle).xz().length_squared() / 4.0).max(0.0).sqrt();
+            let highest = (hip.y - below).max(self.clip_ankle.y + origin).max(self.ankle.y - self.spare);
+            return (self.ankle.with_y(self.ankle.y.min(highest)), 0.0);
         }
         let eased = soft_limit(distance, limits);
         let across = DVec3::Y.cross(flat(self.heading));

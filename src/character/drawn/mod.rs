@@ -15,13 +15,14 @@ mod root;
 mod spring;
 mod footing;
 mod sway;
+mod swing;
 pub(crate) mod transform;
 
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 use self::adjustments::Adjustments;
-use self::context::{DrawContext, Support};
+use self::context::{DrawContext, Snap, Support};
 use self::feet::Feet;
 use self::ground::Survey;
 use self::holds::Holds;
@@ -93,6 +94,8 @@ impl DrawnBody {
         }
         let survey = match support {
             Support::Feet => context.ground().survey(self.feet.bounds(context)),
+            // No limb push keeps a climber's feet out of its wall.
+            Support::Air if context.body.motor.anchor.is_some() => Survey { has_wall: true, is_level: false },
             _ => Survey::default(),
         };
 
@@ -100,8 +103,8 @@ impl DrawnBody {
         self.sway.follow(context, support, &self.root, survey);
 
         if support == Support::Feet {
-            let raise = context.raise(context.lowest(measured, pose));
-            let footing = Footing::new(context, &self.sway, &self.root, raise, survey, pose);
+            let snap = context.snap(context.lowest_sole(pose));
+            let footing = Footing::new(context, &self.sway, &self.root, snap, survey, pose);
             let (rest, legs) = self.feet.plant(&footing, before);
             self.root.rise(context, support, &rest);
             self.feet.fit(&footing, &legs, self.root.offset().y);
@@ -115,7 +118,7 @@ impl DrawnBody {
             };
             self.root.rise(context, support, &rest);
             if context.def.plants_feet {
-                self.feet.release(&Footing::new(context, &self.sway, &self.root, 0.0, survey, pose));
+                self.feet.release(&Footing::new(context, &self.sway, &self.root, Snap::default(), survey, pose));
             }
         }
 

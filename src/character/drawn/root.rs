@@ -11,7 +11,7 @@ use crate::collision::Geometry;
 
 /// Of the springs, for a 1.8 m person.
 const GLIDE_RATE: f64 = 22.0;
-const RISE_RATE: f64 = 18.0;
+const RISE_RATE: f64 = 24.0;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
 const OVERSHOOT: f64 = 0.04;
 /// The share of a leg's length that it dips by in a landing, at most.

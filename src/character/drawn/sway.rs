@@ -13,7 +13,7 @@ use crate::body::Stance;
 use crate::collision::{Aabb, Geometry};
 
 /// Of the springs, for a 1.8 m person: standing, and at a walk.
-const STRIDE_RATES: [f64; 2] = [9.0, 15.0];
+const STRIDE_RATES: [f64; 2] = [9.0, 18.0];
 const CHEST_RATES: [f64; 2] = [12.0, 18.0];
 const HEAD_RATE: f64 = 26.0;
 const AIM_RATE: f64 = 25.0;

@@ -109,6 +109,7 @@ impl Character {
             posture: Posture {
                 facing: saved.facing,
                 turned: 0.0,
+                left_to_turn: 0.0,
                 aim: saved.aim,
                 outline: saved.outline,
                 ceiling: saved.ceiling,
@@ -246,17 +247,17 @@ fn load_machine(graph: &StateGraph, saved: &v3::Machine) -> Result<Machine> {
 
 impl Locomotion {
     fn save(&self) -> v3::Locomotion {
-        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } = *self;
+        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with } = *self;
         let playing = playing.map(|(part, play)| match part {
             Part::Role(role) => (v3::Part::Role(role), play),
             Part::Stance(stance) => (v3::Part::Stance(stance), play),
             Part::Mode(name) => (v3::Part::Mode(name), play),
         });
-        v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with }
+        v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with }
     }
 
     fn load(saved: &v3::Locomotion) -> Result<Self> {
-        let v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with } =
+        let v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with } =
             *saved;
         resume_with.iter().try_for_each(Transition::check)?;
         let playing = playing.map(|(part, play)| match part {
@@ -264,6 +265,6 @@ impl Locomotion {
             v3::Part::Stance(stance) => (Part::Stance(stance), play),
             v3::Part::Mode(name) => (Part::Mode(name), play),
         });
-        Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, resume_with })
+        Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with })
     }
 }

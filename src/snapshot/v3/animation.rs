@@ -114,6 +114,8 @@ pub(crate) struct Locomotion {
     pub seconds_in_air: f64,
     pub is_backing: bool,
     pub twist: f64,
+    #[serde(default)]
+    pub grade: f64,
     pub resume_with: Option<Transition>,
 }
 
