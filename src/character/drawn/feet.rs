@@ -21,7 +21,7 @@ const EAGERNESS: f64 = 1.25;
 /// Seconds in which it goes two thirds of the way up again. It stays down between two steps.
 const SQUAT_LAG: f64 = 0.25;
 /// Seconds by which it looks ahead in a climb.
-const FORESIGHT: f64 = 0.15;
+const FORESIGHT: f64 = 0.08;
 /// Of the springs, for a 1.8 m person.
 const STRETCH_RATE: f64 = 25.0;
 const RELEASE_RATE: f64 = 20.0;

@@ -35,8 +35,6 @@ const MAX_YAW: f64 = 0.9;
 const FURTHEST: f64 = 0.85;
 const FORESIGHT: f64 = 1.4;
 const RETHINK: f64 = 0.15;
-/// Likewise: the heights between which a foot goes from following the ground to following the pelvis.
-const ALOFT: [f64; 2] = [0.1, 0.5];
 /// In lengths from ankle to toe joint.
 const TIP: f64 = 1.5;
 
@@ -199,7 +197,10 @@ impl FootState {
         let most = ACCELERATION[0] + ACCELERATION[1] * footing.speed() / def.pace;
         let clip = body.position().xz() + (leg.ankle + leg.sole[1]).xz();
         let asked = (clip + self.offset.value - sole[1]) / dt;
-        let braked = asked.clamp_length_max(most * (swing.seconds_left + dt / 2.0));
+        // One that its clip has not slowed must stop before it is low enough to grip.
+        let is_rough = swing.timing != Timing::Clip || footing.is_upset();
+        let seconds = swing.seconds_left + dt / 2.0 - if is_rough { 0.4 * SETTLE_TIME * def.pace } else { 0.0 };
+        let braked = asked.clamp_length_max(most * seconds.max(0.0));
         let lack = self.velocity.move_towards(braked, most * dt) - asked;
         self.offset.value += lack * dt;
         self.offset.velocity += lack;
@@ -227,7 +228,7 @@ impl FootState {
     fn height(&self, footing: &Footing, leg: &Leg) -> f64 {
         let Some(swing) = self.swing else { return self.above.value };
         let def = footing.context.def;
-        let arc = (ARC * def.scale + swing.riser.value) * swing.arc();
+        let arc = ARC * def.scale * swing.arc() + swing.riser.value * swing.high_arc();
         let clip = leg.clearance.max(0.0) * swing.share_of_clip(def.pace);
         (clip * clip + arc * arc).sqrt() + self.above.value
     }
@@ -278,10 +279,7 @@ impl FootState {
             }
         }
 
-        // A foot that is high in the air goes with the pelvis.
-        let kept = self.swing.map_or(0.0, |swing| swing.share_of_clip(def.pace) * swing.arc());
-        let aloft = smoothstep(ALOFT[0], ALOFT[1], leg.clearance / leg.length) * kept;
-        let height = self.level + (footing.base - self.level) * aloft + self.height(footing, leg);
+        let height = self.level + self.height(footing, leg);
         // However quickly that lifts it, it is never in the ground.
         let sunk = (felt - height).max(0.0);
         if sunk > 0.0 {
@@ -290,6 +288,7 @@ impl FootState {
         }
         leg.ankle.y += height + sunk - leg.clearance;
         leg.spare = height + sunk - felt;
+        leg.looseness = self.swing.map_or(0.0, |swing| swing.arc());
     }
 }
 

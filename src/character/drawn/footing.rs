@@ -22,6 +22,9 @@ use crate::collision::SKIN;
 const FLAT: f64 = 0.004;
 /// Radians: the most that a step of its own goes round the body by.
 const MAX_PIVOT: f64 = 0.9;
+/// Radians still to turn, and the share of its speed that its gaits miss.
+const SHARP_TURN: f64 = 0.25;
+const SHARP_DRIFT: f64 = 0.5;
 
 /// Where and how a swing ends.
 #[derive(Default)]
@@ -111,6 +114,7 @@ impl<'a> Footing<'a> {
             is_on_its_ball: ball.y < heel.y + FLAT * self.context.def.scale,
             foot_length: f64::from(foot.length).max(0.05 * self.context.def.leg_length),
             spare: 0.0,
+            looseness: 0.0,
             clip_hip: hip.xz(),
             hip: self.place_hip(hip),
             extension: hip.distance(ankle),
@@ -121,12 +125,10 @@ impl<'a> Footing<'a> {
     /// How the foot of an `index` comes down from a swing. If it `holds`, that is at rest on the ground.
     pub fn arrival(&self, index: usize, leg: &Leg, swing: &Swing, stretch: f64, holds: bool) -> Arrival {
         let landing = self.gaits.landing(index).filter(|_| swing.timing == Timing::Clip);
-        let stepped = self.stride.turn(self.twist.turn(self.gaits.velocity)) * (1.0 + stretch);
-        let drift = self.velocity - stepped;
 
         // It goes to where its clips will have it once the turn is over.
         let to_turn = self.context.posture.left_to_turn - self.sway.stride.value;
-        let most = if landing.is_some() { PI } else { MAX_PIVOT };
+        let most = if self.gaits.are_stepping() { PI } else { MAX_PIVOT };
         let ahead = Yaw::NONE.and(to_turn.clamp(-most, most));
         let mut offset = ahead.turn(leg.ankle.xz()) - leg.ankle.xz();
         let ankle = match landing {
@@ -136,11 +138,14 @@ impl<'a> Footing<'a> {
                 ahead.turn(self.place_foot(ankle, leg.clip_hip, stretch))
             }
             None => {
-                // Out of its gait's turn, it lands ahead of its hip by half of a step.
-                let home = (leg.hip - leg.ankle).xz() * self.gaits.share.min(1.0);
-                offset = offset * (1.0 - self.gaits.share.min(1.0)) + home;
-                offset += (self.velocity * (STEP_TIME * self.context.def.pace / 2.0)).clamp_length_max(0.3 * leg.length);
-                leg.ankle.xz() + offset
+                // It lands ahead by what the body gains on it in half of a step: ahead of its hip,
+                // if its clip is nowhere near coming down.
+                let mut gain = self.drift();
+                if swing.timing == Timing::Hurried {
+                    (offset, gain) = ((leg.hip - leg.ankle).xz(), self.velocity);
+                }
+                offset += (gain * (STEP_TIME * self.context.def.pace / 2.0)).clamp_length_max(0.3 * leg.length);
+                leg.ankle.xz() + offset + (gain - self.velocity) * swing.seconds_left
             }
         };
         let foreseen = ankle + self.velocity * swing.seconds_left;
@@ -150,9 +155,21 @@ impl<'a> Footing<'a> {
                 Arrival {
             foreseen,
             offset,
-            skating: drift - leg.ankle.xz().perp() * self.turning(),
+            skating: self.drift() - leg.ankle.xz().perp() * self.turning(),
             yaw: self.easy_yaw() + (to_turn / 2.0).clamp(-MAX_PIVOT / 2.0, MAX_PIVOT / 2.0),
         }
+    }
+
+    /// The part of the body's velocity that its gaits do not step out.
+    pub fn drift(&self) -> DVec2 {
+        self.velocity - self.stride.turn(self.twist.turn(self.gaits.velocity)) * self.context.animator.stride_stretch()
+    }
+
+    /// Whether it turns or changes speed too sharply for its gaits to keep up. Only then may a foot
+    /// go out of turn, or it might never get back in step.
+    pub fn is_upset(&self) -> bool {
+        let to_turn = self.context.posture.left_to_turn - self.sway.stride.value;
+        to_turn.abs() > SHARP_TURN || self.drift().length() > SHARP_DRIFT * self.speed()
     }
 
     /// Radians a second at which its stride turns over its ground.

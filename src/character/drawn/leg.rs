@@ -9,6 +9,8 @@ use crate::base::math::{flat, rotation_by};
 /// Shares of a leg's length. Past the first it stretches less than it is asked to, since a knee
 /// snaps as it straightens, and it never gets to the second.
 const STRETCH: [f64; 2] = [0.96, 0.995];
+/// The first is so much less for a foot in the air, which need not be exact.
+const LOOSE: f64 = 0.1;
 /// Likewise: it is drawn up no nearer to its hip than this.
 const FOLD: f64 = 0.4;
 /// Radians.
@@ -30,6 +32,8 @@ pub(super) struct Leg {
     pub clearance: f64,
     /// Metres that it could be lower by, once it is placed.
     pub spare: f64,
+    /// From 0 on the ground to 1 in the middle of a swing.
+    pub looseness: f64,
     /// The unit X/Z vector along which the foot would lie flat.
     pub heading: DVec2,
     pub is_on_its_ball: bool,
@@ -42,7 +46,8 @@ pub(super) struct Leg {
 
 impl Leg {
     fn limits(&self) -> [f64; 2] {
-        STRETCH.map(|share| (share * self.length).max(self.extension))
+        let [easy, most] = STRETCH.map(|share| (share * self.length).max(self.extension));
+        [easy * (1.0 - LOOSE * self.looseness), most]
     }
 
     /// From 0 to 1: how far a raised heel would help. The foot must be behind its hip, and not on tiptoe.
@@ -53,7 +58,7 @@ impl Leg {
 
     /// The greatest height of the model's origin at which the leg reaches with ease.
     pub fn highest_origin(&self) -> f64 {
-        let reach = self.limits()[0];
+        let reach = (STRETCH[0] * self.length).max(self.extension);
         let across = (self.hip - self.ankle).xz().length_squared().min(0.7 * reach * reach);
         let by_heel = self.trailing() * self.toe.length() * MAX_HEEL / 2.0;
         self.ankle.y + by_heel + (reach * reach - across).sqrt() - self.hip.y
