@@ -99,7 +99,8 @@ impl Character {
         }
         let twisted = f64::from(posture.aim.twist - previous.adjustments.aim.twist);
         let (def, facing) = (&*def.0, Yaw::NONE.and(posture.facing));
-        let context = DrawContext { def, animator, posture, body, scenery, moved, twisted, facing, dt };
+        let context =
+            DrawContext { def, animator, posture, body, scenery, moved, twisted, facing, dt };
         drawn.follow(&context, measured, pose);
     }
 }

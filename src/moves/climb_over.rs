@@ -11,6 +11,8 @@ use crate::glam::{DVec2, DVec3, Vec3Swizzles};
 /// Seconds: to the wall; up, and more for each metre; and on over the edge.
 const MANTLE_TIMES: [f64; 4] = [0.15, 0.2, 0.35, 0.35];
 const VAULT_TIMES: [f64; 4] = [0.1, 0.1, 0.15, 0.35];
+/// How many times as quickly a vault may rise, and cross.
+const VAULT_HASTE: [f64; 2] = [1.5, 2.5];
 /// The height of the edge at a clip's start, and the share of the clip by which the feet are level with it.
 const MANTLE_CLIP: (f64, f64) = (2.0, 0.7);
 const VAULT_CLIP: (f64, f64) = (1.25, 0.5);
@@ -48,6 +50,14 @@ pub enum Climb {
     Descent = -1,
 }
 
+/// What a body may do at a ledge.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attempt {
+    Mantle,
+    Vault,
+    Either,
+}
+
 pub enum Progress {
     Climbing,
     Arrived,
@@ -56,15 +66,17 @@ pub enum Progress {
 
 impl ClimbOver {
     /// Takes the tallest stance that fits all the way. `None` if none does.
-    pub fn begin(step: &mut Step, ledge: &Ledge, may_vault: bool) -> Option<Self> {
-        let beyond = if may_vault { far_side(step, ledge) } else { None };
+    pub fn begin(step: &mut Step, ledge: &Ledge, attempt: Attempt) -> Option<Self> {
+        let beyond = if attempt == Attempt::Mantle { None } else { far_side(step, ledge) };
         let settings = *step.settings();
         for stance in [Stance::Stand, Stance::Crouch, Stance::Prone] {
             if !settings.has_stance(stance) {
                 continue;
             }
             let vault = beyond.and_then(|depth| plan(step, ledge, stance, Some(depth)));
-            if let Some(climb) = vault.or_else(|| plan(step, ledge, stance, None)) {
+            let mantle =
+                || if attempt == Attempt::Vault { None } else { plan(step, ledge, stance, None) };
+            if let Some(climb) = vault.or_else(mantle) {
                 return if step.set_stance(stance) {
                     climb.held(step, ledge.top.owner)
                 } else {
@@ -111,13 +123,29 @@ impl ClimbOver {
         let [near, up, per_metre, over] =
             if is_vault { VAULT_TIMES } else { MANTLE_TIMES }.map(|time| time * pace(step));
         let up = up + per_metre * (corner.y - start.y).abs() / scale(step);
-        self.seconds += step.dt();
+        let mut haste = 1.0;
+        if is_vault {
+            // It keeps the speed that it wishes for, as far as it has the time to rise.
+            let (way, seconds, most) = if self.seconds < near + up {
+                (corner - start, near + up, VAULT_HASTE[0])
+            } else {
+                (end - corner, over, VAULT_HASTE[1])
+            };
+            haste = (step.wish().length() * seconds / way.xz().length().max(1e-9)).clamp(1.0, most);
+        }
+        self.seconds += step.dt() * haste;
         let whole = near + up + over;
         let time = if is_down { whole - self.seconds } else { self.seconds };
         let [neared, risen, crossed] = [time / near, (time - near) / up, (time - near - up) / over];
 
-        let onward = if is_vault { crossed.clamp(0.0, 1.0) } else { ease(crossed) };
-        let target = start.lerp(corner, ease(neared)) + (end - corner) * onward;
+        // A vault rises as it runs up, and a mantle once it is at the wall.
+        let run_up = (time / (near + up)).min(1.0);
+        let (inward, risen, onward) = if is_vault {
+            (run_up, run_up, crossed.clamp(0.0, 1.0))
+        } else {
+            (ease(neared), risen, ease(crossed))
+        };
+        let target = start.lerp(corner, inward) + (end - corner) * onward;
         let target = target.with_y(start.y + (corner.y - start.y) * ease(risen));
         let before = step.position();
         let mut legs = [DVec3::Y * (target - before).y, (target - before).with_y(0.0)];
@@ -130,7 +158,7 @@ impl ClimbOver {
         }
 
         let forward = (end - corner).xz().normalize_or(DVec2::Y);
-        let reached = ease(time / (near + REACH_SHARE * up));
+        let reached = ease(time / (near + if is_vault { up } else { REACH_SHARE * up }));
         let grip = if is_down { 1.0 } else { reached } * (1.0 - ease(crossed / 0.5));
         step.set_pose(self.pose(step, edge, forward, crossed, grip));
         if step.position().distance(target) > BLOCKED * scale(step) {
@@ -195,7 +223,7 @@ fn plan(step: &Step, ledge: &Ledge, stance: Stance, vault: Option<f64>) -> Optio
     let share = free(corner, onward);
     let end = corner + onward * share;
     let has_room = match vault {
-        Some(_) => share == 1.0,
+        Some(_) => share == 1.0 && free(start, DVec3::Y * (corner - start).y) == 1.0,
         // Its middle must get well past the edge.
         None => (end - ledge.edge).dot(forward) > 0.4 * reach,
     };

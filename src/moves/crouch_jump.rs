@@ -1,9 +1,13 @@
 //! Tucking the feet in a jump.
 
+use super::measures::pace;
 use crate::body::{Ability, Memory, Name, Stance, Step};
 use crate::glam::DVec3;
 
-/// The ability `crouch_jump`: a crouch in the air draws the feet up at once, where it would otherwise
+/// Seconds in which the feet go up or down.
+const TUCK_TIME: f64 = 0.1;
+
+/// The ability `crouch_jump`: a crouch in the air draws the feet up, where it would otherwise
 /// bring the head down. So a jump clears a higher ledge.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -15,27 +19,32 @@ impl Ability for CrouchJump {
     }
 
     fn act(&self, memory: &mut Memory, step: &mut Step) {
-        let [is_tucked] = memory.numbers();
+        let [tucked] = memory.numbers();
+        if step.mode() != Name::FALL {
+            *tucked = 0.0;
+            return;
+        }
         let (stand, crouch) = (step.settings().stand, step.settings().crouch);
         let rise = DVec3::Y * (stand.height - crouch.height);
-        let fits = |step: &Step, core| !step.geometry().overlaps(&core);
-        match (step.stance(), step.input().stance) {
-            _ if step.mode() != Name::FALL => *is_tucked = 0.0,
-            (Stance::Stand, _) if step.input().is_locked => {}
-            (Stance::Stand, Stance::Crouch) if fits(step, crouch.at(step.position() + rise)) => {
-                step.tuck(crouch.height);
-                *is_tucked = step.set_stance(Stance::Crouch).into();
-            }
-            // The feet go down again, or each crouch would climb a little higher.
-            (Stance::Crouch, Stance::Stand) if *is_tucked == 1.0 => {
-                let free =
-                    step.geometry().sweep(&step.core(), -rise).map_or(1.0, |hit| hit.fraction);
-                if fits(step, stand.at(step.position() - rise * free)) {
-                    step.tuck(stand.height);
-                    step.set_stance(Stance::Stand);
-                }
-            }
-            _ => {}
+        let is_asked = step.input().stance == Stance::Crouch;
+        let begins = is_asked
+            && step.stance() == Stance::Stand
+            && !step.input().is_locked
+            && step.dt() > 0.0
+            && !step.geometry().overlaps(&crouch.at(step.position() + rise * (1.0 - *tucked)))
+            && step.set_stance(Stance::Crouch);
+        if !begins && *tucked == 0.0 {
+            return;
         }
+
+        // The feet go down again, or each crouch would climb a little higher.
+        let most = step.dt() / (TUCK_TIME * pace(step));
+        let change = (f64::from(is_asked) - *tucked).clamp(-most, most);
+        let free =
+            step.geometry().sweep(&step.core(), rise * change).map_or(1.0, |hit| hit.fraction);
+        if change * free != 0.0 {
+            step.move_by(rise * (change * free));
+        }
+        *tucked += change;
     }
 }

@@ -1,6 +1,6 @@
 //! Ladders.
 
-use super::climb_over::{Climb, ClimbOver, Progress};
+use super::climb_over::{Attempt, Climb, ClimbOver, Progress};
 use super::ledge;
 use super::measures::{core_reach, ease, flat, is_free, is_in_air, left_of, pace, scale};
 use crate::body::{Effector, Memory, Mode, ModePose, Stance, Step};
@@ -276,7 +276,7 @@ impl Ladder {
             return None;
         }
         let ledge = ledge::find(step, ladder.forward, reach, [low, high])?;
-        ClimbOver::begin(step, &ledge, false)
+        ClimbOver::begin(step, &ledge, Attempt::Mantle)
     }
 
     /// Each limb goes up two rungs at a time, a hand with the other side's foot. At `rest` all are on one.
@@ -289,7 +289,10 @@ impl Ladder {
         let cycles = (step.position().y - ladder.bottom + highest) / (2.0 * pitch);
         let last_rung = spacing * ((ladder.top - ladder.bottom) / spacing + 1e-6).floor();
 
-        let mut pose = ModePose::clip("climb").at(cycles - cycles.floor()).blend(TAKE_HOLD).facing(ladder.forward);
+        let mut pose = ModePose::clip("climb")
+            .at(cycles - cycles.floor())
+            .blend(TAKE_HOLD)
+            .facing(ladder.forward);
         let limbs = [
             (Effector::LeftFoot, 0.0, 0.0, 0.11),
             (Effector::RightHand, 0.0, hands, -0.17),
@@ -303,9 +306,11 @@ impl Ladder {
             let whole = (cycles - lag).floor();
             let swing = ease((cycles - lag - whole - HOLD) / (1.0 - HOLD));
             let swing = swing + (swing.round() - swing) * rest;
-            let height = 2.0 * pitch * (whole + swing + lag) + above;
-            let clear = if height > last_rung { 0.0 } else { 0.4 * swing * (1.0 - swing) * scale };
-            let point = ladder.rungs.with_y(ladder.bottom + height.min(last_rung))
+            let [from, to] =
+                [whole, whole + 1.0].map(|it| (2.0 * pitch * (it + lag) + above).min(last_rung));
+            let height = from + (to - from) * swing;
+            let clear = 0.4 * swing * (1.0 - swing) * scale * (to - from) / (2.0 * pitch);
+            let point = ladder.rungs.with_y(ladder.bottom + height)
                 + left_of(ladder.forward) * (aside * scale)
                 - flat(ladder.forward) * clear;
             pose = pose.hold(effector, point, if height < -SKIN { 0.0 } else { grip });

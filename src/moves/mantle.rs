@@ -1,13 +1,15 @@
 //! Mantling and vaulting.
 
-use super::climb_over::{Climb, ClimbOver, Progress};
+use super::climb_over::{Attempt, Climb, ClimbOver, Progress};
 use super::ledge;
-use super::measures::{flat, is_in_air, scale};
+use super::measures::{flat, is_in_air, pace, scale};
 use crate::body::{Memory, Mode, Name, Step};
 use crate::glam::DVec2;
 
 /// Metres from the core at which a ledge is within reach.
 const REACH: f64 = 0.6;
+/// Seconds of its run within which one that it can vault is, so that it need not slow down to rise.
+const RUN_UP: f64 = 0.3;
 /// Metres over a round limit that a ledge may be, since feet rest a little above their floor.
 const SLACK: f64 = 0.02;
 /// How much higher above its feet a swimmer reaches: they are far under the surface.
@@ -64,18 +66,31 @@ impl Mode for Mantle {
     }
 
     fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool {
+        let Some([low, high]) = self.heights(step) else { return false };
         let reach = REACH * scale(step) + step.limb_push();
-        let find =
-            |[low, high]: [f64; 2]| ledge::find(step, step.heading(), reach, [low, high + SLACK]);
-        let Some(ledge) = self.heights(step).and_then(find) else { return false };
+        let run_up =
+            RUN_UP * pace(step) * step.velocity().dot(flat(step.wish().normalize_or_zero()));
+        let find = |reach| ledge::find(step, step.heading(), reach, [low, high + SLACK]);
+        let near = find(reach);
+        let is_near = near.is_some();
+        let Some(ledge) = near.or_else(|| if run_up > reach { find(run_up) } else { None }) else {
+            return false;
+        };
+
         let height = ledge.edge.y - step.position().y;
         let may_vault =
             step.wish() != DVec2::ZERO && height <= self.vault_height * scale(step) + SLACK;
-        let climb = ClimbOver::begin(step, &ledge, may_vault);
+        let attempt = match (is_near, may_vault) {
+            (true, true) => Attempt::Either,
+            (true, false) => Attempt::Mantle,
+            (false, true) => Attempt::Vault,
+            (false, false) => return false,
+        };
+        let climb = ClimbOver::begin(step, &ledge, attempt);
         ClimbOver::write(climb, memory.numbers());
         if climb.is_some() {
             step.take_jump();
-        } else {
+        } else if is_near {
             step.refuse();
         }
         climb.is_some()

@@ -8,6 +8,8 @@ use crate::glam::{DVec3, Vec3Swizzles};
 /// Shares of its standing height: what is under water as it floats, and a diver's core.
 const DRAUGHT: f64 = 0.8;
 const DIVER: f64 = 0.45;
+/// In m/s: how fast a diver draws its feet up, and lets them down.
+const TUCK_SPEED: f64 = 3.0;
 /// Metres that it must be lifted out of the water by to stop swimming.
 const SHALLOWS: f64 = 0.1;
 /// Of the way back to the surface, the share that it would go in a second.
@@ -98,7 +100,10 @@ impl Mode for Swim {
 
         let was_diving = step.core().size().y < whole;
         let is_diving = asked < 0.0 || was_diving && water.depth > 0.2 * scale;
-        step.tuck(if is_diving { DIVER * step.settings().stand.height } else { whole });
+        let height = step.core().size().y;
+        let tucked = if is_diving { DIVER * step.settings().stand.height } else { whole };
+        let tuck = TUCK_SPEED * pace(step) * step.dt();
+        step.tuck(tucked.clamp(height - tuck, height + tuck));
         let wish = flat(step.wish()).clamp_length_max(most).with_y(vertical);
         let acceleration = ACCELERATION[0] * scale + ACCELERATION[1] * step.velocity().length();
         step.drift(wish + water.current, acceleration);

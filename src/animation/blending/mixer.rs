@@ -214,7 +214,11 @@ impl Mixer {
             left -= own;
             if playback.looping && !playback.frozen {
                 playback.for_each_part(rig, |part| {
-                    visit(Part { weight: part.weight * own as f32, rate: part.rate * playback.speed, ..part });
+                    visit(Part {
+                        weight: part.weight * own as f32,
+                        rate: part.rate * playback.speed,
+                        ..part
+                    });
                 });
             }
         }

@@ -38,12 +38,20 @@ impl Gait {
 
     /// What a foot is doing at a `time` of the clip.
     #[inline]
-    pub(crate) fn phase(&self, foot: JointId, time: f64, duration: f64, is_backward: bool) -> Phase {
+    pub(crate) fn phase(
+        &self,
+        foot: JointId,
+        time: f64,
+        duration: f64,
+        is_backward: bool,
+    ) -> Phase {
         let (mut phase, mut soonest) = (Phase::Plant { seconds: f64::INFINITY }, f64::INFINITY);
         for plant in self.plants.iter().filter(|plant| plant.foot == foot) {
             let since = time - plant.start + if time < plant.start { duration } else { 0.0 };
             if since < plant.length {
-                return Phase::Plant { seconds: if is_backward { since } else { plant.length - since } };
+                return Phase::Plant {
+                    seconds: if is_backward { since } else { plant.length - since },
+                };
             }
             let seconds = if is_backward { since - plant.length } else { duration - since };
             if seconds < soonest {
@@ -57,7 +65,12 @@ impl Gait {
 
 /// Each lasts for so many more seconds of the clip.
 pub(crate) enum Phase {
-    Plant { seconds: f64 },
+    Plant {
+        seconds: f64,
+    },
     /// With the X and Z of the ankle as it comes down.
-    Swing { seconds: f64, ankle: Vec2 },
+    Swing {
+        seconds: f64,
+        ankle: Vec2,
+    },
 }

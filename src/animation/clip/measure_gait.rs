@@ -130,7 +130,11 @@ fn sole_tracks(rig: &Rig, clip: ClipId, samples: usize, step: f64) -> Option<Vec
         let sole = |pair: &[Vec<[Vec3; 2]>]| {
             let (now, next) = (pair[0][foot], pair[1][foot]);
             let lower = usize::from(now[1].y < now[0].y);
-            Sole { height: now[lower].y, ankle: now[0].xz(), velocity: (next[lower] - now[lower]).xz() / step as f32 }
+            Sole {
+                height: now[lower].y,
+                ankle: now[0].xz(),
+                velocity: (next[lower] - now[lower]).xz() / step as f32,
+            }
         };
         frames.windows(2).map(sole).collect()
     };

@@ -255,7 +255,8 @@ impl AnimationController {
 
     /// How many times its own pace the base layer's blend space asks for, if it has a cycle.
     pub(crate) fn hurry(&self) -> Option<f64> {
-        let Playback { source: Source::Space(space), blend, .. } = self.newest(LayerId::BASE)? else {
+        let Playback { source: Source::Space(space), blend, .. } = self.newest(LayerId::BASE)?
+        else {
             return None;
         };
         let own = self.rig.space(*space).own_pace(&blend.weights);

@@ -219,7 +219,8 @@ impl Search<'_> {
         let is_overhead = self.is_grounded && face.nearest.y > low + SKIN;
         let bottom = if is_overhead { face.nearest.y - core.height - foot } else { 0.0 };
         let top = (face.nearest + flat(face.outward()) * foot).with_y(high);
-        let Some((drop, normal)) = scene.cast_down(self.origin + top, high - bottom, self.origin.y, |_, normal| normal)
+        let Some((drop, normal)) =
+            scene.cast_down(self.origin + top, high - bottom, self.origin.y, |_, normal| normal)
         else {
             return !is_overhead;
         };

@@ -4,7 +4,9 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3, Vec2, Vec2Swizzles, Vec3Swizzles};
 
-use crate::animation::{AnimationController, Easing, LayerId, Play, PlayId, TIME_SLACK, Transition};
+use crate::animation::{
+    AnimationController, Easing, LayerId, Play, PlayId, TIME_SLACK, Transition,
+};
 use crate::base::math::{wrap_angle, yaw_of};
 use crate::body::{Body, BodyEvent, ModePose, Name, Stance};
 use crate::character::Role;
@@ -15,6 +17,8 @@ use crate::character::def::gaits::{Gaits, Position};
 const PLAIN_DUCK: f64 = 0.2;
 /// Seconds in which it lies down, or gets up again.
 const LIE_DOWN: f64 = 0.4;
+/// Seconds of that in which it only crouches.
+const KNEEL: f64 = 0.1;
 /// Seconds in the air before the fall shows, so that a short drop does not flick it on.
 const FALL_DELAY: f64 = 0.12;
 /// A landing softer than this, in m/s for a 1.8 m person, is not worth a clip.
@@ -162,7 +166,16 @@ impl Locomotion {
         let role = self.choose(def, body, moving);
         let stance = match role {
             Role::Idle => Some(Stance::Stand),
-            Role::CrouchIdle => Some(self.duck.map_or(body.stance(), |duck| duck.0)),
+            Role::CrouchIdle => Some(match self.duck {
+                // It gets its knees down before it lies.
+                Some((Stance::Prone, left))
+                    if body.stance() == Stance::Stand && left > LIE_DOWN - KNEEL =>
+                {
+                    Stance::Crouch
+                }
+                Some((stance, _)) => stance,
+                None => body.stance(),
+            }),
             Role::Hang => Some(Stance::Hang),
             _ => None,
         };
@@ -204,7 +217,14 @@ impl Locomotion {
             _ if controller.clip().is_none() => 0.0,
             _ if matches!(self.playing, Some((Part::Stance(Stance::Prone), _))) => LIE_DOWN,
             _ if !role.loops() => def.blend_time / 2.0,
-            Some((stance, _)) if !self.has_ducked() => blend_into(stance),
+            Some((Stance::Prone, left)) if !self.has_ducked() => {
+                if stance == Some(Stance::Prone) {
+                    left.max(LIE_DOWN - KNEEL)
+                } else {
+                    PLAIN_DUCK
+                }
+            }
+            Some(_) if !self.has_ducked() => PLAIN_DUCK,
             _ => def.blend_time,
         };
         self.start(part, play, seconds, controller);
@@ -237,7 +257,8 @@ impl Locomotion {
         controller: &mut AnimationController,
     ) {
         self.pause_mode_clip(controller);
-        let transition = self.resume_with.take().unwrap_or(Transition::blend(seconds).eased(Easing::InOut));
+        let transition =
+            self.resume_with.take().unwrap_or(Transition::blend(seconds).eased(Easing::InOut));
         self.playing = Some((part, controller.play_checked(play, transition)));
     }
 

@@ -160,7 +160,8 @@ impl CharacterDef {
 fn leg_length(rig: &Rig) -> Option<f64> {
     let (rest, mut sum) = (rig.skeleton().rest_matrices(), 0.0);
     for leg in rig.legs() {
-        let [hip, knee, ankle] = leg.joints().map(|joint| rest[joint.index()].w_axis.truncate().as_dvec3());
+        let [hip, knee, ankle] =
+            leg.joints().map(|joint| rest[joint.index()].w_axis.truncate().as_dvec3());
         sum += hip.distance(knee) + knee.distance(ankle);
     }
     Some(sum / rig.legs().count() as f64).filter(|length| length.is_normal())
@@ -209,7 +210,9 @@ fn clip_facts(
             turn_speed,
             ..
         } = by_id.get(&id).cloned().unwrap_or_default();
-        let leaves_ground = [Role::Run, Role::Swim, Role::SwimIdle].iter().any(|&role| role_clips.clip(role) == Some(id));
+        let leaves_ground = [Role::Run, Role::Swim, Role::SwimIdle]
+            .iter()
+            .any(|&role| role_clips.clip(role) == Some(id));
         let feet = feet.unwrap_or(if leaves_ground {
             FeetPolicy::Lift
         } else {

@@ -106,7 +106,9 @@ impl Trunk {
         }
         // The arms go with the chest, so of the joints that share a look the lowest is left out.
         let neck = neck_of(rig).get(1..).unwrap_or_default();
-        for (joints, yaw) in [(neck, self.head - self.chest), (back_of(rig), self.chest - self.hips)] {
+        for (joints, yaw) in
+            [(neck, self.head - self.chest), (back_of(rig), self.chest - self.hips)]
+        {
             let share = yaw_rotation(f64::from(yaw) / joints.len().max(1) as f64);
             for &joint in joints {
                 pose.turn(rig.skeleton(), joint, share);

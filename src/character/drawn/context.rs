@@ -98,7 +98,11 @@ impl DrawContext<'_> {
             self.posture.evaluate(animator, pose);
         }
         if body.stance() == Stance::Hang {
-            return if animator.controller.is_in_transition() { Support::Grab } else { Support::Hands };
+            return if animator.controller.is_in_transition() {
+                Support::Grab
+            } else {
+                Support::Hands
+            };
         }
         if !body.is_grounded() {
             let is_free = body.stance() == Stance::Stand || body.mode_pose().is_some();
@@ -106,7 +110,9 @@ impl DrawContext<'_> {
         }
         if self.is_lying() {
             Support::Belly
-        } else if def.plants_feet && (matches!(measured, Measured::Legs(_)) || self.is_on_its_feet(pose)) {
+        } else if def.plants_feet
+            && (matches!(measured, Measured::Legs(_)) || self.is_on_its_feet(pose))
+        {
             Support::Feet
         } else {
             Support::Skin
@@ -123,7 +129,10 @@ impl DrawContext<'_> {
 
     /// A roll, a kneel or a death is left as it was made.
     fn is_on_its_feet(&self, pose: &Pose) -> bool {
-        if self.animator.action.is_none() && self.animator.locomotion.shows_gaits() && !self.animator.controller.is_in_transition() {
+        if self.animator.action.is_none()
+            && self.animator.locomotion.shows_gaits()
+            && !self.animator.controller.is_in_transition()
+        {
             return true;
         }
         let (skeleton, anatomy) = (self.def.rig.skeleton(), self.def.rig.anatomy());
@@ -133,7 +142,8 @@ impl DrawContext<'_> {
         };
         // The box of a stout trunk may reach the floor though its skin does not.
         let is_foot_or_trunk = |bone: JointId| {
-            let carries_leg = |foot: &Foot| skeleton.carriers(foot.ankle).skip(2).any(|it| it == bone);
+            let carries_leg =
+                |foot: &Foot| skeleton.carriers(foot.ankle).skip(2).any(|it| it == bone);
             let is_in_foot = |foot: &Foot| skeleton.lineage(bone).any(|it| it == foot.ankle);
             anatomy.feet.iter().any(|foot| is_in_foot(foot) || carries_leg(foot))
         };
@@ -193,7 +203,8 @@ impl DrawContext<'_> {
         });
         // A pose that is off the floor is not pulled down until it has all but faded out.
         let lowest = f64::from(lowest) + lift;
-        let share = if lowest < 0.0 { 1.0 - free } else { (snapped * snapped) * (snapped * snapped) };
+        let share =
+            if lowest < 0.0 { 1.0 - free } else { (snapped * snapped) * (snapped * snapped) };
         Snap { raise: lift - lowest * share, may_fly: snapped < WALKING }
     }
 
@@ -211,7 +222,10 @@ impl DrawContext<'_> {
     }
 
     pub(super) fn rest_in_air(&self) -> Rest {
-        Rest { eased: -self.body.mode_pose().map_or(0.0, |pose| pose.sink), ..Rest::at(self.lift()) }
+        Rest {
+            eased: -self.body.mode_pose().map_or(0.0, |pose| pose.sink),
+            ..Rest::at(self.lift())
+        }
     }
 
     pub(super) fn rest_tucked(&self, measured: Measured, pose: &Pose) -> Rest {
@@ -241,11 +255,20 @@ impl DrawContext<'_> {
     pub(super) fn rest_on_belly(&self, measured: Measured, pose: &Pose) -> Rest {
         let middle = self.ground().under(DVec2::ZERO).map_or(0.0, |spot| spot.height.min(0.0));
         let sink = self.body.mode_pose().map_or(0.0, |pose| pose.sink);
-        Rest { eased: middle - sink, gradient: self.floor_gradient(), ..self.rest_tucked(measured, pose) }
+        Rest {
+            eased: middle - sink,
+            gradient: self.floor_gradient(),
+            ..self.rest_tucked(measured, pose)
+        }
     }
 
     /// Its highest bone is pinned to the bar.
-    pub(super) fn rest_under_hands(&self, support: Support, measured: Measured, pose: &mut Pose) -> Rest {
+    pub(super) fn rest_under_hands(
+        &self,
+        support: Support,
+        measured: Measured,
+        pose: &mut Pose,
+    ) -> Rest {
         self.complete(measured, pose);
         let highest = self.def.flesh.highest_bone(pose.matrices()).map(|bone| bone.height);
         let highest = highest.filter(|top| top.is_finite()).unwrap_or(0.0);

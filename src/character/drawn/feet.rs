@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::adjustments::FootFit;
 use super::context::{DrawContext, Rest, Support};
 use super::foot::FootState;
+use super::footing::{Arrival, Footing};
 use super::leg::Leg;
 use super::spring::{Spring, smoothstep};
-use super::footing::{Arrival, Footing};
 use super::swing::keep_time;
 use crate::animation::MAX_FEET;
 use crate::base::math::catch_up;
@@ -51,9 +51,11 @@ impl Feet {
 
     /// The least and greatest offsets from the body that its feet and limbs may be at.
     pub fn bounds(&self, context: &DrawContext) -> [DVec2; 2] {
-        let (mut min, mut max) = context.posture.outline.span_with_core(context.body.core().size().x);
+        let (mut min, mut max) =
+            context.posture.outline.span_with_core(context.body.core().size().x);
         for sole in self.feet.iter().filter_map(|foot| foot.sole) {
-            let ball = (sole[1] - context.body.position().xz()).clamp_length_max(context.def.leg_length * 1.5);
+            let ball = (sole[1] - context.body.position().xz())
+                .clamp_length_max(context.def.leg_length * 1.5);
             (min, max) = (min.min(ball), max.max(ball));
         }
         let margin = 0.1 * context.body.core().size().x;
@@ -105,6 +107,9 @@ impl Feet {
         let upright = mean + footing.raise - lean;
 
         let (mut highest, mut gradients, mut swings) = (upright, DVec2::ZERO, 0.0);
+        // In a sharp turn the hips leave the plants behind sooner than the clips know.
+        let gain =
+            if footing.is_upset() { footing.drift() * FORESIGHT * def.pace } else { DVec2::ZERO };
         let mut unfolded = f64::NEG_INFINITY;
         for (foot, leg) in feet.iter().zip(legs) {
             // The pelvis takes a moment to follow, and the leg must still reach then.
@@ -113,13 +118,15 @@ impl Feet {
                 // Early in a swing, a foot is simply drawn along.
                 spare += leg.length * smoothstep(0.7, 0.4, swing.progress);
                 if let Some(foothold) = swing.foothold {
-                    let at_landing = foothold.place.y + footing.raise - footing.climb * swing.seconds_left;
-                    let ahead = (at_landing - upright).min(0.0) * smoothstep(0.0, 0.4, swing.progress);
+                    let at_landing =
+                        foothold.place.y + footing.raise - footing.climb * swing.seconds_left;
+                    let ahead =
+                        (at_landing - upright).min(0.0) * smoothstep(0.0, 0.4, swing.progress);
                     highest = highest.min(upright + ahead);
                 }
                 (gradients, swings) = (gradients + swing.gradient, swings + 1.0);
             }
-            highest = highest.min(leg.highest_origin() + spare);
+            highest = highest.min(leg.highest_origin(gain) + spare);
             unfolded = unfolded.max(leg.lowest_origin());
         }
         let deepest = mean - lowest + MAX_SQUAT * def.leg_length;
@@ -135,13 +142,17 @@ impl Feet {
         } else if swings > 0.0 {
             self.gradient = (gradients / swings).clamp_length_max(1.0);
         }
-        Rest { exact: -SKIN, eased: (upright - self.squat).max(unfolded), fitted: footing.raise - SKIN, gradient: self.gradient }
+        Rest {
+            exact: -SKIN,
+            eased: (upright - self.squat).max(unfolded),
+            fitted: footing.raise - SKIN,
+            gradient: self.gradient,
+        }
     }
 
     /// Works out how each foot differs from its clip, with the model's origin at a `height` over the body.
     pub fn fit(&mut self, footing: &Footing, legs: &[Leg; MAX_FEET], height: f64) {
         let (count, origin) = (footing.context.def.rig.anatomy().feet.len(), height + SKIN);
-        if std::env::var_os("DBG").is_some() { use std::io::Write; let mut s = format!("g{:.2} sq{:4.1} r{:4.1}", footing.gaits.share, 100.*self.squat, 100.*footing.raise); for (f, l) in self.feet.iter().zip(legs).take(count) { s += &format!(" |{} c{:4.1} o{:3.0} L{:4.0} a{:4.1}", f.swing.map_or("   down   ".into(), |s| format!("{:.2} {:.2}{}", s.seconds_left, s.progress, if s.foothold.is_some_and(|f| f.is_tight) {"T"} else {" "})), 100.*l.clearance, 100.*f.offset.value.length(), 100.*(f.level+footing.context.body.position().y), 100.*f.above.value); } writeln!(std::fs::OpenOptions::new().append(true).create(true).open("/tmp/dbg").unwrap(), "{s}").unwrap(); } // DEBUG
         for ((fit, foot), leg) in self.fits.iter_mut().zip(&self.feet).zip(legs).take(count) {
             let (ankle, heel) = leg.reach(origin);
             *fit = fit_of(footing, foot, leg, ankle - DVec3::Y * origin, heel);
@@ -154,14 +165,16 @@ impl Feet {
         let rate = RELEASE_RATE / def.pace;
         self.stretch.follow(0.0, STRETCH_RATE / def.pace, dt);
         (self.squat, self.gradient) = (0.0, DVec2::ZERO);
-        for ((fit, foot), anatomy) in self.fits.iter_mut().zip(&mut self.feet).zip(&def.rig.anatomy().feet) {
+        for ((fit, foot), anatomy) in
+            self.fits.iter_mut().zip(&mut self.feet).zip(&def.rig.anatomy().feet)
+        {
             let mut leg = footing.leg(anatomy, self.stretch.value);
             if foot.sole.take().is_some() || foot.swing.is_some() {
                 foot.above = Spring::at(fit.lift.into());
                 foot.swing = None;
             }
             foot.let_go(footing);
-            foot.keep_off_walls(footing, &leg, (leg.ankle.y + leg.toe.y + footing.origin.y).max(leg.foot_length / 4.0));
+            foot.keep_leg_off_walls(footing, &leg);
             foot.above.follow(0.0, rate, dt);
             foot.tilt.follow(DVec2::ZERO, rate, dt);
             leg.ankle += DVec3::new(foot.offset.value.x, foot.above.value, foot.offset.value.y);

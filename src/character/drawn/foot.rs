@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::adjustments::tilt_rotation;
 use super::context::DrawContext;
 use super::foothold::Foothold;
+use super::footing::{Arrival, Footing};
 use super::ground::Spot;
 use super::leg::Leg;
 use super::spring::{Spring, smoothstep};
-use super::footing::{Arrival, Footing};
 use super::swing::{SETTLE_TIME, STEP_TIME, Swing, Timing};
 use crate::base::math::{Yaw, flat};
 
@@ -27,7 +27,7 @@ const LOOSE_RATE: f64 = 20.0;
 const TILT_RATE: f64 = 30.0;
 const HEIGHT_RATE: f64 = 35.0;
 /// In m/s², and more for each m/s of the body: the most that a swinging foot accelerates by.
-const ACCELERATION: [f64; 2] = [70.0, 35.0];
+const ACCELERATION: [f64; 2] = [55.0, 35.0];
 /// Radians from its leg at which a planted foot pivots.
 const MAX_YAW: f64 = 0.9;
 /// In leg lengths: the furthest from its hip that it is left along X and Z; how far ahead of the
@@ -35,6 +35,10 @@ const MAX_YAW: f64 = 0.9;
 const FURTHEST: f64 = 0.85;
 const FORESIGHT: f64 = 1.4;
 const RETHINK: f64 = 0.15;
+/// Likewise: the flesh before a knee.
+const KNEE: f64 = 0.08;
+/// In m/s: how fast a foot is drawn back for its sake.
+const KNEE_SPEED: f64 = 3.0;
 /// In lengths from ankle to toe joint.
 const TIP: f64 = 1.5;
 
@@ -90,11 +94,16 @@ impl FootState {
             foothold.leave_behind(context.moved - flat(context.conveyed()));
         }
         let (Some(sole), position) = (&mut self.sole, context.body.position()) else { return };
-        let felt = if footing.survey.is_level { None } else { context.ground().cast(sole[1] - position.xz()) };
+        let felt = if footing.survey.is_level {
+            None
+        } else {
+            context.ground().cast(sole[1] - position.xz())
+        };
         let Some(floor) = felt.map(|spot| spot.contact).or(context.body.ground()) else { return };
         let conveyed = context.conveyed_by(floor);
         for point in sole {
-            *point += conveyed + context.scenery.carried(floor.owner, flat(*point).with_y(position.y)).xz();
+            *point += conveyed
+                + context.scenery.carried(floor.owner, flat(*point).with_y(position.y)).xz();
         }
     }
 
@@ -112,13 +121,15 @@ impl FootState {
                 let place = flat(near).with_y(spot.height);
                 let is_flat = spot.contact.gradient() == DVec2::ZERO;
                 let riser = if is_flat { spot.height.abs().min(0.2 * leg.length) } else { 0.0 };
-                swing.foothold = Some(Foothold { foreseen: DVec2::splat(1e6), place, is_tight: false, riser });
+                swing.foothold =
+                    Some(Foothold { foreseen: DVec2::splat(1e6), place, is_tight: false, riser });
             }
             return;
         }
         if swing.foothold.is_none_or(|it| it.foreseen.distance(foreseen) > RETHINK * leg.length) {
             let foot = leg.heading * leg.foot_length;
-            swing.foothold = Some(Foothold::choose(&ground, flat(from).with_y(self.level), foreseen, foot));
+            swing.foothold =
+                Some(Foothold::choose(&ground, flat(from).with_y(self.level), foreseen, foot));
         }
     }
 
@@ -128,7 +139,13 @@ impl FootState {
         let grip = match self.swing {
             _ if !holds || self.sole.is_none() => 0.0,
             None => 1.0,
-            Some(_) => 1.0 - smoothstep(GRIP[0] * def.scale, GRIP[1] * def.scale, self.height(footing, leg)),
+            Some(_) => {
+                1.0 - smoothstep(
+                    GRIP[0] * def.scale,
+                    GRIP[1] * def.scale,
+                    self.height(footing, leg),
+                )
+            }
         };
         let (before, yaw_before) = (self.offset.value, self.yaw.value);
 
@@ -136,11 +153,17 @@ impl FootState {
         match self.swing {
             Some(swing) => {
                 let tight = swing.foothold.filter(|foothold| foothold.is_tight);
-                let shift = tight.map_or(DVec2::ZERO, |foothold| foothold.place.xz() - arrival.foreseen);
+                let shift =
+                    tight.map_or(DVec2::ZERO, |foothold| foothold.place.xz() - arrival.foreseen);
                 let end = Spring { value: arrival.offset + shift, velocity: -arrival.skating };
-                let seconds = (0.85 * swing.seconds_left + dt).clamp(0.8 * SETTLE_TIME * def.pace, STEP_TIME * def.pace);
+                let seconds = (0.85 * swing.seconds_left + dt)
+                    .clamp(0.8 * SETTLE_TIME * def.pace, STEP_TIME * def.pace);
                 self.offset.arrive(end, seconds, dt);
-                self.yaw.arrive(Spring { value: arrival.yaw, velocity: -footing.turning() }, seconds, dt);
+                self.yaw.arrive(
+                    Spring { value: arrival.yaw, velocity: -footing.turning() },
+                    seconds,
+                    dt,
+                );
             }
             None if grip == 0.0 => self.let_go(footing),
             None => {}
@@ -199,7 +222,8 @@ impl FootState {
         let asked = (clip + self.offset.value - sole[1]) / dt;
         // One that its clip has not slowed must stop before it is low enough to grip.
         let is_rough = swing.timing != Timing::Clip || footing.is_upset();
-        let seconds = swing.seconds_left + dt / 2.0 - if is_rough { 0.4 * SETTLE_TIME * def.pace } else { 0.0 };
+        let seconds = swing.seconds_left + dt / 2.0
+            - if is_rough { 0.4 * SETTLE_TIME * def.pace } else { 0.0 };
         let braked = asked.clamp_length_max(most * seconds.max(0.0));
         let lack = self.velocity.move_towards(braked, most * dt) - asked;
         self.offset.value += lack * dt;
@@ -209,19 +233,36 @@ impl FootState {
     /// A foot that is left too far behind is dragged.
     fn keep_in_reach(&mut self, leg: &Leg) {
         let from_hip = (leg.ankle - leg.hip).xz();
-        let (furthest, apart) = ((FURTHEST * leg.length).max(from_hip.length()), from_hip + self.offset.value);
+        let (furthest, apart) =
+            ((FURTHEST * leg.length).max(from_hip.length()), from_hip + self.offset.value);
         if apart.length_squared() > furthest * furthest {
             self.offset = Spring::at(apart.clamp_length_max(furthest) - from_hip);
         }
     }
 
     /// Stops its tip short of a wall that is at a `height` over the body's position.
-    pub fn keep_off_walls(&mut self, footing: &Footing, leg: &Leg, height: f64) {
+    fn keep_off_walls(&mut self, footing: &Footing, leg: &Leg, height: f64) {
         if footing.survey.has_wall {
             let tip = (leg.ankle + leg.toe * TIP).xz() + self.offset.value;
-            let clear = footing.context.ground().clear_share(tip, height);
-            self.offset.value -= tip * (1.0 - clear);
+            self.offset.value -= tip * (1.0 - footing.context.ground().clear_share(tip, height));
         }
+    }
+
+    /// The same off the ground, where its knee may be the first to meet one.
+    pub fn keep_leg_off_walls(&mut self, footing: &Footing, leg: &Leg) {
+        if !footing.survey.has_wall {
+            return;
+        }
+        let height =
+            |point: DVec3| (leg.ankle.y + point.y + footing.origin.y).max(leg.foot_length / 4.0);
+        self.keep_off_walls(footing, leg, height(leg.toe));
+        // A knee goes half as far as its foot.
+        let knee = (leg.ankle + leg.knee).xz()
+            + self.offset.value / 2.0
+            + leg.heading * (KNEE * leg.length);
+        let back =
+            knee * (1.0 - footing.context.ground().clear_share(knee, height(leg.knee))) * 2.0;
+        self.offset.value -= back.clamp_length_max(KNEE_SPEED * footing.context.dt);
     }
 
     /// Of its sole over the floor that its clip is played over, in metres.
@@ -234,10 +275,18 @@ impl FootState {
     }
 
     /// Fits it to the ground along Y. If it `has_landed`, its level may jump; if it `is_new`, so may the foot.
-    pub fn meet_ground(&mut self, footing: &Footing, leg: &mut Leg, has_landed: bool, is_new: bool) {
+    pub fn meet_ground(
+        &mut self,
+        footing: &Footing,
+        leg: &mut Leg,
+        has_landed: bool,
+        is_new: bool,
+    ) {
         let (context, def, dt) = (footing.context, footing.context.def, footing.context.dt);
         let sole = leg.sole.map(|point| leg.ankle + point);
-        let feel = |point: DVec3| if footing.survey.is_level { None } else { context.ground().under(point.xz()) };
+        let feel = |point: DVec3| {
+            if footing.survey.is_level { None } else { context.ground().under(point.xz()) }
+        };
         let spots = sole.map(feel);
         let normal = spots[0].or(spots[1]).map_or(DVec2::ZERO, |spot| spot.contact.normal.xz());
         self.tilt.follow(normal, TILT_RATE / def.pace, dt);

@@ -49,10 +49,17 @@ impl Foothold {
         let Some(spot) = ground.under(foreseen) else { return open };
         let riser = tallest_riser(ground, from.xz(), foreseen);
         let is_in_plane = |offset: DVec2| {
-            ground.cast(foreseen + offset).is_none_or(|other| unexplained(spot, other, offset) < margin / 20.0)
+            ground
+                .cast(foreseen + offset)
+                .is_none_or(|other| unexplained(spot, other, offset) < margin / 20.0)
         };
         if is_in_plane(foot * TIP) && is_in_plane(foot * -BACK) {
-            return Self { place: open.place.with_y(spot.height), is_tight: riser > 0.0, riser, foreseen };
+            return Self {
+                place: open.place.with_y(spot.height),
+                is_tight: riser > 0.0,
+                riser,
+                foreseen,
+            };
         }
         let place = best_tread(ground, foreseen, spot, foot * SPACING);
         Self { foreseen, place, is_tight: true, riser }
@@ -96,7 +103,9 @@ fn best_tread(ground: &Ground, foreseen: DVec2, spot: Spot, spacing: DVec2) -> D
     for (index, sole) in heights.windows(BACK_SAMPLES + TIP_SAMPLES + 1).enumerate() {
         let top = sole.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let mut cost = index.abs_diff(TRIES) as f64;
-        for (sample, overhang) in [BACK_SAMPLES, BACK_SAMPLES + BALL_SAMPLES].into_iter().zip(OVERHANG_COSTS) {
+        for (sample, overhang) in
+            [BACK_SAMPLES, BACK_SAMPLES + BALL_SAMPLES].into_iter().zip(OVERHANG_COSTS)
+        {
             // An edge may be anywhere between two samples.
             if sole[sample - 1..=sample + 1].iter().any(|&height| height < top - spacing.length()) {
                 cost += overhang;

@@ -101,14 +101,20 @@ impl<'a> Footing<'a> {
         let heel = pose.matrices()[foot.ankle.index()].transform_point3(foot.heel).as_dvec3();
         let heel = heel.with_y(ankle.y - f64::from(foot.rest_heights[0]));
         let toe = pose.point(foot.toe);
-        let ball = if foot.toe == foot.ankle { heel } else { toe - DVec3::Y * f64::from(foot.rest_heights[1]) };
+        let ball = if foot.toe == foot.ankle {
+            heel
+        } else {
+            toe - DVec3::Y * f64::from(foot.rest_heights[1])
+        };
 
         let from_ankle = |point: DVec3| self.stride.turn_3d(point - ankle);
         Leg {
             clip_ankle: ankle,
-            ankle: flat(self.place_foot(ankle.xz(), hip.xz(), stretch)).with_y(ankle.y + self.raise),
+            ankle: flat(self.place_foot(ankle.xz(), hip.xz(), stretch))
+                .with_y(ankle.y + self.raise),
             sole: [from_ankle(heel), from_ankle(ball)],
             toe: from_ankle(toe),
+            knee: from_ankle(knee),
             clearance: heel.y.min(ball.y) + self.raise,
             heading: self.heading(),
             is_on_its_ball: ball.y < heel.y + FLAT * self.context.def.scale,
@@ -123,7 +129,14 @@ impl<'a> Footing<'a> {
     }
 
     /// How the foot of an `index` comes down from a swing. If it `holds`, that is at rest on the ground.
-    pub fn arrival(&self, index: usize, leg: &Leg, swing: &Swing, stretch: f64, holds: bool) -> Arrival {
+    pub fn arrival(
+        &self,
+        index: usize,
+        leg: &Leg,
+        swing: &Swing,
+        stretch: f64,
+        holds: bool,
+    ) -> Arrival {
         let landing = self.gaits.landing(index).filter(|_| swing.timing == Timing::Clip);
 
         // It goes to where its clips will have it once the turn is over.
@@ -134,7 +147,8 @@ impl<'a> Footing<'a> {
         let ankle = match landing {
             Some(landing) => {
                 // What is not a gait has the foot about under its hip.
-                let ankle = leg.clip_hip.lerp(self.twist.turn(landing.ankle), self.gaits.share.min(1.0));
+                let ankle =
+                    leg.clip_hip.lerp(self.twist.turn(landing.ankle), self.gaits.share.min(1.0));
                 ahead.turn(self.place_foot(ankle, leg.clip_hip, stretch))
             }
             None => {
@@ -144,7 +158,8 @@ impl<'a> Footing<'a> {
                 if swing.timing == Timing::Hurried {
                     (offset, gain) = ((leg.hip - leg.ankle).xz(), self.velocity);
                 }
-                offset += (gain * (STEP_TIME * self.context.def.pace / 2.0)).clamp_length_max(0.3 * leg.length);
+                offset += (gain * (STEP_TIME * self.context.def.pace / 2.0))
+                    .clamp_length_max(0.3 * leg.length);
                 leg.ankle.xz() + offset + (gain - self.velocity) * swing.seconds_left
             }
         };
@@ -152,7 +167,7 @@ impl<'a> Footing<'a> {
         if !holds {
             return Arrival { foreseen, yaw: self.easy_yaw(), ..Arrival::default() };
         }
-                Arrival {
+        Arrival {
             foreseen,
             offset,
             skating: self.drift() - leg.ankle.xz().perp() * self.turning(),
@@ -162,7 +177,9 @@ impl<'a> Footing<'a> {
 
     /// The part of the body's velocity that its gaits do not step out.
     pub fn drift(&self) -> DVec2 {
-        self.velocity - self.stride.turn(self.twist.turn(self.gaits.velocity)) * self.context.animator.stride_stretch()
+        self.velocity
+            - self.stride.turn(self.twist.turn(self.gaits.velocity))
+                * self.context.animator.stride_stretch()
     }
 
     /// Whether it turns or changes speed too sharply for its gaits to keep up. Only then may a foot
@@ -204,7 +221,9 @@ impl<'a> Footing<'a> {
         let mut placed = self.hips.turn_3d(hip);
         if self.sway.trunk.lean != glam::Vec2::ZERO {
             let pelvis = self.hips.turn_3d(self.pelvis);
-            placed = pelvis + tilt_rotation(self.context.facing.turn(self.sway.trunk.lean.into())) * (placed - pelvis);
+            placed = pelvis
+                + tilt_rotation(self.context.facing.turn(self.sway.trunk.lean.into()))
+                    * (placed - pelvis);
         }
         placed + self.origin.with_y(0.0)
     }

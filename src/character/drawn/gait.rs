@@ -62,7 +62,9 @@ impl Gaits {
                         swings.seconds += share * (seconds / part.rate.abs()).min(LONGEST_SWING);
                         swings.ankle += ankle.as_dvec2() * share;
                     }
-                    Phase::Plant { seconds } if seconds < LEAVING * part.rate.abs() => gaits.leaving[index] += share,
+                    Phase::Plant { seconds } if seconds < LEAVING * part.rate.abs() => {
+                        gaits.leaving[index] += share
+                    }
                     Phase::Plant { .. } => {}
                 }
             }

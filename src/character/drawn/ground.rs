@@ -80,8 +80,13 @@ impl Ground<'_> {
         let (below, above) = self.range(offset.length());
         let top = self.body.position() + flat(offset) + DVec3::Y * above;
         let sole = self.body.position().y + above / 4.0;
-        let describe = |solid: &Solid, normal| Contact { normal, surface: solid.surface(), owner: solid.owner() };
-        let (drop, contact) = self.scenery.cast_down(top, above + below + 2.0 * SKIN, sole, describe)?;
+        let describe = |solid: &Solid, normal| Contact {
+            normal,
+            surface: solid.surface(),
+            owner: solid.owner(),
+        };
+        let (drop, contact) =
+            self.scenery.cast_down(top, above + below + 2.0 * SKIN, sole, describe)?;
         let height = SKIN + above - drop;
         let is_floor = drop > 0.0 && self.body.motor.is_walkable(contact.normal);
         is_floor.then_some(Spot { height: if height.abs() < 1e-6 { 0.0 } else { height }, contact })

@@ -50,10 +50,14 @@ impl Holds {
 
         let clip = pose.map(|pose| pose.clip);
         let is_new = std::mem::replace(&mut self.clip, clip) != clip;
-        let mut targets = IkTargets { tilt: self.tilt.value.as_vec2(), ..self.targets.unwrap_or_default() };
-        for (index, (point, weight)) in pose.map(|pose| pose.holds).unwrap_or_default().into_iter().enumerate() {
+        let mut targets =
+            IkTargets { tilt: self.tilt.value.as_vec2(), ..self.targets.unwrap_or_default() };
+        for (index, (point, weight)) in
+            pose.map(|pose| pose.holds).unwrap_or_default().into_iter().enumerate()
+        {
             let asked = (context.facing.undo_3d(point - origin) * weight).extend(weight);
-            let change = weight - f64::from(std::mem::replace(&mut self.weights[index], weight as f32));
+            let change =
+                weight - f64::from(std::mem::replace(&mut self.weights[index], weight as f32));
             let (limb, jump) = (&mut targets.limbs[index], &mut self.jumps[index]);
             let before = (limb.0 * limb.1).extend(limb.1).as_dvec4();
             if is_new || change.abs() > SUDDEN * dt + 1e-6 {

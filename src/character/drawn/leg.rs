@@ -25,6 +25,8 @@ pub(super) struct Leg {
     /// Its height is that in model space.
     pub hip: DVec3,
     pub ankle: DVec3,
+    /// From the ankle, as the clip has it.
+    pub knee: DVec3,
     /// From the ankle: the points of the sole under the ankle and under the toe's joint, and that joint.
     pub sole: [DVec3; 2],
     pub toe: DVec3,
@@ -52,14 +54,17 @@ impl Leg {
 
     /// From 0 to 1: how far a raised heel would help. The foot must be behind its hip, and not on tiptoe.
     fn trailing(&self) -> f64 {
-        let behind = smoothstep(0.0, 0.15 * self.length, (self.hip - self.ankle).xz().dot(self.heading));
+        let behind =
+            smoothstep(0.0, 0.15 * self.length, (self.hip - self.ankle).xz().dot(self.heading));
         behind * smoothstep(0.0, 0.8 * self.foot_length, self.toe.xz().dot(self.heading))
     }
 
-    /// The greatest height of the model's origin at which the leg reaches with ease.
-    pub fn highest_origin(&self) -> f64 {
+    /// The greatest height of the model's origin at which the leg reaches with ease, once its hip has
+    /// moved by `gain`.
+    pub fn highest_origin(&self, gain: DVec2) -> f64 {
         let reach = (STRETCH[0] * self.length).max(self.extension);
-        let across = (self.hip - self.ankle).xz().length_squared().min(0.7 * reach * reach);
+        let across =
+            ((self.hip - self.ankle).xz() + gain).length_squared().min(0.7 * reach * reach);
         let by_heel = self.trailing() * self.toe.length() * MAX_HEEL / 2.0;
         self.ankle.y + by_heel + (reach * reach - across).sqrt() - self.hip.y
     }
@@ -77,8 +82,11 @@ impl Leg {
         if distance <= limits[0] + 1e-9 {
             // A knee flips over as its ankle passes its hip.
             let nearest = (FOLD * self.length).min(self.extension);
-            let below = (nearest * nearest - (hip - self.ankle).xz().length_squared() / 4.0).max(0.0).sqrt();
-            let highest = (hip.y - below).max(self.clip_ankle.y + origin).max(self.ankle.y - self.spare);
+            let below = (nearest * nearest - (hip - self.ankle).xz().length_squared() / 4.0)
+                .max(0.0)
+                .sqrt();
+            let highest =
+                (hip.y - below).max(self.clip_ankle.y + origin).max(self.ankle.y - self.spare);
             return (self.ankle.with_y(self.ankle.y.min(highest)), 0.0);
         }
         let eased = soft_limit(distance, limits);

@@ -7,13 +7,13 @@ pub(super) mod context;
 mod feet;
 mod foot;
 mod foothold;
+mod footing;
 mod gait;
 mod ground;
 pub(crate) mod holds;
 mod leg;
 mod root;
 mod spring;
-mod footing;
 mod sway;
 mod swing;
 pub(crate) mod transform;
@@ -24,10 +24,10 @@ use serde::{Deserialize, Serialize};
 use self::adjustments::Adjustments;
 use self::context::{DrawContext, Snap, Support};
 use self::feet::Feet;
+use self::footing::Footing;
 use self::ground::Survey;
 use self::holds::Holds;
 use self::root::Root;
-use self::footing::Footing;
 use self::sway::Sway;
 use super::Measured;
 use super::aim::Aim;
@@ -95,7 +95,9 @@ impl DrawnBody {
         let survey = match support {
             Support::Feet => context.ground().survey(self.feet.bounds(context)),
             // No limb push keeps a climber's feet out of its wall.
-            Support::Air if context.body.motor.anchor.is_some() => Survey { has_wall: true, is_level: false },
+            Support::Air if context.body.motor.anchor.is_some() => {
+                Survey { has_wall: true, is_level: false }
+            }
             _ => Survey::default(),
         };
 
@@ -118,7 +120,14 @@ impl DrawnBody {
             };
             self.root.rise(context, support, &rest);
             if context.def.plants_feet {
-                self.feet.release(&Footing::new(context, &self.sway, &self.root, Snap::default(), survey, pose));
+                self.feet.release(&Footing::new(
+                    context,
+                    &self.sway,
+                    &self.root,
+                    Snap::default(),
+                    survey,
+                    pose,
+                ));
             }
         }
 

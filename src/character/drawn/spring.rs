@@ -48,7 +48,8 @@ impl<T: Amount> Spring<T> {
     #[inline]
     pub fn follow(&mut self, target: T, rate: f64, dt: f64) {
         let gap = self.value - target;
-        if (gap.squared() * rate * rate + self.velocity.squared()) < AT_REST * AT_REST * rate * rate {
+        if (gap.squared() * rate * rate + self.velocity.squared()) < AT_REST * AT_REST * rate * rate
+        {
             *self = Self::at(target);
             return;
         }
@@ -69,7 +70,8 @@ impl<T: Amount> Spring<T> {
         let left = 1.0 - t;
         let gap_after = (gap * (1.0 + 2.0 * t) + velocity * (seconds * t)) * (left * left);
         self.value = guide + end.velocity * (seconds * t) + gap_after;
-        self.velocity = end.velocity + (velocity * (1.0 - 3.0 * t) - gap * (6.0 * t / seconds)) * left;
+        self.velocity =
+            end.velocity + (velocity * (1.0 - 3.0 * t) - gap * (6.0 * t / seconds)) * left;
     }
 
     /// Something has held it at `held`, by a share of `grip`. It was at `before` a tick ago.

@@ -82,7 +82,8 @@ impl Sway {
         let chest = self.chest.value * free;
         let waist = twist + self.stride.value - chest;
         let is_humanoid = def.rig.is_humanoid();
-        let wrung = if is_humanoid && def.plants_feet { waist - soft_limit(waist, WAIST) } else { 0.0 };
+        let wrung =
+            if is_humanoid && def.plants_feet { waist - soft_limit(waist, WAIST) } else { 0.0 };
         self.trunk.hips = (self.stride.value - wrung) as f32;
         self.trunk.chest = if is_humanoid { chest as f32 } else { self.trunk.hips };
         self.trunk.head = (self.head.value * free) as f32;
@@ -101,7 +102,8 @@ impl Sway {
             lean = (balance * BALANCE).clamp_length_max(MAX_LEAN) * (speed / RUN).min(1.0);
             let share = def.looks.lean * (1.0 - self.aim.value);
             lean *= share;
-            uphill = velocity.normalize_or_zero() * (UPHILL * share * (root.climb / def.pace).clamp(-0.3, 1.0));
+            uphill = velocity.normalize_or_zero()
+                * (UPHILL * share * (root.climb / def.pace).clamp(-0.3, 1.0));
         }
         if survey.has_wall && lean != DVec2::ZERO {
             // The head goes out by about half of the height for each radian.

@@ -130,7 +130,8 @@ impl Command {
     /// Returns the play that it starts, if it starts one.
     #[inline]
     pub(crate) fn run(&self, character: &mut Character) -> Result<Option<PlayId>> {
-        let Character { def, input, animator, posture, body, drawn, events, previous, .. } = character;
+        let Character { def, input, animator, posture, body, drawn, events, previous, .. } =
+            character;
         match *self {
             Self::Teleport(position) => {
                 body.teleport(position)?;

@@ -247,7 +247,8 @@ fn load_machine(graph: &StateGraph, saved: &v3::Machine) -> Result<Machine> {
 
 impl Locomotion {
     fn save(&self) -> v3::Locomotion {
-        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with } = *self;
+        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with } =
+            *self;
         let playing = playing.map(|(part, play)| match part {
             Part::Role(role) => (v3::Part::Role(role), play),
             Part::Stance(stance) => (v3::Part::Stance(stance), play),
@@ -257,8 +258,16 @@ impl Locomotion {
     }
 
     fn load(saved: &v3::Locomotion) -> Result<Self> {
-        let v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with } =
-            *saved;
+        let v3::Locomotion {
+            playing,
+            cue,
+            duck,
+            seconds_in_air,
+            is_backing,
+            twist,
+            grade,
+            resume_with,
+        } = *saved;
         resume_with.iter().try_for_each(Transition::check)?;
         let playing = playing.map(|(part, play)| match part {
             v3::Part::Role(role) => (Part::Role(role), play),

@@ -71,7 +71,8 @@ pub(super) fn characters<'a>(
         let now = adjustments(&old.posture, old.feet.holds.as_ref());
         character.aim = now.aim;
         character.drawn = DrawnBody::showing(old.feet.offset - old.feet.sink, &now);
-        character.previous.adjustments = adjustments(&old.previous.posture, old.previous.holds.as_ref());
+        character.previous.adjustments =
+            adjustments(&old.previous.posture, old.previous.holds.as_ref());
         let found = old_kinds.get(&old.kind);
         let key = (old.kind, Digest::of(&(character.body.settings, character.filter)));
         let index = *indices.entry(key).or_insert_with(|| {
@@ -98,7 +99,11 @@ pub(super) fn characters<'a>(
 fn adjustments(posture: &Posture, holds: Option<&v2::Holds>) -> Adjustments {
     Adjustments {
         aim: Aim { twist: posture.twist, look: posture.look, stoop: 0.0 },
-        foot_fits: posture.feet.map(|old| FootFit { lift: old.lift, tilt: old.tilt, ..FootFit::default() }),
+        foot_fits: posture.feet.map(|old| FootFit {
+            lift: old.lift,
+            tilt: old.tilt,
+            ..FootFit::default()
+        }),
         ik_targets: holds.map(|old| IkTargets { limbs: old.limbs, tilt: old.tilt }),
         ..Adjustments::default()
     }

@@ -18,10 +18,7 @@ pub(crate) use animation::{
     Machine, Mixer, Part, Playback, Source, Stack, Warp,
 };
 pub(crate) use body::{AddedMoves, Body, BodyState, Jump, Lead, Limbs, ModePose, Motor, MoveState};
-pub(crate) use character::{
-    Character, Crush, Input, LoneCharacter,
-    PreviousTick, World,
-};
+pub(crate) use character::{Character, Crush, Input, LoneCharacter, PreviousTick, World};
 pub(crate) use level::{
     Blocks, CellRange, Chunk, Drive, Form, Level, Mover, Object, Runs, Shape, Surfaces, Terrain,
     TerrainNode, Trigger, Volume, Zone,

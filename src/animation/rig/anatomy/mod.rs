@@ -82,7 +82,11 @@ impl Anatomy {
         let foot = |(ankle, leg): (JointId, Option<Limb>)| {
             let toe = tree.toe_of(ankle).unwrap_or(ankle);
             let rest = skeleton.model_matrix(skeleton.rest_pose(), ankle);
-            let heel = rest.as_dmat4().inverse().transform_point3(tree.at(ankle).with_y(floor).into()).as_vec3();
+            let heel = rest
+                .as_dmat4()
+                .inverse()
+                .transform_point3(tree.at(ankle).with_y(floor).into())
+                .as_vec3();
             Foot {
                 ankle,
                 toe,
