@@ -46,6 +46,7 @@ pub(crate) use playback::play::{Source, Style};
 pub(crate) use playback::update::Update;
 pub use pose::Pose;
 pub use pose::local::{LocalPose, Transform};
+pub(crate) use retarget::crouch::Crouch;
 pub use rig::Rig;
 pub(crate) use rig::anatomy::{Foot, Humanoid, Leg, MAX_FEET};
 pub use rig::flesh::{BoneHeight, Flesh};

@@ -10,7 +10,7 @@ use surefoot::collision::{Mover, Object, Trigger};
 use surefoot::glam::{DVec3, Vec3};
 use surefoot::{Character, CharacterDef, CharacterId, EventKind, FixedStep, Pose, Rig};
 
-use crate::support::{Kind, Sim, Site, assert_error, spread};
+use crate::support::{self, Kind, Sim, Site, assert_error, spread};
 
 fn on_floor(def: &CharacterDef) -> Sim {
     Sim::with_def(def, &Site::floor(Kind::Blocks), 60.0, [0.0; 3])
@@ -29,6 +29,10 @@ pub fn skin(character: &Character) -> Vec<DVec3> {
 
 /// Plays every clip, facing several ways, and holds the pose box against the skin.
 pub fn assert_box_fits_skin(def: &CharacterDef) {
+    // The box is that of the clips: a planted foot may be left outside it.
+    let mut settings = CharacterSettings::default();
+    (settings.foot_ik, settings.inertia, settings.guess) = (Some(false), Some(0.0), Some(false));
+    let def = &CharacterDef::with_settings(def.rig().clone(), &settings).unwrap();
     for (clip, turn) in def.rig().clip_ids().zip(0..) {
         let mut sim =
             Sim::with_def(def, &Site::floor(Kind::Blocks), 10.0, [0.0; 3]).tuned(|body| {
@@ -178,6 +182,7 @@ fn feet_follow_each_clips_policy_and_never_move_the_body() {
         let (mut settings, mut run) = (CharacterSettings::default(), ClipSettings::default());
         run.feet = feet;
         settings.clips.insert("Run".into(), run);
+        settings.foot_ik = Some(false);
         let mut sim =
             on_floor(&CharacterDef::with_settings(surefoot::mannequin(), &settings).unwrap());
         sim.wish([0.0, 4.0]).run(1.0);
@@ -327,7 +332,7 @@ fn assert_allocates_nothing(mut world: World, def: &CharacterDef) {
 
 #[test]
 fn a_lone_clips_pose_box_is_that_of_its_joints_to_within_two_centimetres() {
-    let def = CharacterDef::mannequin();
+    let def = support::character(support::AS_ITS_CLIPS).unwrap();
     for (speed, crouch) in [(0.0, false), (1.4, false), (4.0, false), (1.0, true)] {
         let mut sim = on_floor(&def);
         sim.hero_mut().set_crouch(crouch);

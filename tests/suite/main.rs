@@ -29,6 +29,7 @@ mod layers;
 mod limb_push;
 mod limb_rooms;
 mod limits;
+mod looks;
 mod manual;
 mod markers;
 mod measures;

@@ -73,12 +73,16 @@ fn a_gait_plays_alone_near_its_own_speed_and_gaits_mix_between() {
 fn a_change_of_locomotion_takes_the_blend_time_and_getting_up_from_prone_longer() {
     let def = character("moves = ['prone']\nblend_time = 0.3").unwrap();
     let mut sim = on_a_floor(&def);
+    sim.run(0.5);
     let fade = |sim: &mut Sim| {
         sim.until(2.0, |sim| sim.hero().controller().is_in_transition());
         sim.until(2.0, |sim| !sim.hero().controller().is_in_transition())
     };
     sim.hero_mut().set_stance(Stance::Prone);
-    near!(fade(&mut sim), 0.4, epsilon = 0.03);
+    sim.run(0.15);
+    assert!(share_of(&sim, Role::CrouchIdle) > 0.6, "it gets its knees down first");
+    near!(fade(&mut sim), 0.25, epsilon = 0.04);
+    sim.run(0.2);
     sim.hero_mut().set_stance(Stance::Crouch);
     near!(fade(&mut sim), 0.4, epsilon = 0.03);
     sim.hero_mut().set_stance(Stance::Stand);

@@ -46,7 +46,11 @@ fn used_loop(clip: surefoot::animation::ClipId) -> Play {
 }
 
 fn assert_with_body(sim: &Sim) {
-    assert_abs_diff_eq!(sim.joint("Hips").xz(), sim.at().xz(), epsilon = 1e-3);
+    assert_abs_diff_eq!(
+        sim.joint("Hips").xz(),
+        sim.hero().transform().translation.xz(),
+        epsilon = 1e-3
+    );
 }
 
 #[test]

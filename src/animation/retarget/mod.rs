@@ -1,11 +1,12 @@
 //! Gives one rig another's clips: by joint name if they have one skeleton, or else by retargeting.
 
 mod bind;
+pub(super) mod crouch;
 mod solver;
 
 use self::bind::Bind;
 use self::solver::{RestingHumanoid, Retarget};
-use super::{Channel, Clip, ClipId, Interpolation, LocalPose, Pose, Rig, Track};
+use super::{Channel, Clip, ClipId, Interpolation, LocalPose, Pose, Rig, Skeleton, Track};
 use crate::{Error, ErrorKind, Result};
 
 /// Of one clip, for all its joints together.
@@ -70,30 +71,34 @@ impl<'a> Method<'a> {
     }
 
     fn convert(&self, clip: &Clip, target: &Rig) -> Result<Clip> {
-        let (skeleton, times) = (target.skeleton(), clip.linear_times());
-        if times.len().saturating_mul(skeleton.joints().len()) > MAX_KEYS {
-            let cause = format!("clip {:?} would have over {MAX_KEYS} keys", clip.name());
-            return Err(Error::new(ErrorKind::TooLarge, cause, "shorten it, or thin its keys"));
-        }
         let (mut from, mut to) = (Pose::default(), Pose::default());
-        let pose_at = |&time: &f64| {
+        baked(clip, target.skeleton(), |time| {
             clip.sample(time, &mut from.local);
-            to.local.copy_from(skeleton.rest_pose());
+            to.local.copy_from(target.skeleton().rest_pose());
             match self {
                 Self::Bind(bind) => bind.apply(&from.local, &mut to.local),
                 Self::Retarget(retarget) => retarget.apply(&mut from, &mut to),
             }
             to.local.clone()
-        };
-        let poses: Vec<LocalPose> = times.iter().map(pose_at).collect();
-
-        let times: Vec<f32> = times.iter().map(|&time| time as f32).collect();
-        let tracks = skeleton.joints().iter().flat_map(|joint| {
-            [Channel::Rotation, Channel::Translation, Channel::Scale].map(|channel| {
-                let values = poses.iter().map(|pose| pose.channel(joint.id(), channel)).collect();
-                Track::new(joint.id(), channel, Interpolation::Linear, times.clone(), values)
-            })
-        });
-        Clip::new(clip.name(), skeleton, tracks)
+        })
     }
+}
+
+/// A clip with the name and the times of another, and the poses that `pose_at` gives for those.
+fn baked(clip: &Clip, skeleton: &Skeleton, pose_at: impl FnMut(f64) -> LocalPose) -> Result<Clip> {
+    let times = clip.linear_times();
+    if times.len().saturating_mul(skeleton.joints().len()) > MAX_KEYS {
+        let cause = format!("clip {:?} would have over {MAX_KEYS} keys", clip.name());
+        return Err(Error::new(ErrorKind::TooLarge, cause, "shorten it, or thin its keys"));
+    }
+    let poses: Vec<LocalPose> = times.iter().copied().map(pose_at).collect();
+
+    let times: Vec<f32> = times.iter().map(|&time| time as f32).collect();
+    let tracks = skeleton.joints().iter().flat_map(|joint| {
+        [Channel::Rotation, Channel::Translation, Channel::Scale].map(|channel| {
+            let values = poses.iter().map(|pose| pose.channel(joint.id(), channel)).collect();
+            Track::new(joint.id(), channel, Interpolation::Linear, times.clone(), values)
+        })
+    });
+    Clip::new(clip.name(), skeleton, tracks)
 }

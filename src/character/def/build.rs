@@ -10,7 +10,7 @@ use super::measure::{ClipFacts, Measurer};
 use super::roles::{Role, RoleClips};
 use super::silhouette::Silhouette;
 use super::stances::{self, rounded_up};
-use super::{Definition, gaits, guess, identity, moves, rigging};
+use super::{Definition, crouch, gaits, guess, identity, moves, rigging};
 use crate::animation::{ClipId, Flesh, FleshOptions, JointId, Rig, RootMotion};
 use crate::base::check::{self, MAX_SPEED};
 use crate::body::{Stance, scale_for};
@@ -68,8 +68,19 @@ impl CharacterDef {
             role_clips.set(role, clip);
         }
         moves::take_out_rises(&mut rig, own_clips, &role_clips, settings)?;
+        let made = crouch::fit(&mut rig, &flesh, &mut role_clips, settings);
         let measurer = Measurer::new(&rig, &flesh);
         let mut clips = clip_facts(&rig, &role_clips, &measurer, settings)?;
+        let plants_feet = settings.foot_ik.unwrap_or(true) && guess::can_plant_feet(&rig);
+        for &(clip, source) in &made {
+            // Its feet are where its source has them, whatever else is as low.
+            if plants_feet {
+                let shift = clips[source.index()].height
+                    - measurer.clip_height(&rig[source], FeetPolicy::Free);
+                clips[clip.index()].height =
+                    measurer.clip_height(&rig[clip], FeetPolicy::Free) + shift;
+            }
+        }
 
         let measured = |roles: [Role; 2]| {
             let performers = roles.into_iter().filter_map(|role| role_clips.performer(role));
@@ -99,6 +110,9 @@ impl CharacterDef {
 
         let scale = scale_for(body.stand.height);
         measure_gaits(&rig, own_clips, &role_clips, &measurer, scale, &mut clips);
+        for (clip, source) in made {
+            clips[clip.index()].velocity = clips[source.index()].velocity;
+        }
         let loops =
             [Role::Idle, Role::Walk, Role::Run, Role::Sprint, Role::CrouchIdle, Role::CrouchWalk];
         for clip in loops.into_iter().filter_map(|role| role_clips.clip(role)) {
@@ -139,7 +153,7 @@ impl CharacterDef {
             has_lifts: clips.iter().any(|clip| clip.lift != 0.0),
             walks_on_the_spot: settings.walk_on_the_spot.unwrap_or(false),
             caps_limb_push: clips.iter().any(|clip| clip.max_limb_push.is_some()),
-            plants_feet: settings.foot_ik.unwrap_or(true) && guess::can_plant_feet(&rig),
+            plants_feet,
             looks: Looks::new(settings)?,
             leg_length: leg_length(&rig).unwrap_or(stand / 2.0),
             pace: scale.sqrt(),

@@ -170,8 +170,10 @@ pub(super) fn hints(rig: &Rig, body: &BodySettings, settings: &CharacterSettings
         ),
     }
     if body.crouch.height > 0.95 * body.stand.height && settings.crouch_height.is_none() {
-        let borrow = if rig.is_humanoid() { " or `borrow` one" } else { "" };
-        hints.push(format!("its crouch is no lower than its stand: give it a crouch clip{borrow}, or set `crouch_height`"));
+        hints.push(
+            "its crouch is no lower than its stand: give it a crouch clip, or set `crouch_height`"
+                .into(),
+        );
     }
     if !can_plant_feet(rig) && settings.foot_ik != Some(false) {
         hints.push(

@@ -57,7 +57,20 @@ impl<'a> Measurer<'a> {
         height
     }
 
-    /// The same at even times from its start to its end, without any rise that the body makes.
+    /// The same in its first frame.
+    pub fn first_height(&self, clip: &Clip, feet: FeetPolicy) -> f64 {
+        let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
+        clip.sample(0.0, &mut pose);
+        self.rig.skeleton().local_to_model(&pose, &mut matrices);
+        self.taller(0.0, &matrices, feet, &mut Vec::new())
+    }
+
+    /// The same of a pose, as it is.
+    pub fn pose_height(&self, matrices: &[Mat4]) -> f64 {
+        self.taller(0.0, matrices, FeetPolicy::Free, &mut Vec::new())
+    }
+
+    /// [`clip_height`](Self::clip_height) at even times from its start to its end, without any rise that the body makes.
     pub fn clip_heights(&self, clip: ClipId, feet: FeetPolicy) -> Vec<f64> {
         let (mut heights, mut skinning) = (Vec::new(), Vec::new());
         let take = |time, pose: &mut _| self.rig.sample_as_set(clip, time, pose);

@@ -2,6 +2,7 @@
 
 mod borrow;
 mod build;
+mod crouch;
 pub(super) mod file;
 pub(super) mod gaits;
 pub(super) mod guess;

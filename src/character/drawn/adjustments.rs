@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::holds::IkTargets;
 use super::transform::DrawTransform;
 use crate::animation::{MAX_FEET, Pose, Rig, Stack};
-use crate::base::math::{flat, rotation_by, yaw_rotation};
+use crate::base::math::{flat, rotation_by, rotation_vector, yaw_rotation};
 use crate::base::shared::clone_in_place;
 use crate::character::aim::{Aim, back_of, neck_of};
 use crate::character::def::Definition;
@@ -23,7 +23,7 @@ impl Adjustments {
     pub fn apply(&self, def: &Definition, pose: &mut Pose) {
         let rig = &*def.rig;
         self.aim.apply(rig, pose);
-        if self.trunk != Trunk::default() || self.foot_fits != [FootFit::default(); MAX_FEET] {
+        if !self.trunk.is_none() || self.foot_fits != [FootFit::default(); MAX_FEET] {
             // A fit is from where the clip has the foot, wherever the hips take it.
             let mut ankles = [DVec3::ZERO; MAX_FEET];
             for (ankle, foot) in ankles.iter_mut().zip(&rig.anatomy().feet) {
@@ -86,6 +86,8 @@ pub(crate) struct Trunk {
     pub head: f32,
     /// The X and Z of its up, in model space. It leans about its hips.
     pub lean: Vec2,
+    /// The share of that which its back undoes, to keep its aim.
+    pub straightens: f32,
 }
 
 impl Trunk {
@@ -95,30 +97,38 @@ impl Trunk {
             chest: mix(self.chest, other.chest, alpha),
             head: mix(self.head, other.head, alpha),
             lean: self.lean.lerp(other.lean, alpha),
+            straightens: mix(self.straightens, other.straightens, alpha),
         }
+    }
+
+    fn is_none(&self) -> bool {
+        Self { straightens: 0.0, ..*self } == Self::default()
     }
 
     /// Returns how the hips have turned.
     fn apply(&self, rig: &Rig, pose: &mut Pose) -> DQuat {
         let Some(hips) = rig.anatomy().hips else { return DQuat::IDENTITY };
-        if *self == Self::default() {
+        if self.is_none() {
             return DQuat::IDENTITY;
         }
         // The arms go with the chest, so of the joints that share a look the lowest is left out.
         let neck = neck_of(rig).get(1..).unwrap_or_default();
-        for (joints, yaw) in
-            [(neck, self.head - self.chest), (back_of(rig), self.chest - self.hips)]
+        let (lean, hips_yaw) = (tilt_rotation(self.lean.into()), yaw_rotation(self.hips.into()));
+        let chest = tilt_rotation((self.lean * (1.0 - self.straightens)).into())
+            * yaw_rotation(self.chest.into());
+        let waist = rotation_vector((lean * hips_yaw).conjugate() * chest);
+        for (joints, turn) in
+            [(neck, DVec3::Y * f64::from(self.head - self.chest)), (back_of(rig), waist)]
         {
-            let share = yaw_rotation(f64::from(yaw) / joints.len().max(1) as f64);
+            let share = rotation_by(turn / joints.len().max(1) as f64);
             for &joint in joints {
                 pose.turn(rig.skeleton(), joint, share);
             }
         }
-        let lean = tilt_rotation(self.lean.into());
         pose.swing(rig.skeleton(), hips, self.hips.into());
         pose.turn(rig.skeleton(), hips, lean);
         pose.settle(rig.skeleton());
-        lean * yaw_rotation(self.hips.into())
+        lean * hips_yaw
     }
 }
 

@@ -35,6 +35,8 @@ const MAX_YAW: f64 = 0.9;
 const FURTHEST: f64 = 0.85;
 const FORESIGHT: f64 = 1.4;
 const RETHINK: f64 = 0.15;
+/// Likewise: a foot that is this near its clip goes as fast as that.
+const NEAR_CLIP: f64 = 0.1;
 /// Likewise: the flesh before a knee.
 const KNEE: f64 = 0.08;
 /// In m/s: how fast a foot is drawn back for its sake.
@@ -68,7 +70,10 @@ impl FootState {
         let change = leg.clearance - std::mem::replace(&mut self.clearance, leg.clearance);
         let rise = if dt > 0.0 { change / dt } else { 0.0 };
         match (last, self.swing) {
-            (None, Some(_)) => self.above.value -= leg.clearance.max(0.0),
+            (None, Some(_)) => {
+                self.above.value -= leg.clearance.max(0.0);
+                self.above.velocity -= rise.clamp(0.0, def.leg_length / SETTLE_TIME) / 2.0;
+            }
             (Some(last), None) if last.timing != Timing::Hurried => {
                 self.above.value += leg.clearance.max(0.0);
                 self.above.velocity += rise.clamp(-def.leg_length / SETTLE_TIME, 0.0);
@@ -84,6 +89,11 @@ impl FootState {
         if self.swing.is_none() {
             self.above.value += leg.clearance;
         }
+    }
+
+    /// Whether it can bear the body.
+    pub fn is_down(&self, scale: f64) -> bool {
+        self.swing.is_none() && self.above.value < GRIP[0] * scale / 2.0
     }
 
     /// Its ground may have moved in this tick.
@@ -217,11 +227,14 @@ impl FootState {
         if dt == 0.0 || swing.timing == Timing::Clip && footing.gaits.share == 0.0 {
             return;
         }
+        let is_rough = swing.timing != Timing::Clip || footing.is_upset();
+        if !is_rough && self.offset.value.length() < NEAR_CLIP * leg.length {
+            return;
+        }
         let most = ACCELERATION[0] + ACCELERATION[1] * footing.speed() / def.pace;
         let clip = body.position().xz() + (leg.ankle + leg.sole[1]).xz();
         let asked = (clip + self.offset.value - sole[1]) / dt;
         // One that its clip has not slowed must stop before it is low enough to grip.
-        let is_rough = swing.timing != Timing::Clip || footing.is_upset();
         let seconds = swing.seconds_left + dt / 2.0
             - if is_rough { 0.4 * SETTLE_TIME * def.pace } else { 0.0 };
         let braked = asked.clamp_length_max(most * seconds.max(0.0));
@@ -287,10 +300,20 @@ impl FootState {
         let feel = |point: DVec3| {
             if footing.survey.is_level { None } else { context.ground().under(point.xz()) }
         };
+        // With the toes up, the back of the heel is under the ankle, and may be over another tread.
+        let is_toes_up = (sole[0] - leg.ankle).xz().dot(leg.heading) > 0.0;
         let spots = sole.map(feel);
+        let riser = if is_toes_up {
+            feel(leg.ankle).filter(|spot| spot.contact.normal.y == 1.0)
+        } else {
+            None
+        };
         let normal = spots[0].or(spots[1]).map_or(DVec2::ZERO, |spot| spot.contact.normal.xz());
         self.tilt.follow(normal, TILT_RATE / def.pace, dt);
-        let felt = level_over(sole, spots, leg.clearance);
+        let mut felt = level_over(sole, spots, leg.clearance);
+        if let (Some(riser), Some(_)) = (riser, self.swing) {
+            felt = felt.max(riser.height - (sole[0].y - leg.clearance));
+        }
 
         if is_new {
             (self.level, self.above, self.tilt) = (felt, Spring::default(), Spring::at(normal));

@@ -12,6 +12,8 @@ use crate::collision::Geometry;
 /// Of the springs, for a 1.8 m person.
 const GLIDE_RATE: f64 = 22.0;
 const RISE_RATE: f64 = 24.0;
+/// In m/s, likewise: the fastest that it makes up a height, at rest.
+const RISE_SPEED: f64 = 1.9;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
 const OVERSHOOT: f64 = 0.04;
 /// The share of a leg's length that it dips by in a landing, at most.
@@ -53,7 +55,10 @@ impl Root {
         let change = if self.support.is_some() { velocity - self.velocity } else { DVec2::ZERO };
         self.velocity = velocity;
         let rate = GLIDE_RATE / def.pace;
-        self.shift.absorb(change, OVERSHOOT * def.scale * def.looks.inertia, rate);
+        // An action is made to land its blows just where it goes.
+        if context.animator.action.is_none() {
+            self.shift.absorb(change, OVERSHOOT * def.scale * def.looks.inertia, rate);
+        }
         self.shift.follow(DVec2::ZERO, rate, dt);
     }
 
@@ -85,7 +90,12 @@ impl Root {
             self.eased.absorb(climb - self.climb, reach, rate);
         }
         (self.exact, self.climb) = (rest.exact, climb);
-        self.eased.follow(rest.eased, rate, dt);
+        let most = 2.0 * (RISE_SPEED * def.pace + self.velocity.length() / 2.0) / rate;
+        self.eased.follow(
+            rest.eased.clamp(self.eased.value - most, self.eased.value + most),
+            rate,
+            dt,
+        );
 
         let furthest = FURTHEST * body.settings().stand.height;
         self.eased.value = self.eased.value.clamp(rest.eased - furthest, rest.eased + furthest);

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec4};
 use serde::{Deserialize, Serialize};
 
 /// A spring that is this near its target, in metres or radians, is at it.
-const AT_REST: f64 = 1e-5;
+const AT_REST: f64 = 5e-4;
 
 pub(crate) trait Amount:
     Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self>

@@ -100,7 +100,7 @@ impl Sway {
             let balance = acceleration / (acceleration.length_squared() + gravity * gravity).sqrt();
             let speed = velocity.length().max(self.felt_velocity.length()) / def.pace;
             lean = (balance * BALANCE).clamp_length_max(MAX_LEAN) * (speed / RUN).min(1.0);
-            let share = def.looks.lean * (1.0 - self.aim.value);
+            let share = def.looks.lean;
             lean *= share;
             uphill = velocity.normalize_or_zero()
                 * (UPHILL * share * (root.climb / def.pace).clamp(-0.3, 1.0));
@@ -115,6 +115,7 @@ impl Sway {
         self.lean.follow(lean, LEAN_RATE / def.pace, dt);
         self.uphill.follow(uphill, LEAN_RATE / def.pace, dt);
         self.trunk.lean = context.facing.undo(self.lean.value + self.uphill.value).as_vec2();
+        self.trunk.straightens = self.aim.value as f32;
     }
 }
 

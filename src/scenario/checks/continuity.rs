@@ -17,7 +17,7 @@ const ROUNDING: f64 = 5.0 * SKIN;
 /// A character just before a tick, once it has been given its input.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Before {
-    position: DVec3,
+    pub(super) position: DVec3,
     speed: f64,
     /// Metres of `move_by`.
     ordered: f64,
@@ -26,6 +26,8 @@ pub(crate) struct Before {
     hangs: bool,
     /// It has been put somewhere, and must first get out of what is there.
     is_unsettled: bool,
+    /// It has been spawned or teleported.
+    pub(super) was_placed: bool,
 }
 
 impl Before {
@@ -38,6 +40,7 @@ impl Before {
             outline: character.posture.outline,
             core: motor.core_size(),
             hangs: motor.stance() == Stance::Hang,
+            was_placed: motor.just_placed,
             is_unsettled: motor.may_overlap_others || motor.is_stuck(),
         }
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::looks::Looks;
 use crate::animation::JointId;
 use crate::base::check;
 use crate::base::slots::CharacterId;
@@ -67,19 +68,32 @@ pub(crate) enum Quantity {
     Y,
     Z,
     Speed,
+    Slip,
+    Pop,
+    Gap,
+    Lurch,
 }
 
 impl Quantity {
-    pub const ALL: [Self; 4] = [Self::X, Self::Y, Self::Z, Self::Speed];
+    pub const ALL: [Self; 8] =
+        [Self::X, Self::Y, Self::Z, Self::Speed, Self::Slip, Self::Pop, Self::Gap, Self::Lurch];
 
     pub fn key(self) -> &'static str {
-        ["x", "y", "z", "speed"][self as usize]
+        ["x", "y", "z", "speed", "slip", "pop", "gap", "lurch"][self as usize]
     }
 
-    pub fn of(self, position: DVec3, velocity: DVec3) -> f64 {
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Slip | Self::Pop | Self::Gap | Self::Lurch)
+    }
+
+    pub(super) fn of(self, position: DVec3, velocity: DVec3, looks: &Looks) -> f64 {
         match self {
             Self::X | Self::Y | Self::Z => position[self as usize],
             Self::Speed => velocity.xz().length(),
+            Self::Slip => looks.slip,
+            Self::Pop => looks.pop,
+            Self::Gap => looks.gap,
+            Self::Lurch => looks.lurch,
         }
     }
 }
@@ -234,6 +248,30 @@ impl Expect {
     /// The horizontal speed, in m/s, is in a range, ends included.
     pub fn speed(self, range: impl RangeBounds<f64>) -> Self {
         self.range(Quantity::Speed, Span::of(range))
+    }
+
+    /// The metres that a planted foot has slid since it came down are in a range.
+    pub fn slip(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Slip, Span::of(range))
+    }
+
+    /// The metres by which a main joint's step differs from that of the tick before are in a range.
+    pub fn pop(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Pop, Span::of(range))
+    }
+
+    /// The metres from the ground up to the lowest sole are in a range. In the air they count as 0.
+    pub fn gap(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Gap, Span::of(range))
+    }
+
+    /// The metres that the hips go in a tick apart from the body are in a range.
+    pub fn lurch(self, range: impl RangeBounds<f64>) -> Self {
+        self.range(Quantity::Lurch, Span::of(range))
+    }
+
+    pub(super) fn tests_looks(&self) -> bool {
+        self.ranges.iter().any(|range| range.0.is_drawn())
     }
 
     /// This stance is in force.

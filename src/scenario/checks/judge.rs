@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::expect::{Expect, Outcome, Probe, Span, When};
+use super::looks::Looks;
 use super::report::Mismatch;
 use crate::animation::LayerId;
 use crate::base::slots::CharacterId;
@@ -67,7 +68,9 @@ impl Judge {
 
     /// Whether a stop could be why it fails. None explains an invariant, or where a mover is.
     pub fn is_about_travel(&self) -> bool {
-        !self.expect.invariants && (self.mover.is_none() || self.expect.event.is_some())
+        !self.expect.invariants
+            && !self.expect.tests_looks()
+            && (self.mover.is_none() || self.expect.event.is_some())
     }
 
     /// Counts an event of its [topic](Self::topic), if it is about that one, and says whether it is.
@@ -83,11 +86,16 @@ impl Judge {
     }
 
     /// `broken` is the invariant that its actor broke in this tick.
-    pub fn after_tick(&self, script: &Script, broken: Option<&Mismatch>) -> Option<Mismatch> {
+    pub(super) fn after_tick(
+        &self,
+        script: &Script,
+        broken: Option<&Mismatch>,
+        looks: &Looks,
+    ) -> Option<Mismatch> {
         match (self.expect.event, broken) {
             (Some(kind), _) => self.compare_count(kind, script.progress.tick),
             (None, Some(broken)) if self.expect.invariants => Some(broken.clone()),
-            (None, _) => self.compare_state(script, script.progress.ids[&self.actor]),
+            (None, _) => self.compare_state(script, script.progress.ids[&self.actor], looks),
         }
     }
 
@@ -109,7 +117,7 @@ impl Judge {
         Some((expected, self.seen.to_string()))
     }
 
-    fn compare_state(&self, script: &Script, id: CharacterId) -> Option<Mismatch> {
+    fn compare_state(&self, script: &Script, id: CharacterId, looks: &Looks) -> Option<Mismatch> {
         let world = &script.world;
         let (expect, character) = (&self.expect, &world[id]);
         let mut wrong = Vec::new();
@@ -119,7 +127,7 @@ impl Judge {
             None => (character.position(), character.body().velocity()),
         };
         for (quantity, span) in &expect.ranges {
-            let (key, value) = (quantity.key(), quantity.of(position, velocity));
+            let (key, value) = (quantity.key(), quantity.of(position, velocity, looks));
             if !span.contains(value) {
                 wrong.push((format!("{key} {span}"), format!("{key} {value:.4}")));
             }

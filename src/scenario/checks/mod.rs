@@ -4,6 +4,7 @@ pub(crate) mod continuity;
 pub(crate) mod expect;
 pub(crate) mod invariants;
 pub(crate) mod judge;
+mod looks;
 mod obstacle;
 pub(crate) mod report;
 pub(crate) mod schedule;

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::expect::Probe;
 use super::invariants::{Cores, Invariants};
 use super::judge::{Judge, Topic};
+use super::looks::LooksMeter;
 use super::report::Mismatch;
 use crate::scenario::script::Script;
 
@@ -22,6 +23,8 @@ pub(crate) struct Schedule {
     listening: BTreeSet<(Topic, usize)>,
     /// For each actor that any judge holds to them. They see all its ticks.
     invariants: BTreeMap<usize, Invariants>,
+    /// Likewise, for how they look.
+    meters: BTreeMap<usize, LooksMeter>,
 }
 
 impl Schedule {
@@ -32,7 +35,9 @@ impl Schedule {
         let held = judges.iter().filter(|judge| judge.expect.invariants);
         let held: BTreeSet<usize> = held.map(|judge| judge.actor).collect();
         let invariants = held.into_iter().map(|actor| (actor, Invariants::default())).collect();
-        Self { judges, waiting, running, watching, listening, invariants }
+        let watched = judges.iter().filter(|judge| judge.expect.tests_looks());
+        let meters = watched.map(|judge| (judge.actor, LooksMeter::default())).collect();
+        Self { judges, waiting, running, watching, listening, invariants, meters }
     }
 
     pub fn is_done(&self) -> bool {
@@ -55,9 +60,11 @@ impl Schedule {
         self.count_events(script, &mut called);
 
         let broken = self.check_invariants(script);
+        self.measure_looks(script);
         for index in called {
             let judge = &self.judges[index];
-            if let Some(mismatch) = judge.after_tick(script, broken.get(&judge.actor)) {
+            let looks = self.meters.get(&judge.actor).map(|meter| meter.looks).unwrap_or_default();
+            if let Some(mismatch) = judge.after_tick(script, broken.get(&judge.actor), &looks) {
                 fail(judge, mismatch);
                 self.stop(index);
             }
@@ -75,6 +82,18 @@ impl Schedule {
             }
         }
         broken
+    }
+
+    fn measure_looks(&mut self, script: &Script) {
+        for (&actor, meter) in &mut self.meters {
+            if let (Some(&id), Some(before)) =
+                (script.progress.ids.get(&actor), script.before[actor])
+            {
+                let (world, character) = (&script.world, &script.world[id]);
+                let dt = character.time_scale() / script.hz;
+                meter.after_tick(world, character, before.position, before.was_placed, dt);
+            }
+        }
     }
 
     /// The probes that were tried after the last tick.

@@ -67,6 +67,9 @@ impl Expect {
             Some(_) if tests_motion => {
                 ("one expectation tests both an event and a state", "split it in two")
             }
+            None if self.mover.is_some() && self.tests_looks() => {
+                ("a `mover` has no feet or joints to measure", "remove `mover`")
+            }
             None if self.count.is_some() => ("`count` has no `event` to count", "name the event"),
             None if self.marker.is_some() => {
                 ("`marker` has no `event`", "add `event = \"marker\"`")

@@ -65,7 +65,9 @@ fn a_blade_hits_what_it_passes_between_two_ticks() {
     world.tick(DT).unwrap();
     assert!(hit(&world).is_empty());
 
-    // A quarter turn in one tick.
+    // A quarter turn in one tick. With a look to hold, its chest does not lag.
+    world[id].set_look_target(Some(DVec3::new(50.0, 1.6, 50.0))).unwrap();
+    (0..30).for_each(|_| world.tick(DT).unwrap());
     world[id].set_wished_facing(Some(FRAC_PI_2)).unwrap();
     world.tick(0.125).unwrap();
     let tip = world[id]

@@ -76,6 +76,22 @@ fn only_a_low_thin_wall_is_vaulted_and_the_run_goes_on_behind_it() {
 }
 
 #[test]
+fn a_vault_at_a_run_keeps_its_speed() {
+    on_each(|stage| {
+        let mut stage = before_a_ledge(&stage, 1.0, 4.0, 0.3);
+        stage.wish(0.0, 4.0).comes_to(2.0, |it| it.at().z > 2.9);
+        assert!(stage.jump().is_in("mantle"));
+        let mut ticks = 0;
+        while stage.is_in("mantle") {
+            assert!(stage.velocity().z > 3.0, "{} at {}", stage.velocity(), stage.at());
+            ticks += 1;
+            stage.tick();
+        }
+        assert!(ticks > 30 && stage.at().z > 4.8);
+    });
+}
+
+#[test]
 fn a_jump_takes_a_ledge_by_hand_only_if_it_would_not_clear_it() {
     on_each(|stage| {
         for (height, mantles) in [(0.6, false), (2.7, true), (2.95, false)] {
@@ -92,13 +108,13 @@ fn a_crouch_jump_draws_the_feet_up_and_lets_them_down_as_far_as_is_clear() {
         let mut stage = stage.starting_at([0.0; 3]);
         stage.jump().run(0.2);
         let mut plain = stage.clone();
-        near!(stage.crouch(true).tick().at().y - plain.tick().at().y, 0.6, epsilon = 1e-6);
+        near!(stage.crouch(true).run(0.1).at().y - plain.run(0.1).at().y, 0.6, epsilon = 1e-6);
         near!(stage.height(), 1.2, epsilon = 1e-6);
 
         let mut over_a_crate = stage.clone().with([-1.0, 0.0, -1.0], [1.0, 1.0, 1.0]);
-        near!(over_a_crate.crouch(false).tick().at().y, 1.0, epsilon = 0.03);
+        near!(over_a_crate.crouch(false).run(0.1).at().y, 1.0, epsilon = 0.03);
         assert_eq!(over_a_crate.body.stance(), Stance::Stand);
-        near!(stage.crouch(false).tick().at().y, plain.tick().at().y, epsilon = 1e-6);
+        near!(stage.crouch(false).run(0.1).at().y, plain.run(0.1).at().y, epsilon = 1e-6);
 
         stage.run(1.0);
         assert!(

@@ -100,6 +100,9 @@ pub fn character(text: &str) -> surefoot::Result<surefoot::CharacterDef> {
     surefoot::CharacterDef::load_with("hero.toml", &files(&[("hero.toml", text.as_bytes())]))
 }
 
+/// Settings under which a character is drawn just as its clips have it.
+pub const AS_ITS_CLIPS: &str = "foot_ik = false\nturn_lag = 0\ninertia = 0\n";
+
 /// Ticks until `tick` says that it is done. A fault then fails a test, where a bare loop would hang it.
 #[track_caller]
 pub fn within(ticks: u32, mut tick: impl FnMut() -> bool) {

@@ -12,6 +12,12 @@ const MAP_PLAYERS: usize = 9;
 /// Seconds after which each is put back on a map.
 const RETURN_TIME: f64 = 5.0;
 
+/// One scenario in so many is held to how it looks. It has none of the input that is meant to be sudden.
+const STROLLS: u64 = 3;
+const SUDDEN: [&str; 2] = ["play", "time_scale"];
+/// In m/s, for a 1.8 m person: 0.12 m in a tick at 60 Hz.
+const LURCH: f64 = 7.2;
+
 #[derive(Clone)]
 pub struct Episode {
     pub seed: u64,
@@ -23,6 +29,8 @@ pub struct Episode {
     shell: Vec<Piece>,
     pieces: Vec<Piece>,
     pub players: Vec<Player>,
+    /// The most metres that hips may go in a tick apart from their body.
+    lurch: f64,
     /// The expectation that they stay in the shell.
     bounds: String,
 }
@@ -68,6 +76,7 @@ impl Episode {
             shell,
             pieces,
             players,
+            lurch: LURCH * model.scale.max(1.0) / hz.min(60.0),
         }
     }
 
@@ -101,6 +110,7 @@ impl Episode {
             shell: vec![map.piece.clone()],
             pieces: Vec::new(),
             players,
+            lurch: LURCH * model.scale.max(1.0) / hz.min(60.0),
             bounds: String::new(),
         }
     }
@@ -153,15 +163,23 @@ impl fmt::Display for Episode {
             }
             writeln!(f, "]")?;
         }
+        let is_stroll = seed % STROLLS == 0;
         // One that came after the last tick had begun would fail, as never tested.
         let comes = |player: &&Player| player.stay.start * hz <= self.ticks as f64 - 1.0 + 1e-6;
         for Player { settings, stay, inputs } in self.players.iter().filter(comes) {
             writeln!(f, "\n[[character]]\nspawn = {}\ndespawn = {}", stay.start, stay.end)?;
             writeln!(f, "{settings}\ninput = [")?;
-            for (time, input) in inputs.iter().filter(|input| input.0 <= seconds) {
+            let is_kept =
+                |input: &str| !is_stroll || !SUDDEN.iter().any(|key| input.starts_with(key));
+            for (time, input) in
+                inputs.iter().filter(|input| input.0 <= seconds && is_kept(&input.1))
+            {
                 writeln!(f, "  {{ time = {time}, {input} }},")?;
             }
             writeln!(f, "]")?;
+        }
+        if is_stroll {
+            writeln!(f, "\n[[expect]]\nalways = true\nlurch = {{ max = {} }}", self.lurch)?;
         }
         writeln!(f, "\n[[expect]]\ninvariants = true\n{bounds}")
     }

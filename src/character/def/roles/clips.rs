@@ -173,6 +173,10 @@ impl RoleClips {
         self.0[role as usize] = Some(clip);
     }
 
+    pub fn unset(&mut self, role: Role) {
+        self.0[role as usize] = None;
+    }
+
     /// The clip of the role that files know by this name.
     pub fn named(&self, name: &str) -> Option<ClipId> {
         self.clip(MOVE_MARKS.iter().chain(&MARKS).find(|marks| marks.1 == name)?.0)
