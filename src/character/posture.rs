@@ -6,6 +6,7 @@ use super::aim::Aim;
 use super::animator::Animator;
 use super::animator::locomotion::STILL;
 use super::def::Definition;
+use super::def::foot_tracks::LegsPose;
 use super::def::silhouette::Silhouette;
 use super::input::wishes::Wishes;
 use crate::animation::{ClipId, Pose};
@@ -35,8 +36,8 @@ pub(crate) struct Posture {
 pub(crate) enum Measured {
     /// It is in the buffer.
     Posed,
-    /// Only its legs are, and this is the height of its lowest bone.
-    Legs(f32),
+    /// Only the height of its lowest bone.
+    Lowest(f32),
     Unposed,
 }
 
@@ -89,10 +90,13 @@ impl Posture {
         animator.controller.fade_layers(0.0);
         if let Some((clip, time, silhouette)) = self.lone_clip(def, animator, look.is_some()) {
             self.outline = Outline::from_reaches(silhouette.at(time, &directions_at(self.facing)));
+            if def.plants_feet {
+                return Measured::Unposed;
+            }
             let legs = def.rig.place_first(silhouette.low_joints, clip, time, pose);
             let lowest = def.flesh.lowest_bone(legs).map(|bone| bone.height);
             let lowest = lowest.filter(|height| height.is_finite());
-            return lowest.map_or(Measured::Unposed, Measured::Legs);
+            return lowest.map_or(Measured::Unposed, Measured::Lowest);
         }
         animator.controller.evaluate(pose);
         if self.is_aiming(animator, look.is_some()) {
@@ -136,6 +140,13 @@ impl Posture {
             request.gait_cycle = request.gait_cycle.min(FORGET);
         }
         request
+    }
+
+    /// Its legs, if they can be looked up.
+    #[inline]
+    pub fn tracked_legs(&self, def: &Definition, animator: &Animator) -> Option<LegsPose> {
+        let (_, time, silhouette) = self.lone_clip(def, animator, false)?;
+        Some(silhouette.legs_at(time, def.rig.anatomy().feet.len()))
     }
 
     fn is_aiming(&self, animator: &Animator, looks: bool) -> bool {

@@ -1,7 +1,7 @@
 //! The stages of one character's tick, in their order. The [world](crate::world) calls them, and
 //! decides who goes when.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::Character;
 use super::animator::warp::RootStep;
@@ -99,8 +99,21 @@ impl Character {
         }
         let twisted = f64::from(posture.aim.twist - previous.adjustments.aim.twist);
         let (def, facing) = (&*def.0, Yaw::NONE.and(posture.facing));
-        let context =
-            DrawContext { def, animator, posture, body, scenery, moved, twisted, facing, dt };
+        let conveyed = body
+            .ground()
+            .map_or(DVec2::ZERO, |floor| scenery.conveyed(floor.owner, floor.surface, dt));
+        let context = DrawContext {
+            def,
+            animator,
+            posture,
+            body,
+            scenery,
+            moved,
+            conveyed,
+            twisted,
+            facing,
+            dt,
+        };
         drawn.follow(&context, measured, pose);
     }
 }

@@ -108,12 +108,13 @@ fn it_punches_level_while_it_walks_or_crouches_and_its_legs_go_on() {
         for _ in 0..90 {
             sim.tick();
             plain.tick();
-            assert_eq!(sim.joint("LeftFoot"), plain.joint("LeftFoot"));
+            // Those of a clip that plays alone are looked up, to within a millimetre.
+            assert!(sim.joint("LeftFoot").distance(plain.joint("LeftFoot")) < 1e-3);
             let arm = sim.joint("RightHand") - sim.joint("RightUpperArm");
             furthest = if arm.z > furthest.z { arm } else { furthest };
         }
         assert!(furthest.z > 0.45 && furthest.y.abs() < 0.1, "{furthest}");
-        assert_eq!(sim.joint("RightHand"), plain.joint("RightHand"));
+        assert!(sim.joint("RightHand").distance(plain.joint("RightHand")) < 1e-3);
         assert!(matches!(
             sim.events.last(),
             Some(Event::Animation(AnimationEvent::Finished { .. }))

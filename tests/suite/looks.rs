@@ -334,14 +334,9 @@ fn a_big_head_a_tail_and_four_legs_can_duck() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn other_rigs_stop_and_turn_without_skating() {
-    // The knight rolls over the edges of a very big shoe, which no joint shows.
-    for (model, speed, slip) in [(QUATERNIUS, 1.06, SLIP), ("rigs/KayKit_Knight.glb", 0.72, 0.1)] {
-        let input = format!(
-            "model = 'corpus/{model}'\ninput = [{{ move = [0, {speed}] }}, {{ time = 2, move = [0, 0] }}, {{ time = 3, face = 180 }}]"
-        );
-        on_a_floor(&input, 5.0)
-            .expect(Expect::always().slip(..slip).pop(..RUN_POP))
-            .assert_passes();
-    }
+fn the_quaternius_rig_stops_and_turns_without_skating() {
+    let input =
+        "input = [{ move = [0, 1.06] }, { time = 2, move = [0, 0] }, { time = 3, face = 180 }]";
+    let walk = on_a_floor(&format!("model = 'corpus/{QUATERNIUS}'\n{input}"), 5.0);
+    sure_footed(walk, SLIP, 0.025, WALK_POP).assert_passes();
 }

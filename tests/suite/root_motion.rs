@@ -24,6 +24,7 @@ fn def(mut walker: Walker, by_hips: bool, dash: Option<RootMotion>) -> Character
     );
     let (mut settings, mut clip) = (CharacterSettings::default(), ClipSettings::default());
     (clip.root_motion, settings.limb_push) = (dash, Some(false));
+    settings.inertia = Some(0.0);
     settings.clips.insert("Dash".into(), clip);
     CharacterDef::with_settings(walker.build::<2>().0, &settings).unwrap()
 }
@@ -46,11 +47,7 @@ fn used_loop(clip: surefoot::animation::ClipId) -> Play {
 }
 
 fn assert_with_body(sim: &Sim) {
-    assert_abs_diff_eq!(
-        sim.joint("Hips").xz(),
-        sim.hero().transform().translation.xz(),
-        epsilon = 1e-3
-    );
+    assert_abs_diff_eq!(sim.joint("Hips").xz(), sim.at().xz(), epsilon = 1e-3);
 }
 
 #[test]

@@ -260,7 +260,8 @@ fn on_a_ramp_the_lowest_foot_rests_on_it() {
                 };
                 let joints: Vec<Mat4> = pose.matrices().iter().map(over_ground).collect();
                 let gap = def.flesh().lowest_bone(&joints).unwrap().height;
-                let is_at_a_bend = [0.0, 4.0].iter().any(|z| (sim.at().z - z).abs() < 0.6);
+                // A foot stays where it came down for a whole step.
+                let is_at_a_bend = [0.0, 4.0].iter().any(|z| (sim.at().z - z).abs() < 0.9);
                 assert!(
                     gap.abs() < if is_at_a_bend { 0.12 } else { 0.005 },
                     "{gap} at {}",

@@ -4,6 +4,7 @@ mod borrow;
 mod build;
 mod crouch;
 pub(super) mod file;
+pub(super) mod foot_tracks;
 pub(super) mod gaits;
 pub(super) mod guess;
 pub(super) mod identity;

@@ -1,5 +1,5 @@
 //! A clip seen from above, worked out at load. While it plays alone its pose box is looked up, and
-//! only the joints as far as the feet are evaluated.
+//! so are its legs.
 
 use std::f64::consts::TAU;
 
@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x8};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
+use super::foot_tracks::{FootTracks, LegsPose};
 use crate::animation::{ClipId, Flesh, LocalPose, Rig};
 
 /// Spans in a second, for a slow clip and for any other. The second is a multiple of the usual key
@@ -33,8 +34,10 @@ pub(crate) struct Silhouette {
     /// Spans in a second.
     rate: f64,
     spans: Vec<Span>,
-    /// The legs and the lowest bone are always among so many first joints.
+    /// The lowest bone is always among so many first joints.
     pub low_joints: usize,
+    /// At the ends of the spans.
+    tracks: FootTracks,
     /// The greatest reach of the whole clip in each direction, from +X through +Z.
     whole: [f32; AROUND],
 }
@@ -97,8 +100,7 @@ impl Silhouette {
         };
         let looks: Vec<Vec2> = (0..LOOKS).map(look).collect();
         let (mut pose, mut matrices) = (LocalPose::default(), Vec::new());
-        let toes = rig.anatomy().feet.iter().map(|foot| foot.toe.max(foot.ankle).index() + 1);
-        let mut low_joints = toes.max().unwrap_or(0);
+        let mut low_joints = 0;
         let mut pose_at = |spans: f64| {
             rig.sample_as_set(clip, duration * spans / count as f64, &mut pose);
             rig.skeleton().local_to_model(&pose, &mut matrices);
@@ -111,7 +113,8 @@ impl Silhouette {
         };
 
         let (mut spans, mut first) = (Vec::<Span>::with_capacity(count), pose_at(0.0));
-        let mut start = Frame::new(flesh, &first, &looks);
+        let (mut start, mut tracks) = (Frame::new(flesh, &first, &looks), FootTracks::default());
+        tracks.push(rig, &first);
         for index in 0..count {
             let [middle, last] = [0.5, 1.0].map(|share| pose_at(index as f64 + share));
             let end = Frame::new(flesh, &last, &looks);
@@ -128,6 +131,7 @@ impl Silhouette {
                 span.margins[0] = before.margins[1];
             }
             spans.push(span);
+            tracks.push(rig, &last);
             (start, first) = (end, last);
         }
         Some(Self {
@@ -135,6 +139,7 @@ impl Silhouette {
             whole: whole_reach(&spans),
             spans,
             low_joints,
+            tracks,
         })
     }
 
@@ -154,8 +159,22 @@ impl Silhouette {
     /// What [`Flesh::reaches`] gives at that time.
     #[inline]
     pub fn at(&self, time: f64, directions: &[Vec2; 8]) -> [[f32; 8]; 2] {
+        let (index, share) = self.span_at(time);
+        self.spans[index].at(share, directions)
+    }
+
+    /// So many `legs` at a time.
+    #[inline]
+    pub fn legs_at(&self, time: f64, legs: usize) -> LegsPose {
+        let (index, share) = self.span_at(time);
+        self.tracks.at(index, share, legs)
+    }
+
+    /// With the share of it that has passed.
+    #[inline]
+    fn span_at(&self, time: f64) -> (usize, f32) {
         let index = ((time * self.rate) as u32 as usize).min(self.spans.len() - 1);
-        self.spans[index].at(((time * self.rate - index as f64) as f32).clamp(0.0, 1.0), directions)
+        (index, ((time * self.rate - index as f64) as f32).clamp(0.0, 1.0))
     }
 }
 

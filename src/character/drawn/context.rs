@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use super::ground::Ground;
 use crate::animation::{Foot, JointId, Pose};
 use crate::base::math::Yaw;
-use crate::body::{Body, Contact, Stance};
+use crate::body::{Body, Stance};
 use crate::character::animator::Animator;
 use crate::character::def::Definition;
+use crate::character::def::foot_tracks::LegsPose;
 use crate::character::posture::Posture;
 use crate::character::{FeetPolicy, Measured};
-use crate::collision::{Geometry, SKIN, Scene};
+use crate::collision::{SKIN, Scene};
 
 /// The share of its standing height under which a stance of the game's own is lying down.
 const LOW: f64 = 0.45;
@@ -35,6 +36,8 @@ pub(crate) struct DrawContext<'a> {
     pub scenery: &'a Scene<'a>,
     /// The body's own move in this tick, without a tuck or what a mover carried it by.
     pub moved: DVec3,
+    /// What a conveyor has moved it by, of that.
+    pub conveyed: DVec2,
     /// Radians by which its aim has twisted its legs in this tick.
     pub twisted: f64,
     /// From model space to the world's axes.
@@ -91,12 +94,29 @@ impl DrawContext<'_> {
         Ground { scenery: self.scenery, body: self.body }
     }
 
-    /// The legs of `pose` are this tick's after this.
-    pub(super) fn support(&self, measured: Measured, pose: &mut Pose) -> Support {
-        let Self { def, animator, body, .. } = *self;
-        if matches!(measured, Measured::Unposed) {
-            self.posture.evaluate(animator, pose);
+    /// With its legs, if they bend to the ground. `pose` is evaluated, unless they can be looked up
+    /// and it stands on them.
+    pub(super) fn support(
+        &self,
+        measured: Measured,
+        pose: &mut Pose,
+    ) -> (Support, Option<LegsPose>) {
+        let Self { def, animator, posture, body, .. } = *self;
+        if def.plants_feet
+            && body.is_grounded()
+            && !self.is_lying()
+            && let Some(legs) = posture.tracked_legs(def, animator)
+        {
+            return (Support::Feet, Some(legs));
         }
+        if matches!(measured, Measured::Unposed) {
+            posture.evaluate(animator, pose);
+        }
+        (self.support_in(pose), def.plants_feet.then(|| LegsPose::of(&def.rig, pose.matrices())))
+    }
+
+    fn support_in(&self, pose: &Pose) -> Support {
+        let Self { def, animator, body, .. } = *self;
         if body.stance() == Stance::Hang {
             return if animator.controller.is_in_transition() {
                 Support::Grab
@@ -110,9 +130,7 @@ impl DrawContext<'_> {
         }
         if self.is_lying() {
             Support::Belly
-        } else if def.plants_feet
-            && (matches!(measured, Measured::Legs(_)) || self.is_on_its_feet(pose))
-        {
+        } else if def.plants_feet && self.is_on_its_feet(pose) {
             Support::Feet
         } else {
             Support::Skin
@@ -151,26 +169,15 @@ impl DrawContext<'_> {
         anatomy.feet.iter().any(is_upright) && lowest.is_some_and(|it| is_foot_or_trunk(it.bone))
     }
 
-    /// The height of its lowest sole.
-    pub(super) fn lowest_sole(&self, pose: &Pose) -> f32 {
-        let mut lowest = f32::MAX;
-        for foot in &self.def.rig.anatomy().feet {
-            for (joint, rest) in [foot.ankle, foot.toe].into_iter().zip(foot.rest_heights) {
-                lowest = lowest.min(pose.matrices()[joint.index()].w_axis.y - rest);
-            }
-        }
-        lowest
-    }
-
-    /// Evaluates the rest of the pose, if the pose box did with its legs alone.
+    /// Evaluates the rest of the pose, if the pose box did with its lowest bone alone.
     fn complete(&self, measured: Measured, pose: &mut Pose) {
-        if matches!(measured, Measured::Legs(_)) {
+        if matches!(measured, Measured::Lowest(_)) {
             self.posture.evaluate(self.animator, pose);
         }
     }
 
     fn lowest(&self, measured: Measured, pose: &Pose) -> f32 {
-        if let Measured::Legs(lowest) = measured {
+        if let Measured::Lowest(lowest) = measured {
             return lowest;
         }
         let lowest = self.def.flesh.lowest_bone(pose.matrices()).map(|bone| bone.height);
@@ -206,15 +213,6 @@ impl DrawContext<'_> {
         let share =
             if lowest < 0.0 { 1.0 - free } else { (snapped * snapped) * (snapped * snapped) };
         Snap { raise: lift - lowest * share, may_fly: snapped < WALKING }
-    }
-
-    /// What a conveyor has moved the body by in this tick.
-    pub(super) fn conveyed(&self) -> DVec2 {
-        self.body.ground().map_or(DVec2::ZERO, |floor| self.conveyed_by(floor))
-    }
-
-    pub(super) fn conveyed_by(&self, floor: Contact) -> DVec2 {
-        self.scenery.traction(floor.owner, floor.surface).conveyor.xz() * self.dt
     }
 
     pub(super) fn floor_gradient(&self) -> DVec2 {

@@ -53,9 +53,11 @@ impl Feet {
     pub fn bounds(&self, context: &DrawContext) -> [DVec2; 2] {
         let (mut min, mut max) =
             context.posture.outline.span_with_core(context.body.core().size().x);
-        for sole in self.feet.iter().filter_map(|foot| foot.sole) {
-            let ball = (sole[1] - context.body.position().xz())
-                .clamp_length_max(context.def.leg_length * 1.5);
+        let reach = 1.5 * context.def.leg_length;
+        for foot in &self.feet {
+            let Some(sole) = foot.sole else { continue };
+            let ball = sole[1] + foot.velocity * (1.5 * context.dt) - context.body.position().xz();
+            let ball = ball.clamp(DVec2::splat(-reach), DVec2::splat(reach));
             (min, max) = (min.min(ball), max.max(ball));
         }
         let margin = 0.1 * context.body.core().size().x;
@@ -70,10 +72,11 @@ impl Feet {
         self.stretch.follow(animator.stride_stretch() - 1.0, STRETCH_RATE / def.pace, dt);
 
         let (mut legs, anatomy) = ([Leg::default(); MAX_FEET], &def.rig.anatomy().feet);
-        for (leg, foot) in legs.iter_mut().zip(anatomy) {
-            *leg = footing.leg(foot, self.stretch.value);
+        for (index, leg) in legs[..anatomy.len()].iter_mut().enumerate() {
+            *leg = footing.leg(index, self.stretch.value);
         }
-        let last_swings = self.feet.map(|foot| foot.swing);
+        let last_swings: [_; MAX_FEET] =
+            std::array::from_fn(|index| self.feet[index].swing.map(|swing| swing.timing));
         let feet = &mut self.feet[..anatomy.len()];
         keep_time(footing, feet, &legs, holds);
 
@@ -109,7 +112,7 @@ impl Feet {
         let (mut highest, mut gradients, mut swings) = (upright, DVec2::ZERO, 0.0);
         // In a sharp turn the hips leave the plants behind sooner than the clips know.
         let gain =
-            if footing.is_upset() { footing.drift() * FORESIGHT * def.pace } else { DVec2::ZERO };
+            if footing.is_upset { footing.drift * FORESIGHT * def.pace } else { DVec2::ZERO };
         let mut unfolded = f64::NEG_INFINITY;
         for (foot, leg) in feet.iter().zip(legs) {
             // The pelvis takes a moment to follow, and the leg must still reach then.
@@ -165,10 +168,9 @@ impl Feet {
         let rate = RELEASE_RATE / def.pace;
         self.stretch.follow(0.0, STRETCH_RATE / def.pace, dt);
         (self.squat, self.gradient) = (0.0, DVec2::ZERO);
-        for ((fit, foot), anatomy) in
-            self.fits.iter_mut().zip(&mut self.feet).zip(&def.rig.anatomy().feet)
-        {
-            let mut leg = footing.leg(anatomy, self.stretch.value);
+        for index in 0..def.rig.anatomy().feet.len() {
+            let (fit, foot) = (&mut self.fits[index], &mut self.feet[index]);
+            let mut leg = footing.leg(index, self.stretch.value);
             if foot.sole.take().is_some() || foot.swing.is_some() {
                 foot.above = Spring::at(fit.lift.into());
                 foot.swing = None;

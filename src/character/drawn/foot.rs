@@ -20,6 +20,8 @@ use crate::base::math::{Yaw, flat};
 const GRIP: [f64; 2] = [0.011, 0.025];
 /// The least that a swing lifts it by.
 const ARC: f64 = 0.04;
+/// What it keeps from the edges that it passes over, at least.
+const GRAZE: f64 = 0.015;
 /// A planted foot's ground has changed, if its height has by this much in a tick.
 const JOLT: f64 = 0.02;
 /// Of the springs, likewise.
@@ -49,7 +51,7 @@ pub(super) struct FootState {
     /// The world's X and Z of its heel and its ball in the last tick, if it was on its feet.
     pub sole: Option<[DVec2; 2]>,
     /// Of its ball over its ground, in m/s.
-    velocity: DVec2,
+    pub velocity: DVec2,
     /// From where its clip has it, in the world's axes; and radians from how that has it turned.
     pub offset: Spring<DVec2>,
     pub yaw: Spring<f64>,
@@ -64,8 +66,8 @@ pub(super) struct FootState {
 }
 
 impl FootState {
-    /// Keeps its height as a swing begins or ends. `last` is its swing of the last tick.
-    pub fn carry_on(&mut self, footing: &Footing, leg: &Leg, last: Option<Swing>) {
+    /// Keeps its height as a swing begins or ends. `last` is how its swing of the last tick was timed.
+    pub fn carry_on(&mut self, footing: &Footing, leg: &Leg, last: Option<Timing>) {
         let (def, dt) = (footing.context.def, footing.context.dt);
         let change = leg.clearance - std::mem::replace(&mut self.clearance, leg.clearance);
         let rise = if dt > 0.0 { change / dt } else { 0.0 };
@@ -74,7 +76,7 @@ impl FootState {
                 self.above.value -= leg.clearance.max(0.0);
                 self.above.velocity -= rise.clamp(0.0, def.leg_length / SETTLE_TIME) / 2.0;
             }
-            (Some(last), None) if last.timing != Timing::Hurried => {
+            (Some(last), None) if last != Timing::Hurried => {
                 self.above.value += leg.clearance.max(0.0);
                 self.above.velocity += rise.clamp(-def.leg_length / SETTLE_TIME, 0.0);
             }
@@ -101,7 +103,7 @@ impl FootState {
         let context = footing.context;
         self.level -= context.moved.y;
         if let Some(Swing { foothold: Some(foothold), .. }) = &mut self.swing {
-            foothold.leave_behind(context.moved - flat(context.conveyed()));
+            foothold.leave_behind(context.moved - flat(context.conveyed));
         }
         let (Some(sole), position) = (&mut self.sole, context.body.position()) else { return };
         let felt = if footing.survey.is_level {
@@ -110,7 +112,9 @@ impl FootState {
             context.ground().cast(sole[1] - position.xz())
         };
         let Some(floor) = felt.map(|spot| spot.contact).or(context.body.ground()) else { return };
-        let conveyed = context.conveyed_by(floor);
+        let conveyed = felt.map_or(context.conveyed, |_| {
+            context.scenery.conveyed(floor.owner, floor.surface, context.dt)
+        });
         for point in sole {
             *point += conveyed
                 + context.scenery.carried(floor.owner, flat(*point).with_y(position.y)).xz();
@@ -227,11 +231,11 @@ impl FootState {
         if dt == 0.0 || swing.timing == Timing::Clip && footing.gaits.share == 0.0 {
             return;
         }
-        let is_rough = swing.timing != Timing::Clip || footing.is_upset();
+        let is_rough = swing.timing != Timing::Clip || footing.is_upset;
         if !is_rough && self.offset.value.length() < NEAR_CLIP * leg.length {
             return;
         }
-        let most = ACCELERATION[0] + ACCELERATION[1] * footing.speed() / def.pace;
+        let most = ACCELERATION[0] + ACCELERATION[1] * footing.speed / def.pace;
         let clip = body.position().xz() + (leg.ankle + leg.sole[1]).xz();
         let asked = (clip + self.offset.value - sole[1]) / dt;
         // One that its clip has not slowed must stop before it is low enough to grip.
@@ -353,14 +357,15 @@ impl FootState {
 
         let height = self.level + self.height(footing, leg);
         // However quickly that lifts it, it is never in the ground.
-        let sunk = (felt - height).max(0.0);
+        leg.looseness = self.swing.map_or(0.0, |swing| swing.arc());
+        let least = felt + GRAZE * def.scale * leg.looseness;
+        let sunk = (least - height).max(0.0);
         if sunk > 0.0 {
             self.above.value += sunk;
             self.above.velocity = self.above.velocity.max(0.0);
         }
         leg.ankle.y += height + sunk - leg.clearance;
-        leg.spare = height + sunk - felt;
-        leg.looseness = self.swing.map_or(0.0, |swing| swing.arc());
+        leg.spare = height + sunk - least;
     }
 }
 

@@ -14,8 +14,8 @@ use super::leg::Leg;
 use super::root::Root;
 use super::sway::Sway;
 use super::swing::{STEP_TIME, Swing, Timing};
-use crate::animation::{Foot, Pose};
 use crate::base::math::{Yaw, flat};
+use crate::character::def::foot_tracks::LegsPose;
 use crate::collision::SKIN;
 
 /// Metres, for a 1.8 m person: a ball that is no higher than this over its heel bears the weight.
@@ -40,7 +40,7 @@ pub(super) struct Arrival {
 
 pub(super) struct Footing<'a> {
     pub context: &'a DrawContext<'a>,
-    pub pose: &'a Pose,
+    pose: &'a LegsPose,
     pub sway: &'a Sway,
     /// From the body to the model, whose height is still that of the last tick.
     pub origin: DVec3,
@@ -49,6 +49,14 @@ pub(super) struct Footing<'a> {
     /// Of the body over its ground, and of the pelvis upward, in m/s.
     pub velocity: DVec2,
     pub climb: f64,
+    /// The part of that velocity which its gaits do not step out, and the greater of their two speeds.
+    pub drift: DVec2,
+    pub speed: f64,
+    /// Radians that its stride has still to turn by.
+    to_turn: f64,
+    /// It turns or changes speed too sharply for its gaits to keep up. Only then may a foot go out
+    /// of turn, or it might never get back in step.
+    pub is_upset: bool,
     pub gaits: Gaits,
     pub survey: Survey,
     /// Metres that the feet's policy adds to the model's height.
@@ -71,10 +79,21 @@ impl<'a> Footing<'a> {
         root: &Root,
         Snap { raise, may_fly }: Snap,
         survey: Survey,
-        pose: &'a Pose,
+        pose: &'a LegsPose,
     ) -> Self {
-        let hips = context.def.rig.anatomy().hips;
+        let stride = context.facing.and(sway.stride.value);
+        let twist = Yaw::NONE.and(context.posture.aim.twist.into());
+        let gaits = Gaits::playing(context);
+        let stepped = stride.turn(twist.turn(gaits.velocity)) * context.animator.stride_stretch();
+        let (drift, to_turn) =
+            (root.velocity - stepped, context.posture.left_to_turn - sway.stride.value);
+        let speed = root.velocity.length_squared().max(gaits.velocity.length_squared()).sqrt();
+        let is_adrift = drift.length_squared() > (SHARP_DRIFT * speed) * (SHARP_DRIFT * speed);
         Self {
+            drift,
+            speed,
+            to_turn,
+            is_upset: to_turn.abs() > SHARP_TURN || is_adrift,
             context,
             pose,
             sway,
@@ -82,31 +101,25 @@ impl<'a> Footing<'a> {
             base: root.offset().y + SKIN - context.moved.y + root.climb * context.dt - raise,
             velocity: root.velocity,
             climb: root.climb,
-            gaits: Gaits::playing(context),
+            gaits,
             survey,
             raise,
             may_fly,
-            stride: context.facing.and(sway.stride.value),
+            stride,
             hips: context.facing.and(sway.trunk.hips.into()),
-            twist: Yaw::NONE.and(context.posture.aim.twist.into()),
-            pelvis: hips.map_or(DVec3::ZERO, |hips| pose.point(hips)),
+            twist,
+            pelvis: pose.pelvis.into(),
         }
     }
 
     /// A leg as its clip has it, with the stride stretched by a share of itself.
-    pub fn leg(&self, foot: &Foot, stretch: f64) -> Leg {
-        let pose = self.pose;
-        let [hip, knee, ankle] =
-            foot.leg.map_or([foot.ankle; 3], |leg| leg.joints()).map(|joint| pose.point(joint));
-        let heel = pose.matrices()[foot.ankle.index()].transform_point3(foot.heel).as_dvec3();
-        let heel = heel.with_y(ankle.y - f64::from(foot.rest_heights[0]));
-        let toe = pose.point(foot.toe);
-        let ball = if foot.toe == foot.ankle {
-            heel
-        } else {
-            toe - DVec3::Y * f64::from(foot.rest_heights[1])
-        };
-
+    #[inline]
+    pub fn leg(&self, index: usize, stretch: f64) -> Leg {
+        let (points, foot) = (&self.pose.legs[index], &self.context.def.rig.anatomy().feet[index]);
+        let (hip, knee, ankle) =
+            (points.hip.as_dvec3(), points.knee.as_dvec3(), points.ankle.as_dvec3());
+        let (toe, heel, ball) =
+            (points.toe.as_dvec3(), points.heel.as_dvec3(), points.ball.as_dvec3());
         let from_ankle = |point: DVec3| self.stride.turn_3d(point - ankle);
         Leg {
             clip_ankle: ankle,
@@ -123,8 +136,8 @@ impl<'a> Footing<'a> {
             looseness: 0.0,
             clip_hip: hip.xz(),
             hip: self.place_hip(hip),
-            extension: hip.distance(ankle),
-            length: hip.distance(knee) + knee.distance(ankle),
+            extension: points.extension.into(),
+            length: points.length.into(),
         }
     }
 
@@ -140,7 +153,7 @@ impl<'a> Footing<'a> {
         let landing = self.gaits.landing(index).filter(|_| swing.timing == Timing::Clip);
 
         // It goes to where its clips will have it once the turn is over.
-        let to_turn = self.context.posture.left_to_turn - self.sway.stride.value;
+        let to_turn = self.to_turn;
         let most = if self.gaits.are_stepping() { PI } else { MAX_PIVOT };
         let ahead = Yaw::NONE.and(to_turn.clamp(-most, most));
         let mut offset = ahead.turn(leg.ankle.xz()) - leg.ankle.xz();
@@ -154,7 +167,7 @@ impl<'a> Footing<'a> {
             None => {
                 // It lands ahead by what the body gains on it in half of a step: ahead of its hip,
                 // if its clip is nowhere near coming down.
-                let mut gain = self.drift();
+                let mut gain = self.drift;
                 if swing.timing == Timing::Hurried {
                     (offset, gain) = ((leg.hip - leg.ankle).xz(), self.velocity);
                 }
@@ -170,33 +183,14 @@ impl<'a> Footing<'a> {
         Arrival {
             foreseen,
             offset,
-            skating: self.drift() - leg.ankle.xz().perp() * self.turning(),
+            skating: self.drift - leg.ankle.xz().perp() * self.turning(),
             yaw: self.easy_yaw() + (to_turn / 2.0).clamp(-MAX_PIVOT / 2.0, MAX_PIVOT / 2.0),
         }
-    }
-
-    /// The part of the body's velocity that its gaits do not step out.
-    pub fn drift(&self) -> DVec2 {
-        self.velocity
-            - self.stride.turn(self.twist.turn(self.gaits.velocity))
-                * self.context.animator.stride_stretch()
-    }
-
-    /// Whether it turns or changes speed too sharply for its gaits to keep up. Only then may a foot
-    /// go out of turn, or it might never get back in step.
-    pub fn is_upset(&self) -> bool {
-        let to_turn = self.context.posture.left_to_turn - self.sway.stride.value;
-        to_turn.abs() > SHARP_TURN || self.drift().length() > SHARP_DRIFT * self.speed()
     }
 
     /// Radians a second at which its stride turns over its ground.
     pub fn turning(&self) -> f64 {
         if self.context.dt > 0.0 { self.sway.turned / self.context.dt } else { 0.0 }
-    }
-
-    /// The greater of the body's and of its gaits', in m/s.
-    pub fn speed(&self) -> f64 {
-        self.velocity.length_squared().max(self.gaits.velocity.length_squared()).sqrt()
     }
 
     /// The way that the legs face.

@@ -87,7 +87,7 @@ impl DrawnBody {
 
     /// Follows the body's move of this tick. `pose` holds what was `measured`.
     pub fn follow(&mut self, context: &DrawContext, measured: Measured, pose: &mut Pose) {
-        let support = context.support(measured, pose);
+        let (support, legs) = context.support(measured, pose);
         let before = self.root.support;
         if before.is_none() {
             *self = Self::default();
@@ -104,9 +104,11 @@ impl DrawnBody {
         self.root.glide(context);
         self.sway.follow(context, support, &self.root, survey);
 
-        if support == Support::Feet {
-            let snap = context.snap(context.lowest_sole(pose));
-            let footing = Footing::new(context, &self.sway, &self.root, snap, survey, pose);
+        if let Some(legs) = &legs
+            && support == Support::Feet
+        {
+            let snap = context.snap(legs.lowest_sole(context.def.rig.anatomy().feet.len()));
+            let footing = Footing::new(context, &self.sway, &self.root, snap, survey, legs);
             let (rest, legs) = self.feet.plant(&footing, before);
             self.root.rise(context, support, &rest);
             self.feet.fit(&footing, &legs, self.root.offset().y);
@@ -119,15 +121,10 @@ impl DrawnBody {
                 Support::Air | Support::Feet => context.rest_in_air(),
             };
             self.root.rise(context, support, &rest);
-            if context.def.plants_feet {
-                self.feet.release(&Footing::new(
-                    context,
-                    &self.sway,
-                    &self.root,
-                    Snap::default(),
-                    survey,
-                    pose,
-                ));
+            if let Some(legs) = &legs {
+                let snap = Snap::default();
+                self.feet
+                    .release(&Footing::new(context, &self.sway, &self.root, snap, survey, legs));
             }
         }
 

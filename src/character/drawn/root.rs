@@ -51,7 +51,7 @@ impl Root {
         if dt == 0.0 {
             return;
         }
-        let velocity = (moved.xz() - context.conveyed()) / dt;
+        let velocity = (moved.xz() - context.conveyed) / dt;
         let change = if self.support.is_some() { velocity - self.velocity } else { DVec2::ZERO };
         self.velocity = velocity;
         let rate = GLIDE_RATE / def.pace;
@@ -83,7 +83,7 @@ impl Root {
             self.eased.value -= rest.exact - self.exact;
         }
         // Only legs can take up a change of speed. In the air that is gravity's doing.
-        let rate = RISE_RATE / def.pace;
+        let rate = if support == Support::Hands { 2.0 * RISE_RATE } else { RISE_RATE } / def.pace;
         if before == Support::Feet || support == Support::Feet {
             let dip = DIP * def.leg_length * def.looks.landing_dip;
             let reach = if before == support { def.leg_length } else { dip };

@@ -125,7 +125,7 @@ pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg],
         let may_leave = footing.may_fly || !holds || (0..count).any(bears);
         let must_leave = holds && is_left_behind(footing, index, foot, leg);
         let is_astray = || is_at_rest && 2 * swings < count && is_worst_stray(footing, feet, index);
-        if must_leave && !may_leave && footing.is_upset() {
+        if must_leave && !may_leave && footing.is_upset {
             hurry(footing, feet);
         } else if may_leave {
             let own =
@@ -153,7 +153,7 @@ fn hurry(footing: &Footing, feet: &mut [FootState]) {
 
 fn is_left_behind(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) -> bool {
     let in_clip = (leg.ankle - leg.hip).xz();
-    let drift = footing.drift() * (FORESIGHT * footing.context.def.pace);
+    let drift = footing.drift * (FORESIGHT * footing.context.def.pace);
     let soon = in_clip + foot.offset.value - drift;
     let margin = MARGINS[usize::from(footing.gaits.is_leaving(index))];
     let furthest = (LEFT_BEHIND * leg.length).max(in_clip.length() + margin * leg.length);

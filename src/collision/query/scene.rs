@@ -1,6 +1,6 @@
 //! All that one body can meet: the level, movers and other characters.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use slotmap::Key;
 
 use super::cache::{CachedLevel, SolidCache};
@@ -97,6 +97,12 @@ impl<'a, L: Geometry> Scene<'a, L> {
             _ => None,
         };
         velocity.unwrap_or_default()
+    }
+
+    /// How far along X and Z a surface takes what stands on it in so many seconds.
+    #[inline]
+    pub fn conveyed(&self, owner: Owner, surface: SurfaceId, seconds: f64) -> DVec2 {
+        self.traction(owner, surface).conveyor.xz() * seconds
     }
 
     /// How far something has carried a point of it in the last tick.

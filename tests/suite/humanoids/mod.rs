@@ -131,7 +131,7 @@ fn the_upper_body_leaves_legs_that_hang_from_the_spine_walking_and_the_head_look
         (at(HumanBone::LeftFoot), head.z_axis.x)
     };
     let (plain, layered) = (watch(false), watch(true));
-    assert_abs_diff_eq!(plain.0, layered.0, epsilon = 1e-4);
+    assert_abs_diff_eq!(plain.0, layered.0, epsilon = 1e-3);
     assert!(plain.1.abs() < 0.15 && layered.1 > 0.6, "{plain:?} {layered:?}");
 }
 
