@@ -95,7 +95,7 @@ impl FootState {
 
     /// Whether it can bear the body.
     pub fn is_down(&self, scale: f64) -> bool {
-        self.swing.is_none() && self.above.value < GRIP[0] * scale / 2.0
+        self.swing.is_none() && self.above.value < GRIP[0] * scale / 3.0
     }
 
     /// Its ground may have moved in this tick.
@@ -304,19 +304,15 @@ impl FootState {
         let feel = |point: DVec3| {
             if footing.survey.is_level { None } else { context.ground().under(point.xz()) }
         };
-        // With the toes up, the back of the heel is under the ankle, and may be over another tread.
-        let is_toes_up = (sole[0] - leg.ankle).xz().dot(leg.heading) > 0.0;
         let spots = sole.map(feel);
-        let riser = if is_toes_up {
-            feel(leg.ankle).filter(|spot| spot.contact.normal.y == 1.0)
-        } else {
-            None
-        };
         let normal = spots[0].or(spots[1]).map_or(DVec2::ZERO, |spot| spot.contact.normal.xz());
         self.tilt.follow(normal, TILT_RATE / def.pace, dt);
         let mut felt = level_over(sole, spots, leg.clearance);
-        if let (Some(riser), Some(_)) = (riser, self.swing) {
-            felt = felt.max(riser.height - (sole[0].y - leg.clearance));
+        // A foot that is pitched has its ankle over another tread than its sole.
+        if self.swing.is_some()
+            && let Some(tread) = feel(leg.ankle).filter(|spot| spot.contact.normal.y == 1.0)
+        {
+            felt = felt.max(tread.height - (sole[0].y - leg.clearance));
         }
 
         if is_new {
@@ -358,7 +354,8 @@ impl FootState {
         let height = self.level + self.height(footing, leg);
         // However quickly that lifts it, it is never in the ground.
         leg.looseness = self.swing.map_or(0.0, |swing| swing.arc());
-        let least = felt + GRAZE * def.scale * leg.looseness;
+        let speed = if self.swing.is_some() { self.velocity.length() / def.pace } else { 0.0 };
+        let least = felt + GRAZE * def.scale * smoothstep(0.3, 1.5, speed).max(leg.looseness);
         let sunk = (least - height).max(0.0);
         if sunk > 0.0 {
             self.above.value += sunk;

@@ -48,6 +48,7 @@ impl Holds {
         let pitch = DVec2::X * pose.map_or(0.0, |pose| pose.pitch);
         self.tilt.follow(slope.as_dvec2() + pitch, TILT_RATE / def.pace, dt);
 
+        let moved = context.facing.undo_3d(context.moved.with_y(0.0));
         let clip = pose.map(|pose| pose.clip);
         let is_new = std::mem::replace(&mut self.clip, clip) != clip;
         let mut targets =
@@ -63,6 +64,8 @@ impl Holds {
             if is_new || change.abs() > SUDDEN * dt + 1e-6 {
                 *jump = Spring { value: before - asked, velocity: self.rates[index].as_dvec4() };
             }
+            // What it lets go of stays behind, as the body closes up to a wall.
+            jump.value -= (moved * jump.value.w.max(0.0)).extend(0.0);
             jump.follow(DVec4::ZERO, HOLD_RATE / def.pace, dt);
             let shown = asked + jump.value;
             if dt > 0.0 {

@@ -44,6 +44,11 @@ impl<T: Amount> Spring<T> {
         Self { value, velocity: T::default() }
     }
 
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        self.value.squared() + self.velocity.squared() == 0.0
+    }
+
     /// It lags a moving target by `2 / rate` seconds.
     #[inline]
     pub fn follow(&mut self, target: T, rate: f64, dt: f64) {

@@ -1,6 +1,6 @@
 //! Turns that the head leads and the hips lag, and the lean into acceleration.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::adjustments::Trunk;
@@ -31,6 +31,8 @@ const MAX_LEAN: f64 = 0.45;
 const UPHILL: f64 = 0.2;
 /// Seconds over which acceleration is felt.
 const FELT: f64 = 0.12;
+/// In m/s: a change of velocity that is not felt.
+const STEADY: f64 = 1e-3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Sway {
@@ -54,17 +56,33 @@ pub(super) struct Sway {
 
 impl Sway {
     pub fn follow(&mut self, context: &DrawContext, support: Support, root: &Root, survey: Survey) {
-        self.turn(context, root.velocity.length());
+        let DrawContext { animator, posture, twisted, dt, .. } = *context;
+        let is_aiming = animator.action.is_some()
+            || animator.controller.stack().shows_a_layer()
+            || posture.aim.look != Vec3::ZERO;
+        self.aim.follow(f64::from(is_aiming), AIM_RATE, dt);
+        self.trunk.straightens = self.aim.value as f32;
+
+        // Most ticks go straight on, with nothing to lag or lean for.
+        self.turned = 0.0;
+        let is_turning = posture.turned != 0.0 || twisted != 0.0 || posture.aim.twist != 0.0;
+        if is_turning
+            || !(self.stride.is_zero() && self.chest.is_zero() && self.head.is_zero())
+            || self.trunk.hips != 0.0
+        {
+            self.turn(context, root.velocity.length());
+        }
+        if self.felt_velocity.distance_squared(root.velocity) < STEADY * STEADY {
+            self.felt_velocity = root.velocity;
+            if root.climb == 0.0 && self.lean.is_zero() && self.uphill.is_zero() {
+                return;
+            }
+        }
         self.lean(context, support, root, survey);
     }
 
     fn turn(&mut self, context: &DrawContext, speed: f64) {
-        let DrawContext { def, animator, posture, twisted, dt, .. } = *context;
-        let is_aiming = animator.action.is_some()
-            || animator.controller.stack().shows_a_layer()
-            || posture.aim.look != glam::Vec3::ZERO;
-        self.aim.follow(f64::from(is_aiming), AIM_RATE, dt);
-
+        let DrawContext { def, posture, twisted, dt, .. } = *context;
         let haste = smoothstep(0.0, WALK * def.pace, speed).max(self.aim.value);
         let rate = |[standing, walking]: [f64; 2]| standing + (walking - standing) * haste;
         let lag = |spring: &mut Spring<f64>, turned: f64, rate: f64| {
@@ -115,7 +133,6 @@ impl Sway {
         self.lean.follow(lean, LEAN_RATE / def.pace, dt);
         self.uphill.follow(uphill, LEAN_RATE / def.pace, dt);
         self.trunk.lean = context.facing.undo(self.lean.value + self.uphill.value).as_vec2();
-        self.trunk.straightens = self.aim.value as f32;
     }
 }
 

@@ -3,11 +3,12 @@
 use fastrand::Rng;
 use surefoot::collision::{Aabb, Geometry, Level, Mesh, Owner, Placement};
 use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
+use surefoot::scenario::{Expect, Loader};
 use surefoot::{CharacterDef, CharacterId, World};
 
 use crate::crowds::assert_apart;
 use crate::random_rooms::between;
-use crate::support::{Sim, corpus, mesh_of, oracle};
+use crate::support::{Sim, corpus, files, mesh_of, oracle};
 
 const CROWD: usize = 200;
 const HZ: u32 = 60;
@@ -175,4 +176,31 @@ fn bevelled_stairs_are_climbed_with_a_step_of_their_height() {
             assert!((sim.at().y - if climbs { 4.0 } else { 0.0 }).abs() < 0.11, "{}", sim.at());
         }
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn on_a_real_map_the_hips_never_lurch_in_a_run_with_a_jump() {
+    let (mesh, rng) = (Mesh::load(corpus("levels/zdm2.glb")).unwrap(), &mut Rng::with_seed(23));
+    let mut level = Level::default();
+    level.add_object(mesh);
+    let (bounds, def) = (level.bounds().unwrap(), CharacterDef::mannequin());
+    let mut runners = String::new();
+    let mut count = 0;
+    while count < 150 {
+        let from = bounds.min + bounds.size() * DVec3::new(rng.f64(), rng.f64(), rng.f64());
+        let Some(floor) = level.cast_ray(from, DVec3::Y * -3.0) else { continue };
+        let at = from + DVec3::Y * (0.05 - 3.0 * floor.fraction);
+        if floor.normal.y > 0.9 && !level.overlaps(&def.body_settings().stand.at(at)) {
+            let (wish, time) =
+                (DVec2::from_angle(between(rng, -3.2, 3.2)) * 4.0, between(rng, 0.3, 1.2));
+            runners += &format!("[[character]]\nat = {at}\ncollision_mask = []\n");
+            runners +=
+                &format!("input = [{{ move = {wish} }}, {{ time = {time}, jump = true }}]\n");
+            count += 1;
+        }
+    }
+    let text = format!("seconds = 2.5\n[[level.mesh]]\nfile = 'corpus/levels/zdm2.glb'\n{runners}");
+    let runs = Loader::default().options(files(&[])).parse(&text).unwrap();
+    runs.expect(Expect::always().lurch(..0.12)).assert_passes();
 }

@@ -12,7 +12,8 @@ const MAP_PLAYERS: usize = 9;
 /// Seconds after which each is put back on a map.
 const RETURN_TIME: f64 = 5.0;
 
-/// One scenario in so many is held to how it looks. It has none of the input that is meant to be sudden.
+/// One scenario in so many is held to how it looks. It has no movers, some of which are
+/// violent, and none of the input that is meant to be sudden.
 const STROLLS: u64 = 3;
 const SUDDEN: [&str; 2] = ["play", "time_scale"];
 /// In m/s, for a 1.8 m person: 0.12 m in a tick at 60 Hz.
@@ -148,7 +149,7 @@ fn tick_rate(dice: &mut Dice) -> f64 {
 impl fmt::Display for Episode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seed, hz, rollback, cell, bounds, .. } = self;
-        let seconds = self.ticks as f64 / hz;
+        let (seconds, is_stroll) = (self.ticks as f64 / hz, seed % STROLLS == 0);
         writeln!(f, "# From `surefoot soak --seed {seed}`. Check it with `surefoot test`.")?;
         writeln!(
             f,
@@ -158,12 +159,16 @@ impl fmt::Display for Episode {
             ["terrain", "vox", "blocks", "mesh", "bar", "ladder", "water", "trigger", "mover"]
         {
             writeln!(f, "{key} = [")?;
-            for piece in self.shell.iter().chain(&self.pieces).filter(|piece| piece.key == key) {
+            for piece in self
+                .shell
+                .iter()
+                .chain(&self.pieces)
+                .filter(|piece| piece.key == key && !(is_stroll && key == "mover"))
+            {
                 writeln!(f, "  {{ {} }},", piece.table)?;
             }
             writeln!(f, "]")?;
         }
-        let is_stroll = seed % STROLLS == 0;
         // One that came after the last tick had begun would fail, as never tested.
         let comes = |player: &&Player| player.stay.start * hz <= self.ticks as f64 - 1.0 + 1e-6;
         for Player { settings, stay, inputs } in self.players.iter().filter(comes) {
