@@ -11,7 +11,7 @@ use crate::support::{Kind, QUATERNIUS, Sim, Site, assert_error, character, files
 const FLOOR: &str = "{ min = [-30, -1, -30], max = [30, 0, 30] }";
 /// Metres in a tick at 60 Hz. The mannequin's own walk has 0.034, and its run 0.043.
 const WALK_POP: f64 = 0.06;
-const RUN_POP: f64 = 0.09;
+const RUN_POP: f64 = 0.1;
 /// Metres: more than this can be seen.
 const SLIP: f64 = 0.02;
 

@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use super::baked;
 use crate::Result;
 use crate::animation::{Clip, ClipId, Flesh, JointId, Limb, Pose, Rig, Travel};
-use crate::base::math::rotation_by;
+use crate::base::math::{rotation_by, turn_between};
 
 /// The share of its legs' height that its hips come down by.
 const DROP: f64 = 0.42;
@@ -111,7 +111,7 @@ impl Crouch {
                     // There is less room under the hips to lift a foot in.
                     let lift = (ankle.y - self.ankle_height).max(0.0);
                     let target = ankle - DVec3::Y * (lift * (1.0 - LIFT));
-                    pose.bend(skeleton, limb, target, DVec3::Z, DQuat::IDENTITY);
+                    pose.bend(skeleton, limb, target, DVec3::Z, flatter(rig, limb, pose));
                 }
                 Leg::EndsAtShin([hip, knee]) => {
                     let angle = libm::acos(1.0 - DROP);
@@ -155,6 +155,15 @@ impl Rig {
         made.name = name.into();
         Ok(self.push_clip(made, self.travel(clip).is_some()))
     }
+}
+
+/// The turn that takes as much off a foot's pitch as is taken off its lift.
+fn flatter(rig: &Rig, leg: Limb, pose: &Pose) -> DQuat {
+    let ankle = leg.joints()[2];
+    let rest = rig.skeleton().model_matrix(rig.skeleton().rest_pose(), ankle).as_dmat4();
+    let up =
+        (pose.matrices()[ankle.index()].as_dmat4() * rest.inverse()).transform_vector3(DVec3::Y);
+    rotation_by(turn_between(up, DVec3::Y) * (1.0 - LIFT))
 }
 
 /// Those that its anatomy knows, and any other limb that it stands on.

@@ -224,10 +224,8 @@ fn clip_facts(
             turn_speed,
             ..
         } = by_id.get(&id).cloned().unwrap_or_default();
-        let leaves_ground = [Role::Run, Role::Swim, Role::SwimIdle]
-            .iter()
-            .any(|&role| role_clips.clip(role) == Some(id));
-        let feet = feet.unwrap_or(if leaves_ground {
+        let is_run = role_clips.clip(Role::Run) == Some(id);
+        let feet = feet.unwrap_or(if is_run {
             FeetPolicy::Lift
         } else {
             FeetPolicy::for_name(clip.name())

@@ -203,6 +203,8 @@ impl DrawContext<'_> {
             let facts = &self.def.clips[clip.index()];
             lift += share * facts.lift;
             match facts.feet {
+                // A swimmer that has found its feet is still afloat, until it has stood up.
+                FeetPolicy::Snap if facts.lift != 0.0 && self.animator.action.is_none() => {}
                 FeetPolicy::Snap => snapped += share,
                 FeetPolicy::Lift => {}
                 FeetPolicy::Free => free += share,

@@ -12,7 +12,7 @@ use crate::character::def::Definition;
 
 /// Of the springs, for a 1.8 m person.
 const HOLD_RATE: f64 = 18.0;
-const TILT_RATE: f64 = 22.0;
+const TILT_RATE: f64 = 30.0;
 /// A weight that changes faster than this, in a second, has jumped.
 const SUDDEN: f64 = 12.0;
 /// Radians that the back bends by at most, for arms that are too short for their holds.

@@ -8,9 +8,11 @@ use crate::base::math::{flat, rotation_by};
 
 /// Shares of a leg's length. Past the first it stretches less than it is asked to, since a knee
 /// snaps as it straightens, and it never gets to the second.
-const STRETCH: [f64; 2] = [0.96, 0.995];
-/// The first is so much less for a foot in the air, which need not be exact.
-const LOOSE: f64 = 0.1;
+const STRETCH: [f64; 2] = [0.975, 0.997];
+/// Likewise: the pelvis comes down for a leg that would be longer.
+const EASY: f64 = 0.96;
+/// The first limit is so much less for a foot in the air, which need not be exact.
+const LOOSE: f64 = 0.11;
 /// Likewise: it is drawn up no nearer to its hip than this.
 const FOLD: f64 = 0.4;
 /// Radians.
@@ -62,7 +64,7 @@ impl Leg {
     /// The greatest height of the model's origin at which the leg reaches with ease, once its hip has
     /// moved by `gain`.
     pub fn highest_origin(&self, gain: DVec2) -> f64 {
-        let reach = (STRETCH[0] * self.length).max(self.extension);
+        let reach = (EASY * self.length).max(self.extension);
         let across =
             ((self.hip - self.ankle).xz() + gain).length_squared().min(0.7 * reach * reach);
         let by_heel = self.trailing() * self.toe.length() * MAX_HEEL / 2.0;

@@ -140,7 +140,15 @@ fn real_rigs_need_no_set_up() {
     let knight = CharacterDef::load(corpus("rigs/KayKit_Knight.glb")).unwrap();
     assert_eq!(
         cast(&knight),
-        ["Idle", "Walking_A", "Running_A", "Jump_Start", "Jump_Idle", "Jump_Land", "Crouch_Walk"]
+        [
+            "Idle",
+            "Walking_A",
+            "Running_A",
+            "Jump_Start",
+            "Jump_Idle",
+            "Jump_Land",
+            "made_crouch_walk"
+        ]
     );
     assert_abs_diff_eq!(knight.body_settings().stand.height, 2.31, epsilon = 0.05);
     assert!(knight.flesh().joints().len() <= 20);
