@@ -167,8 +167,8 @@ fn planted_soles_meet_stairs_and_ramps(subject: &Subject) {
                     for [hip, knee, ankle] in
                         subject.legs.map(|leg| [0, 1, 2].map(|joint| sim.joint(leg[joint])))
                     {
-                        let left =
-                            DVec3::new(sim.hero().facing().cos(), 0.0, -sim.hero().facing().sin());
+                        let left = (sim.joint(subject.legs[0][0]) - sim.joint(subject.legs[1][0]))
+                            .normalize();
                         assert!(
                             (knee - hip).cross(ankle - knee).dot(left) > -0.005,
                             "a knee is bent backward"

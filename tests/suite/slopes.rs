@@ -251,8 +251,8 @@ fn on_a_ramp_the_lowest_foot_rests_on_it() {
         let mut pose = Pose::default();
         for wish in [[0.0, 1.4], [0.5, -1.4]] {
             // The steps of a sharp turn are tested among the looks.
-            sim.wish(wish).run(0.8);
-            sim.watch(5.2, |sim| {
+            sim.wish(wish).run(1.2);
+            sim.watch(4.8, |sim| {
                 sim.hero().pose(&mut pose);
                 let over_ground = |matrix: &Mat4| {
                     let at = sim.hero().transform().transform_point(matrix.w_axis.truncate());

@@ -24,6 +24,8 @@ const ARC: f64 = 0.04;
 const GRAZE: f64 = 0.015;
 /// A planted foot's ground has changed, if its height has by this much in a tick.
 const JOLT: f64 = 0.02;
+/// Seconds, likewise, before it comes down in which it takes hold.
+const TOUCHDOWN: f64 = 0.04;
 /// Of the springs, likewise.
 const LOOSE_RATE: f64 = 20.0;
 const TILT_RATE: f64 = 30.0;
@@ -153,12 +155,10 @@ impl FootState {
         let grip = match self.swing {
             _ if !holds || self.sole.is_none() => 0.0,
             None => 1.0,
-            Some(_) => {
-                1.0 - smoothstep(
-                    GRIP[0] * def.scale,
-                    GRIP[1] * def.scale,
-                    self.height(footing, leg),
-                )
+            Some(swing) => {
+                let height = self.height(footing, leg) / def.scale;
+                let time = smoothstep(0.0, TOUCHDOWN * def.pace, swing.seconds_left);
+                1.0 - smoothstep(GRIP[0], GRIP[1], height).min(time)
             }
         };
         let (before, yaw_before) = (self.offset.value, self.yaw.value);
@@ -238,9 +238,8 @@ impl FootState {
         let most = ACCELERATION[0] + ACCELERATION[1] * footing.speed / def.pace;
         let clip = body.position().xz() + (leg.ankle + leg.sole[1]).xz();
         let asked = (clip + self.offset.value - sole[1]) / dt;
-        // One that its clip has not slowed must stop before it is low enough to grip.
-        let seconds = swing.seconds_left + dt / 2.0
-            - if is_rough { 0.4 * SETTLE_TIME * def.pace } else { 0.0 };
+        // It must stop before it is low enough to grip.
+        let seconds = swing.seconds_left + dt / 2.0 - TOUCHDOWN * def.pace;
         let braked = asked.clamp_length_max(most * seconds.max(0.0));
         let lack = self.velocity.move_towards(braked, most * dt) - asked;
         self.offset.value += lack * dt;
@@ -249,9 +248,10 @@ impl FootState {
 
     /// A foot that is left too far behind is dragged.
     fn keep_in_reach(&mut self, leg: &Leg) {
+        let furthest = FURTHEST + self.swing.map_or(0.0, |swing| swing.arc());
         let from_hip = (leg.ankle - leg.hip).xz();
         let (furthest, apart) =
-            ((FURTHEST * leg.length).max(from_hip.length()), from_hip + self.offset.value);
+            ((furthest * leg.length).max(from_hip.length()), from_hip + self.offset.value);
         if apart.length_squared() > furthest * furthest {
             self.offset = Spring::at(apart.clamp_length_max(furthest) - from_hip);
         }

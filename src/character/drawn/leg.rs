@@ -101,8 +101,9 @@ impl Leg {
             heel = soft_limit((distance - eased) / gain, [MAX_HEEL / 2.0, MAX_HEEL]) * trailing;
             ankle = toe - rotation_by(across * heel) * self.toe;
         }
-        // What is still lacking lifts it off the ground, where it may move.
+        // What is still lacking lifts it off the ground. Once it is off, it is drawn toward its hip.
         let apart = (hip - ankle).xz().length_squared().min(0.9 * eased * eased);
-        (ankle.with_y(ankle.y.max(hip.y - (eased * eased - apart).sqrt())), heel)
+        let lifted = ankle.with_y(ankle.y.max(hip.y - (eased * eased - apart).sqrt()));
+        (lifted.lerp(hip + (ankle - hip).clamp_length_max(eased), self.looseness), heel)
     }
 }

@@ -77,8 +77,6 @@ impl Root {
             return self.keep_under_roof(context, support, rest);
         };
 
-        // What the body and the rule have jumped by, the drawn body has not.
-        self.eased.value -= moved.y + body.motor.tucked - climb * dt;
         if before != support {
             self.eased.value -= rest.exact - self.exact;
         }
@@ -89,6 +87,14 @@ impl Root {
             let reach = if before == support { def.leg_length } else { dip };
             self.eased.absorb(climb - self.climb, reach, rate);
         }
+        // What the body has jumped by, the drawn body has not. But a fall is finished, as far as the
+        // legs do not take it over.
+        let mut jump = moved.y + body.motor.tucked - climb * dt;
+        if is_on_ground(support) && !is_on_ground(before) && jump < 0.0 {
+            let fall = jump.max(self.climb.min(0.0) * dt);
+            jump += fall.max(self.eased.velocity.min(0.0) * dt) - fall;
+        }
+        self.eased.value -= jump;
         (self.exact, self.climb) = (rest.exact, climb);
         let most = 2.0 * (RISE_SPEED * def.pace + self.velocity.length() / 2.0) / rate;
         self.eased.follow(

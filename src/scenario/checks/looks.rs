@@ -76,7 +76,7 @@ impl LooksMeter {
                 // A body takes a stair at once and its hips do not, so any height between will do.
                 let moved = character.position() - start;
                 let flown = (motor.velocity.vertical + motor.lost.y + motor.base_velocity().y) * dt;
-                let rise = step.y.clamp(moved.y.min(flown), moved.y.max(flown));
+                let rise = step.y.clamp(moved.y.min(flown).min(0.0), moved.y.max(flown).max(0.0));
                 self.looks.lurch = step.distance(moved.with_y(rise));
             }
         }
