@@ -237,7 +237,7 @@ fn a_runner_leans_into_a_circle_unless_that_is_turned_down() {
 fn the_legs_give_in_a_landing() {
     let lowest = |dip: f64| {
         let mut sim = sim(&character(&format!("landing_dip = {dip}")).unwrap());
-        sim.wish([0.0, 1.4]).hero_mut().jump();
+        sim.hero_mut().jump();
         sim.run(0.5);
         sim.record(1.0, |sim| sim.hero().transform().translation.y).into_iter().fold(0.0, f64::min)
     };

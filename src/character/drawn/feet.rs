@@ -157,7 +157,7 @@ impl Feet {
     pub fn fit(&mut self, footing: &Footing, legs: &[Leg; MAX_FEET], height: f64) {
         let (count, origin) = (footing.context.def.rig.anatomy().feet.len(), height + SKIN);
         for ((fit, foot), leg) in self.fits.iter_mut().zip(&self.feet).zip(legs).take(count) {
-            let (ankle, heel) = leg.reach(origin);
+            let (ankle, heel) = leg.reach(origin, footing.survey.is_level);
             *fit = fit_of(footing, foot, leg, ankle - DVec3::Y * origin, heel);
         }
     }
@@ -180,7 +180,7 @@ impl Feet {
             foot.above.follow(0.0, rate, dt);
             foot.tilt.follow(DVec2::ZERO, rate, dt);
             leg.ankle += DVec3::new(foot.offset.value.x, foot.above.value, foot.offset.value.y);
-            let (ankle, heel) = leg.reach(0.0);
+            let (ankle, heel) = leg.reach(0.0, false);
             *fit = fit_of(footing, foot, &leg, ankle, heel);
         }
     }

@@ -24,7 +24,7 @@ const ARC: f64 = 0.04;
 const GRAZE: f64 = 0.015;
 /// A planted foot's ground has changed, if its height has by this much in a tick.
 const JOLT: f64 = 0.02;
-/// Seconds, likewise, before it comes down in which it takes hold.
+/// Seconds, likewise, before it comes down by which a hurried foot has stopped.
 const TOUCHDOWN: f64 = 0.04;
 /// Of the springs, likewise.
 const LOOSE_RATE: f64 = 20.0;
@@ -155,11 +155,7 @@ impl FootState {
         let grip = match self.swing {
             _ if !holds || self.sole.is_none() => 0.0,
             None => 1.0,
-            Some(swing) => {
-                let height = self.height(footing, leg) / def.scale;
-                let time = smoothstep(0.0, TOUCHDOWN * def.pace, swing.seconds_left);
-                1.0 - smoothstep(GRIP[0], GRIP[1], height).min(time)
-            }
+            Some(_) => 1.0 - smoothstep(GRIP[0], GRIP[1], self.height(footing, leg) / def.scale),
         };
         let (before, yaw_before) = (self.offset.value, self.yaw.value);
 
@@ -197,7 +193,7 @@ impl FootState {
             let clip = footing.context.body.position().xz() + (leg.ankle + leg.sole[pivot]).xz();
             self.offset.hold(before, sole[pivot] - clip, grip, dt);
         }
-        self.keep_in_reach(leg);
+        self.keep_in_reach(leg, footing.survey.is_level);
         if self.swing.is_some() {
             self.keep_off_walls(footing, leg, footing.context.body.core().size().y / 2.0);
         }
@@ -238,8 +234,10 @@ impl FootState {
         let most = ACCELERATION[0] + ACCELERATION[1] * footing.speed / def.pace;
         let clip = body.position().xz() + (leg.ankle + leg.sole[1]).xz();
         let asked = (clip + self.offset.value - sole[1]) / dt;
-        // It must stop before it is low enough to grip.
-        let seconds = swing.seconds_left + dt / 2.0 - TOUCHDOWN * def.pace;
+        // It stops before it is low enough to grip, unless it has a tread to get to.
+        let is_tight = swing.foothold.is_some_and(|foothold| foothold.is_tight);
+        let seconds =
+            swing.seconds_left + dt / 2.0 - if is_tight { 0.0 } else { TOUCHDOWN * def.pace };
         let braked = asked.clamp_length_max(most * seconds.max(0.0));
         let lack = self.velocity.move_towards(braked, most * dt) - asked;
         self.offset.value += lack * dt;
@@ -247,8 +245,9 @@ impl FootState {
     }
 
     /// A foot that is left too far behind is dragged.
-    fn keep_in_reach(&mut self, leg: &Leg) {
-        let furthest = FURTHEST + self.swing.map_or(0.0, |swing| swing.arc());
+    fn keep_in_reach(&mut self, leg: &Leg, is_level: bool) {
+        let furthest =
+            FURTHEST + if is_level { self.swing.map_or(0.0, |swing| swing.arc()) } else { 0.0 };
         let from_hip = (leg.ankle - leg.hip).xz();
         let (furthest, apart) =
             ((furthest * leg.length).max(from_hip.length()), from_hip + self.offset.value);

@@ -78,7 +78,7 @@ impl Leg {
     }
 
     /// With the model's origin at a height: where the ankle gets to, and the radians that the heel rises by.
-    pub fn reach(&self, origin: f64) -> (DVec3, f64) {
+    pub fn reach(&self, origin: f64, is_level: bool) -> (DVec3, f64) {
         let (hip, limits) = (self.hip + DVec3::Y * origin, self.limits());
         let distance = hip.distance(self.ankle);
         if distance <= limits[0] + 1e-9 {
@@ -101,9 +101,11 @@ impl Leg {
             heel = soft_limit((distance - eased) / gain, [MAX_HEEL / 2.0, MAX_HEEL]) * trailing;
             ankle = toe - rotation_by(across * heel) * self.toe;
         }
-        // What is still lacking lifts it off the ground. Once it is off, it is drawn toward its hip.
+        // What is still lacking lifts it off the ground. Over a level floor, which it cannot
+        // be drawn into, a swinging foot goes toward its hip instead.
         let apart = (hip - ankle).xz().length_squared().min(0.9 * eased * eased);
+        let inward = if is_level { self.looseness } else { 0.0 };
         let lifted = ankle.with_y(ankle.y.max(hip.y - (eased * eased - apart).sqrt()));
-        (lifted.lerp(hip + (ankle - hip).clamp_length_max(eased), self.looseness), heel)
+        (lifted.lerp(hip + (ankle - hip).clamp_length_max(eased), inward), heel)
     }
 }

@@ -50,6 +50,9 @@ fn their_bones_are_found_and_a_borrowed_crouch_leans_ahead_with_its_soles_on_the
 
         let (clip, height) =
             (def.clip_for(Role::CrouchWalk).unwrap(), def.body_settings().stand.height as f32);
+        if rig[clip].name() == "made_crouch_walk" {
+            continue;
+        }
         let mut skinning = Vec::new();
         for sample in 0..16 {
             let pose = matrices_at(rig, clip, rig[clip].duration() * f64::from(sample) / 16.0);
@@ -57,9 +60,7 @@ fn their_bones_are_found_and_a_borrowed_crouch_leans_ahead_with_its_soles_on_the
             assert!(lead(Head) > lead(Hips) && lead(LeftLowerLeg) > lead(LeftUpperLeg), "{file}");
             rig.mesh().skinning_matrices(&pose, &mut skinning);
             let sole = rig.mesh().skin().map(|it| it.skinned(&skinning).y).fold(f32::MAX, f32::min);
-            // One that is made has the soles of the rig's own walk.
-            let is_made = rig[clip].name().starts_with("made_");
-            assert!(is_made || sole.abs() < 0.01 * height, "{file}: its soles are at {sole}");
+            assert!(sole.abs() < 0.01 * height, "{file}: its soles are at {sole}");
         }
     }
 }

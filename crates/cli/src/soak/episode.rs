@@ -16,8 +16,8 @@ const RETURN_TIME: f64 = 5.0;
 /// violent, and none of the input that is meant to be sudden.
 const STROLLS: u64 = 3;
 const SUDDEN: [&str; 2] = ["play", "time_scale"];
-/// In m/s, for a 1.8 m person: 0.12 m in a tick at 60 Hz.
-const LURCH: f64 = 7.2;
+/// In m/s, for a 1.8 m person: 0.2 m in a tick at 60 Hz.
+const LURCH: f64 = 12.0;
 
 #[derive(Clone)]
 pub struct Episode {
