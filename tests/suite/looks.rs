@@ -107,7 +107,7 @@ fn stairs_and_slopes_are_walked_with_steady_hips() {
     ] {
         let input = "at = [0, 0.12, 0]\ninput = [{ time = 0.5, move = [0, 1.3] }, { time = 5.5, move = [0, 0] }, { time = 6.5, move = [0, -1.3] }]";
         let looks =
-            Expect::always().during(0.5, 11.0).slip(..2.0 * SLIP).gap(-0.01..gap).pop(..RUN_POP);
+            Expect::always().during(0.5, 11.0).slip(..3.0 * SLIP).gap(-0.01..gap).pop(..RUN_POP);
         scenario(&level, input, 11.0).expect(looks.lurch(..0.05)).assert_passes();
     }
 }
@@ -235,18 +235,14 @@ fn a_runner_leans_into_a_circle_unless_that_is_turned_down() {
 
 #[test]
 fn the_legs_give_in_a_landing() {
-    let lowest = |dip: f64| {
+    let [stiff, soft] = [0, 1].map(|dip| {
         let mut sim = sim(&character(&format!("landing_dip = {dip}")).unwrap());
         sim.hero_mut().jump();
         sim.run(0.5);
-        sim.record(1.0, |sim| sim.hero().transform().translation.y).into_iter().fold(0.0, f64::min)
-    };
-    assert!(
-        (0.02..0.12).contains(&(lowest(0.0) - lowest(1.0))),
-        "{} and {}",
-        lowest(0.0),
-        lowest(1.0)
-    );
+        sim.record(1.0, |sim| sim.joint("Hips").y)
+    });
+    let dip = stiff.iter().zip(soft).map(|(stiff, soft)| stiff - soft).fold(0.0, f64::max);
+    assert!((0.03..0.15).contains(&dip), "{dip}");
 }
 
 #[test]

@@ -252,7 +252,7 @@ fn on_a_ramp_the_lowest_foot_rests_on_it() {
         for wish in [[0.0, 1.4], [0.5, -1.4]] {
             // The steps of a sharp turn are tested among the looks.
             sim.wish(wish).run(1.2);
-            sim.watch(4.8, |sim| {
+            sim.watch(6.3, |sim| {
                 sim.hero().pose(&mut pose);
                 let over_ground = |matrix: &Mat4| {
                     let at = sim.hero().transform().transform_point(matrix.w_axis.truncate());

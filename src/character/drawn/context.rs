@@ -115,6 +115,18 @@ impl DrawContext<'_> {
         (self.support_in(pose), def.plants_feet.then(|| LegsPose::of(&def.rig, pose.matrices())))
     }
 
+    /// Whether the body has been put somewhere, as when blocks bury it, by more than it could have gone.
+    pub(super) fn has_been_put(&self) -> bool {
+        let (motor, settings) = (&self.body.motor, self.body.settings());
+        let (far, moved) =
+            (settings.stand.width + settings.step_height, self.moved.length_squared());
+        if moved <= far * far {
+            return false;
+        }
+        let speed = motor.velocity.total().length() + motor.lost.length();
+        moved.sqrt() > far + 2.0 * speed * self.dt
+    }
+
     fn support_in(&self, pose: &Pose) -> Support {
         let Self { def, animator, body, .. } = *self;
         if body.stance() == Stance::Hang {

@@ -14,12 +14,16 @@ use crate::animation::MAX_FEET;
 use crate::base::math::catch_up;
 use crate::collision::SKIN;
 
-/// In leg lengths: the most that the pelvis comes down by for a foot on its own level.
+/// In leg lengths: the most that the pelvis comes down by for a foot on its own level, and goes up by
+/// over the core's floor.
 const MAX_SQUAT: f64 = 0.15;
 /// It makes for more than it needs, so as to have that in time.
 const EAGERNESS: f64 = 1.25;
 /// Seconds in which it goes two thirds of the way up again. It stays down between two steps.
 const SQUAT_LAG: f64 = 0.25;
+/// A landing takes it down by so many seconds of the fall, and by this share of a leg at most.
+const DIP_TIME: f64 = 0.025;
+const MAX_DIP: f64 = 0.14;
 /// Seconds by which it looks ahead in a climb.
 const FORESIGHT: f64 = 0.08;
 /// Of the springs, for a 1.8 m person.
@@ -71,6 +75,11 @@ impl Feet {
         let holds = def.looks.foot_planting && body.mode_pose().is_none();
         self.stretch.follow(animator.stride_stretch() - 1.0, STRETCH_RATE / def.pace, dt);
 
+        if matches!(before, Some(Support::Air | Support::Tuck)) {
+            let dip = (-footing.climb * DIP_TIME * def.pace).clamp(0.0, MAX_DIP * def.leg_length);
+            self.squat = dip * def.looks.landing_dip;
+        }
+
         let (mut legs, anatomy) = ([Leg::default(); MAX_FEET], &def.rig.anatomy().feet);
         for (index, leg) in legs[..anatomy.len()].iter_mut().enumerate() {
             *leg = footing.leg(index, self.stretch.value);
@@ -113,16 +122,16 @@ impl Feet {
         // In a sharp turn the hips leave the plants behind sooner than the clips know.
         let gain =
             if footing.is_upset { footing.drift * FORESIGHT * def.pace } else { DVec2::ZERO };
+        let climb = self.gradient.dot(footing.velocity);
         let mut unfolded = f64::NEG_INFINITY;
         for (foot, leg) in feet.iter().zip(legs) {
             // The pelvis takes a moment to follow, and the leg must still reach then.
-            let mut spare = -footing.climb.max(0.0) * FORESIGHT * def.pace;
+            let mut spare = -climb.abs() * FORESIGHT * def.pace;
             if let Some(swing) = foot.swing {
                 // Early in a swing, a foot is simply drawn along.
                 spare += leg.length * smoothstep(0.7, 0.4, swing.progress);
                 if let Some(foothold) = swing.foothold {
-                    let at_landing =
-                        foothold.place.y + footing.raise - footing.climb * swing.seconds_left;
+                    let at_landing = foothold.place.y + footing.raise - climb * swing.seconds_left;
                     let ahead =
                         (at_landing - upright).min(0.0) * smoothstep(0.0, 0.4, swing.progress);
                     highest = highest.min(upright + ahead);
@@ -147,7 +156,9 @@ impl Feet {
         }
         Rest {
             exact: -SKIN,
-            eased: (upright - self.squat).max(unfolded),
+            eased: (upright - self.squat)
+                .max(unfolded)
+                .min(footing.raise + MAX_SQUAT * def.leg_length),
             fitted: footing.raise - SKIN,
             gradient: self.gradient,
         }

@@ -88,7 +88,7 @@ impl DrawnBody {
     /// Follows the body's move of this tick. `pose` holds what was `measured`.
     pub fn follow(&mut self, context: &DrawContext, measured: Measured, pose: &mut Pose) {
         let (support, legs) = context.support(measured, pose);
-        let before = self.root.support;
+        let before = if context.has_been_put() { None } else { self.root.support };
         if before.is_none() {
             *self = Self::default();
         }

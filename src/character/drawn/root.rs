@@ -16,8 +16,8 @@ const RISE_RATE: f64 = 24.0;
 const RISE_SPEED: f64 = 1.9;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
 const OVERSHOOT: f64 = 0.04;
-/// The share of a leg's length that it dips by in a landing, at most.
-const DIP: f64 = 0.14;
+/// The share of a leg's length within which the legs stop a fall.
+const DIP: f64 = 0.1;
 /// The share of its standing height by which it may be drawn from where it should be.
 const FURTHEST: f64 = 0.6;
 

@@ -56,6 +56,8 @@ impl Before {
             return None;
         }
         let speed = self.speed.max(speed_of(now)).max((now.body.velocity() + motor.lost).length());
+        // Along a bar it can start and come to the end within one tick.
+        let speed = if self.hangs { speed.max(now.input.velocity().length()) } else { speed };
         let travel = CATCH_UP * speed * dt + self.ordered + SLIP * carried;
         let swing = now.posture.outline.growth_since(&self.outline);
         let widening = (motor.core_size().width - self.core.width).max(0.0);

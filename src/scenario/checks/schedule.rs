@@ -91,7 +91,9 @@ impl Schedule {
             {
                 let (world, character) = (&script.world, &script.world[id]);
                 let dt = character.time_scale() / script.hz;
-                meter.after_tick(world, character, before.position, before.was_placed, dt);
+                // Whoever an edit buries is put outside it.
+                let was_placed = before.was_placed || script.has_edited_blocks;
+                meter.after_tick(world, character, before.position, was_placed, dt);
             }
         }
     }

@@ -15,7 +15,7 @@ const RETURN_TIME: f64 = 5.0;
 /// One scenario in so many is held to how it looks. It has no movers, some of which are
 /// violent, and none of the input that is meant to be sudden.
 const STROLLS: u64 = 3;
-const SUDDEN: [&str; 2] = ["play", "time_scale"];
+const SUDDEN: [&str; 3] = ["play", "time_scale", "move_by"];
 /// In m/s, for a 1.8 m person: 0.2 m in a tick at 60 Hz.
 const LURCH: f64 = 12.0;
 
