@@ -81,12 +81,14 @@ impl EventContext<'_> {
     }
 }
 
+type HearsAll<'a> = dyn FnMut(&mut EventContext, Event) + 'a;
+
 /// Whoever hears a tick's events.
 #[derive(Default)]
 pub(super) struct Listener<'a> {
     /// It hears only the animation.
     pub callback: Option<&'a mut dyn WorldCallback>,
-    pub of_all: Option<&'a mut dyn FnMut(&mut EventContext, Event)>,
+    pub of_all: Option<&'a mut HearsAll<'a>>,
     pub queue: Queue,
 }
 

@@ -122,10 +122,10 @@ impl AnimationController {
 
     pub(crate) fn set_speed_checked(&mut self, layer: LayerId, speed: f64) {
         // A one-shot that has ended holds its frame.
-        if self.is_running_on(layer) {
-            if let Some(playback) = self.newest_mut(layer) {
-                playback.speed = speed;
-            }
+        if self.is_running_on(layer)
+            && let Some(playback) = self.newest_mut(layer)
+        {
+            playback.speed = speed;
         }
     }
 
@@ -266,6 +266,11 @@ impl AnimationController {
     /// Where the base layer's blend space has got to.
     pub(crate) fn blend_position(&self) -> Vec2 {
         self.newest(LayerId::BASE).map_or(Vec2::ZERO, |playback| playback.blend.position)
+    }
+
+    /// Seconds until the base layer's newest play has faded in.
+    pub(crate) fn fade_left(&self) -> f64 {
+        self.newest(LayerId::BASE).map_or(0.0, |playback| playback.fade_left)
     }
 
     /// The speed of the base layer's newest play.

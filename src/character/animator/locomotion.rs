@@ -271,8 +271,9 @@ impl Locomotion {
     ) -> bool {
         if self.playing.is_none_or(|playing| playing.0 != Part::Mode(pose.clip)) {
             let Some(clip) = def.clip_named(pose.clip) else { return false };
+            // It gets up from the floor no faster for a mode's sake.
             let was_prone = matches!(self.playing, Some((Part::Stance(Stance::Prone), _)));
-            let seconds = if was_prone { pose.blend.max(LIE_DOWN) } else { pose.blend };
+            let seconds = pose.blend.max(if was_prone { LIE_DOWN } else { controller.fade_left() });
             let start = pose.share.unwrap_or(0.0) * def.rig[clip].duration();
             self.start(
                 Part::Mode(pose.clip),

@@ -26,7 +26,9 @@ const YAW_STRAY: f64 = 0.12;
 const LEFT_BEHIND: f64 = 0.36;
 /// That margin: as a rule, and if its gait is about to lift it anyway.
 const MARGINS: [f64; 2] = [0.12, 0.3];
-/// Seconds ahead that this is foreseen, as another foot may have to come down first.
+/// Likewise: a foot that leaves this far from its clip is late.
+const LATE: f64 = 0.25;
+/// Seconds ahead that being left behind is foreseen, as another foot may have to come down first.
 const FORESIGHT: f64 = 0.12;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -121,16 +123,25 @@ pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg],
     let is_at_rest = holds && !footing.gaits.are_stepping();
     for index in (0..count).filter(|&index| is_free[index]) {
         let (foot, leg) = (&feet[index], &legs[index]);
-        let bears = |other: usize| other != index && feet[other].is_down(footing.context.def.scale);
-        let may_leave = footing.may_fly || !holds || (0..count).any(bears);
         let must_leave = holds && is_left_behind(footing, index, foot, leg);
+        // A foot that must leave has the first turn.
+        let bears = |other: usize| {
+            other != index
+                && feet[other].is_down(footing.context.def.scale)
+                && (must_leave || !is_left_behind(footing, other, &feet[other], &legs[other]))
+        };
+        let asked = asked_for(footing, index, foot, leg);
+        if asked.is_none() && !must_leave && !is_at_rest {
+            continue;
+        }
+        let may_leave = footing.may_fly || !holds || (0..count).any(bears);
         let is_astray = || is_at_rest && 2 * swings < count && is_worst_stray(footing, feet, index);
         if must_leave && !may_leave && footing.is_upset {
             hurry(footing, feet);
         } else if may_leave {
             let own =
                 || (must_leave || is_astray()).then(|| Swing::new(STEP_TIME * pace, Timing::Own));
-            let swing = asked_for(footing, index, leg).or_else(own);
+            let swing = asked.or_else(own);
             swings += usize::from(swing.is_some());
             feet[index].swing = swing;
         }
@@ -161,9 +172,16 @@ fn is_left_behind(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) 
 }
 
 /// The swing that its clips have a planted foot in.
-fn asked_for(footing: &Footing, index: usize, leg: &Leg) -> Option<Swing> {
+fn asked_for(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) -> Option<Swing> {
     let settle = SETTLE_TIME * footing.context.def.pace;
+    let step = STEP_TIME * footing.context.def.pace;
     let seconds = match footing.gaits.landing(index) {
+        // One that is late takes the time that it needs to catch up.
+        Some(landing)
+            if landing.seconds < step && foot.offset.value.length() > LATE * leg.length =>
+        {
+            return Some(Swing::new(step, Timing::Own));
+        }
         Some(landing) => Some(landing.seconds).filter(|&seconds| seconds > settle)?,
         None if is_lifted(footing, leg) && !footing.gaits.are_stepping() => settle,
         None => return None,
