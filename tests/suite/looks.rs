@@ -105,7 +105,7 @@ fn stairs_and_slopes_are_walked_with_steady_hips() {
         (stairs(0.2, 0.26), 0.2),
         (slope.into(), 0.06),
     ] {
-        let input = "at = [0, 0.12, 0]\ninput = [{ time = 0.5, move = [0, 1.3] }, { time = 5.5, move = [0, 0] }, { time = 6.5, move = [0, -1.3] }]";
+        let input = "at = [0, 0.12, 0]\ninput = [{ time = 0.5, move = [0, 1.3] }, { time = 5.5, move = [0, 0] }, { time = 5.8, face = 180 }, { time = 6.5, move = [0, -1.3] }]";
         let looks =
             Expect::always().during(0.5, 11.0).slip(..3.0 * SLIP).gap(-0.01..gap).pop(..RUN_POP);
         scenario(&level, input, 11.0).expect(looks.lurch(..0.05)).assert_passes();

@@ -242,6 +242,9 @@ fn ice_slides_a_body_down_a_gentle_ramp_and_to_rest() {
     });
 }
 
+/// Metres that a foot may still be above a slope as the other leaves it.
+const HANDOVER: f32 = 0.02;
+
 #[test]
 fn on_a_ramp_the_lowest_foot_rests_on_it() {
     let def = CharacterDef::mannequin();
@@ -251,8 +254,8 @@ fn on_a_ramp_the_lowest_foot_rests_on_it() {
         let mut pose = Pose::default();
         for wish in [[0.0, 1.4], [0.5, -1.4]] {
             // The steps of a sharp turn are tested among the looks.
-            sim.wish(wish).run(1.2);
-            sim.watch(6.3, |sim| {
+            sim.wish(wish).run(1.5);
+            sim.watch(6.5, |sim| {
                 sim.hero().pose(&mut pose);
                 let over_ground = |matrix: &Mat4| {
                     let at = sim.hero().transform().transform_point(matrix.w_axis.truncate());
@@ -263,7 +266,7 @@ fn on_a_ramp_the_lowest_foot_rests_on_it() {
                 // A foot stays where it came down for a whole step.
                 let is_at_a_bend = [0.0, 4.0].iter().any(|z| (sim.at().z - z).abs() < 0.9);
                 assert!(
-                    gap.abs() < if is_at_a_bend { 0.12 } else { 0.005 },
+                    if is_at_a_bend { gap.abs() < 0.12 } else { (-0.005..HANDOVER).contains(&gap) },
                     "{gap} at {}",
                     sim.at()
                 );

@@ -22,6 +22,8 @@ use crate::collision::SKIN;
 const FLAT: f64 = 0.004;
 /// Radians: the most that a step of its own goes round the body by.
 const MAX_PIVOT: f64 = 0.9;
+/// In leg lengths: the least that such a step lands ahead of its hip, in a gait.
+const AHEAD: f64 = 0.1;
 /// Radians still to turn, and the share of its speed that its gaits miss.
 const SHARP_TURN: f64 = 0.25;
 const SHARP_DRIFT: f64 = 0.5;
@@ -173,6 +175,13 @@ impl<'a> Footing<'a> {
                 }
                 offset += (gain * (STEP_TIME * self.context.def.pace / 2.0))
                     .clamp_length_max(0.3 * leg.length);
+                if swing.timing == Timing::Own && self.gaits.are_stepping() {
+                    // Late in its clip's plant, it would only be left behind again.
+                    let way = self.velocity.normalize_or_zero();
+                    let then =
+                        (leg.ankle - leg.hip).xz() + offset - self.velocity * swing.seconds_left;
+                    offset += way * (AHEAD * leg.length - then.dot(way)).max(0.0);
+                }
                 leg.ankle.xz() + offset + (gain - self.velocity) * swing.seconds_left
             }
         };

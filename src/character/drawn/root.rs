@@ -68,7 +68,11 @@ impl Root {
         let is_on_ground = |it| matches!(it, Support::Feet | Support::Skin | Support::Belly);
         let climb = match support {
             _ if dt == 0.0 => self.climb,
-            _ if is_on_ground(support) => rest.gradient.dot(moved.xz()) / dt,
+            _ if is_on_ground(support) => {
+                // A slope may have begun within the tick.
+                let (rise, stair) = (rest.gradient.dot(moved.xz()), body.settings().step_height);
+                rise.clamp((moved.y - stair).min(0.0), (moved.y + stair).max(0.0)) / dt
+            }
             Support::Grab | Support::Hands => 0.0,
             _ => moved.y / dt,
         };

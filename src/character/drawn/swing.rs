@@ -137,7 +137,7 @@ pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg],
         let may_leave = footing.may_fly || !holds || (0..count).any(bears);
         let is_astray = || is_at_rest && 2 * swings < count && is_worst_stray(footing, feet, index);
         if must_leave && !may_leave && footing.is_upset {
-            hurry(footing, feet);
+            hurry(footing, feet, legs);
         } else if may_leave {
             let own =
                 || (must_leave || is_astray()).then(|| Swing::new(STEP_TIME * pace, Timing::Own));
@@ -149,10 +149,15 @@ pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg],
 }
 
 /// Has the feet that are in the air finish their steps soon. An action's are left as they were made.
-fn hurry(footing: &Footing, feet: &mut [FootState]) {
+fn hurry(footing: &Footing, feet: &mut [FootState], legs: &[Leg]) {
     let pace = footing.context.def.pace;
-    for swing in feet.iter_mut().filter_map(|foot| foot.swing.as_mut()) {
-        let seconds = (STEP_TIME * (1.0 - swing.progress) * 0.7).max(SETTLE_TIME) * pace;
+    for (foot, leg) in feet.iter_mut().zip(legs) {
+        let Some(swing) = &mut foot.swing else { continue };
+        // It has the time to get under its hip, or it would be left behind in its turn.
+        let behind = (leg.hip - leg.ankle).xz() - foot.offset.value;
+        let way = behind.dot(footing.velocity.normalize_or_zero()).max(0.0) / leg.length;
+        let seconds = (SETTLE_TIME + STEP_TIME * way) * pace;
+        let seconds = seconds.max(STEP_TIME * (1.0 - swing.progress) * 0.7 * pace);
         if swing.timing == Timing::Clip
             && swing.seconds_left > 1.5 * seconds
             && footing.gaits.share > 0.0
