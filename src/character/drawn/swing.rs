@@ -26,6 +26,8 @@ const YAW_STRAY: f64 = 0.12;
 const LEFT_BEHIND: f64 = 0.36;
 /// That margin: as a rule, and if its gait is about to lift it anyway.
 const MARGINS: [f64; 2] = [0.12, 0.3];
+/// Likewise: the longest step that takes no longer than usual.
+const USUAL_STEP: f64 = 0.6;
 /// Likewise: a foot that leaves this far from its clip is late.
 const LATE: f64 = 0.25;
 /// Seconds ahead that being left behind is foreseen, as another foot may have to come down first.
@@ -111,7 +113,7 @@ fn is_lifted(footing: &Footing, leg: &Leg) -> bool {
 /// Ends the swings that are over, and begins those that are due. Unless feet `hold`, they only
 /// follow their clips.
 pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg], holds: bool) {
-    let (pace, count) = (footing.context.def.pace, feet.len());
+    let count = feet.len();
     // One that has only just come down takes its turn on the ground.
     let (mut is_free, mut swings) = ([false; MAX_FEET], 0);
     for (index, (foot, leg)) in feet.iter_mut().zip(legs).enumerate() {
@@ -139,8 +141,7 @@ pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg],
         if must_leave && !may_leave && footing.is_upset {
             hurry(footing, feet, legs);
         } else if may_leave {
-            let own =
-                || (must_leave || is_astray()).then(|| Swing::new(STEP_TIME * pace, Timing::Own));
+            let own = || (must_leave || is_astray()).then(|| own_step(footing, foot, leg));
             let swing = asked.or_else(own);
             swings += usize::from(swing.is_some());
             feet[index].swing = swing;
@@ -176,6 +177,15 @@ fn is_left_behind(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) 
     soon.length_squared() > furthest * furthest && soon.dot(footing.velocity) < 0.0
 }
 
+/// A longer way takes longer.
+fn own_step(footing: &Footing, foot: &FootState, leg: &Leg) -> Swing {
+    let way = (foot.offset.value.length() + footing.speed * STEP_TIME) / leg.length;
+    Swing::new(
+        STEP_TIME * footing.context.def.pace * (way / USUAL_STEP).sqrt().clamp(1.0, 1.4),
+        Timing::Own,
+    )
+}
+
 /// The swing that its clips have a planted foot in.
 fn asked_for(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) -> Option<Swing> {
     let settle = SETTLE_TIME * footing.context.def.pace;
@@ -185,7 +195,7 @@ fn asked_for(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) -> Op
         Some(landing)
             if landing.seconds < step && foot.offset.value.length() > LATE * leg.length =>
         {
-            return Some(Swing::new(step, Timing::Own));
+            return Some(own_step(footing, foot, leg));
         }
         Some(landing) => Some(landing.seconds).filter(|&seconds| seconds > settle)?,
         None if is_lifted(footing, leg) && !footing.gaits.are_stepping() => settle,
