@@ -8,6 +8,8 @@ use crate::glam::Vec3Swizzles;
 const CREEP: f64 = 1.2;
 /// In m/s², sideways.
 const STEERING: f64 = 3.0;
+/// Seconds in which it is drawn going down. Any quicker, the hips pop.
+const LIE_BACK: f64 = 0.22;
 
 /// The mode `slide`: a press of crouch at a run drops it at once, lower than its crouch. It slides
 /// until it slows or crouch is released, and longer downhill or on ice.
@@ -73,7 +75,7 @@ impl Mode for Slide {
         step.jump_if_pressed();
         step.fall();
 
-        let pose = ModePose::clip("slide").blend(0.1).lying();
+        let pose = ModePose::clip("slide").blend(LIE_BACK).lying();
         step.set_pose(pose.facing(step.velocity().xz()));
         let is_over = is_spent || step.input().stance != Stance::Crouch || step.ground().is_none();
         if is_over && step.set_stance(Stance::Crouch) {

@@ -134,7 +134,7 @@ fn each_measure_can_fail() {
 }
 
 #[test]
-fn edges_landings_dives_and_beaches_do_not_jerk_the_hips_or_the_camera() {
+fn edges_landings_slides_dives_and_beaches_do_not_jerk_the_hips_or_the_camera() {
     let edge = format!("mesh = [{FLOOR}, {{ min = [-2, 0, 0], max = [2, 0.5, 2] }}]");
     let beach = "mesh = [{ vertices = [[-8, -3, 0], [8, -3, 0], [-8, 3, 16], [8, 3, 16]], triangles = [[0, 2, 1], [1, 2, 3]] }]\n\
         water = [{ min = [-8, -9, -9], max = [8, 0, 8] }]";
@@ -143,6 +143,10 @@ fn edges_landings_dives_and_beaches_do_not_jerk_the_hips_or_the_camera() {
         (
             &*edge,
             "at = [0, 0, -2]\nmoves = ['crouch_jump']\ninput = [{ move = [0, 2] }, { time = 0.4, jump = true }, { time = 0.6, crouch = true }]",
+        ),
+        (
+            &*edge,
+            "at = [9, 0, -9]\nmoves = ['slide']\ninput = [{ move = [0, 4] }, { time = 1, crouch = true }]",
         ),
         (beach, "at = [0, -1.5, 1]\ninput = [{ move = [0, 1.5] }]"),
         (
