@@ -167,6 +167,12 @@ fn edges_landings_slides_dives_and_beaches_do_not_jerk_the_hips_or_the_camera() 
     }
 }
 
+#[test]
+fn a_stroke_that_is_played_on_land_fades_out_from_the_floor() {
+    let case = on_a_floor("input = [{ time = 0.2, play = 'Swim' }]", 4.0);
+    case.expect(Expect::always().lurch(..0.2)).assert_passes();
+}
+
 fn sim(def: &CharacterDef) -> Sim {
     Sim::with_def(def, &Site::floor(Kind::Mesh), 60.0, [0.0; 3])
 }

@@ -208,15 +208,25 @@ impl DrawContext<'_> {
         lift
     }
 
-    /// What that and the policies of its clips make of a pose whose `lowest` bone is at a height.
-    pub(super) fn snap(&self, lowest: f32) -> Snap {
+    /// A swimmer that has found its feet is still afloat, until it has stood up. One that plays a
+    /// stroke as an action is not.
+    pub(super) fn is_afloat(&self, was_afloat: bool) -> bool {
+        let clip = self.body.mode_pose().and_then(|pose| self.def.clip_named(pose.clip));
+        if clip.is_some_and(|clip| self.def.clips[clip.index()].lift != 0.0) {
+            self.animator.action.is_none()
+        } else {
+            was_afloat && self.lift() != 0.0
+        }
+    }
+
+    /// What the lifts and policies of its clips make of a pose whose `lowest` bone is at a height.
+    pub(super) fn snap(&self, lowest: f32, is_afloat: bool) -> Snap {
         let (mut lift, mut snapped, mut free) = (0.0, 0.0, 0.0);
         self.animator.controller.stack().for_each_share(&self.def.rig, |clip, share| {
             let facts = &self.def.clips[clip.index()];
             lift += share * facts.lift;
             match facts.feet {
-                // A swimmer that has found its feet is still afloat, until it has stood up.
-                FeetPolicy::Snap if facts.lift != 0.0 && self.animator.action.is_none() => {}
+                FeetPolicy::Snap if facts.lift != 0.0 && is_afloat => {}
                 FeetPolicy::Snap => snapped += share,
                 FeetPolicy::Lift => {}
                 FeetPolicy::Free => free += share,
@@ -240,15 +250,20 @@ impl DrawContext<'_> {
         }
     }
 
-    pub(super) fn rest_tucked(&self, measured: Measured, pose: &Pose) -> Rest {
-        Rest::at(self.snap(self.lowest(measured, pose)).raise - SKIN)
+    pub(super) fn rest_tucked(&self, measured: Measured, pose: &Pose, is_afloat: bool) -> Rest {
+        Rest::at(self.snap(self.lowest(measured, pose), is_afloat).raise - SKIN)
     }
 
     /// With no legs to bend, the whole model goes up or down on a slope: by as much as leaves its
     /// feet as near to that as they would be to a level floor.
-    pub(super) fn rest_on_skin(&self, measured: Measured, pose: &mut Pose) -> Rest {
+    pub(super) fn rest_on_skin(
+        &self,
+        measured: Measured,
+        pose: &mut Pose,
+        is_afloat: bool,
+    ) -> Rest {
         let (ground, gradient) = (self.ground(), self.floor_gradient());
-        let rest = Rest { gradient, ..self.rest_tucked(measured, pose) };
+        let rest = Rest { gradient, ..self.rest_tucked(measured, pose, is_afloat) };
         let middle = ground.under(DVec2::ZERO);
         if gradient == DVec2::ZERO && middle.is_none_or(|spot| spot.contact.normal.y >= LEVEL) {
             return rest;
@@ -264,13 +279,13 @@ impl DrawContext<'_> {
         Rest { eased: rises.reduce(f64::max).unwrap_or(0.0), ..rest }
     }
 
-    pub(super) fn rest_on_belly(&self, measured: Measured, pose: &Pose) -> Rest {
+    pub(super) fn rest_on_belly(&self, measured: Measured, pose: &Pose, is_afloat: bool) -> Rest {
         let middle = self.ground().under(DVec2::ZERO).map_or(0.0, |spot| spot.height.min(0.0));
         let sink = self.body.mode_pose().map_or(0.0, |pose| pose.sink);
         Rest {
             eased: middle - sink,
             gradient: self.floor_gradient(),
-            ..self.rest_tucked(measured, pose)
+            ..self.rest_tucked(measured, pose, is_afloat)
         }
     }
 

@@ -40,6 +40,7 @@ pub(crate) struct DrawnBody {
     sway: Sway,
     feet: Feet,
     holds: Holds,
+    is_afloat: bool,
 }
 
 impl DrawnBody {
@@ -50,6 +51,7 @@ impl DrawnBody {
             sway: Sway::default(),
             feet: Feet::showing(adjustments.foot_fits),
             holds: Holds::showing(adjustments.ik_targets),
+            is_afloat: false,
         }
     }
 
@@ -92,6 +94,7 @@ impl DrawnBody {
         if before.is_none() {
             *self = Self::default();
         }
+        self.is_afloat = context.is_afloat(self.is_afloat);
         let survey = match support {
             Support::Feet => context.ground().survey(self.feet.bounds(context)),
             // No limb push keeps a climber's feet out of its wall.
@@ -107,16 +110,17 @@ impl DrawnBody {
         if let Some(legs) = &legs
             && support == Support::Feet
         {
-            let snap = context.snap(legs.lowest_sole(context.def.rig.anatomy().feet.len()));
+            let lowest = legs.lowest_sole(context.def.rig.anatomy().feet.len());
+            let snap = context.snap(lowest, self.is_afloat);
             let footing = Footing::new(context, &self.sway, &self.root, snap, survey, legs);
             let (rest, legs) = self.feet.plant(&footing, before);
             self.root.rise(context, support, &rest);
             self.feet.fit(&footing, &legs, self.root.offset().y);
         } else {
             let rest = match support {
-                Support::Skin => context.rest_on_skin(measured, pose),
-                Support::Belly => context.rest_on_belly(measured, pose),
-                Support::Tuck => context.rest_tucked(measured, pose),
+                Support::Skin => context.rest_on_skin(measured, pose, self.is_afloat),
+                Support::Belly => context.rest_on_belly(measured, pose, self.is_afloat),
+                Support::Tuck => context.rest_tucked(measured, pose, self.is_afloat),
                 Support::Grab | Support::Hands => context.rest_under_hands(support, measured, pose),
                 Support::Air | Support::Feet => context.rest_in_air(),
             };

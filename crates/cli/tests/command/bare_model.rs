@@ -58,7 +58,7 @@ fn every_model_of_the_corpus_passes_with_no_set_up() {
     for model in models {
         let (out, warnings) = folder.run(&["run", "--model", &model], 0);
         // The clips of `clip_names_*` have names, but no motion.
-        let crouches = !["Fox", "kenney", "clip_names"].iter().any(|name| model.contains(name));
+        let crouches = !["kenney", "clip_names"].iter().any(|name| model.contains(name));
         assert_eq!((out.contains("stance_blocked"), warnings.as_str()), (crouches, ""), "{model}");
     }
 }
