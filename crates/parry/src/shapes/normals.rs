@@ -89,7 +89,7 @@ fn of_hull((vertices, triangles): (Vec<Vector>, Vec<[u32; 3]>)) -> Vec<DVec3> {
         let outward = (vertex(b) - vertex(a)).cross(normal).normalize();
         let angle = DVec2::new(next.dot(normal), next.dot(outward)).to_angle().abs();
         // Closer than a ball's, since a corner has only those of a ball's that lie between its edges.
-        let steps = (2.0 * angle / STEP).ceil();
+        let steps = (4.0 * angle / STEP).ceil();
         for step in 1..steps as u32 {
             let way = DVec2::from_angle(angle * f64::from(step) / steps);
             normals.push(normal * way.x + outward * way.y);
