@@ -44,21 +44,21 @@ pub use wall::{WallJump, WallSlide};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Move {
-    /// See [`Ladder`](crate::moves::Ladder). It needs no listing.
+    /// See [`Ladder`]. It needs no listing.
     Ladder,
-    /// See [`Mantle`](crate::moves::Mantle).
+    /// See [`Mantle`].
     Mantle,
-    /// See [`Swim`](crate::moves::Swim). It can mantle out of the water, and needs no listing.
+    /// See [`Swim`]. It can mantle out of the water, and needs no listing.
     Swim,
-    /// See [`Slide`](crate::moves::Slide).
+    /// See [`Slide`].
     Slide,
-    /// See [`Dash`](crate::moves::Dash).
+    /// See [`Dash`].
     Dash,
-    /// See [`WallSlide`](crate::moves::WallSlide).
+    /// See [`WallSlide`].
     WallSlide,
-    /// See [`WallJump`](crate::moves::WallJump). It slides down walls too.
+    /// See [`WallJump`]. It slides down walls too.
     WallJump,
-    /// See [`CrouchJump`](crate::moves::CrouchJump).
+    /// See [`CrouchJump`].
     CrouchJump,
     /// The [prone](crate::Stance::Prone) stance.
     Prone,

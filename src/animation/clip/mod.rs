@@ -182,6 +182,6 @@ impl Clip {
     }
 }
 
-/// The name of markers in one [`Rig`]. Markers of the same name share it.
+/// The name of markers in one [`Rig`](crate::Rig). Markers of the same name share it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MarkerId(pub(crate) u32);

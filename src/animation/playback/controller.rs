@@ -191,7 +191,7 @@ impl AnimationController {
             .map_or(0.0, |part| part.time)
     }
 
-    /// [`is_running`](Self::is_running), for any layer.
+    /// Whether a layer's clip is a loop, or a one-shot that has not ended.
     pub fn is_running_on(&self, layer: LayerId) -> bool {
         self.state.queue(layer).is_some_and(|queue| queue.owes_end_event)
             || self
