@@ -10,6 +10,7 @@ use crate::{
 };
 
 type Member = Or<(With<Character>, With<LevelGeometry>)>;
+type DisabledMember = (With<Disabled>, Member);
 
 /// What the thing in the world is made from.
 type Recipe = (
@@ -22,7 +23,7 @@ type Recipe = (
 pub fn put_away(
     mut commands: Commands,
     mut simulation: ResMut<Simulation>,
-    disabled: Query<(Entity, Recipe, Has<Built>), (With<Disabled>, Member)>,
+    disabled: Query<(Entity, Recipe, Has<Built>), DisabledMember>,
     mut events: MessageReader<AssetEvent<CharacterAsset>>,
 ) {
     let reloaded = reloaded(&mut events);

@@ -113,7 +113,8 @@ pub(super) fn send(
     bodiless: Query<Entity, (With<Character>, Without<ProxyBody>)>,
     chosen: Query<&CharacterProxy>,
     mut stand_ins: Query<StandIn>,
-    (others, bodies): (Query<Other, Without<ProxyOf>>, Query<(&RigidBody, Margin)>),
+    others: Query<Other, Without<ProxyOf>>,
+    bodies: Query<(&RigidBody, Margin)>,
 ) {
     let layers_of = |character: &surefoot::Character| {
         CollisionLayers::new(character.collision_filter().layers.bits(), link.filter)
