@@ -77,7 +77,7 @@ impl Episode {
             shell,
             pieces,
             players,
-            lurch: LURCH * model.scale.max(1.0) / hz.min(60.0),
+            lurch: lurch_limit(model, hz),
         }
     }
 
@@ -111,7 +111,7 @@ impl Episode {
             shell: vec![map.piece.clone()],
             pieces: Vec::new(),
             players,
-            lurch: LURCH * model.scale.max(1.0) / hz.min(60.0),
+            lurch: lurch_limit(model, hz),
             bounds: String::new(),
         }
     }
@@ -138,6 +138,10 @@ impl Episode {
         }
         best
     }
+}
+
+fn lurch_limit(model: &Model, hz: f64) -> f64 {
+    LURCH * model.scale.max(1.0) / hz.min(60.0)
 }
 
 fn tick_rate(dice: &mut Dice) -> f64 {
