@@ -92,10 +92,10 @@ impl Character {
         pose: &mut Pose,
         dt: f64,
     ) {
-        let Self { def, animator, posture, body, drawn, previous, .. } = self;
+        let Self { def, input, animator, posture, body, drawn, previous, .. } = self;
         let moved = body.position() - start - DVec3::Y * body.motor.tucked;
-        if body.is_grounded() {
-            animator.locomotion.feel_grade(&def.0, moved);
+        if let Some(floor) = body.ground() {
+            animator.locomotion.feel_grade(&def.0, floor, moved);
         }
         let twisted = f64::from(posture.aim.twist - previous.adjustments.aim.twist);
         let (def, facing) = (&*def.0, Yaw::NONE.and(posture.facing));
@@ -110,6 +110,7 @@ impl Character {
             scenery,
             moved,
             conveyed,
+            wish: animator.wished_velocity(input),
             twisted,
             facing,
             dt,

@@ -12,6 +12,9 @@ use crate::animation::pose::kernels::{in_frame_of, product};
 use crate::animation::{Forward, Humanoid, JointId, Leg, Limb, Pose, Rig, Skeleton};
 use crate::base::math::{rotation_by, turn_between, twist_of, yaw_of, yaw_rotation};
 
+/// The share of a leg's length by which its hip stays over its ankle, if the source's does.
+const FOLD: f64 = 0.5;
+
 pub(super) struct Retarget<'a> {
     from: RestingHumanoid<'a>,
     to: RestingHumanoid<'a>,
@@ -93,9 +96,10 @@ impl<'a> Retarget<'a> {
         to.settle(self.to.skeleton);
         self.place_hips(from, to);
         to.settle(self.to.skeleton);
-        self.place_ankles(from, to);
+        let (ankles, rise) = self.find_ankles(from, to);
+        self.move_hips(to, DVec3::Y * rise);
         to.settle(self.to.skeleton);
-        self.lift_soles(from, to);
+        self.place_ankles(from, to, ankles);
         to.settle(self.to.skeleton);
     }
 
@@ -134,6 +138,10 @@ impl<'a> Retarget<'a> {
     fn place_hips(&self, from: &Pose, to: &mut Pose) {
         let wanted = self.scaled(between_legs(&self.from, 0, |joint| from.point(joint)));
         let shift = wanted - between_legs(&self.to, 0, |joint| to.point(joint));
+        self.move_hips(to, shift);
+    }
+
+    fn move_hips(&self, to: &mut Pose, shift: DVec3) {
         let frame = to.frame_of(self.to.skeleton, self.to.base).as_dmat4();
         if let Some(mut local) = to.local.get(self.to.base) {
             local.translation += frame.inverse().transform_vector3(shift).as_vec3();
@@ -141,32 +149,45 @@ impl<'a> Retarget<'a> {
         }
     }
 
-    fn place_ankles(&self, from: &Pose, to: &mut Pose) {
+    /// Where its ankles go, and the metres that its hips must rise by. Big feet lift their ankles, and
+    /// a knee flips over if those come too near the hips.
+    fn find_ankles(&self, from: &Pose, to: &Pose) -> ([DVec3; 2], f64) {
         let heading = yaw_rotation(twist_of(self.turn_of(from, self.from.pelvis)));
-        for (own, other) in self.to.legs.iter().zip(&self.from.legs) {
-            let ([hip, knee, _], [other_hip, _, other_ankle]) =
+        let mut rise: f64 = 0.0;
+        let ankles = [0, 1].map(|side| {
+            let (own, other) = (&self.to.legs[side], &self.from.legs[side]);
+            let ([hip, _, ankle], [other_hip, _, other_ankle]) =
                 (own.limb.joints(), other.limb.joints());
             // Wider hips keep the feet further apart.
             let wider = (self.to.at(hip) - self.scaled(self.from.at(other_hip))).with_y(0.0);
-            let wanted = self.scaled(from.point(other_ankle))
-                + heading * wider
-                + self.tiptoe(from, own, other).unwrap_or_default();
-            let bend = self.links[knee.index()]
-                .map_or(heading, |(partner, _)| self.turn_of(from, partner));
-            to.bend(self.to.skeleton, own.limb, wanted, bend * self.to.front, DQuat::IDENTITY);
-        }
+            let plain = self.scaled(from.point(other_ankle)) + heading * wider;
+            let mut wanted = plain + self.tiptoe(from, own, other).unwrap_or_default();
+
+            // A sole goes no further under the floor than the source's does.
+            let joints = other.toe.into_iter().chain([other_ankle]);
+            let sunk = joints.map(|it| from.point(it).y - self.from.at(it).y).fold(0.0, f64::min);
+            if let Some(sole) = self.to.soles[side].height(to) {
+                wanted.y = wanted.y.max(sunk * self.ratio + to.point(ankle).y - sole);
+            }
+            let least = (to.point(hip).y - plain.y).min(FOLD * leg_length(&self.to));
+            rise = rise.max(wanted.y + least - to.point(hip).y);
+            wanted
+        });
+        (ankles, rise * self.uprightness(from))
     }
 
-    /// A sole goes no further under the floor than the source's does.
-    fn lift_soles(&self, from: &Pose, to: &mut Pose) {
-        for ((own, sole), other) in self.to.legs.iter().zip(&self.to.soles).zip(&self.from.legs) {
-            let joints = other.toe.into_iter().chain([other.limb.joints()[2]]);
-            let sunk = joints.map(|it| from.point(it).y - self.from.at(it).y).fold(0.0, f64::min);
-            let lift = sole.height(to).map_or(0.0, |height| sunk * self.ratio - height);
-            if lift > 0.0 {
-                let wanted = to.point(own.limb.joints()[2]) + DVec3::Y * lift;
-                to.bend(self.to.skeleton, own.limb, wanted, self.to.front, DQuat::IDENTITY);
-            }
+    /// From 0 to 1. One that lies has its feet behind it, where they have room.
+    fn uprightness(&self, from: &Pose) -> f64 {
+        let [hips, ankles] =
+            [0, 2].map(|joint| between_legs(&self.from, joint, |it| from.point(it)));
+        (3.0 * (hips - ankles).normalize_or_zero().y - 1.0).clamp(0.0, 1.0)
+    }
+
+    fn place_ankles(&self, from: &Pose, to: &mut Pose, ankles: [DVec3; 2]) {
+        for (leg, ankle) in self.to.legs.iter().zip(ankles) {
+            let knee = self.links[leg.limb.joints()[1].index()];
+            let turn = self.turn_of(from, knee.map_or(self.from.pelvis, |(partner, _)| partner));
+            to.bend(self.to.skeleton, leg.limb, ankle, turn * self.to.front, DQuat::IDENTITY);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::animation::{
     AnimationController, Easing, LayerId, Play, PlayId, TIME_SLACK, Transition,
 };
 use crate::base::math::{wrap_angle, yaw_of};
-use crate::body::{Body, BodyEvent, ModePose, Name, Stance};
+use crate::body::{Body, BodyEvent, Contact, ModePose, Name, Stance};
 use crate::character::Role;
 use crate::character::def::Definition;
 use crate::character::def::gaits::{Gaits, Position};
@@ -39,6 +39,11 @@ const STRETCHES: [f64; 2] = [0.75, 1.2];
 /// The share that a stride is shorter by on a grade of 1, and the metres over which a grade is felt.
 const SHORTER_ON_GRADES: f64 = 0.3;
 const GRADE_SPAN: f64 = 0.8;
+/// Metres, for a 1.8 m person: what counts as stairs.
+const LOWEST_RISER: f64 = 0.05;
+const LONGEST_TREAD: f64 = 0.7;
+/// The least and greatest share of its length that a step takes, to be a whole number of treads.
+const FITS: [f64; 2] = [0.7, 1.15];
 
 /// What a clip is played for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +70,9 @@ pub(crate) struct Locomotion {
     pub twist: f64,
     /// The rise of its last few steps, for each metre of them.
     pub grade: f64,
+    /// Metres between the risers of the stairs that it is on, or 0; and since the last of them.
+    pub tread: f64,
+    pub since_riser: f64,
     /// How its next clip comes in, in place of the usual blend.
     pub resume_with: Option<Transition>,
 }
@@ -139,7 +147,19 @@ impl Locomotion {
     }
 
     /// Takes in its body's move along the ground.
-    pub fn feel_grade(&mut self, def: &Definition, moved: DVec3) {
+    pub fn feel_grade(&mut self, def: &Definition, floor: Contact, moved: DVec3) {
+        if self.grade != 0.0 {
+            self.since_riser += moved.xz().length();
+            if self.since_riser > LONGEST_TREAD * def.scale {
+                self.tread = 0.0;
+            }
+        }
+        if moved.y.abs() > LOWEST_RISER * def.scale && floor.gradient() == DVec2::ZERO {
+            let tread = std::mem::take(&mut self.since_riser);
+            if tread < LONGEST_TREAD * def.scale {
+                self.tread += (tread - self.tread) * if self.tread == 0.0 { 1.0 } else { 0.3 };
+            }
+        }
         if moved.y != 0.0 || self.grade != 0.0 {
             let (span, run) = (GRADE_SPAN * def.scale, moved.xz().length());
             let grade = (self.grade * span + moved.y) / (span + run);
@@ -244,9 +264,22 @@ impl Locomotion {
             let can_stretch = def.plants_feet && controller.travel_share() == 0.0;
             let stretch = (1.0 + (hurry - 1.0) * STRETCH_SHARE).clamp(STRETCHES[0], STRETCHES[1]);
             let stretch = stretch * (1.0 - SHORTER_ON_GRADES * self.grade.abs().min(0.7));
+            let stretch = stretch
+                * self.fit_to_treads(f64::from(controller.stride().length()) / 2.0 * stretch);
             let share = if can_stretch { def.looks.stride_stretch } else { 0.0 };
             controller.set_speed_checked(LayerId::BASE, 1.0 / (1.0 + (stretch - 1.0) * share));
         }
+    }
+
+    /// What a `step` of so many metres is multiplied by.
+    fn fit_to_treads(&self, step: f64) -> f64 {
+        if self.tread == 0.0 || step == 0.0 {
+            return 1.0;
+        }
+        // A step over many treads finds one near enough as it is.
+        let treads = (step * FITS[1] / self.tread).floor();
+        let fit = treads * self.tread / step;
+        if treads <= 2.0 && fit >= FITS[0] { fit } else { 1.0 }
     }
 
     fn start(
@@ -343,7 +376,7 @@ impl Locomotion {
 
 /// The velocity that a body is about to have: what walls leave of its `wish`, as far as it can
 /// accelerate toward that.
-pub(super) fn coming_travel(def: &Definition, body: &Body, wish: DVec2) -> DVec2 {
+pub(crate) fn coming_travel(def: &Definition, body: &Body, wish: DVec2) -> DVec2 {
     if def.walks_on_the_spot {
         return wish;
     }

@@ -179,7 +179,7 @@ impl Animator {
     }
 
     #[inline]
-    fn wished_velocity(&self, input: &Wishes) -> DVec2 {
+    pub fn wished_velocity(&self, input: &Wishes) -> DVec2 {
         if self.is_movement_locked() { DVec2::ZERO } else { input.velocity() }
     }
 

@@ -20,6 +20,8 @@ use crate::{Error, Result};
 
 /// Metres: a foot this near its lowest is planted, on a 1.8 m person.
 const PLANT_TOLERANCE: f64 = 0.03;
+/// The share of a person's height from hip to ankle.
+const LEG_SHARE: f64 = 0.467;
 
 impl CharacterDef {
     /// The built-in [mannequin](crate::mannequin).
@@ -132,6 +134,7 @@ impl CharacterDef {
         let graph = StateGraph::new(&rig, settings, blend_time)?;
         let hints = guess::hints(&rig, &body, settings);
         let notes = [rig.warnings(), &hints, &gaps, &graph.lacking_modes(&moves)].concat();
+        let leg_length = leg_length(&rig).unwrap_or(stand / 2.0);
         Ok(Self(Arc::new(Definition {
             turn_speed: check::in_range("turn_speed", turn_speed, 0.0..=f64::INFINITY)?
                 .to_radians(),
@@ -155,8 +158,8 @@ impl CharacterDef {
             caps_limb_push: clips.iter().any(|clip| clip.max_limb_push.is_some()),
             plants_feet,
             looks: Looks::new(settings)?,
-            leg_length: leg_length(&rig).unwrap_or(stand / 2.0),
-            pace: scale.sqrt(),
+            leg_length,
+            pace: scale_for(leg_length / LEG_SHARE).sqrt(),
             gaits,
             strafes,
             guesses,

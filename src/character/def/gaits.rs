@@ -148,8 +148,8 @@ fn line_points(gaits: &[(ClipId, Vec2)]) -> Vec<(ClipId, f32)> {
     points
 }
 
-/// Each strafe goes on the nearest of eight directions. With no gait for going back, those for going
-/// ahead are reversed.
+/// Each strafe goes on the nearest of eight directions. The gaits for going ahead are reversed,
+/// unless one for going back is about as fast.
 fn with_strafes(line: Vec<(ClipId, f32)>, strafes: &[(ClipId, DVec2)]) -> (BlendSpace, Position) {
     if strafes.is_empty() {
         return (BlendSpace::line(line), Position::Speed);
@@ -165,9 +165,17 @@ fn with_strafes(line: Vec<(ClipId, f32)>, strafes: &[(ClipId, DVec2)]) -> (Blend
         points.extend(along(way, &line_points(&distinct(gaits.collect()))));
     }
     let goes_aside = points.iter().any(|point| point.1.y != 0.0);
-    let goes_back = points.iter().any(|point| point.1.x < 0.0 && point.1.y == 0.0);
     let mut reversed = along(Vec2::NEG_X, &line);
-    reversed.retain(|point| point.1.x < 0.0 && !goes_back);
+    reversed.retain(|point| point.1.x < 0.0);
+    let backs = strafes.iter().filter(|it| nearest_ray(it.1.as_vec2().yx()) == Vec2::NEG_X);
+    if let Some(&(clip, velocity)) = backs.max_by(|a, b| a.1.length().total_cmp(&b.1.length())) {
+        let limit = velocity.length() as f32 * ALONE[1];
+        let is_slower = |clip| line.iter().any(|point| point.0 == clip && point.1 < 1.2 * limit);
+        reversed.retain(|point| !is_slower(point.0));
+        if !reversed.is_empty() {
+            points.push((clip, Vec2::NEG_X * limit));
+        }
+    }
     let position = if goes_aside { Position::AheadAndAside } else { Position::Speed };
     (BlendSpace::star(points, reversed), position)
 }

@@ -72,7 +72,7 @@ pub(crate) struct Definition {
     pub hang_offset: f64,
     /// Its size, where a 1.8 m person's is 1.
     pub scale: f64,
-    /// What its speeds and times are multiplied by, to look the same under the same gravity.
+    /// What the speeds and times of its legs are multiplied by, to look the same under the same gravity.
     pub pace: f64,
     /// Radians a second.
     pub turn_speed: f64,

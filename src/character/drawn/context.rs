@@ -38,6 +38,8 @@ pub(crate) struct DrawContext<'a> {
     pub moved: DVec3,
     /// What a conveyor has moved it by, of that.
     pub conveyed: DVec2,
+    /// The X and Z velocity that it wishes for.
+    pub wish: DVec2,
     /// Radians by which its aim has twisted its legs in this tick.
     pub twisted: f64,
     /// From model space to the world's axes.
@@ -256,14 +258,9 @@ impl DrawContext<'_> {
 
     /// With no legs to bend, the whole model goes up or down on a slope: by as much as leaves its
     /// feet as near to that as they would be to a level floor.
-    pub(super) fn rest_on_skin(
-        &self,
-        measured: Measured,
-        pose: &mut Pose,
-        is_afloat: bool,
-    ) -> Rest {
+    pub(super) fn rest_on_skin(&self, tucked: Rest, measured: Measured, pose: &mut Pose) -> Rest {
         let (ground, gradient) = (self.ground(), self.floor_gradient());
-        let rest = Rest { gradient, ..self.rest_tucked(measured, pose, is_afloat) };
+        let rest = Rest { gradient, ..tucked };
         let middle = ground.under(DVec2::ZERO);
         if gradient == DVec2::ZERO && middle.is_none_or(|spot| spot.contact.normal.y >= LEVEL) {
             return rest;
@@ -279,14 +276,10 @@ impl DrawContext<'_> {
         Rest { eased: rises.reduce(f64::max).unwrap_or(0.0), ..rest }
     }
 
-    pub(super) fn rest_on_belly(&self, measured: Measured, pose: &Pose, is_afloat: bool) -> Rest {
+    pub(super) fn rest_on_belly(&self, tucked: Rest) -> Rest {
         let middle = self.ground().under(DVec2::ZERO).map_or(0.0, |spot| spot.height.min(0.0));
         let sink = self.body.mode_pose().map_or(0.0, |pose| pose.sink);
-        Rest {
-            eased: middle - sink,
-            gradient: self.floor_gradient(),
-            ..self.rest_tucked(measured, pose, is_afloat)
-        }
+        Rest { eased: middle - sink, gradient: self.floor_gradient(), ..tucked }
     }
 
     /// Its highest bone is pinned to the bar.

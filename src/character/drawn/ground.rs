@@ -20,6 +20,12 @@ pub(super) struct Spot {
     pub contact: Contact,
 }
 
+impl Spot {
+    pub fn is_flat(&self) -> bool {
+        self.contact.normal.y == 1.0
+    }
+}
+
 /// What one query tells of an area.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Survey {

@@ -5,17 +5,11 @@
 pub(crate) mod adjustments;
 pub(super) mod context;
 mod feet;
-mod foot;
-mod foothold;
-mod footing;
-mod gait;
 mod ground;
 pub(crate) mod holds;
-mod leg;
 mod root;
 mod spring;
 mod sway;
-mod swing;
 pub(crate) mod transform;
 
 use glam::{DVec3, Vec2};
@@ -23,8 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::adjustments::Adjustments;
 use self::context::{DrawContext, Snap, Support};
-use self::feet::Feet;
-use self::footing::Footing;
+use self::feet::{Feet, Footing};
 use self::ground::Survey;
 use self::holds::Holds;
 use self::root::Root;
@@ -117,10 +110,11 @@ impl DrawnBody {
             self.root.rise(context, support, &rest);
             self.feet.fit(&footing, &legs, self.root.offset().y);
         } else {
+            let tucked = || context.rest_tucked(measured, pose, self.is_afloat);
             let rest = match support {
-                Support::Skin => context.rest_on_skin(measured, pose, self.is_afloat),
-                Support::Belly => context.rest_on_belly(measured, pose, self.is_afloat),
-                Support::Tuck => context.rest_tucked(measured, pose, self.is_afloat),
+                Support::Skin => context.rest_on_skin(tucked(), measured, pose),
+                Support::Belly => context.rest_on_belly(tucked()),
+                Support::Tuck => tucked(),
                 Support::Grab | Support::Hands => context.rest_under_hands(support, measured, pose),
                 Support::Air | Support::Feet => context.rest_in_air(),
             };

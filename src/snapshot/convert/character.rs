@@ -247,14 +247,35 @@ fn load_machine(graph: &StateGraph, saved: &v3::Machine) -> Result<Machine> {
 
 impl Locomotion {
     fn save(&self) -> v3::Locomotion {
-        let Self { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with } =
-            *self;
+        let Self {
+            playing,
+            cue,
+            duck,
+            seconds_in_air,
+            is_backing,
+            twist,
+            grade,
+            tread,
+            since_riser,
+            resume_with,
+        } = *self;
         let playing = playing.map(|(part, play)| match part {
             Part::Role(role) => (v3::Part::Role(role), play),
             Part::Stance(stance) => (v3::Part::Stance(stance), play),
             Part::Mode(name) => (v3::Part::Mode(name), play),
         });
-        v3::Locomotion { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with }
+        v3::Locomotion {
+            playing,
+            cue,
+            duck,
+            seconds_in_air,
+            is_backing,
+            twist,
+            grade,
+            tread,
+            since_riser,
+            resume_with,
+        }
     }
 
     fn load(saved: &v3::Locomotion) -> Result<Self> {
@@ -266,6 +287,8 @@ impl Locomotion {
             is_backing,
             twist,
             grade,
+            tread,
+            since_riser,
             resume_with,
         } = *saved;
         resume_with.iter().try_for_each(Transition::check)?;
@@ -274,6 +297,17 @@ impl Locomotion {
             v3::Part::Stance(stance) => (Part::Stance(stance), play),
             v3::Part::Mode(name) => (Part::Mode(name), play),
         });
-        Ok(Self { playing, cue, duck, seconds_in_air, is_backing, twist, grade, resume_with })
+        Ok(Self {
+            playing,
+            cue,
+            duck,
+            seconds_in_air,
+            is_backing,
+            twist,
+            grade,
+            tread,
+            since_riser,
+            resume_with,
+        })
     }
 }

@@ -116,6 +116,10 @@ pub(crate) struct Locomotion {
     pub twist: f64,
     #[serde(default)]
     pub grade: f64,
+    #[serde(default)]
+    pub tread: f64,
+    #[serde(default)]
+    pub since_riser: f64,
     pub resume_with: Option<Transition>,
 }
 

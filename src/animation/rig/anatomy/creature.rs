@@ -16,11 +16,21 @@ pub(super) fn legs(tree: &BodyTree) -> Vec<(JointId, Option<Limb>)> {
             ankles.push(joint);
         }
     }
+    let mut by_shape = ankles_by_shape(tree);
     if ankles.is_empty() {
-        ankles = ankles_by_shape(tree);
+        ankles = std::mem::take(&mut by_shape);
     }
     ankles.truncate(MAX_FEET);
     ankles.sort_by(|&a, &b| tree.at(b).x.total_cmp(&tree.at(a).x));
+    // A beast's forefeet are often named hands.
+    let is_known = |ankle: JointId, known: &[JointId]| {
+        known.iter().any(|&other| tree.carries(other, ankle) || tree.carries(ankle, other))
+    };
+    for pair in by_shape.chunks(2) {
+        if ankles.len() + 2 <= MAX_FEET && !pair.iter().any(|&ankle| is_known(ankle, &ankles)) {
+            ankles.extend(pair);
+        }
+    }
 
     let leg = |ankle: JointId| {
         let carries_another =

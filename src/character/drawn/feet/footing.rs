@@ -6,16 +6,18 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::adjustments::tilt_rotation;
-use super::context::{DrawContext, Snap};
 use super::gait::Gaits;
-use super::ground::Survey;
 use super::leg::Leg;
-use super::root::Root;
-use super::sway::Sway;
 use super::swing::{STEP_TIME, Swing, Timing};
 use crate::base::math::{Yaw, flat};
+use crate::character::animator::locomotion::coming_travel;
 use crate::character::def::foot_tracks::LegsPose;
+use crate::character::drawn::adjustments::tilt_rotation;
+use crate::character::drawn::context::{DrawContext, Snap};
+use crate::character::drawn::ground::{Spot, Survey};
+use crate::character::drawn::root::Root;
+use crate::character::drawn::spring::smoothstep;
+use crate::character::drawn::sway::Sway;
 use crate::collision::SKIN;
 
 /// Metres, for a 1.8 m person: a ball that is no higher than this over its heel bears the weight.
@@ -27,6 +29,12 @@ const AHEAD: f64 = 0.1;
 /// Radians still to turn, and the share of its speed that its gaits miss.
 const SHARP_TURN: f64 = 0.25;
 const SHARP_DRIFT: f64 = 0.5;
+/// In m/s²: no leg keeps its foot down if the square of its speed, over its length, is more.
+const FASTEST_WALK: f64 = 9.8;
+/// In m/s, for a 1.8 m person: where a walk turns into a run.
+const RUNNING: [f64; 2] = [1.8, 3.2];
+/// Of a swinging foot in m/s²: at rest, more for each m/s of the body, and at most.
+const ACCELERATION: [f64; 3] = [70.0, 35.0, 230.0];
 
 /// Where and how a swing ends.
 #[derive(Default)]
@@ -40,7 +48,7 @@ pub(super) struct Arrival {
     pub skating: DVec2,
 }
 
-pub(super) struct Footing<'a> {
+pub(in crate::character::drawn) struct Footing<'a> {
     pub context: &'a DrawContext<'a>,
     pose: &'a LegsPose,
     pub sway: &'a Sway,
@@ -51,15 +59,21 @@ pub(super) struct Footing<'a> {
     /// Of the body over its ground, and of the pelvis upward, in m/s.
     pub velocity: DVec2,
     pub climb: f64,
+    /// The velocity that it is changing to, if that is sharply.
+    coming: DVec2,
     /// The part of that velocity which its gaits do not step out, and the greater of their two speeds.
     pub drift: DVec2,
     pub speed: f64,
+    /// From 0 at a walk to 1 at a run.
+    pub running: f64,
+    /// Its feet keep to the ground that they touch.
+    pub holds: bool,
     /// Radians that its stride has still to turn by.
     to_turn: f64,
     /// It turns or changes speed too sharply for its gaits to keep up. Only then may a foot go out
     /// of turn, or it might never get back in step.
     pub is_upset: bool,
-    pub gaits: Gaits,
+    pub(super) gaits: Gaits,
     pub survey: Survey,
     /// Metres that the feet's policy adds to the model's height.
     pub raise: f64,
@@ -91,11 +105,22 @@ impl<'a> Footing<'a> {
             (root.velocity - stepped, context.posture.left_to_turn - sway.stride.value);
         let speed = root.velocity.length_squared().max(gaits.velocity.length_squared()).sqrt();
         let is_adrift = drift.length_squared() > (SHARP_DRIFT * speed) * (SHARP_DRIFT * speed);
+        let is_upset = to_turn.abs() > SHARP_TURN || is_adrift;
+        let DrawContext { def, animator, body, wish, .. } = *context;
+        let coming = if is_upset && animator.action.is_none() {
+            coming_travel(def, body, wish)
+        } else {
+            root.velocity
+        };
+        let must_run = root.velocity.length_squared() > FASTEST_WALK * def.leg_length;
         Self {
+            coming,
+            running: smoothstep(RUNNING[0], RUNNING[1], speed / def.pace),
+            holds: def.looks.foot_planting && body.mode_pose().is_none(),
             drift,
             speed,
             to_turn,
-            is_upset: to_turn.abs() > SHARP_TURN || is_adrift,
+            is_upset,
             context,
             pose,
             sway,
@@ -106,7 +131,7 @@ impl<'a> Footing<'a> {
             gaits,
             survey,
             raise,
-            may_fly,
+            may_fly: may_fly || must_run,
             stride,
             hips: context.facing.and(sway.trunk.hips.into()),
             twist,
@@ -136,6 +161,10 @@ impl<'a> Footing<'a> {
             foot_length: f64::from(foot.length).max(0.05 * self.context.def.leg_length),
             spare: 0.0,
             looseness: 0.0,
+            flight: 0.0,
+            give: self.running,
+            travel: None,
+            velocity: DVec2::ZERO,
             clip_hip: hip.xz(),
             hip: self.place_hip(hip),
             extension: points.extension.into(),
@@ -143,16 +172,13 @@ impl<'a> Footing<'a> {
         }
     }
 
-    /// How the foot of an `index` comes down from a swing. If it `holds`, that is at rest on the ground.
-    pub fn arrival(
-        &self,
-        index: usize,
-        leg: &Leg,
-        swing: &Swing,
-        stretch: f64,
-        holds: bool,
-    ) -> Arrival {
-        let landing = self.gaits.landing(index).filter(|_| swing.timing == Timing::Clip);
+    /// How the foot of an `index` comes down from a swing. If its feet hold, that is at rest on the ground.
+    pub(super) fn arrival(&self, index: usize, leg: &Leg, swing: &Swing, stretch: f64) -> Arrival {
+        let landing = self.gaits.landing(index).filter(|landing| match swing.timing {
+            Timing::Clip => true,
+            Timing::Own => landing.seconds <= swing.seconds_left,
+            Timing::Hurried => false,
+        });
 
         // It goes to where its clips will have it once the turn is over.
         let to_turn = self.to_turn;
@@ -169,24 +195,24 @@ impl<'a> Footing<'a> {
             None => {
                 // It lands ahead by what the body gains on it in half of a step: ahead of its hip,
                 // if its clip is nowhere near coming down.
-                let mut gain = self.drift;
+                let mut gain = self.drift + self.coming - self.velocity;
                 if swing.timing == Timing::Hurried {
-                    (offset, gain) = ((leg.hip - leg.ankle).xz(), self.velocity);
+                    (offset, gain) = ((leg.hip - leg.ankle).xz(), self.coming);
                 }
                 offset += (gain * (STEP_TIME * self.context.def.pace / 2.0))
                     .clamp_length_max(0.3 * leg.length);
                 if swing.timing == Timing::Own && self.gaits.are_stepping() {
                     // Late in its clip's plant, it would only be left behind again.
-                    let way = self.velocity.normalize_or_zero();
+                    let way = self.coming.normalize_or_zero();
                     let then =
-                        (leg.ankle - leg.hip).xz() + offset - self.velocity * swing.seconds_left;
+                        (leg.ankle - leg.hip).xz() + offset - self.coming * swing.seconds_left;
                     offset += way * (AHEAD * leg.length - then.dot(way)).max(0.0);
                 }
-                leg.ankle.xz() + offset + (gain - self.velocity) * swing.seconds_left
+                leg.ankle.xz() + offset + (gain - self.coming) * swing.seconds_left
             }
         };
-        let foreseen = ankle + self.velocity * swing.seconds_left;
-        if !holds {
+        let foreseen = ankle + self.travel_in(landing.map_or(swing.seconds_left, |it| it.seconds));
+        if !self.holds {
             return Arrival { foreseen, yaw: self.easy_yaw(), ..Arrival::default() };
         }
         Arrival {
@@ -195,6 +221,29 @@ impl<'a> Footing<'a> {
             skating: self.drift - leg.ankle.xz().perp() * self.turning(),
             yaw: self.easy_yaw() + (to_turn / 2.0).clamp(-MAX_PIVOT / 2.0, MAX_PIVOT / 2.0),
         }
+    }
+
+    /// The ground at an offset from the body, unless all of it is level.
+    #[inline]
+    pub fn feel(&self, offset: DVec2) -> Option<Spot> {
+        if self.survey.is_level { None } else { self.context.ground().under(offset) }
+    }
+
+    /// The most that a swinging foot accelerates by, in m/s².
+    pub fn acceleration(&self) -> f64 {
+        let [least, gain, most] = ACCELERATION;
+        (least + gain * self.speed / self.context.def.pace).min(most)
+    }
+
+    /// How far the body will have gone.
+    pub fn travel_in(&self, seconds: f64) -> DVec2 {
+        let change = self.coming - self.velocity;
+        if change == DVec2::ZERO {
+            return self.velocity * seconds;
+        }
+        let whole = (change.length() / self.context.body.settings().acceleration).max(1e-9);
+        let part = seconds.min(whole);
+        self.coming * seconds - change * (part * (1.0 - part / (2.0 * whole)))
     }
 
     /// Radians a second at which its stride turns over its ground.

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::spring::smoothstep;
-use super::sway::soft_limit;
 use crate::base::math::{flat, rotation_by};
+use crate::character::drawn::spring::smoothstep;
+use crate::character::drawn::sway::soft_limit;
 
 /// Shares of a leg's length. Past the first it stretches less than it is asked to, since a knee
 /// snaps as it straightens, and it never gets to the second.
@@ -13,14 +13,18 @@ const STRETCH: [f64; 2] = [0.975, 0.997];
 const EASY: f64 = 0.96;
 /// The first limit is so much less for a foot in the air, which need not be exact.
 const LOOSE: f64 = 0.11;
-/// Likewise: it is drawn up no nearer to its hip than this.
+/// The share of that for a runner's planted foot, whose knee straightens faster than a walker's.
+const RUNNER: f64 = 0.45;
+/// Shares of its length again: it is drawn up no nearer to its hip than the first, and grazes the
+/// ground rather than come nearer than the second.
 const FOLD: f64 = 0.4;
+const TIGHTEST: f64 = 0.25;
 /// Radians.
 const MAX_HEEL: f64 = 0.8;
 
 /// In the terms of a [`Footing`](super::footing::Footing).
 #[derive(Clone, Copy, Default)]
-pub(super) struct Leg {
+pub(in crate::character::drawn) struct Leg {
     /// In model space.
     pub clip_ankle: DVec3,
     pub clip_hip: DVec2,
@@ -38,6 +42,12 @@ pub(super) struct Leg {
     pub spare: f64,
     /// From 0 on the ground to 1 in the middle of a swing.
     pub looseness: f64,
+    /// From 0 to 1: how far it is a runner's leg, and how far one in the air.
+    pub give: f64,
+    pub flight: f64,
+    /// Once it is placed: how far its heel has gone since the last tick, and the m/s of its ball.
+    pub travel: Option<DVec2>,
+    pub velocity: DVec2,
     /// The unit X/Z vector along which the foot would lie flat.
     pub heading: DVec2,
     pub is_on_its_ball: bool,
@@ -51,7 +61,7 @@ pub(super) struct Leg {
 impl Leg {
     fn limits(&self) -> [f64; 2] {
         let [easy, most] = STRETCH.map(|share| (share * self.length).max(self.extension));
-        [easy * (1.0 - LOOSE * self.looseness), most]
+        [easy * (1.0 - LOOSE * self.looseness.max(RUNNER * self.give)), most]
     }
 
     /// From 0 to 1: how far a raised heel would help. The foot must be behind its hip, and not on tiptoe.
@@ -77,19 +87,30 @@ impl Leg {
         self.ankle.y - self.spare + in_clip - self.hip.y
     }
 
+    /// The same over the ground that its foot is flat on.
+    pub fn least_height(&self) -> f64 {
+        FOLD * self.length - self.sole[0].y - self.hip.y
+    }
+
+    /// The height of its ankle, which keeps under its hip: a knee flips over as the two pass.
+    fn unfolded(&self, origin: f64) -> f64 {
+        let aside = (self.hip - self.ankle).xz().length_squared() / 4.0;
+        let below = |share: f64| {
+            let nearest = (share * self.length).min(self.extension);
+            (nearest * nearest - aside).max(0.0).sqrt()
+        };
+        let (hip, ground) = (self.hip.y + origin, self.ankle.y - self.spare);
+        let highest = (hip - below(FOLD)).max(self.clip_ankle.y + origin).max(ground);
+        let tight = below(TIGHTEST) * self.looseness;
+        self.ankle.y.min(if tight > 0.0 { highest.min(hip - tight) } else { highest })
+    }
+
     /// With the model's origin at a height: where the ankle gets to, and the radians that the heel rises by.
     pub fn reach(&self, origin: f64, is_level: bool) -> (DVec3, f64) {
         let (hip, limits) = (self.hip + DVec3::Y * origin, self.limits());
         let distance = hip.distance(self.ankle);
         if distance <= limits[0] + 1e-9 {
-            // A knee flips over as its ankle passes its hip.
-            let nearest = (FOLD * self.length).min(self.extension);
-            let below = (nearest * nearest - (hip - self.ankle).xz().length_squared() / 4.0)
-                .max(0.0)
-                .sqrt();
-            let highest =
-                (hip.y - below).max(self.clip_ankle.y + origin).max(self.ankle.y - self.spare);
-            return (self.ankle.with_y(self.ankle.y.min(highest)), 0.0);
+            return (self.ankle.with_y(self.unfolded(origin)), 0.0);
         }
         let eased = soft_limit(distance, limits);
         let across = DVec3::Y.cross(flat(self.heading));
@@ -98,13 +119,15 @@ impl Leg {
         if trailing > 0.0 {
             let (way, lever) = ((hip - ankle) / distance, across.cross(ankle - toe));
             let gain = lever.dot(way).max(0.3 * self.foot_length);
-            heel = soft_limit((distance - eased) / gain, [MAX_HEEL / 2.0, MAX_HEEL]) * trailing;
+            heel = soft_limit((distance - eased) / gain, [MAX_HEEL / 2.0, MAX_HEEL])
+                * trailing
+                * (1.0 - self.looseness);
             ankle = toe - rotation_by(across * heel) * self.toe;
         }
         // What is still lacking lifts it off the ground. Over a level floor, which it cannot
         // be drawn into, a swinging foot goes toward its hip instead.
         let apart = (hip - ankle).xz().length_squared().min(0.9 * eased * eased);
-        let inward = if is_level { self.looseness } else { 0.0 };
+        let inward = if is_level { self.looseness.max(self.flight) } else { 0.0 };
         let lifted = ankle.with_y(ankle.y.max(hip.y - (eased * eased - apart).sqrt()));
         (lifted.lerp(hip + (ankle - hip).clamp_length_max(eased), inward), heel)
     }

@@ -10,8 +10,8 @@ use super::foot::FootState;
 use super::foothold::Foothold;
 use super::footing::Footing;
 use super::leg::Leg;
-use super::spring::{Spring, smoothstep};
 use crate::animation::MAX_FEET;
+use crate::character::drawn::spring::{Spring, smoothstep};
 
 /// Metres, for a 1.8 m person: a clip that has a sole over this has lifted it.
 const LIFTED: f64 = 0.03;
@@ -29,7 +29,9 @@ const MARGINS: [f64; 2] = [0.12, 0.3];
 /// Likewise: the longest step that takes no longer than usual.
 const USUAL_STEP: f64 = 0.6;
 /// Likewise: a foot that leaves this far from its clip is late.
-const LATE: f64 = 0.25;
+const LATE: f64 = 0.33;
+/// Likewise: the furthest from its hip that a flat foot can bear the body.
+const OUT_OF_REACH: f64 = 0.54;
 /// Seconds ahead that being left behind is foreseen, as another foot may have to come down first.
 const FORESIGHT: f64 = 0.12;
 
@@ -60,6 +62,16 @@ impl Swing {
     fn new(seconds_left: f64, timing: Timing) -> Self {
         let (gradient, riser) = Default::default();
         Self { seconds_left, progress: 0.0, timing, foothold: None, gradient, riser }
+    }
+
+    /// Whether it is not the step that its clips take.
+    pub fn is_rough(&self, footing: &Footing) -> bool {
+        self.timing != Timing::Clip || footing.is_upset
+    }
+
+    /// Whether it is on its way down.
+    pub fn is_ending(&self) -> bool {
+        self.progress > 0.7
     }
 
     /// From 0 up to 1 and down again.
@@ -110,10 +122,10 @@ fn is_lifted(footing: &Footing, leg: &Leg) -> bool {
     leg.clearance > LIFTED * footing.context.def.scale
 }
 
-/// Ends the swings that are over, and begins those that are due. Unless feet `hold`, they only
+/// Ends the swings that are over, and begins those that are due. Unless feet hold, they only
 /// follow their clips.
-pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg], holds: bool) {
-    let count = feet.len();
+pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg]) {
+    let (count, holds) = (feet.len(), footing.holds);
     // One that has only just come down takes its turn on the ground.
     let (mut is_free, mut swings) = ([false; MAX_FEET], 0);
     for (index, (foot, leg)) in feet.iter_mut().zip(legs).enumerate() {
@@ -123,30 +135,43 @@ pub(super) fn keep_time(footing: &Footing, feet: &mut [FootState], legs: &[Leg],
     }
 
     let is_at_rest = holds && !footing.gaits.are_stepping();
+    let mut lags = [0.0; MAX_FEET];
+    for index in (0..count).filter(|&index| holds && feet[index].swing.is_none()) {
+        lags[index] = lag_of(footing, index, &feet[index], &legs[index]);
+    }
     for index in (0..count).filter(|&index| is_free[index]) {
-        let (foot, leg) = (&feet[index], &legs[index]);
-        let must_leave = holds && is_left_behind(footing, index, foot, leg);
-        // A foot that must leave has the first turn.
-        let bears = |other: usize| {
-            other != index
-                && feet[other].is_down(footing.context.def.scale)
-                && (must_leave || !is_left_behind(footing, other, &feet[other], &legs[other]))
-        };
+        let (foot, leg, must_leave) = (&feet[index], &legs[index], lags[index] > 0.0);
         let asked = asked_for(footing, index, foot, leg);
         if asked.is_none() && !must_leave && !is_at_rest {
             continue;
         }
+        // The foot that is left furthest behind has the first turn.
+        let bears = |other: usize| {
+            other != index
+                && feet[other].is_down(footing.context.def.scale)
+                && lags[other] <= lags[index]
+        };
         let may_leave = footing.may_fly || !holds || (0..count).any(bears);
         let is_astray = || is_at_rest && 2 * swings < count && is_worst_stray(footing, feet, index);
-        if must_leave && !may_leave && footing.is_upset {
-            hurry(footing, feet, legs);
-        } else if may_leave {
+        if may_leave {
             let own = || (must_leave || is_astray()).then(|| own_step(footing, foot, leg));
             let swing = asked.or_else(own);
             swings += usize::from(swing.is_some());
             feet[index].swing = swing;
+        } else if must_leave && (footing.is_upset || cannot_wait(footing, feet, foot, leg)) {
+            hurry(footing, feet, legs);
         }
     }
+}
+
+/// Whether a planted `foot` would be out of reach before another has come down.
+fn cannot_wait(footing: &Footing, feet: &[FootState], foot: &FootState, leg: &Leg) -> bool {
+    let swings = feet.iter().filter_map(|foot| foot.swing);
+    let seconds = swings.map(|swing| swing.seconds_left).reduce(f64::min).unwrap_or(0.0);
+    let then = (leg.ankle - leg.hip).xz() + foot.offset.value - footing.travel_in(seconds);
+    // A foot that is behind reaches further on its toes.
+    let by_toes = leg.foot_length * -then.normalize_or_zero().dot(leg.heading).min(0.0);
+    then.length() > OUT_OF_REACH * leg.length + by_toes
 }
 
 /// Has the feet that are in the air finish their steps soon. An action's are left as they were made.
@@ -168,13 +193,17 @@ fn hurry(footing: &Footing, feet: &mut [FootState], legs: &[Leg]) {
     }
 }
 
-fn is_left_behind(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) -> bool {
+/// Metres by which a planted foot is soon too far behind, or 0.
+fn lag_of(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) -> f64 {
     let in_clip = (leg.ankle - leg.hip).xz();
     let drift = footing.drift * (FORESIGHT * footing.context.def.pace);
     let soon = in_clip + foot.offset.value - drift;
-    let margin = MARGINS[usize::from(footing.gaits.is_leaving(index))];
-    let furthest = (LEFT_BEHIND * leg.length).max(in_clip.length() + margin * leg.length);
-    soon.length_squared() > furthest * furthest && soon.dot(footing.velocity) < 0.0
+    let usual = LEFT_BEHIND * leg.length;
+    if soon.length_squared() <= usual * usual || soon.dot(footing.velocity) >= 0.0 {
+        return 0.0;
+    }
+    let margin = MARGINS[usize::from(footing.gaits.is_leaving(index))] * leg.length;
+    if soon.length() > in_clip.length() + margin { soon.length() - usual } else { 0.0 }
 }
 
 /// A longer way takes longer.

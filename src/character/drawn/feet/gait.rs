@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::context::DrawContext;
 use crate::animation::{MAX_FEET, Phase};
+use crate::character::drawn::context::DrawContext;
 
 /// Gaits that have less of the pose than this take no steps.
 const STEPPING: f64 = 0.15;
