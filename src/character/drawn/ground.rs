@@ -104,6 +104,7 @@ impl Ground<'_> {
         let floor = self.body.position() - DVec3::Y * SKIN;
         let region = Aabb::new(flat(min).with_y(-below), flat(max).with_y(above)).translated(floor);
         let owner = self.body.ground().map(|ground| ground.owner);
+        let wall_top = floor.y + above.min(self.body.core().size().y / 2.0);
         let mut survey = Survey { is_level: true, has_wall: false };
         self.scenery.each_solid(&region, |solid| {
             let Aabb { min, max } = solid.bounds();
@@ -116,14 +117,19 @@ impl Ground<'_> {
                 None => (false, false),
             };
             survey.is_level &= if is_floor { Some(solid.owner()) == owner } else { is_sheer };
-            survey.has_wall |= !is_floor && max.y >= region.max.y;
+            survey.has_wall |= !is_floor && max.y >= wall_top;
         });
         survey
     }
 
     /// The share of the way from the body's middle to an offset that is clear of walls, at a height.
     pub fn clear_share(&self, offset: DVec2, height: f64) -> f64 {
-        let hit = self.scenery.cast_ray(self.body.position() + DVec3::Y * height, flat(offset));
+        self.clear_share_from(DVec3::Y * height, offset)
+    }
+
+    /// The same for a level `way` from any point.
+    pub fn clear_share_from(&self, point: DVec3, way: DVec2) -> f64 {
+        let hit = self.scenery.cast_ray(self.body.position() + point, flat(way));
         hit.filter(|hit| !self.body.motor.is_walkable(hit.normal)).map_or(1.0, |hit| hit.fraction)
     }
 }

@@ -190,24 +190,27 @@ impl FootState {
         let seconds = (0.85 * swing.seconds_left + dt)
             .clamp(0.8 * SETTLE_TIME * def.pace, STEP_TIME * def.pace);
         let is_near_landing = swing.seconds_left < 1.4 * STEP_TIME * def.pace;
+        let is_tight = swing.foothold.is_some_and(|foothold| foothold.is_tight);
+        let is_on_its_own = footing.holds && (is_tight || swing.is_rough(footing));
         match self.sole {
             // Its clip is no guide, so it makes straight for its place on the ground.
-            Some(sole)
-                if footing.holds && swing.is_rough(footing) && is_near_landing && dt > 0.0 =>
-            {
-                let to_ball = Yaw::NONE.and(self.yaw.value).turn(leg.sole[1].xz());
-                let (from, to) =
-                    (sole[1] - body.position().xz() - to_ball, arrival.foreseen + shift);
+            Some(sole) if is_on_its_own && is_near_landing && dt > 0.0 => {
+                // It is the ball that is steered, as that stays put while the foot comes flat.
+                let mut turned = *leg;
+                self.turn(&mut turned);
+                let from = sole[1] - body.position().xz();
+                let to = arrival.foreseen + shift + turned.heading * leg.foot_length;
                 let stopped = TOUCHDOWN * def.pace;
-                let mut ankle = Spring { value: from, velocity: self.velocity };
-                ankle.arrive(
+                let mut ball = Spring { value: from, velocity: self.velocity };
+                ball.arrive(
                     Spring::at(to),
                     (swing.seconds_left + dt - stopped).max(2.0 * stopped),
                     dt,
                 );
                 // It keeps a little more room than it needs to stop in.
                 let fastest = (1.7 * footing.acceleration() * from.distance(to)).sqrt();
-                let offset = from.move_towards(ankle.value, fastest * dt) - leg.ankle.xz();
+                let offset =
+                    from.move_towards(ball.value, fastest * dt) - (leg.ankle + turned.sole[1]).xz();
                 self.offset.hold(self.offset.value, offset, 1.0, dt);
             }
             _ => {
@@ -245,7 +248,9 @@ impl FootState {
         if dt == 0.0 || swing.timing == Timing::Clip && footing.gaits.share == 0.0 {
             return;
         }
-        if !swing.is_rough(footing) && self.is_near_clip(leg) && !footing.survey.has_wall {
+        let is_rising = swing.riser.value > 0.0 && swing.progress < 0.5;
+        let is_open = !footing.survey.has_wall && !is_rising;
+        if is_open && !swing.is_rough(footing) && self.is_near_clip(leg) {
             return;
         }
         let most = footing.acceleration();
@@ -262,6 +267,13 @@ impl FootState {
             let share = footing.context.ground().clear_share(tip + way, body.core().size().y / 2.0);
             let room = way.length() - (tip + way).length() * (1.0 - share);
             braked = braked.clamp_length_max((most * room.max(0.0)).sqrt());
+        }
+        if is_rising {
+            // It waits before a riser until it is over that, or it would be thrown up onto it.
+            let ball = flat(sole[1] - body.position().xz()).with_y(self.height.shown + GRIP[1]);
+            let way = braked * (braked.length() / most);
+            let share = footing.context.ground().clear_share_from(ball, way);
+            braked *= share.sqrt();
         }
         let lack = self.velocity.move_towards(braked, most * dt) - asked;
         self.offset.value += lack * dt;

@@ -35,7 +35,7 @@ pub(super) struct Height {
     pub tilt: Spring<DVec2>,
     /// In the last tick: that of its [`Leg`], and the height of its sole.
     clearance: f64,
-    shown: f64,
+    pub shown: f64,
 }
 
 /// What a foot's ground may do to it in a tick.
