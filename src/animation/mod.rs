@@ -44,6 +44,7 @@ pub(crate) use playback::instance::TIME_SLACK;
 pub use playback::play::{Easing, Play, PlayId, Transition};
 pub(crate) use playback::play::{Source, Style};
 pub(crate) use playback::update::Update;
+pub use playback::windows::Window;
 pub use pose::Pose;
 pub use pose::local::{LocalPose, Transform};
 pub(crate) use retarget::crouch::Crouch;

@@ -28,6 +28,8 @@ pub enum ErrorKind {
     NoHeadroom,
     /// A snapshot was made with another skeleton.
     OtherRig,
+    /// The character is knocked down, and plays nothing until it gets up.
+    KnockedDown,
 }
 
 /// Says where something went wrong, why, and what to do about it.

@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 /// What a snapshot can hold, with room to multiply.
 const MAX_NUMBER: f64 = 1e14;
+/// Seconds for which a mode that the game has ended does not begin again.
+const REST: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MoveState {
@@ -18,6 +20,9 @@ pub(crate) struct MoveState {
     pub button: Button,
     /// It refused in the last step.
     pub is_refusing: bool,
+    /// The game has turned it off; and seconds for which it is off all the same.
+    pub is_off: bool,
+    pub rest: f64,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -40,6 +45,16 @@ clone_in_place!(Running: moves, states, active, is_cut_short);
 clone_in_place!(AddedMoves: running, pose);
 
 impl MoveState {
+    /// Whether it is asked in this step. If not, a press of its button is refused.
+    fn is_on(&self, entry: &Entry, step: &mut Step) -> bool {
+        let is_able = !step.input.is_limp || matches!(entry, Entry::Mode(it) if it.holds_limp());
+        let is_on = !self.is_off && self.rest == 0.0 && is_able;
+        if !is_on && self.button.is_new {
+            step.events.push(BodyEvent::MoveRefused(self.name));
+        }
+        is_on
+    }
+
     fn call<T>(&mut self, step: &mut Step, call: impl FnOnce(&mut Memory, &mut Step) -> T) -> T {
         step.caller.button = self.button;
         if step.input.is_locked {
@@ -88,22 +103,24 @@ impl Running {
         self.active = Some(state.name);
     }
 
+    /// Ends the active mode in the next step, and keeps it from beginning again at once.
+    pub fn end_mode(&mut self) {
+        if let Some((index, _)) = self.mode() {
+            self.states[index].rest = REST;
+            self.is_cut_short = true;
+        }
+    }
+
     /// Lets a mode take the body over, and then lets the abilities act.
     pub fn choose(&mut self, step: &mut Step) {
-        if std::mem::take(&mut self.is_cut_short) || step.motor.is_flying || self.mode().is_none() {
+        let goes_on = self.mode().is_some_and(|(index, mode)| {
+            !self.states[index].is_off && (!step.input.is_limp || mode.holds_limp())
+        });
+        if std::mem::take(&mut self.is_cut_short) || step.motor.is_flying || !goes_on {
             self.leave(step.motor, step.events);
         }
         step.mode = self.active.unwrap_or(step.mode);
-        let mut entries = self.moves.0.iter().zip(&mut self.states);
-        let begun = entries.find_map(|((name, entry), state)| {
-            let Entry::Mode(mode) = entry else { return None };
-            let is_asked = *name != step.mode && !step.motor.is_flying;
-            let held = step.motor.anchor.take();
-            let begins = is_asked && state.call(step, |memory, step| mode.try_begin(memory, step));
-            step.motor.anchor = if begins { step.motor.anchor } else { held };
-            begins.then_some(*name)
-        });
-        if let Some(name) = begun {
+        if let Some(name) = self.first_to_begin(step) {
             if let Some(old) = self.active.replace(name) {
                 step.events.push(BodyEvent::ModeLeft(old));
             }
@@ -111,15 +128,34 @@ impl Running {
             step.mode = name;
             *step.jump = Jump::default();
             step.caller.has_ended = false;
+            // It has begun where the body is, and might end at once where the lead is.
+            step.motor.drop_lead();
         }
         for ((_, entry), state) in self.moves.0.iter().zip(&mut self.states) {
-            if let Entry::Ability(ability) = entry {
+            if let Entry::Ability(ability) = entry
+                && state.is_on(entry, step)
+            {
                 state.call(step, |memory, step| ability.act(memory, step));
             }
         }
         if std::mem::take(&mut step.caller.has_ended) || self.active.is_none() {
             self.leave(step.motor, step.events);
         }
+    }
+
+    fn first_to_begin(&mut self, step: &mut Step) -> Option<Name> {
+        for ((name, entry), state) in self.moves.0.iter().zip(&mut self.states) {
+            let Entry::Mode(mode) = entry else { continue };
+            if *name == step.mode || step.motor.is_flying || !state.is_on(entry, step) {
+                continue;
+            }
+            let held = step.motor.anchor.take();
+            if state.call(step, |memory, step| mode.try_begin(memory, step)) {
+                return Some(*name);
+            }
+            step.motor.anchor = held;
+        }
+        None
     }
 
     /// Returns false if no mode is active.
@@ -144,9 +180,10 @@ impl Running {
         }
     }
 
-    pub fn end_step(&mut self) {
+    pub fn end_step(&mut self, dt: f64) {
         for state in &mut self.states {
             state.button.is_new = false;
+            state.rest = (state.rest - dt).max(0.0);
         }
     }
 }

@@ -46,6 +46,8 @@ pub struct BodyInput {
     pub filter: CollisionFilter,
     /// Input begins no move: no button or jump is heard, and no stance begins a slide, a dive or a hang.
     pub is_locked: bool,
+    /// It is knocked down: no ability acts, and it is in no mode but one that [holds it](super::Mode::holds_limp).
+    pub is_limp: bool,
     /// Metres beyond the core that the limbs count in this step, if that is less than its settings say.
     pub(crate) limb_cap: Option<f64>,
     /// How far the limbs reach in a whole cycle of the gait, if that is known ahead.

@@ -54,6 +54,12 @@ pub trait Mode: Send + Sync + RefUnwindSafe {
     fn has_limb_push(&self, _settings: &BodySettings) -> bool {
         false
     }
+
+    /// Whether it has a body that is [limp](crate::body::BodyInput::is_limp), as water does. By default
+    /// it ends, and the body falls.
+    fn holds_limp(&self) -> bool {
+        false
+    }
 }
 
 /// A move that changes what the mode is asked for, such as a jump in the air or a jetpack. A body

@@ -66,6 +66,10 @@ pub struct BodySettings {
     pub prone: Option<Core>,
     #[serde(default)]
     pub(crate) custom_stances: [Option<Core>; Stance::CUSTOM.len()],
+    /// How far it steps aside, in metres, for a corner or a character that its core catches on; at most
+    /// 0.4 of its width. Default: 0.15, scaled with its height.
+    #[serde(default)]
+    pub corner_slip: Option<f64>,
 }
 
 fn impulse_time() -> f64 {
@@ -112,6 +116,7 @@ impl BodySettings {
             impulse_time: impulse_time(),
             prone: None,
             custom_stances: [None; _],
+            corner_slip: None,
         }
     }
 
@@ -145,6 +150,10 @@ impl BodySettings {
         Ok(())
     }
 
+    pub(super) fn corner_slip(&self) -> f64 {
+        self.corner_slip.unwrap_or(0.15 * scale_for(self.stand.height))
+    }
+
     fn added_core(&self, stance: Stance) -> Option<Core> {
         stance.custom_index().map_or(self.prone, |index| self.custom_stances[index])
     }
@@ -170,6 +179,7 @@ impl BodySettings {
             ("acceleration", self.acceleration, unbounded.clone()),
             ("air_acceleration", self.air_acceleration, unbounded),
             ("ease_speed", self.ease_speed, 0.0..=MAX_SPEED),
+            ("corner_slip", self.corner_slip(), 0.0..=1000.0),
             ("max_limb_push", self.max_limb_push.unwrap_or(0.0), 0.0..=1000.0),
         ];
         for (key, value, range) in ranges {

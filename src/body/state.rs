@@ -2,14 +2,15 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::added::AddedMoves;
+use super::added::{AddedMoves, MoveState};
 use super::context::memory::Jump;
-use super::limbs::outline::Limbs;
+use super::limbs::outline::{Limbs, Outline};
+use super::limbs::push::shortfall;
 use super::{BodySettings, Button, Contact, Memory, ModePose, Motor, Moves, Name, Stance, modes};
 use crate::Result;
 use crate::base::check::{self, MAX_COORDINATE, MAX_SPEED};
 use crate::base::shared::clone_in_place;
-use crate::collision::{Aabb, Geometry};
+use crate::collision::{Aabb, Geometry, Scene};
 
 /// A kinematic box that walks, jumps and ducks. Its position is the middle of its underside.
 ///
@@ -91,7 +92,7 @@ impl Body {
     }
 
     /// Whether limbs keep it off walls in the mode that it is in.
-    pub(super) fn has_limb_push(&self) -> bool {
+    pub(crate) fn has_limb_push(&self) -> bool {
         let added = self.added.as_ref().and_then(|added| added.running.mode());
         let mode = added.map_or(modes::basic(&self.motor).1, |(_, mode)| mode);
         mode.has_limb_push(self.settings())
@@ -99,8 +100,17 @@ impl Body {
 
     /// What its mode or ability of that name remembers.
     pub fn memory(&self, name: &str) -> Option<&Memory> {
+        self.move_state(name).map(|state| &state.memory)
+    }
+
+    /// Whether it has a mode or an ability of that name, which is not [turned off](Self::set_move_enabled).
+    pub fn is_move_enabled(&self, name: &str) -> bool {
+        self.move_state(name).is_some_and(|state| !state.is_off)
+    }
+
+    fn move_state(&self, name: &str) -> Option<&MoveState> {
         let running = &self.added.as_ref()?.running;
-        running.moves.names().position(|other| *other == name).map(|at| &running.states[at].memory)
+        running.moves.names().position(|other| *other == name).map(|at| &running.states[at])
     }
 
     /// What gravity is multiplied by.
@@ -160,6 +170,12 @@ impl Body {
     /// Whether there is room here for a stance.
     pub fn fits(&self, geometry: &(impl Geometry + ?Sized), stance: Stance) -> bool {
         self.motor.room_for(&geometry, stance).is_some()
+    }
+
+    /// Metres by which the walls around it leave limbs of this outline too little room, wherever
+    /// limb push would put it.
+    pub(crate) fn shortfall(&self, scenery: &Scene, limbs: &Outline) -> f64 {
+        shortfall(scenery, &self.motor, limbs)
     }
 
     /// Metres from its position up to the ceiling over its core, or `limit` if that is less.
@@ -294,7 +310,7 @@ impl Body {
     /// If it has no such move, or the aim is NaN or out of range.
     pub fn press(&mut self, name: &str, aim: impl Into<DVec3>) -> Result<()> {
         let aim = check::point("aim", aim.into())?;
-        *self.button(name)? = Button { is_held: true, is_new: true, aim };
+        self.move_state_mut(name)?.button = Button { is_held: true, is_new: true, aim };
         Ok(())
     }
 
@@ -303,15 +319,33 @@ impl Body {
     /// # Errors
     /// If it has no such move.
     pub fn release(&mut self, name: &str) -> Result<()> {
-        self.button(name)?.is_held = false;
+        self.move_state_mut(name)?.button.is_held = false;
         Ok(())
     }
 
-    fn button(&mut self, name: &str) -> Result<&mut Button> {
+    /// Turns its mode or ability of that name on or off. All start on. A mode that is turned off ends
+    /// in the next step.
+    ///
+    /// # Errors
+    /// If it has no such move.
+    pub fn set_move_enabled(&mut self, name: &str, is_on: bool) -> Result<()> {
+        self.move_state_mut(name)?.is_off = !is_on;
+        Ok(())
+    }
+
+    /// Ends the mode that was [added](Self::set_moves) to it, if it is in one, in the next step. That
+    /// does not begin again for half a second.
+    pub fn end_mode(&mut self) {
+        if let Some(added) = &mut self.added {
+            added.running.end_mode();
+        }
+    }
+
+    fn move_state_mut(&mut self, name: &str) -> Result<&mut MoveState> {
         let Some(running) = self.added.as_mut().map(|added| &mut added.running) else {
             return Err(crate::Error::unknown("move", name, []));
         };
-        Ok(&mut running.states[running.moves.find(name)?].button)
+        Ok(&mut running.states[running.moves.find(name)?])
     }
 
     /// Or coyote time would allow a jump on top, and a release would cut the rise.

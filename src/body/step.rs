@@ -80,7 +80,7 @@ impl Body {
             motor.change_stance(scene, StanceWish::of(input), events);
         } else {
             let traction = motor.sample_base(scene, dt);
-            motor.take_orders(scene, input, events);
+            motor.take_orders(scene, input, dt, events);
             if input.is_locked {
                 jump.since_press = None;
             }
@@ -107,7 +107,7 @@ impl Body {
             motor.change_base(scene, dt);
         }
         for added in added.iter_mut() {
-            added.end_step();
+            added.end_step(dt);
         }
         motor.end_step(dt);
     }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::StateId;
-use crate::animation::{AnimationEvent, ClipId};
+use super::{StateId, Strike};
+use crate::animation::{AnimationEvent, ClipId, MarkerId};
 use crate::base::shared::clone_in_place;
 use crate::body::{BodyEvent, Name, Stance};
 use crate::collision::{MoverId, TriggerId};
@@ -18,7 +18,7 @@ pub enum Event {
     Animation(AnimationEvent),
     /// From its body.
     Body(BodyEvent),
-    /// An action was not played, because it is taller than the room above.
+    /// An action was not played: it is taller than the room above, or the character is knocked down.
     ClipRefused(ClipId),
     /// Its state machine entered a state.
     StateEntered(StateId),
@@ -32,6 +32,8 @@ pub enum Event {
     ClipBlocked(ClipId),
     /// A [warp](crate::character::Warp) did not reach its target: that was past its limits, or behind a wall.
     WarpFellShort(ClipId),
+    /// Its blade struck another character.
+    Struck(Strike),
 }
 
 /// An [`Event`] without its details. It shows as its name in traces and scenario files.
@@ -85,6 +87,12 @@ pub enum EventKind {
     ClipBlocked,
     /// [`Event::WarpFellShort`].
     WarpFellShort,
+    /// [`AnimationEvent::WindowOpened`].
+    WindowOpened,
+    /// [`AnimationEvent::WindowClosed`].
+    WindowClosed,
+    /// [`Event::Struck`].
+    Struck,
 }
 
 impl fmt::Display for EventKind {
@@ -109,6 +117,9 @@ impl Event {
             Self::Animation(AnimationEvent::Looped { .. }) => EventKind::ClipLooped,
             Self::Animation(AnimationEvent::Marker { .. }) => EventKind::Marker,
             Self::Animation(AnimationEvent::Footstep { .. }) => EventKind::Footstep,
+            Self::Animation(AnimationEvent::WindowOpened(_)) => EventKind::WindowOpened,
+            Self::Animation(AnimationEvent::WindowClosed(_)) => EventKind::WindowClosed,
+            Self::Struck(_) => EventKind::Struck,
             Self::StateEntered(_) => EventKind::StateEntered,
             Self::ClipRefused(_) => EventKind::ClipRefused,
             Self::ClipBlocked(_) => EventKind::ClipBlocked,
@@ -149,6 +160,17 @@ impl Event {
             | BodyEvent::ModeLeft(name)
             | BodyEvent::MoveRefused(name)
             | BodyEvent::Emitted(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The marker or the window that it is about, if any.
+    pub fn marker(&self) -> Option<MarkerId> {
+        use AnimationEvent::{Marker, WindowClosed, WindowOpened};
+        match *self {
+            Self::Animation(Marker { marker, .. }) => Some(marker),
+            Self::Animation(WindowOpened(window) | WindowClosed(window)) => Some(window.marker),
+            Self::Struck(strike) => Some(strike.window),
             _ => None,
         }
     }

@@ -11,11 +11,13 @@ use super::def::silhouette::Silhouette;
 use super::input::wishes::Wishes;
 use crate::animation::{ClipId, Pose};
 use crate::base::math::{wrap_angle, yaw_rotation};
-use crate::body::{Body, BodyInput, DIRECTIONS, Outline};
+use crate::body::{Body, BodyInput, DIRECTIONS, Outline, Stance};
 
 /// Seconds for which earlier poses count toward the held reach, once the whole cycle of the present
 /// one is known.
 const FORGET: f64 = 0.2;
+/// The share of its standing height under which a core is that of one who lies.
+const LOW: f64 = 0.45;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Posture {
@@ -114,8 +116,7 @@ impl Posture {
     }
 
     pub fn take_outline(&mut self, def: &Definition, pose: &Pose) {
-        let reaches = def.flesh.reaches(pose.matrices(), &directions_at(self.facing));
-        self.outline = Outline::from_reaches(reaches);
+        self.outline = outline_at(def, self.facing, pose);
     }
 
     /// What the body is asked to do in this tick.
@@ -165,6 +166,22 @@ impl Posture {
             animator.controller.lone_clip().filter(|_| !self.is_aiming(animator, looks))?;
         Some((clip, time, def.clips[clip.index()].silhouette.as_ref()?))
     }
+}
+
+/// That of a pose that faces that way.
+pub(super) fn outline_at(def: &Definition, facing: f64, pose: &Pose) -> Outline {
+    Outline::from_reaches(def.flesh.reaches(pose.matrices(), &directions_at(facing)))
+}
+
+/// Whether it lies along the ground, or would if it were on that.
+#[inline]
+pub(super) fn is_lying(animator: &Animator, body: &Body) -> bool {
+    let (stance, settings) = (body.stance(), body.settings());
+    let is_low = |height: f64| height < LOW * settings.stand.height;
+    stance == Stance::Prone
+        || stance.custom_index().is_some() && is_low(settings.core(stance).height)
+        || animator.is_down && is_low(body.core().size().y)
+        || body.mode_pose().is_some_and(|pose| pose.is_lying)
 }
 
 /// Turning the directions into model space is cheaper than turning every joint out of it.

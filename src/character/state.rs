@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::animator::{Animator, AnimatorContext};
 use super::drawn::DrawnBody;
 use super::drawn::adjustments::{Adjustments, PreviousTick};
+use super::gear::Gear;
 use super::input::wishes::Wishes;
 use super::posture::Posture;
 use super::{CharacterDef, Crushes, DrawTransform, Event, EventQueue, StateId, TriggerOverlaps};
@@ -28,6 +29,8 @@ pub struct Character {
     pub(crate) posture: Posture,
     pub(crate) body: Body,
     pub(crate) drawn: DrawnBody,
+    /// Most have none.
+    pub(crate) gear: Option<Box<Gear>>,
     pub(crate) filter: CollisionFilter,
     pub(crate) crushes: Crushes,
     pub(crate) triggers: TriggerOverlaps,
@@ -36,7 +39,8 @@ pub struct Character {
 }
 
 clone_in_place!(
-    Character: def, input, animator, posture, body, drawn, filter, crushes, triggers, events, previous,
+    Character: def, input, animator, posture, body, drawn, gear, filter, crushes, triggers, events,
+    previous,
 );
 
 impl Character {
@@ -48,6 +52,7 @@ impl Character {
             posture: Posture::default(),
             body: Body::new(def.0.body, position)?,
             drawn: DrawnBody::default(),
+            gear: None,
             filter: def.0.filter,
             crushes: Crushes::default(),
             triggers: TriggerOverlaps::new(&[], position),
@@ -166,6 +171,11 @@ impl Character {
     #[inline]
     pub fn is_movement_locked(&self) -> bool {
         self.animator.is_movement_locked()
+    }
+
+    /// Whether it is [knocked down](Self::knock_down).
+    pub fn is_down(&self) -> bool {
+        self.animator.is_down
     }
 
     /// The state that its machine is in on each layer that has states, the base first.

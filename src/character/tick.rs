@@ -36,11 +36,20 @@ impl Character {
         animator.next_event(&mut context, update)
     }
 
-    /// Turns by its clips' root motion, and then toward its wish.
+    /// Turns by its clips' root motion, and then toward its wish. `pose` is a buffer.
     #[inline]
-    pub(crate) fn turn(&mut self, root_motion: &RootStep, dt: f64) {
+    pub(crate) fn turn<'a>(
+        &mut self,
+        root_motion: &RootStep,
+        scenery: impl FnOnce(&Self) -> Scene<'a>,
+        pose: &mut Pose,
+        dt: f64,
+    ) {
         self.posture.turn_by(root_motion.yaw);
         self.posture.turn(&self.def.0, &self.input, &self.animator, &self.body, dt);
+        if self.is_long() {
+            self.fit_turn(&scenery(self), pose, dt);
+        }
     }
 
     /// Takes the pose box from the pose, once any layers are fitted under the roof. `pose` is a
@@ -53,7 +62,7 @@ impl Character {
         dt: f64,
     ) -> Measured {
         let origin = self.drawn.origin(&self.body);
-        let look = self.input.look.map(|target| target - origin);
+        let look = self.input.look.filter(|_| !self.animator.is_down).map(|at| at - origin);
         let measured = self.posture.measure(&self.def.0, &mut self.animator, look, pose, dt);
         if self.animator.controller.stack().shows_a_layer() {
             let (scenery, origin) = (&scenery(self), origin.y - self.position().y);
@@ -61,6 +70,13 @@ impl Character {
             LayerFit { def: &def.0, animator, posture, body, scenery, origin }.fit(pose, dt);
         } else {
             self.posture.ceiling = None;
+        }
+        if let Some(load) = self.load_carried() {
+            if load.joint.is_some() && !matches!(measured, Measured::Posed) {
+                self.posture.evaluate(&self.animator, pose);
+            }
+            let outline = self.load_outline(load, self.posture.facing, pose);
+            self.posture.outline = self.posture.outline.union(&outline);
         }
         measured
     }
@@ -92,7 +108,7 @@ impl Character {
         pose: &mut Pose,
         dt: f64,
     ) {
-        let Self { def, input, animator, posture, body, drawn, previous, .. } = self;
+        let Self { def, input, animator, posture, body, drawn, gear, previous, .. } = self;
         let moved = body.position() - start - DVec3::Y * body.motor.tucked;
         if let Some(floor) = body.ground() {
             animator.locomotion.feel_grade(&def.0, floor, moved);
@@ -111,6 +127,7 @@ impl Character {
             moved,
             conveyed,
             wish: animator.wished_velocity(input),
+            hands: gear.as_ref().filter(|_| !animator.is_down).map(|gear| &gear.hands),
             twisted,
             facing,
             dt,

@@ -1,6 +1,6 @@
 //! Mantling and vaulting.
 
-use super::climb_over::{Attempt, Climb, ClimbOver, Progress};
+use super::climb_over::{Attempt, ClimbOver, Plan, Progress};
 use super::ledge;
 use super::measures::{flat, is_in_air, pace, scale};
 use crate::body::{Memory, Mode, Name, Step};
@@ -18,7 +18,7 @@ const SWIMMER_BONUS: f64 = 0.4;
 /// The mode `mantle`: it climbs onto a ledge, or vaults over one that is low and thin.
 ///
 /// It begins when jump is pressed before a ledge or, in the air or the water, when the body presses
-/// toward one. It ends in the tallest stance that fits on top, and is refused if none does.
+/// toward one. A stair or a kerb is no ledge. It ends in the tallest stance that fits on top, and is refused if none does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mantle {
@@ -46,7 +46,8 @@ impl Mantle {
         if step.mode() == "swim" {
             let is_diving = step.core().size().y < step.settings().core(step.stance()).height;
             let is_asked = (is_pressing || step.is_jump_pressed()) && !is_diving;
-            is_asked.then_some([SLACK, highest + SWIMMER_BONUS * scale(step)])
+            // It swims up over what is lower.
+            is_asked.then_some([step.settings().step_height, highest + SWIMMER_BONUS * scale(step)])
         } else if self.only_from_water {
             None
         } else if is_in_air(step) && (is_pressing || step.is_jump_pressed()) {
@@ -70,7 +71,8 @@ impl Mode for Mantle {
         let reach = REACH * scale(step) + step.limb_push();
         let run_up =
             RUN_UP * pace(step) * step.velocity().dot(flat(step.wish().normalize_or_zero()));
-        let find = |reach| ledge::find(step, step.heading(), reach, [low, high + SLACK]);
+        let (feet, heights) = (step.position(), [low, high + SLACK]);
+        let find = |reach| ledge::find(step, feet, step.heading(), reach, heights);
         let near = find(reach);
         let is_near = near.is_some();
         let Some(ledge) = near.or_else(|| if run_up > reach { find(run_up) } else { None }) else {
@@ -86,7 +88,7 @@ impl Mode for Mantle {
             (false, true) => Attempt::Vault,
             (false, false) => return false,
         };
-        let climb = ClimbOver::begin(step, &ledge, attempt);
+        let climb = Plan::onto(step, &ledge, attempt).and_then(|plan| plan.begin(step));
         ClimbOver::write(climb, memory.numbers());
         if climb.is_some() {
             step.take_jump();
@@ -100,18 +102,8 @@ impl Mode for Mantle {
         let Some(mut climb) = ClimbOver::read(memory.numbers()) else { return step.end_mode() };
         let progress = climb.advance(step);
         ClimbOver::write(Some(climb), memory.numbers());
-        match progress {
-            Progress::Climbing => return,
-            Progress::Arrived if climb.kind == Climb::Vault => step.set_velocity(flat(step.wish())),
-            Progress::Arrived => {
-                step.set_velocity([0.0; 3]);
-                step.find_ground(2.0 * step.core().size().x);
-            }
-            Progress::Blocked => {
-                step.set_velocity([0.0; 3]);
-                step.refuse();
-            }
+        if progress != Progress::Climbing {
+            step.end_mode();
         }
-        step.end_mode();
     }
 }

@@ -22,6 +22,7 @@ mod crouch_jump;
 mod dash;
 mod ladder;
 mod ledge;
+mod ledge_hang;
 mod mantle;
 mod measures;
 mod slide;
@@ -34,6 +35,7 @@ pub use air_jump::AirJump;
 pub use crouch_jump::CrouchJump;
 pub use dash::Dash;
 pub use ladder::Ladder;
+pub use ledge_hang::LedgeHang;
 pub use mantle::Mantle;
 pub use slide::Slide;
 pub use swim::Swim;
@@ -62,4 +64,6 @@ pub enum Move {
     CrouchJump,
     /// The [prone](crate::Stance::Prone) stance.
     Prone,
+    /// See [`LedgeHang`].
+    LedgeHang,
 }

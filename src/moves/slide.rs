@@ -18,7 +18,7 @@ const LIE_BACK: f64 = 0.22;
 pub struct Slide {
     /// The least speed that it begins at, in m/s. Default: 2.5.
     pub min_speed: f64,
-    /// What its speed is multiplied by as it begins. Default: 1.15.
+    /// What its speed is multiplied by as it begins, up to so many times its wish. Default: 1.15.
     pub boost: f64,
     /// In m/s². Default: 3.5.
     pub friction: f64,
@@ -51,7 +51,10 @@ impl Mode for Slide {
             && velocity.length() >= self.min_speed * pace(step)
             && step.set_stance(Stance::Crouch);
         if begins {
-            step.set_velocity(velocity * self.boost);
+            // Only the speed that it runs at is boosted, or taps of crouch would compound.
+            let speed = velocity.length();
+            let most = (step.wish().length() * self.boost).max(speed);
+            step.set_velocity((velocity * self.boost).clamp_length_max(most));
         }
         begins
     }

@@ -5,8 +5,11 @@ use crate::body::{Ability, Memory, Mode, ModePose, Name, Stance, Step};
 use crate::collision::{Aabb, Owner};
 use crate::glam::{DVec2, Vec3Swizzles};
 
-/// Metres from the core at which a wall is within reach; and while it closes up to one to slide.
+/// Each of these is for finding a wall, and then for keeping to one in a slide, so that it cannot flicker:
+/// the metres from the core, the cosine of the widest angle to it, and the shares of the core's height.
 const REACH: [f64; 2] = [0.3, 1.0];
+const FACED: [f64; 2] = [0.5, 0.3];
+const CHEST: [[f64; 2]; 2] = [[0.5, 0.8], [0.4, 0.9]];
 /// The largest Y of a wall's normal.
 const SHEER: f64 = 0.3;
 /// In m/s²: how hard a wall brakes a fall.
@@ -17,13 +20,22 @@ const COMMITMENT: f64 = 0.3;
 /// The distance and the normal of a wall before its chest, along a unit vector.
 fn wall_along(step: &Step, way: DVec2) -> Option<(f64, DVec2)> {
     let (core, height) = (step.core(), step.core().size().y);
-    let [low, high] = [0.5, 0.8].map(|share| core.min.y + share * height);
+    let is_sliding = usize::from(step.mode() == "wall_slide");
+    let [low, high] = CHEST[is_sliding].map(|share| core.min.y + share * height);
     let chest = Aabb::new(core.min.with_y(low), core.max.with_y(high));
-    let reach = REACH[usize::from(step.mode() == "wall_slide")] * scale(step) + step.limb_push();
-    let hit = step.geometry().sweep(&chest, flat(way * reach))?;
-    let normal = hit.normal.xz().try_normalize()?;
-    let is_wall = hit.normal.y.abs() < SHEER && !matches!(hit.owner, Owner::Character(_));
-    (is_wall && normal.dot(way) < -0.5).then_some((hit.fraction, normal))
+    let reach = REACH[is_sliding] * scale(step) + step.limb_push();
+    let mut motion = way;
+    // In a corner, the first wall that it meets may only turn it toward the other.
+    for _ in 0..2 {
+        let hit = step.geometry().sweep(&chest, flat(motion * reach))?;
+        let normal = hit.normal.xz().try_normalize()?;
+        let is_wall = hit.normal.y.abs() < SHEER && !matches!(hit.owner, Owner::Character(_));
+        if is_wall && normal.dot(way) < -FACED[is_sliding] {
+            return Some((hit.fraction, normal));
+        }
+        motion = motion.reject_from_normalized(normal);
+    }
+    None
 }
 
 fn pressed_wall(step: &Step) -> Option<DVec2> {

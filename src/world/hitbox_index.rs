@@ -48,7 +48,17 @@ impl Filed {
     }
 }
 
+/// An index, with the characters that it is of.
+pub(super) struct Hitboxes<'a> {
+    pub index: &'a HitboxIndex,
+    pub characters: &'a Characters,
+}
+
 impl HitboxIndex {
+    pub fn of<'a>(&'a self, characters: &'a Characters) -> Hitboxes<'a> {
+        Hitboxes { index: self, characters }
+    }
+
     /// Any character may change.
     #[inline]
     pub fn lend_all(&mut self) {

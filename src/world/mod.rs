@@ -12,11 +12,11 @@ mod swing;
 mod tick;
 
 pub use crate::base::slots::CharacterId;
+pub use crate::character::Blade;
 pub use callback::{EventContext, WorldCallback};
 pub use fixed_step::FixedStep;
 pub use queries::{BoneHit, Impact, Targets};
 pub use snapshot::Snapshot;
 pub use state::World;
-pub use swing::Blade;
 pub use tick::options::Tick;
 pub(crate) use tick::triggers::Triggers;

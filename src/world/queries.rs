@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::hitbox_index::Hitboxes;
 use super::{CharacterId, World};
 use crate::Result;
 use crate::animation::{JointId, Pose};
@@ -156,11 +157,17 @@ impl<G: Geometry> World<G> {
         let mut first = scenery.map(|hit| (hit, None));
         let free = scenery.map_or(1.0, |hit| hit.fraction);
         let in_reach = |bounds: &Solid| cast(bounds).is_some_and(|hit| hit.fraction <= free);
-        self.visit_bones(shape, motion * free.max(0.0), targets, in_reach, |_, bone, solid| {
-            let hit =
-                cast(solid).filter(|hit| first.is_none_or(|best| hit.fraction < best.0.fraction));
-            first = hit.map(|hit| (hit, Some(bone))).or(first);
-        });
+        self.hitboxes.of(&self.characters).visit_bones(
+            shape,
+            motion * free.max(0.0),
+            targets,
+            in_reach,
+            |_, bone, solid| {
+                let hit = cast(solid)
+                    .filter(|hit| first.is_none_or(|best| hit.fraction < best.0.fraction));
+                first = hit.map(|hit| (hit, Some(bone))).or(first);
+            },
+        );
         first.map(|(Hit { fraction, normal, surface, owner, .. }, bone)| Impact {
             fraction,
             point: shape.center() + motion * fraction,
@@ -179,15 +186,33 @@ impl<G: Geometry> World<G> {
         touches: impl Fn(&Solid) -> bool,
     ) -> Vec<BoneHit> {
         let mut hits = Vec::new();
-        self.visit_bones(bounds, DVec3::ZERO, targets, &touches, |character, bone, solid| {
-            if touches(solid) {
-                hits.push(BoneHit { character, bone, point: solid.nearest_point(center) });
-            }
-        });
+        self.hitboxes.of(&self.characters).visit_bones(
+            bounds,
+            DVec3::ZERO,
+            targets,
+            &touches,
+            |character, bone, solid| {
+                if touches(solid) {
+                    hits.push(BoneHit { character, bone, point: solid.nearest_point(center) });
+                }
+            },
+        );
         hits.sort_by(|a, b| a.point.distance(center).total_cmp(&b.point.distance(center)));
         hits
     }
 
+    /// The level and its movers, as one geometry. Its casts go through masked objects.
+    pub fn scenery(&self) -> impl Geometry {
+        self.scenery_for(Targets::SCENERY)
+    }
+
+    fn scenery_for(&self, targets: Targets) -> impl Geometry {
+        let all = Scene::of(&self.level).with_movers(&self.movers, std::iter::empty());
+        CastOn(all, targets.own_layers)
+    }
+}
+
+impl Hitboxes<'_> {
     /// Only the characters whose bounds are `in_reach` have their poses evaluated. Nothing is in
     /// reach that `shape` does not touch somewhere along `motion`.
     pub(super) fn visit_bones(
@@ -208,20 +233,10 @@ impl<G: Geometry> World<G> {
                 && in_reach(&Solid::cuboid(character.hitbox_bounds()))
         };
         let mut pose = Pose::default();
-        for id in self.hitboxes.find(&self.characters, shape, motion, wanted) {
-            for (bone, solid) in self[id].bone_solids(&mut pose) {
+        for id in self.index.find(self.characters, shape, motion, wanted) {
+            for (bone, solid) in self.characters[id].bone_solids(&mut pose) {
                 visit(id, bone, &solid.owned_by(Owner::Character(id)));
             }
         }
-    }
-
-    /// The level and its movers, as one geometry. Its casts go through masked objects.
-    pub fn scenery(&self) -> impl Geometry {
-        self.scenery_for(Targets::SCENERY)
-    }
-
-    fn scenery_for(&self, targets: Targets) -> impl Geometry {
-        let all = Scene::of(&self.level).with_movers(&self.movers, std::iter::empty());
-        CastOn(all, targets.own_layers)
     }
 }

@@ -132,7 +132,7 @@ impl<G: Geometry> World<G> {
     }
 
     /// The names in a character's event, each after what it is the name of: `clip`, `marker`,
-    /// `foot`, `state`, `mover` or `trigger`.
+    /// `foot`, `bone`, `state`, `mover` or `trigger`.
     pub fn names_in(
         &self,
         id: CharacterId,
@@ -140,8 +140,8 @@ impl<G: Geometry> World<G> {
     ) -> impl Iterator<Item = (&'static str, &str)> + use<'_, G> {
         let def = self.character(id).map(Character::def);
         let own = def.and_then(|def| match *event {
-            Event::Animation(AnimationEvent::Marker { marker, .. }) => {
-                Some(("marker", def.rig().marker_name(marker)?))
+            _ if event.marker().is_some() => {
+                Some(("marker", def.rig().marker_name(event.marker()?)?))
             }
             Event::Animation(AnimationEvent::Footstep { foot, .. }) => {
                 Some(("foot", def.rig().skeleton().joint(foot).ok()?.name()))
@@ -151,7 +151,12 @@ impl<G: Geometry> World<G> {
             _ => Some(("trigger", self.trigger(event.trigger()?)?.name())),
         });
         let clip = def.zip(event.clip()).and_then(|(def, clip)| def.rig().clip(clip).ok());
-        own.into_iter().chain(clip.map(|clip| ("clip", clip.name())))
+        let strike = if let Event::Struck(strike) = *event { Some(strike) } else { None };
+        let bone = strike.and_then(|strike| {
+            let victim = self.character(strike.victim)?.def().rig();
+            Some(("bone", victim.skeleton().joint(strike.bone).ok()?.name()))
+        });
+        own.into_iter().chain(clip.map(|clip| ("clip", clip.name()))).chain(bone)
     }
 }
 

@@ -1,11 +1,12 @@
 //! What a weapon hit between two ticks.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
+use super::hitbox_index::{HitboxIndex, Hitboxes};
 use super::{BoneHit, CharacterId, Targets, World};
-use crate::animation::{JointId, Pose};
-use crate::base::check;
-use crate::character::Character;
+use crate::animation::{AnimationEvent, Pose};
+use crate::base::slots::Slots;
+use crate::character::{Blade, Character, Event, Strike};
 use crate::collision::{Aabb, Geometry, Solid};
 use crate::{Error, ErrorKind, Result};
 
@@ -15,32 +16,11 @@ const FINEST: f64 = 0.02;
 const POSES: usize = 8;
 const MAX_TESTS: f64 = 64.0;
 
-/// A weapon or a limb that hits: a line on a joint, with a thickness.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Blade {
-    joint: JointId,
-    ends: [Vec3; 2],
-    radius: f64,
-}
-
-impl Blade {
-    /// From `base` to `tip`, in metres in the frame of the joint's [socket](Character::socket).
-    pub fn new(joint: JointId, base: impl Into<Vec3>, tip: impl Into<Vec3>, radius: f64) -> Self {
-        Self { joint, ends: [base.into(), tip.into()], radius }
-    }
-
-    fn at(&self, wielder: &Character, alpha: f64, pose: &mut Pose) -> Option<[DVec3; 2]> {
-        wielder.interpolated_pose(alpha, pose);
-        let socket = wielder.interpolated_transform(alpha).socket(pose, self.joint)?.affine();
-        Some(self.ends.map(|end| socket.transform_point3(end.into())))
-            .filter(|ends| ends.iter().all(|end| end.is_finite()))
-    }
-}
-
 impl<G: Geometry> World<G> {
     /// The bones of others that a character's blade went through in the last tick, however fast, in
     /// the order in which it met them. It follows the arc of the pose; the others are taken as they
-    /// are now, and walls do not stop it.
+    /// are now, and walls do not stop it. To hear of each victim only once, see
+    /// [`Character::set_blade`].
     ///
     /// # Errors
     /// If the character is gone or lacks the joint, or a number is NaN or out of range.
@@ -57,13 +37,63 @@ impl<G: Geometry> World<G> {
                 "give one that is there",
             )
         })?;
-        wielder.def().rig().skeleton().joint(blade.joint)?;
-        blade.ends.iter().try_for_each(|&end| check::point("blade", end.into()).map(drop))?;
-        let radius = check::radius(blade.radius)?;
+        blade.check(wielder.def().rig())?;
+        Ok(self.hitboxes.of(&self.characters).in_swing(id, blade, targets))
+    }
+}
 
-        let mut pose = Pose::default();
+/// Once all have moved, tells each character whom its blades have newly met.
+pub(super) fn strike(
+    characters: &mut Slots<CharacterId, Character>,
+    index: &mut HitboxIndex,
+    wielders: &mut Vec<CharacterId>,
+) {
+    let is_armed = |character: &Character| character.gear.iter().any(|it| !it.swings.is_empty());
+    wielders.clear();
+    wielders.extend(characters.iter().filter(|entry| is_armed(entry.1)).map(|entry| entry.0));
+    for &id in wielders.iter() {
+        let Some(mut gear) = characters[id].gear.take() else { continue };
+        for swing in &mut gear.swings {
+            let wielder = &characters[id];
+            let mut is_live = wielder.controller().is_open(swing.window);
+            for event in wielder.events().iter().filter(|it| it.marker() == Some(swing.window)) {
+                match event {
+                    Event::Animation(AnimationEvent::WindowOpened(_)) => swing.victims.clear(),
+                    Event::Animation(AnimationEvent::WindowClosed(_)) => is_live = true,
+                    _ => {}
+                }
+            }
+            if !is_live {
+                continue;
+            }
+            let hits = index.of(characters).in_swing(id, &swing.blade, Targets::CHARACTERS);
+            for BoneHit { character: victim, bone, point } in hits {
+                if !swing.victims.contains(&victim) {
+                    swing.victims.push(victim);
+                    let strike = Strike { window: swing.window, victim, bone, point };
+                    characters[id].events.push(Event::Struck(strike));
+                    characters[id].events.publish();
+                }
+            }
+        }
+        characters[id].gear = Some(gear);
+    }
+    // A listener may move anyone yet.
+    index.lend_all();
+}
+
+fn ends_at(blade: &Blade, wielder: &Character, alpha: f64, pose: &mut Pose) -> Option<[DVec3; 2]> {
+    wielder.interpolated_pose(alpha, pose);
+    let socket = wielder.interpolated_transform(alpha).socket(pose, blade.joint)?.affine();
+    Some(blade.ends.map(|end| socket.transform_point3(end.into())))
+        .filter(|ends| ends.iter().all(|end| end.is_finite()))
+}
+
+impl Hitboxes<'_> {
+    fn in_swing(&self, id: CharacterId, blade: &Blade, targets: Targets) -> Vec<BoneHit> {
+        let (wielder, radius, mut pose) = (&self.characters[id], blade.radius, Pose::default());
         let keys: Vec<_> = (0..=POSES)
-            .filter_map(|key| blade.at(wielder, key as f64 / POSES as f64, &mut pose))
+            .filter_map(|key| ends_at(blade, wielder, key as f64 / POSES as f64, &mut pose))
             .collect();
         let mut places: Vec<[DVec3; 2]> = keys.first().copied().into_iter().collect();
         for pair in keys.windows(2) {
@@ -76,7 +106,7 @@ impl<G: Geometry> World<G> {
         }
         let points =
             places.iter().flatten().map(|&point| Aabb::around(point, DVec3::splat(radius)));
-        let Some(bounds) = points.reduce(|a, b| a.union(&b)) else { return Ok(Vec::new()) };
+        let Some(bounds) = points.reduce(|a, b| a.union(&b)) else { return Vec::new() };
 
         let mut hits = Vec::new();
         let in_reach = |solid: &Solid| solid.bounds().touches(&bounds);
@@ -84,20 +114,14 @@ impl<G: Geometry> World<G> {
             let meets = |(order, &[base, tip]): (usize, &[DVec3; 2])| {
                 let hit =
                     solid.first_overlap(&Aabb::around(base, DVec3::splat(radius)), tip - base)?;
-                Some((
-                    order,
-                    BoneHit {
-                        character,
-                        bone,
-                        point: solid.nearest_point(base.lerp(tip, hit.fraction)),
-                    },
-                ))
+                let point = solid.nearest_point(base.lerp(tip, hit.fraction));
+                Some((order, BoneHit { character, bone, point }))
             };
             if character != id && in_reach(solid) {
                 hits.extend(places.iter().enumerate().find_map(meets));
             }
         });
         hits.sort_by_key(|hit| hit.0);
-        Ok(hits.into_iter().map(|hit| hit.1).collect())
+        hits.into_iter().map(|hit| hit.1).collect()
     }
 }

@@ -147,7 +147,7 @@ fn a_hand_always_grips_and_moves_with_the_ceiling() {
 fn loops_close_smoothly() {
     let loops = ["Idle", "Walk", "Run", "Crouch_Idle", "Crouch_Walk", "Fall"];
     let moves = moves::all().into_iter().map(|clip| clip.name);
-    let moves = moves.filter(|name| !["Mantle", "Vault"].contains(name));
+    let moves = moves.filter(|name| !["Mantle", "Vault", "Collapse"].contains(name));
     for name in loops.into_iter().chain(["Hang", "Hand_Over_Hand"]).chain(moves) {
         let keys = keys(name);
         assert_eq!(keys.first(), keys.last(), "{name}");

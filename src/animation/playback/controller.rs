@@ -8,6 +8,7 @@ use glam::Vec2;
 use super::event::AnimationEvent;
 use super::instance::Playback;
 use super::play::{Play, PlayId, Source, Transition, check_speed};
+use super::windows::Window;
 use crate::animation::blending::blend_space::check_position;
 use crate::animation::{ClipId, LayerId, Pose, Rig, Stack, Travel};
 use crate::base::check;
@@ -48,6 +49,7 @@ pub(crate) struct ControllerState {
     /// For the layers over the base, up to the last that was played on.
     pub queues: Vec<LayerQueue>,
     pub events: VecDeque<AnimationEvent>,
+    pub windows: Vec<Window>,
     pub plays: u64,
     /// Since the last update began.
     pub travel: Travel,
@@ -56,7 +58,7 @@ pub(crate) struct ControllerState {
 }
 
 clone_in_place!(AnimationController: rig, state);
-clone_in_place!(ControllerState: stack, base, queues, events, plays, travel, may_travel);
+clone_in_place!(ControllerState: stack, base, queues, events, windows, plays, travel, may_travel);
 
 impl AnimationController {
     /// A controller that shows the rest pose until something is played.

@@ -6,13 +6,15 @@ use crate::animation::clip::MarkerId;
 use crate::animation::{JointId, Rig};
 
 /// In a clip's own time: a cue this near is here.
-const HERE: f64 = 1e-9;
+pub(super) const HERE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cue {
     Marker(MarkerId),
     Footstep(JointId),
     LoopEnd,
+    /// It only has time stop there.
+    WindowEdge,
 }
 
 /// Where a cue is, from the present of the clock that it is on.
@@ -49,6 +51,10 @@ impl Playback {
         let clip = [part.time, rig[part.clip].duration(), part.rate * self.speed];
         for &(time, marker) in rig.markers(part.clip) {
             at(Cue::Marker(marker), time, clip);
+        }
+        for span in rig.windows(part.clip) {
+            at(Cue::WindowEdge, span.from, clip);
+            at(Cue::WindowEdge, span.to, clip);
         }
         if let Source::Space(space) = self.source {
             let footfalls = self.blend.footfalls(rig.space(space));

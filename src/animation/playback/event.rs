@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::play::PlayId;
+use super::windows::Window;
 use crate::animation::clip::MarkerId;
 use crate::animation::{ClipId, JointId, LayerId};
 
@@ -63,6 +64,10 @@ pub enum AnimationEvent {
         /// The ankle.
         foot: JointId,
     },
+    /// A play has come into a window.
+    WindowOpened(Window),
+    /// It has left that, or is about to end or be replaced. Each window that opens closes once.
+    WindowClosed(Window),
 }
 
 impl AnimationEvent {
@@ -72,7 +77,9 @@ impl AnimationEvent {
         | Self::Interrupted { clip, .. }
         | Self::Marker { clip, .. }
         | Self::Looped { clip, .. }
-        | Self::Footstep { clip, .. }) = *self;
+        | Self::Footstep { clip, .. }
+        | Self::WindowOpened(Window { clip, .. })
+        | Self::WindowClosed(Window { clip, .. })) = *self;
         clip
     }
 }

@@ -6,3 +6,4 @@ pub(crate) mod event;
 pub(crate) mod instance;
 pub(crate) mod play;
 pub(crate) mod update;
+pub(crate) mod windows;

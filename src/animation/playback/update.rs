@@ -90,8 +90,9 @@ impl AnimationController {
         self.state.stack.mixer_mut(layer).start(&self.rig, id, play, transition);
     }
 
-    /// Queues the end event that a layer owes, if it does.
+    /// Closes a layer's windows, and queues the end event that it owes, if it does.
     fn send_end_event(&mut self, layer: LayerId, event: impl Fn(ClipId, PlayId) -> AnimationEvent) {
+        self.close_windows(layer);
         if std::mem::take(&mut self.state.queue_mut(layer).owes_end_event) {
             let ended = self.clip_on(layer).zip(self.newest(layer).map(|playback| playback.id));
             self.state.events.extend(ended.map(|(clip, play)| event(clip, play)));
@@ -117,6 +118,9 @@ impl AnimationController {
         loop {
             if self.state.plays - update.first_chained_play.0 >= MAX_CHAINED_PLAYS {
                 return None;
+            }
+            if self.rig.has_windows() || !self.state.windows.is_empty() {
+                self.sync_windows();
             }
             if let Some(event) = self.state.events.pop_front() {
                 return Some(event);
@@ -193,7 +197,7 @@ impl AnimationController {
                 Cue::Footstep(foot) if layer == LayerId::BASE => {
                     events.push_back(AnimationEvent::Footstep { clip, play, foot });
                 }
-                Cue::Footstep(_) => {}
+                Cue::Footstep(_) | Cue::WindowEdge => {}
             });
         }
         if !is_end {

@@ -287,9 +287,20 @@ pub(crate) struct Extras {
     pub marker_names: Vec<String>,
     /// By [`ClipId::index`], and in the order of time.
     pub markers: Vec<Vec<(f64, MarkerId)>>,
+    /// In the order of clips.
+    pub windows: Vec<WindowSpan>,
     pub root_motions: Vec<RootMotion>,
     pub layers: Vec<Layer>,
     pub spaces: Vec<(Option<String>, BlendSpace)>,
+}
+
+/// Times are in seconds after the clip's first key.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(crate) struct WindowSpan {
+    pub clip: ClipId,
+    pub marker: MarkerId,
+    pub from: f64,
+    pub to: f64,
 }
 
 impl Extras {

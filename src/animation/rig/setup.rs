@@ -1,6 +1,6 @@
 //! What a game adds to a rig: markers, layers, blend spaces, and what becomes of root motion.
 
-use super::Extras;
+use super::{Extras, WindowSpan};
 use crate::animation::playback::play::Source;
 use crate::animation::{
     BlendSpace, BlendSpaceId, Clip, ClipId, Layer, LayerId, LocalPose, MarkerId, Play, Rig,
@@ -32,20 +32,45 @@ impl Rig {
     /// # Errors
     /// If the clip is not this rig's, or the time is outside it.
     pub fn add_marker(&mut self, clip: ClipId, name: &str, time: f64) -> Result<MarkerId> {
-        // A length that is read off to the millisecond may be a little over.
-        let duration = self.clip(clip)?.duration();
-        let time =
-            check::in_range("time", time, 0.0..=(duration * 1e3).ceil() / 1e3)?.min(duration);
-        let id = self.find_marker(name).unwrap_or_else(|_| {
-            self.extras.marker_names.push(name.to_owned());
-            MarkerId(self.extras.marker_names.len() as u32 - 1)
-        });
+        let (time, id) = (self.time_in(clip, time)?, self.marker_id(name));
         let markers = &mut self.extras.markers[clip.index()];
         markers.insert(markers.partition_point(|marker| marker.0 <= time), (time, id));
         Ok(id)
     }
 
-    /// The markers of that name.
+    /// Names a stretch of a clip, such as the part of a swing that hurts, in seconds after its first
+    /// key. Its controller's owner hears it open, and hears it close even if the clip is interrupted.
+    /// Markers and windows share their names.
+    ///
+    /// # Errors
+    /// If the clip is not this rig's, a time is outside it, or the window does not end after it begins.
+    pub fn add_window(&mut self, clip: ClipId, name: &str, from: f64, to: f64) -> Result<MarkerId> {
+        let (from, to) = (self.time_in(clip, from)?, self.time_in(clip, to)?);
+        if to - from < 1e-6 {
+            let cause = format!("the window is from {from} to {to} s");
+            return Err(Error::invalid(cause, "give the earlier time first, or make it a marker"));
+        }
+        let marker = self.marker_id(name);
+        let windows = &mut self.extras.windows;
+        let place = windows.partition_point(|span| span.clip <= clip);
+        windows.insert(place, WindowSpan { clip, marker, from, to });
+        Ok(marker)
+    }
+
+    fn time_in(&self, clip: ClipId, time: f64) -> Result<f64> {
+        // A length that is read off to the millisecond may be a little over.
+        let duration = self.clip(clip)?.duration();
+        Ok(check::in_range("time", time, 0.0..=(duration * 1e3).ceil() / 1e3)?.min(duration))
+    }
+
+    fn marker_id(&mut self, name: &str) -> MarkerId {
+        self.find_marker(name).unwrap_or_else(|_| {
+            self.extras.marker_names.push(name.to_owned());
+            MarkerId(self.extras.marker_names.len() as u32 - 1)
+        })
+    }
+
+    /// The markers and windows of that name.
     ///
     /// # Errors
     /// If there are none; the error suggests the nearest name.
@@ -140,11 +165,12 @@ impl Rig {
 
     /// Of what a game can set in code without changing any name.
     pub(crate) fn tuning_hash(&self) -> u64 {
-        let Extras { marker_names: _, markers, root_motions, layers, spaces } = &self.extras;
+        let Extras { marker_names: _, markers, windows, root_motions, layers, spaces } =
+            &self.extras;
         let named = spaces.iter().filter(|space| space.0.is_some());
         (layers.iter().map(Layer::tuning_hash))
             .chain(named.map(|space| space.1.tuning_hash()))
-            .fold(Digest::default().value(&(markers, root_motions)), Digest::word)
+            .fold(Digest::default().value(&(markers, windows, root_motions)), Digest::word)
             .finish()
     }
 
@@ -154,6 +180,22 @@ impl Rig {
 
     pub(crate) fn markers(&self, clip: ClipId) -> &[(f64, MarkerId)] {
         &self.extras.markers[clip.index()]
+    }
+
+    #[inline]
+    pub(crate) fn has_windows(&self) -> bool {
+        !self.extras.windows.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn windows(&self, clip: ClipId) -> impl Iterator<Item = &WindowSpan> {
+        let all = &self.extras.windows;
+        let first = all.partition_point(|span| span.clip < clip);
+        all[first..].iter().take_while(move |span| span.clip == clip)
+    }
+
+    pub(crate) fn is_window(&self, marker: MarkerId) -> bool {
+        self.extras.windows.iter().any(|span| span.marker == marker)
     }
 
     pub(crate) fn layers(&self) -> &[Layer] {

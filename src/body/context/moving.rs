@@ -70,7 +70,7 @@ impl Step<'_> {
         let carried = motor.ground().map_or(DVec2::ZERO, |_| self.traction.conveyor.xz() * dt);
         let travel = motor.travel_less_push(motor.travel_in(dt) + input.travel) + carried;
         let wish = self.wish + motor.velocity.root_motion;
-        motor.slide(scene, travel, wish);
+        motor.slide(scene, travel, wish, !input.is_locked);
         let is_pressed = |wall: &Contact| wish.dot(wall.normal.xz()) < -1e-6;
         if let Some(wall) = self.last_wall.filter(is_pressed)
             && motor.wall.is_none()
@@ -153,7 +153,24 @@ impl Step<'_> {
         (velocity.input, velocity.vertical) = (next.xz(), next.y);
         self.take_root_motion();
         let travel = self.motor.travel_in(self.dt) + self.input.travel;
-        self.move_by(flat(travel).with_y(next.y * self.dt + self.input.rise.unwrap_or(0.0)))
+        let (start, rise) = (self.position(), next.y * self.dt + self.input.rise.unwrap_or(0.0));
+        let met = self.move_by(flat(travel).with_y(rise));
+        if let Some(wall) = self.motor.wall
+            && !self.input.is_locked
+        {
+            let left = travel.length() - (self.position() - start).xz().length();
+            let normal = wall.normal.xz().normalize_or_zero();
+            if self.motor.slip(self.scene, normal, travel.normalize_or_zero(), left) {
+                self.motor.velocity.input = next.xz();
+            }
+        }
+        met
+    }
+
+    /// Goes just into the one-way floor that is under it, which then stops it no more. Returns false,
+    /// and does nothing, if there is none, or something solid is there too.
+    pub fn sink_through(&mut self) -> bool {
+        self.motor.sink_through(self.scene)
     }
 
     /// Stands on the floor that is within `depth` metres below it, and returns whether there is one.

@@ -161,6 +161,11 @@ pub(in crate::body) fn pressed_walls(
     }
 }
 
+pub(in crate::body) fn shortfall(scenery: &Scene, motor: &Motor, outline: &Outline) -> f64 {
+    let capped = outline.capped(motor.core_size().width, motor.settings().max_limb_push);
+    find_walls(scenery, motor, &capped, DVec2::ZERO, &mut Walls::new())
+}
+
 /// How far an outline at an offset is in all the walls: the sum of the squares of its depths.
 fn overlap(walls: &Walls, outline: &Outline, shrink: f64, offset: DVec2) -> f64 {
     let depths = walls.iter().map(|wall| wall.need(outline, shrink) - offset.dot(wall.normal));

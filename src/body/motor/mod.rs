@@ -6,6 +6,7 @@ pub(crate) mod lead;
 mod orders;
 pub(crate) mod push;
 pub(crate) mod slide;
+mod slip;
 pub(super) mod stance;
 pub(crate) mod sweeper;
 mod vertical;
@@ -208,8 +209,19 @@ impl Motor {
     }
 
     /// Collide-and-slide along X and Z, over steps and slopes. A wall clips the velocity to its own.
-    pub fn slide(&mut self, scene: &Scene, travel: DVec2, wish: DVec2) {
-        let Some(slide) = self.sweeper(scene).walk(&mut self.place, travel) else { return };
+    pub fn slide(&mut self, scene: &Scene, travel: DVec2, wish: DVec2, may_slip: bool) {
+        let start = self.position();
+        let Some(mut slide) = self.sweeper(scene).walk(&mut self.place, travel) else { return };
+        if may_slip && self.is_grounded() {
+            let heading = wish.try_normalize().unwrap_or(travel.normalize_or_zero());
+            let moved = (self.position() - start).xz();
+            for obstacle in [Some(slide.obstacle), slide.earlier].into_iter().flatten() {
+                if self.slip(scene, obstacle.normal, heading, travel.length() - moved.length()) {
+                    return;
+                }
+                slide.cornered |= self.make_way(scene, obstacle.normal, heading, moved, travel);
+            }
+        }
         let wall = slide.obstacle.contact;
         let motion = scene.motion_of(wall.owner);
         let point = motion.map_or(self.position(), |motion| motion.meets_at(&self.core()));

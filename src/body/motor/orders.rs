@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{Base, Velocity};
 use crate::base::check::{MAX_SPEED, tame_speed};
 use crate::body::{BodyEvent, BodyEvents, BodyInput, Motor, Name};
-use crate::collision::{Geometry, Layers, SKIN, Scene, SolidFilter, Traction};
+use crate::collision::{Except, Geometry, Layers, SKIN, Scene, Solid, SolidFilter, Traction};
 
 /// In m/s: an impulse that is slower than this is over.
 const SPENT: f64 = 0.005;
@@ -54,7 +54,13 @@ impl Motor {
     }
 
     #[inline]
-    pub fn take_orders(&mut self, scene: &Scene, input: &BodyInput, events: &mut BodyEvents) {
+    pub fn take_orders(
+        &mut self,
+        scene: &Scene,
+        input: &BodyInput,
+        dt: f64,
+        events: &mut BodyEvents,
+    ) {
         if std::mem::replace(&mut self.is_flying, input.fly) != input.fly {
             let event = if input.fly { BodyEvent::ModeEntered } else { BodyEvent::ModeLeft };
             events.push(event(Name::FLY));
@@ -63,7 +69,7 @@ impl Motor {
             self.make_ordered_move(scene);
         }
         if input.drop && self.is_grounded() {
-            self.drop_through(scene);
+            self.drop_through(scene, dt);
         }
     }
 
@@ -81,16 +87,31 @@ impl Motor {
     }
 
     /// The scene has no one-way floors in this step.
-    fn drop_through(&mut self, scene: &Scene) {
+    fn drop_through(&mut self, scene: &Scene, dt: f64) {
         let mut position = self.place.position;
         if self.sweeper(scene).shift(&mut position, DVec3::NEG_Y * DROP).is_none() {
             // On a slope, the whole of its underside must be through.
             let depth = SQRT_2 * self.core.width * self.place.gradient().length();
-            self.drops_to = Some(position.y - depth);
+            // A floor that sinks moves first in each tick, so the body must have gained that much on it.
+            let sinking = (-self.base_velocity().y).max(0.0);
+            let seconds = 2.0 * (dt + (sinking * dt / self.gravity().max(1e-9)).sqrt());
+            self.drops_to = Some(position.y - depth - sinking * seconds);
             self.place.position = position;
             self.place.ground = None;
             self.drop_lead();
         }
+    }
+
+    /// Goes just into the one-way floor that is under it, which then stops it no more.
+    pub fn sink_through(&mut self, scene: &Scene) -> bool {
+        let (core, drop) = (self.core(), DVec3::NEG_Y * DROP);
+        let is_one_way = scene.sweep(&core, drop).is_some()
+            && Except(scene, &Solid::is_one_way).sweep(&core, drop).is_none();
+        if is_one_way {
+            self.place.position += drop;
+            self.place.ground = None;
+        }
+        is_one_way
     }
 }
 

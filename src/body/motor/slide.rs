@@ -31,6 +31,8 @@ pub(crate) struct Obstacle {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slide {
     pub obstacle: Obstacle,
+    /// Another that it met just before.
+    pub earlier: Option<Obstacle>,
     /// A second wall closed the way along it.
     pub cornered: bool,
 }
@@ -101,17 +103,17 @@ impl Sweeper<'_> {
 
     fn slide(&self, place: &mut Place, wish: DVec2) -> Option<Slide> {
         let (mut motion, mut left) = (wish, 1.0);
-        let mut last = None;
+        let (mut last, mut earlier) = (None, None);
         for _ in 0..MAX_SLIDES {
             let Some(obstacle) = self.advance(place, motion) else {
-                return last.map(|obstacle| Slide { obstacle, cornered: false });
+                return last.map(|obstacle| Slide { obstacle, earlier, cornered: false });
             };
             // Always from the wish: a slide that fed on the one before would creep round corners.
             left *= obstacle.left;
             motion = along_wall(wish * left, obstacle.normal);
-            last = Some(obstacle);
+            earlier = last.replace(obstacle);
         }
-        last.map(|obstacle| Slide { obstacle, cornered: true })
+        last.map(|obstacle| Slide { obstacle, earlier, cornered: true })
     }
 
     /// Moves in a straight line as seen from above, over slopes and steps. Where a roof is in the

@@ -207,6 +207,10 @@ impl Locomotion {
                 Vec2::ZERO
             }
         };
+        if body.stance() == Stance::Prone {
+            // Its waist cannot turn about the upright.
+            self.twist = 0.0;
+        }
         let (role, play) = match (gaits, def.role_clips.performer(role)) {
             (Some(gaits), _) => (role, Play::blend_space(gaits.space, position)),
             // Standing in for a still pose, a gait holds a frame.

@@ -1,6 +1,7 @@
 //! Chooses what a character plays: locomotion, the game's actions, and its state machine.
 
 pub(crate) mod action;
+mod knock_down;
 pub(crate) mod locomotion;
 pub(crate) mod machine;
 pub(super) mod play;
@@ -32,9 +33,13 @@ pub(crate) struct Animator {
     pub gait_cycle: f64,
     /// Metres from the position to a roof that matters; `None` when upright or in the open.
     pub headroom: Option<f64>,
+    /// It is knocked down.
+    pub is_down: bool,
 }
 
-clone_in_place!(Animator: controller, locomotion, action, warp, machine, gait_cycle, headroom);
+clone_in_place!(
+    Animator: controller, locomotion, action, warp, machine, gait_cycle, headroom, is_down,
+);
 
 impl Animator {
     pub fn new(def: &Definition) -> Self {
@@ -46,6 +51,7 @@ impl Animator {
             machine: Machine::new(&def.graph),
             gait_cycle: 0.0,
             headroom: None,
+            is_down: false,
         }
     }
 
@@ -73,7 +79,9 @@ impl Animator {
         let wish = self.wished_velocity(context.input);
         let travel = coming_travel(context.def, context.body, wish);
         // One that turns toward its wish soon faces it, and should not strafe until then.
-        let strafes = context.input.facing.is_some() || context.def.turn_speed == 0.0;
+        let strafes = context.input.facing.is_some()
+            || context.def.turn_speed == 0.0
+            || context.body.stance() == Stance::Prone;
         let travel = match wish.try_normalize() {
             Some(_) if !strafes && travel == wish => DVec2::Y * wish.length(),
             Some(ahead) if !strafes => DVec2::new(travel.perp_dot(ahead), travel.dot(ahead)),
@@ -112,18 +120,28 @@ impl Animator {
     /// What the body is asked to do in this tick, but for its limbs.
     #[inline]
     pub fn body_input(&self, def: &Definition, input: &Wishes, body: &Body, dt: f64) -> BodyInput {
+        // With no clip to fall by, it crouches.
+        let stance = match body.stance() {
+            _ if !self.is_down => input.stance(),
+            Stance::Stand | Stance::Hang if self.action.is_none() => Stance::Crouch,
+            Stance::Hang => Stance::Stand,
+            own => own,
+        };
         BodyInput {
             vertical: if self.is_movement_locked() { 0.0 } else { input.vertical },
             height: self.core_height(def, body, dt),
-            fly: input.fly,
+            fly: input.fly && !self.is_down,
             drop: input.drop && !self.is_movement_locked(),
             velocity: self.steering_velocity(input),
-            stance: input.stance(),
+            stance,
             jump: input.jump,
             is_locked: self.is_movement_locked(),
+            is_limp: self.is_down,
             release_jump: input.release_jump,
             gait_cycle: self.gait_cycle,
-            defer_stance: input.wishes_to_duck(body) && !self.locomotion.has_ducked(),
+            defer_stance: input.wishes_to_duck(body)
+                && !self.locomotion.has_ducked()
+                && !self.is_down,
             ..BodyInput::default()
         }
     }
@@ -167,15 +185,17 @@ impl Animator {
 
     #[inline]
     pub fn is_movement_locked(&self) -> bool {
-        self.action.is_some_and(|action| action.locks_movement)
+        self.is_down || self.action.is_some_and(|action| action.locks_movement)
     }
 
     /// Radians a second at which it can turn now.
     #[inline]
     pub fn turn_speed(&self, def: &Definition) -> f64 {
-        self.action
-            .filter(|action| action.locks_movement)
-            .map_or(def.turn_speed, |action| action.turn_speed)
+        match self.action {
+            _ if self.is_down => 0.0,
+            Some(action) if action.locks_movement => action.turn_speed,
+            _ => def.turn_speed,
+        }
     }
 
     #[inline]

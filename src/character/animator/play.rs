@@ -24,6 +24,13 @@ impl Animator {
         let def = context.def;
         let transition = action.transition.unwrap_or(Transition::blend(def.blend_time / 2.0));
         action.check(&def.rig)?;
+        if self.is_down {
+            if let Some(clip) = action.play.clip() {
+                context.events.push(Event::ClipRefused(clip));
+            }
+            let cause = "the character is knocked down";
+            return Err(Error::new(ErrorKind::KnockedDown, cause, "have it get up first"));
+        }
         let lowers_core =
             |clip: ClipId| action.lowers_core.unwrap_or(def.clips[clip.index()].lowers_core);
         let is_tested = !action.forced && action.play.layer == LayerId::BASE;
@@ -109,14 +116,14 @@ impl Animator {
     }
 
     pub fn stop_action(&mut self) {
-        self.action.take_if(|action| !self.machine.owns(action.id));
+        self.action.take_if(|action| !self.machine.owns(action.id) && !self.is_down);
     }
 
     /// Fades a layer out or, if it is the base, hands it back to locomotion.
     pub fn stop_layer(&mut self, layer: LayerId, transition: Transition) {
         if layer != LayerId::BASE {
             self.controller.stop_checked(layer, transition);
-        } else if self.action.take().is_some() {
+        } else if !self.is_down && self.action.take().is_some() {
             self.locomotion.resume_with = Some(transition);
         }
     }
@@ -188,6 +195,9 @@ impl Animator {
         let before = body.settings().core(body.stance()).height.max(own);
         let height = before + (own - before) * self.controller.weight(clip);
         let step = HEIGHT_STEP * def.scale;
+        // Limbs keep off only what the core could not step onto.
+        let least = if self.is_down { body.settings().step_height + step } else { 0.0 };
+        let height = height.max(least.min(before));
         Some((height / step).ceil() * step)
     }
 }

@@ -6,14 +6,17 @@ use crate::animation::{ClipId, Rig, RootMotion};
 use crate::base::check::{self, MAX_SPEED};
 use crate::body::{BodySettings, Moves, scale_for};
 use crate::character::{CharacterSettings, Move};
-use crate::moves::{AirJump, CrouchJump, Dash, Ladder, Mantle, Slide, Swim, WallJump, WallSlide};
+use crate::moves::{
+    AirJump, CrouchJump, Dash, Ladder, LedgeHang, Mantle, Slide, Swim, WallJump, WallSlide,
+};
 use crate::{Result, import};
 
 /// Shares of its height at which a swimmer's head joint is drawn: just out of the water.
 const TREADING_HEAD: f64 = 0.87;
 const STROKING_HEAD: f64 = 0.83;
-/// The share of an arm's length by which a climber reaches above its shoulder.
-const OVERHEAD: f64 = 0.62;
+/// The shares of an arm's length by which it reaches above its shoulder: on a ladder, and hanging.
+const CLIMBING_REACH: f64 = 0.62;
+const HANGING_REACH: f64 = 0.9;
 /// A level that has a ladder or water means it to be used, so these need no listing.
 const UNLISTED: [Move; 2] = [Move::Ladder, Move::Swim];
 
@@ -27,6 +30,7 @@ impl Move {
             Self::Dash => &[Role::Dash],
             Self::WallSlide | Self::WallJump => &[Role::WallSlide],
             Self::CrouchJump => &[],
+            Self::LedgeHang => &[Role::Mantle],
             Self::Prone => &[Role::Crawl, Role::ProneIdle],
         }
     }
@@ -63,7 +67,8 @@ pub(super) fn find_clips(
     // A crawl of its own may be on hands and knees, which the borrowed rest would not meet.
     let crawls = own.clip(Role::Crawl).is_some() || settings.roles.contains_key(&Role::Crawl);
     let (mut found, mut listed, mut unlisted) = (Vec::new(), Vec::new(), Vec::new());
-    for role in roles_of(settings.all_moves()).filter(|role| !settings.roles.contains_key(role)) {
+    let roles = roles_of(settings.all_moves()).chain([Role::Death]);
+    for role in roles.filter(|role| !settings.roles.contains_key(role)) {
         let is_listed = roles_of(settings.listed_moves()).any(|other| other == role);
         // A mode of the game's own asks for a clip by its name, and must not get a borrowed one.
         let namesake = if !is_listed { rig.clip_named(&role.to_string()) } else { None };
@@ -187,9 +192,15 @@ pub(super) fn build(
 
     let mut moves = Moves::default();
     if has(Move::Ladder) {
-        let measured = hand_height(rig).map_or(ladder.hand_height, |metres| metres / scale);
+        let measured = hand_height(rig, CLIMBING_REACH).map_or(ladder.hand_height, |it| it / scale);
         ladder.hand_height = number("ladder_reach", settings.ladder_reach, scale, measured)?;
         moves = moves.with_mode(ladder)?;
+    }
+    if has(Move::LedgeHang) {
+        let mut hang = LedgeHang::default();
+        hang.speed = number("shimmy_speed", settings.shimmy_speed, pace, hang.speed)?;
+        hang.depth = hand_height(rig, HANGING_REACH).map_or(hang.depth, |it| it / scale);
+        moves = moves.with_mode(hang)?;
     }
     if has(Move::Mantle) || has(Move::Swim) {
         moves = moves.with_mode(mantle)?;
@@ -218,11 +229,11 @@ pub(super) fn build(
     Ok(moves)
 }
 
-fn hand_height(rig: &Rig) -> Option<f64> {
+fn hand_height(rig: &Rig, share_of_arm: f64) -> Option<f64> {
     let rest = rig.skeleton().rest_matrices();
     let [shoulder, elbow, wrist] =
         rig.arms()?[0].joints().map(|joint| rest[joint.index()].w_axis.truncate());
     let length =
         shoulder.as_dvec3().distance(elbow.into()) + elbow.as_dvec3().distance(wrist.into());
-    Some(f64::from(shoulder.y) + OVERHEAD * length)
+    Some(f64::from(shoulder.y) + share_of_arm * length)
 }

@@ -1,4 +1,4 @@
-//! Gives a rig the markers, root motion, layers and blend spaces that a character's settings name.
+//! Gives a rig the markers, windows, root motion, layers and blend spaces that a character's settings name.
 
 use crate::animation::{BlendSpace, Layer, Rig, RootMotion};
 use crate::character::{BlendSpaceSettings, CharacterSettings, LayerSettings};
@@ -87,6 +87,12 @@ pub(super) fn apply(rig: &mut Rig, settings: &CharacterSettings) -> Result<()> {
             for &time in times {
                 rig.add_marker(clip, marker, time)
                     .map_err(|error| place(error.for_key(marker).for_key("markers")))?;
+            }
+        }
+        for (window, spans) in &own.windows {
+            for &[from, to] in spans {
+                rig.add_window(clip, window, from, to)
+                    .map_err(|error| place(error.for_key(window).for_key("windows")))?;
             }
         }
     }

@@ -1,8 +1,9 @@
 //! What the drawn body reads, and the height at which each kind of support would have it rest.
 
-use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::bed::Bed;
 use super::ground::Ground;
 use crate::animation::{Foot, JointId, Pose};
 use crate::base::math::Yaw;
@@ -10,14 +11,10 @@ use crate::body::{Body, Stance};
 use crate::character::animator::Animator;
 use crate::character::def::Definition;
 use crate::character::def::foot_tracks::LegsPose;
-use crate::character::posture::Posture;
-use crate::character::{FeetPolicy, Measured};
+use crate::character::posture::{Posture, is_lying};
+use crate::character::{FeetPolicy, HandTarget, Measured};
 use crate::collision::{SKIN, Scene};
 
-/// The share of its standing height under which a stance of the game's own is lying down.
-const LOW: f64 = 0.45;
-/// Metres from its middle at which it feels the ground, ahead and aside, for a 1.8 m person.
-const SPANS: [f64; 2] = [0.45, 0.2];
 /// Bones this near the lowest, in metres for a 1.8 m person, may be the first to meet a slope.
 const FOOT_BAND: f32 = 0.9;
 /// A floor whose normal has less Y than this is a slope.
@@ -40,6 +37,8 @@ pub(crate) struct DrawContext<'a> {
     pub conveyed: DVec2,
     /// The X and Z velocity that it wishes for.
     pub wish: DVec2,
+    /// Where the game would have its left and its right hand.
+    pub hands: Option<&'a [Option<HandTarget>; 2]>,
     /// Radians by which its aim has twisted its legs in this tick.
     pub twisted: f64,
     /// From model space to the world's axes.
@@ -106,7 +105,7 @@ impl DrawContext<'_> {
         let Self { def, animator, posture, body, .. } = *self;
         if def.plants_feet
             && body.is_grounded()
-            && !self.is_lying()
+            && !is_lying(animator, body)
             && let Some(legs) = posture.tracked_legs(def, animator)
         {
             return (Support::Feet, Some(legs));
@@ -142,21 +141,13 @@ impl DrawContext<'_> {
             let is_free = body.stance() == Stance::Stand || body.mode_pose().is_some();
             return if is_free { Support::Air } else { Support::Tuck };
         }
-        if self.is_lying() {
+        if is_lying(animator, body) {
             Support::Belly
         } else if def.plants_feet && self.is_on_its_feet(pose) {
             Support::Feet
         } else {
             Support::Skin
         }
-    }
-
-    fn is_lying(&self) -> bool {
-        let (stance, settings) = (self.body.stance(), self.body.settings());
-        let is_low = || settings.core(stance).height < LOW * settings.stand.height;
-        stance == Stance::Prone
-            || stance.custom_index().is_some() && is_low()
-            || self.body.mode_pose().is_some_and(|pose| pose.is_lying)
     }
 
     /// A roll, a kneel or a death is left as it was made.
@@ -184,7 +175,7 @@ impl DrawContext<'_> {
     }
 
     /// Evaluates the rest of the pose, if the pose box did with its lowest bone alone.
-    fn complete(&self, measured: Measured, pose: &mut Pose) {
+    pub(super) fn complete(&self, measured: Measured, pose: &mut Pose) {
         if matches!(measured, Measured::Lowest(_)) {
             self.posture.evaluate(self.animator, pose);
         }
@@ -276,10 +267,9 @@ impl DrawContext<'_> {
         Rest { eased: rises.reduce(f64::max).unwrap_or(0.0), ..rest }
     }
 
-    pub(super) fn rest_on_belly(&self, tucked: Rest) -> Rest {
-        let middle = self.ground().under(DVec2::ZERO).map_or(0.0, |spot| spot.height.min(0.0));
+    pub(super) fn rest_on_belly(&self, tucked: Rest, bed: &Bed) -> Rest {
         let sink = self.body.mode_pose().map_or(0.0, |pose| pose.sink);
-        Rest { eased: middle - sink, gradient: self.floor_gradient(), ..tucked }
+        Rest { eased: bed.height - sink, gradient: self.floor_gradient(), ..tucked }
     }
 
     /// Its highest bone is pinned to the bar.
@@ -296,20 +286,5 @@ impl DrawContext<'_> {
         // To pin the head while the arms go up would jerk the model up.
         let exact = if support == Support::Grab { self.def.hang_offset } else { pinned };
         Rest { exact, fitted: pinned, ..Rest::default() }
-    }
-
-    /// Of one that lies on it: radians forward, and left side up.
-    pub(super) fn ground_tilt(&self) -> Vec2 {
-        let (ground, gradient) = (self.ground(), self.floor_gradient());
-        let rise_along = |way: DVec2, span: f64| {
-            let offset = self.facing.turn(way) * span * self.def.scale;
-            let rise = match (ground.under(offset), ground.under(-offset)) {
-                (Some(ahead), Some(behind)) => (ahead.height - behind.height) / 2.0,
-                _ => gradient.dot(offset),
-            };
-            rise / offset.length()
-        };
-        let (ahead, left) = (rise_along(DVec2::Y, SPANS[0]), rise_along(DVec2::X, SPANS[1]));
-        DVec2::new(-libm::atan(ahead), libm::atan(left)).as_vec2()
     }
 }

@@ -1,10 +1,11 @@
-//! What a mode or a stance does to the pose: hands and feet on their holds, and a tilt of it all.
+//! What a mode, a stance or the game does to the pose: hands and feet on their holds, and a tilt of it all.
 
 use glam::{DQuat, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::context::DrawContext;
 use super::spring::Spring;
+use super::transform::DrawTransform;
 use crate::animation::{Limb, Pose};
 use crate::base::math::{rotation_by, turn_between};
 use crate::body::Name;
@@ -15,6 +16,8 @@ const HOLD_RATE: f64 = 18.0;
 const TILT_RATE: f64 = 30.0;
 /// A weight that changes faster than this, in a second, has jumped.
 const SUDDEN: f64 = 12.0;
+/// In m/s: a game's target that goes faster than this has jumped.
+const SUDDEN_SPEED: f64 = 8.0;
 /// Radians that the back bends by at most, for arms that are too short for their holds.
 const MAX_LEAN: f64 = 0.5;
 /// From a palm to its wrist in model space, for a 1.8 m person.
@@ -42,7 +45,9 @@ impl Holds {
     pub fn follow(&mut self, context: &DrawContext, origin: DVec3, slope: Vec2) {
         let DrawContext { def, animator, body, dt, .. } = *context;
         let pose = if animator.action.is_none() { body.mode_pose() } else { None };
-        if pose.is_none() && slope == Vec2::ZERO && self.targets.is_none() {
+        let hands = context.hands.filter(|hands| hands.iter().any(Option::is_some));
+        let is_asked = pose.is_some() || hands.is_some();
+        if !is_asked && slope == Vec2::ZERO && self.targets.is_none() {
             return;
         }
         let pitch = DVec2::X * pose.map_or(0.0, |pose| pose.pitch);
@@ -53,15 +58,22 @@ impl Holds {
         let is_new = std::mem::replace(&mut self.clip, clip) != clip;
         let mut targets =
             IkTargets { tilt: self.tilt.value.as_vec2(), ..self.targets.unwrap_or_default() };
-        for (index, (point, weight)) in
-            pose.map(|pose| pose.holds).unwrap_or_default().into_iter().enumerate()
-        {
-            let asked = (context.facing.undo_3d(point - origin) * weight).extend(weight);
+        let model = DrawTransform { translation: origin, yaw: context.posture.facing };
+        let holds = pose.map(|pose| pose.holds).unwrap_or_default();
+        for (index, (point, weight)) in holds.into_iter().enumerate() {
+            let hand = hands.and_then(|hands| *hands.get(index)?).filter(|_| weight == 0.0);
+            let (point, weight) = match hand {
+                Some(target) => (target.seen_from(model).clamp_length_max(2.0 * def.tallest), 1.0),
+                None => (context.facing.undo_3d(point - origin), weight),
+            };
+            let asked = (point * weight).extend(weight);
             let change =
                 weight - f64::from(std::mem::replace(&mut self.weights[index], weight as f32));
             let (limb, jump) = (&mut targets.limbs[index], &mut self.jumps[index]);
             let before = (limb.0 * limb.1).extend(limb.1).as_dvec4();
-            if is_new || change.abs() > SUDDEN * dt + 1e-6 {
+            let has_jumped =
+                hand.is_some() && (asked + jump.value).distance(before) > SUDDEN_SPEED * dt + 1e-3;
+            if is_new || has_jumped || change.abs() > SUDDEN * dt + 1e-6 {
                 *jump = Spring { value: before - asked, velocity: self.rates[index].as_dvec4() };
             }
             // What it lets go of stays behind, as the body closes up to a wall.
@@ -77,7 +89,7 @@ impl Holds {
                 Default::default()
             };
         }
-        self.targets = (pose.is_some() || targets != IkTargets::default()).then_some(targets);
+        self.targets = (is_asked || targets != IkTargets::default()).then_some(targets);
     }
 }
 
@@ -99,25 +111,32 @@ impl IkTargets {
         Self { limbs: std::array::from_fn(limb), tilt: self.tilt.lerp(other.tilt, alpha) }
     }
 
-    pub fn apply(&self, def: &Definition, pose: &mut Pose) {
-        let (skeleton, anatomy) = (def.rig.skeleton(), def.rig.anatomy());
-        if let Some(hips) = anatomy.hips
+    /// Tilts the pose and bends its back. Returns where its wrists are to go.
+    pub fn apply_to_trunk(&self, def: &Definition, pose: &mut Pose) -> [Option<DVec3>; 2] {
+        let skeleton = def.rig.skeleton();
+        if let Some(hips) = def.rig.anatomy().hips
             && self.tilt != Vec2::ZERO
         {
             pose.turn(skeleton, hips, rotation_by(Vec3::new(self.tilt.x, 0.0, self.tilt.y).into()));
             pose.settle(skeleton);
         }
+        let Some(arms) = def.rig.arms() else { return [None; 2] };
+        let wrists = [0, 1].map(|side| {
+            let (palm, weight) = self.limbs[side];
+            let desired = palm.as_dvec3() + TO_WRIST * def.scale;
+            (weight > 0.0).then(|| pose.point(arms[side].joints()[2]).lerp(desired, weight.into()))
+        });
+        lean_toward(def, arms, wrists, pose);
+        wrists
+    }
+
+    pub fn apply(&self, def: &Definition, pose: &mut Pose) {
+        let (skeleton, anatomy) = (def.rig.skeleton(), def.rig.anatomy());
+        let wrists = self.apply_to_trunk(def, pose);
         if self.limbs.iter().all(|limb| limb.1 == 0.0) {
             return;
         }
         if let Some(arms) = def.rig.arms() {
-            let wrists = [0, 1].map(|side| {
-                let (palm, weight) = self.limbs[side];
-                let desired = palm.as_dvec3() + TO_WRIST * def.scale;
-                (weight > 0.0)
-                    .then(|| pose.point(arms[side].joints()[2]).lerp(desired, weight.into()))
-            });
-            lean_toward(def, arms, wrists, pose);
             for ((arm, wrist), side) in arms.into_iter().zip(wrists).zip([1.0, -1.0]) {
                 let elbow = DVec3::new(side, -0.5, -1.0);
                 if let Some(wrist) = wrist {

@@ -3,19 +3,22 @@
 //! The tick keeps only plants and offsets. Legs are bent when a pose is asked for.
 
 pub(crate) mod adjustments;
+mod bed;
 pub(super) mod context;
 mod feet;
 mod ground;
+mod head;
 pub(crate) mod holds;
 mod root;
 mod spring;
 mod sway;
 pub(crate) mod transform;
 
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use self::adjustments::Adjustments;
+use self::bed::Bed;
 use self::context::{DrawContext, Snap, Support};
 use self::feet::{Feet, Footing};
 use self::ground::Survey;
@@ -100,6 +103,7 @@ impl DrawnBody {
         self.root.glide(context);
         self.sway.follow(context, support, &self.root, survey);
 
+        let mut bed = Bed::default();
         if let Some(legs) = &legs
             && support == Support::Feet
         {
@@ -113,7 +117,12 @@ impl DrawnBody {
             let tucked = || context.rest_tucked(measured, pose, self.is_afloat);
             let rest = match support {
                 Support::Skin => context.rest_on_skin(tucked(), measured, pose),
-                Support::Belly => context.rest_on_belly(tucked()),
+                Support::Belly => {
+                    let (rest, hips) = (tucked(), context.def.rig.anatomy().hips);
+                    context.complete(measured, pose);
+                    bed = context.bed(hips.map_or(DVec3::ZERO, |hips| pose.point(hips)));
+                    context.rest_on_belly(rest, &bed)
+                }
                 Support::Tuck => tucked(),
                 Support::Grab | Support::Hands => context.rest_under_hands(support, measured, pose),
                 Support::Air | Support::Feet => context.rest_in_air(),
@@ -126,7 +135,17 @@ impl DrawnBody {
             }
         }
 
-        let tilt = if support == Support::Belly { context.ground_tilt() } else { Vec2::ZERO };
-        self.holds.follow(context, self.origin(context.body), tilt);
+        let mut clearance = DVec3::ZERO;
+        if context.must_mind_head(support) {
+            if support == Support::Feet || matches!(measured, Measured::Lowest(_)) {
+                context.posture.evaluate(context.animator, pose);
+            }
+            if let Some(targets) = &self.holds.targets {
+                targets.apply_to_trunk(context.def, pose);
+            }
+            clearance = context.head_room(context.body.position() + self.root.unnudged(), pose);
+        }
+        self.root.nudge(context, clearance);
+        self.holds.follow(context, self.origin(context.body), bed.tilt);
     }
 }

@@ -12,8 +12,11 @@ use crate::collision::Geometry;
 /// Of the springs, for a 1.8 m person.
 const GLIDE_RATE: f64 = 22.0;
 const RISE_RATE: f64 = 24.0;
+const NUDGE_RATE: f64 = 45.0;
 /// In m/s, likewise: the fastest that it makes up a height, at rest.
 const RISE_SPEED: f64 = 1.9;
+/// Likewise: the fastest that it is moved for its head's sake.
+const NUDGE_SPEED: f64 = 2.5;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
 const OVERSHOOT: f64 = 0.04;
 /// The share of a leg's length within which the legs stop a fall.
@@ -33,6 +36,8 @@ pub(super) struct Root {
     /// The height that its support gives it, and what is added to that.
     exact: f64,
     eased: Spring<f64>,
+    /// What keeps its head out of a solid.
+    nudge: Spring<DVec3>,
 }
 
 impl Root {
@@ -42,7 +47,22 @@ impl Root {
 
     #[inline]
     pub fn offset(&self) -> DVec3 {
+        self.unnudged() + self.nudge.value
+    }
+
+    #[inline]
+    pub fn unnudged(&self) -> DVec3 {
         DVec3::new(self.shift.value.x, self.exact + self.eased.value, self.shift.value.y)
+    }
+
+    #[inline]
+    pub fn nudge(&mut self, context: &DrawContext, toward: DVec3) {
+        if toward != DVec3::ZERO || !self.nudge.is_zero() {
+            let DrawContext { def, dt, .. } = *context;
+            let (rate, now) = (NUDGE_RATE / def.pace, self.nudge.value);
+            let most = 2.0 * NUDGE_SPEED * def.pace / rate;
+            self.nudge.follow(now.move_towards(toward, most), rate, dt);
+        }
     }
 
     /// Follows along X and Z.
@@ -113,7 +133,7 @@ impl Root {
     }
 
     fn keep_under_roof(&mut self, context: &DrawContext, support: Support, rest: &Rest) {
-        let over = self.offset().y - rest.fitted;
+        let over = self.unnudged().y - rest.fitted;
         if over < 1e-4 {
             return;
         }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::{DVec2, DVec4};
+use glam::{DVec2, DVec3, DVec4};
 use serde::{Deserialize, Serialize};
 
 /// A spring that is this near its target, in metres or radians, is at it.
@@ -21,6 +21,12 @@ impl Amount for f64 {
 }
 
 impl Amount for DVec2 {
+    fn squared(self) -> f64 {
+        self.length_squared()
+    }
+}
+
+impl Amount for DVec3 {
     fn squared(self) -> f64 {
         self.length_squared()
     }

@@ -4,11 +4,12 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{LayerId, PlayId, Transition};
+use crate::animation::{ClipId, LayerId, PlayId, Transition};
 use crate::base::check;
 use crate::base::math::wrap_angle;
-use crate::body::{BodyEvent, Name, Stance};
-use crate::character::{Action, Character, CharacterDef, Event};
+use crate::body::{BodyEvent, BodySettings, Name, Stance};
+use crate::character::gear::find_window;
+use crate::character::{Action, Blade, Character, CharacterDef, Event, HandTarget, Load, Move};
 use crate::{ErrorKind, Result};
 
 /// One order for a character. Each does what the method of [`Character`] that it links to does.
@@ -24,6 +25,16 @@ pub enum Command {
     Launch(DVec3),
     /// [`Character::set_facing`].
     Facing(f64),
+    /// [`Character::knock_down`].
+    KnockDown(Option<ClipId>),
+    /// [`Character::get_up`].
+    GetUp,
+    /// [`Character::set_move_enabled`] with `true`, by the move's name.
+    Enable(String),
+    /// The same with `false`.
+    Disable(String),
+    /// [`Character::end_mode`].
+    EndMode,
     /// [`Character::set_wished_velocity`].
     #[serde(rename = "move")]
     WishedVelocity(DVec2),
@@ -69,6 +80,14 @@ pub enum Command {
     /// [`Character::set_look_target`].
     #[serde(rename = "look")]
     LookTarget(Option<DVec3>),
+    /// [`Character::set_left_hand`].
+    LeftHand(Option<HandTarget>),
+    /// [`Character::set_right_hand`].
+    RightHand(Option<HandTarget>),
+    /// [`Character::carry`].
+    Carry(Option<Load>),
+    /// [`Character::set_blade`], with the window's name.
+    Blade(String, Option<Blade>),
     /// [`Character::set_parameter`], by the parameter's name.
     #[serde(rename = "set")]
     Parameter(String, f64),
@@ -90,7 +109,21 @@ impl Command {
         let find_move = |key, name| def.moves().find(name).map_err(|error| error.for_key(key));
         match self {
             Self::Crouch(_) | Self::Hang(_) | Self::Stance(_) | Self::Fly(_) => {}
-            Self::DropThrough | Self::Dash | Self::Jump(_) => {}
+            Self::DropThrough | Self::Dash | Self::Jump(_) | Self::GetUp | Self::EndMode => {}
+            Self::KnockDown(clip) => _ = clip.map(|clip| def.rig().clip(clip)).transpose()?,
+            Self::Enable(name) | Self::Disable(name) if is_prone(name, def) => {}
+            Self::Enable(name) => _ = find_move("enable", name)?,
+            Self::Disable(name) => _ = find_move("disable", name)?,
+            Self::LeftHand(target) => target.map_or(Ok(()), |it| it.check("left_hand"))?,
+            Self::RightHand(target) => target.map_or(Ok(()), |it| it.check("right_hand"))?,
+            Self::Carry(load) => {
+                let checked = load.map_or(Ok(()), |load| load.check(def.rig()));
+                checked.map_err(|error| error.for_key("carry"))?;
+            }
+            Self::Blade(window, blade) => {
+                let checked = blade.map_or(Ok(()), |blade| blade.check(def.rig()));
+                checked.and(find_window(def.rig(), window)).map_err(|it| it.for_key("blade"))?;
+            }
             Self::Teleport(position) => _ = check::point("teleport", *position)?,
             Self::Launch(velocity) => check::velocity("launch", &velocity.to_array())?,
             Self::Facing(yaw) => _ = check::finite("facing", *yaw)?,
@@ -130,8 +163,9 @@ impl Command {
     /// Returns the play that it starts, if it starts one.
     #[inline]
     pub(crate) fn run(&self, character: &mut Character) -> Result<Option<PlayId>> {
-        let Character { def, input, animator, posture, body, drawn, events, previous, .. } =
-            character;
+        let Character {
+            def, input, animator, posture, body, drawn, gear, events, previous, ..
+        } = character;
         match *self {
             Self::Teleport(position) => {
                 body.teleport(position)?;
@@ -146,6 +180,38 @@ impl Command {
                 posture.facing = wrap_angle(yaw);
                 previous.transform.yaw = posture.facing;
                 drawn.lift_feet();
+            }
+            Self::KnockDown(clip) => {
+                input.hang = false;
+                let (animator, mut context) = character.animator_mut();
+                return Ok(animator.knock_down(&mut context, clip));
+            }
+            Self::GetUp => {
+                let (animator, mut context) = character.animator_mut();
+                return Ok(animator.get_up(&mut context));
+            }
+            Self::Enable(ref name) | Self::Disable(ref name) if is_prone(name, def) => {
+                let prone = def.body_settings().prone.filter(|_| matches!(self, Self::Enable(_)));
+                body.set_settings(BodySettings { prone, ..*body.settings() })?;
+                if prone.is_none() && input.stance == Stance::Prone {
+                    input.stance = Stance::Crouch;
+                }
+            }
+            Self::Enable(ref name) => body.set_move_enabled(name, true)?,
+            Self::Disable(ref name) => body.set_move_enabled(name, false)?,
+            Self::EndMode => {
+                (input.hang, input.fly) = (false, false);
+                body.end_mode();
+            }
+            Self::LeftHand(target) => gear.get_or_insert_default().hands[0] = target,
+            Self::RightHand(target) => gear.get_or_insert_default().hands[1] = target,
+            Self::Carry(load) => {
+                let before = std::mem::replace(&mut gear.get_or_insert_default().load, load);
+                // What is picked up beside a wall has not swung into it, and eases out.
+                body.limbs.last.take_if(|_| before != load);
+            }
+            Self::Blade(ref window, blade) => {
+                gear.get_or_insert_default().set_blade(find_window(def.rig(), window)?, blade);
             }
             Self::WishedVelocity(velocity) => input.set_velocity(velocity),
             Self::Crouch(crouch) => input.set_crouch(crouch),
@@ -187,6 +253,11 @@ impl Command {
     }
 }
 
+/// That move is a stance, and so is not among a body's modes and abilities.
+fn is_prone(name: &str, def: &CharacterDef) -> bool {
+    name == Stance::Prone.name() && def.has_move(Move::Prone)
+}
+
 impl Character {
     /// Plays a clip in place of locomotion, which resumes when a one-shot ends; or over it, if the
     /// [`Play`](crate::animation::Play) names a layer.
@@ -194,16 +265,20 @@ impl Character {
     /// # Errors
     /// If an id is not this rig's, or a number is out of range. If the character is crouched
     /// under a roof that the clip does not fit, the error is [`ErrorKind::NoHeadroom`], and an
-    /// [`Event::ClipRefused`] goes out too.
+    /// [`Event::ClipRefused`] goes out too. The same holds for [`ErrorKind::KnockedDown`].
     pub fn play(&mut self, action: impl Into<Action>) -> Result<PlayId> {
         let (animator, mut context) = self.animator_mut();
         animator.play(&mut context, action.into())
     }
 
-    /// Input as data is made before anyone knows where the character will be, so a low roof is no error.
+    /// Input as data is made before anyone knows where the character will be, so a refusal is no error.
     fn play_if_it_fits(&mut self, action: Action) -> Result<Option<PlayId>> {
         match self.play(action) {
-            Err(error) if error.kind() == ErrorKind::NoHeadroom => Ok(None),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NoHeadroom | ErrorKind::KnockedDown) =>
+            {
+                Ok(None)
+            }
             played => played.map(Some),
         }
     }

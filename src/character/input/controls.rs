@@ -4,10 +4,10 @@ use glam::{DVec2, DVec3, Vec2};
 
 use super::command::Command;
 use crate::Result;
-use crate::animation::{LayerId, Transition};
+use crate::animation::{ClipId, LayerId, Transition};
 use crate::base::check;
 use crate::body::{BodySettings, Stance};
-use crate::character::{Character, ParameterId};
+use crate::character::{Blade, Character, HandTarget, Load, ParameterId};
 use crate::collision::CollisionFilter;
 
 /// A call that takes a number returns an error if that is NaN or [out of range](crate::ErrorKind::InvalidValue),
@@ -98,6 +98,52 @@ impl Character {
     /// See [`Body::release`](crate::body::Body::release).
     pub fn release(&mut self, name: &str) -> Result<()> {
         self.body.release(name)
+    }
+
+    /// Turns one of its moves on or off, by name: for an unlock, or while it is out of breath. A mode
+    /// that is turned off ends in the next tick. All that it has start on.
+    pub fn set_move_enabled(&mut self, name: &str, is_on: bool) -> Result<()> {
+        self.give(if is_on { Command::Enable(name.into()) } else { Command::Disable(name.into()) })
+    }
+
+    /// Ends the mode that it is in, as a stun does, so that it walks or falls. It lets go of a bar and
+    /// stops flying, and any other mode does not begin again for half a second.
+    pub fn end_mode(&mut self) {
+        self.give_infallible(Command::EndMode);
+    }
+
+    /// It goes down wherever it is, and stays down until it [gets up](Self::get_up): a death, or a
+    /// knock-down. It lets go of what it holds, ignores its input, and plays a `clip` or else that of
+    /// [`Role::Death`](crate::character::Role::Death). Its core comes down with that.
+    pub fn knock_down(&mut self, clip: Option<ClipId>) -> Result<()> {
+        self.give(Command::KnockDown(clip))
+    }
+
+    /// It gets up, if it is down, into the tallest stance that it wishes for and has room for.
+    pub fn get_up(&mut self) {
+        self.give_infallible(Command::GetUp);
+    }
+
+    /// Bends its left arm to a target, or lets its clips have that again. A mode that needs the hand,
+    /// such as a ladder, outranks this.
+    pub fn set_left_hand(&mut self, target: Option<HandTarget>) -> Result<()> {
+        self.give(Command::LeftHand(target))
+    }
+
+    /// The same for its right arm.
+    pub fn set_right_hand(&mut self, target: Option<HandTarget>) -> Result<()> {
+        self.give(Command::RightHand(target))
+    }
+
+    /// Gives it a load to keep out of walls, in place of any other, or takes that away.
+    pub fn carry(&mut self, load: Option<Load>) -> Result<()> {
+        self.give(Command::Carry(load))
+    }
+
+    /// Gives it a blade for the [windows](crate::Rig::add_window) of that name, or takes that away.
+    /// While one is open, each character that the blade meets is [struck](crate::Event::Struck) once.
+    pub fn set_blade(&mut self, window: &str, blade: Option<Blade>) -> Result<()> {
+        self.give(Command::Blade(window.into(), blade))
     }
 
     /// Puts it somewhere else, at rest, with no streak in the interpolated transform.

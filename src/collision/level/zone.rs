@@ -1,6 +1,6 @@
 //! Volumes that are not solid, but change how a body moves.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -113,6 +113,13 @@ impl Zone {
         self.placement.rotation * self.direction
     }
 
+    /// The unit vector along which a ladder goes up: the axis of its box that is nearest to upright.
+    pub fn up(&self) -> DVec3 {
+        let axes = DVec3::AXES.map(|axis| self.placement.rotation * axis);
+        let up = axes.into_iter().fold(axes[1], |a, b| if b.y.abs() > a.y.abs() { b } else { a });
+        up * up.y.signum()
+    }
+
     /// Metres between a ladder's rungs.
     pub fn rung_spacing(&self) -> f64 {
         self.rung_spacing
@@ -140,13 +147,13 @@ impl Zone {
 
     /// The two ends of each rung of a ladder, from its foot up. Other zones have none.
     pub fn rungs(&self) -> impl Iterator<Item = [DVec3; 2]> + use<> {
-        let (bounds, spacing) = (self.bounds(), self.rung_spacing);
-        let across = self.direction().xz().perp().normalize_or_zero();
-        let across = DVec3::new(across.x, 0.0, across.y);
-        let half = across * self.reach(across);
-        let rungs = if self.kind == ZoneKind::Ladder { bounds.size().y / spacing } else { 0.0 };
+        let (up, spacing) = (self.up(), self.rung_spacing);
+        let across = self.direction().cross(up).normalize_or_zero();
+        let (half, length) = (across * self.reach(across), 2.0 * self.reach(up));
+        let foot = self.bounds().center() - up * (length / 2.0);
+        let rungs = if self.kind == ZoneKind::Ladder { length / spacing } else { 0.0 };
         (1..=(rungs + 1e-6) as u32).map(move |rung| {
-            let middle = bounds.center().with_y(bounds.min.y + f64::from(rung) * spacing);
+            let middle = foot + up * (f64::from(rung) * spacing);
             [middle - half, middle + half]
         })
     }

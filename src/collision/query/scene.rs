@@ -79,6 +79,10 @@ impl<'a, L: Geometry> Scene<'a, L> {
         Self { crowd: None, ..self }
     }
 
+    pub fn has_crowd(&self) -> bool {
+        self.crowd.is_some()
+    }
+
     pub fn has_movers(&self) -> bool {
         self.movers.is_some()
     }

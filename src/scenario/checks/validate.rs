@@ -136,14 +136,14 @@ impl Expect {
         let about_trigger = matches!(kind, TriggerEntered | TriggerLeft);
         let about_move = matches!(kind, ModeEntered | ModeLeft | MoveRefused | Emitted);
         let about_body = matches!(kind, Stuck | Squeezed | Jumped | HitCeiling | Landed | Crushed);
-        let about_clip =
-            !(about_stance || about_trigger || about_move || about_body || kind == StateEntered);
+        let about_clip = !(about_stance || about_trigger || about_move || about_body)
+            && !matches!(kind, StateEntered | Struck);
         let names = [
             ("stance", &self.stance, about_stance),
             ("trigger", &self.trigger, about_trigger),
             ("mode", &self.mode, about_move),
             ("clip", &self.clip, about_clip),
-            ("marker", &self.marker, kind == Marker),
+            ("marker", &self.marker, matches!(kind, Marker | WindowOpened | WindowClosed | Struck)),
             ("state", &self.state, kind == StateEntered),
             ("mover", &self.mover, kind == Crushed),
         ];

@@ -2,9 +2,9 @@
 
 use serde::de::DeserializeOwned;
 
-use super::shapes::vector;
+use super::shapes::{corners, vector};
 use crate::animation::{LayerId, Play, Transition};
-use crate::character::{Action, CharacterDef, Command, Warp};
+use crate::character::{Action, Blade, CharacterDef, Command, Load, Warp};
 use crate::scenario::Input;
 use crate::toml_file::{Table, variant_names};
 use crate::{Error, Result};
@@ -57,7 +57,32 @@ impl InputReader {
                 "look" => Command::LookTarget(or_off(table, key)?),
                 "stance" => Command::Stance(def.find_stance(&name()?).map_err(about_key)?),
                 "press" => Command::Press(name()?, aim),
-                "drop" | "dash" if !table.require::<bool>(key)? => continue,
+                "drop" | "dash" | "get_up" | "end_mode" if !table.require::<bool>(key)? => continue,
+                "get_up" => Command::GetUp,
+                "end_mode" => Command::EndMode,
+                "knock_down" => match table.get(key) {
+                    Ok(Some(false)) => continue,
+                    Ok(_) => Command::KnockDown(None),
+                    Err(_) => {
+                        Command::KnockDown(Some(def.rig().find_clip(&name()?).map_err(about_key)?))
+                    }
+                },
+                "enable" | "disable" => {
+                    let command = if key == "enable" { Command::Enable } else { Command::Disable };
+                    for item in table.items(key) {
+                        commands.push(command(item.require(key)?));
+                    }
+                    continue;
+                }
+                "left_hand" => Command::LeftHand(or_off(table, key)?),
+                "right_hand" => Command::RightHand(or_off(table, key)?),
+                "carry" => Command::Carry(read_load(table, def)?),
+                "blade" => {
+                    for blade in table.tables(key)? {
+                        commands.push(blade.read(|| read_blade(&blade, def))?);
+                    }
+                    continue;
+                }
                 "drop" => Command::DropThrough,
                 "dash" => Command::Dash,
                 "stop" => {
@@ -107,6 +132,33 @@ fn read_warp(table: &Table, def: &CharacterDef) -> Result<Warp> {
         max_distance: table.get("max_distance")?,
         max_speed: table.get("max_speed")?,
     })
+}
+
+fn read_load(input: &Table, def: &CharacterDef) -> Result<Option<Load>> {
+    if let Ok(Some(false)) = input.get("carry") {
+        return Ok(None);
+    }
+    let Some(table) = input.table("carry")? else { return Ok(None) };
+    table.allow(&["min", "max", "joint"])?;
+    table.read(|| {
+        let [min, max] = corners(&table)?;
+        let joint = find(&table, "joint", |name| def.rig().skeleton().find_joint(name))?;
+        Ok(Some(Load { joint, ..Load::new(min, max) }))
+    })
+}
+
+/// With no `joint`, it takes the window's blade away.
+fn read_blade(table: &Table, def: &CharacterDef) -> Result<Command> {
+    table.allow(&["window", "joint", "base", "tip", "radius"])?;
+    let (base, tip) = (vector(table, "base")?.as_vec3(), vector(table, "tip")?.as_vec3());
+    let blade = match find(table, "joint", |name| def.rig().skeleton().find_joint(name))? {
+        Some(joint) => Some(Blade::new(joint, base, tip, table.require("radius")?)),
+        None if table.keys().count() > 1 => {
+            return Err(Error::invalid("the blade has no `joint`", "name the one that it is on"));
+        }
+        None => None,
+    };
+    Ok(Command::Blade(table.require("window")?, blade))
 }
 
 fn read_transition(table: &Table) -> Result<Option<Transition>> {

@@ -10,20 +10,21 @@ use crate::animation::playback::controller::{ControllerState, LayerQueue};
 use crate::animation::playback::instance::{MAX_PLAYBACKS, Playback};
 use crate::animation::playback::play::check_speed;
 use crate::animation::{
-    AnimationController, AnimationEvent, BlendSpace, ClipId, Rig, Source, Stack,
+    AnimationController, AnimationEvent, BlendSpace, ClipId, Rig, Source, Stack, Window,
 };
 use crate::base::check::{self, ensure};
 use crate::snapshot::v3;
 
 impl AnimationController {
     pub(in crate::snapshot) fn save(&self) -> v3::Controller {
-        let ControllerState { stack, base, queues, events, plays, travel, may_travel: _ } =
+        let ControllerState { stack, base, queues, events, windows, plays, travel, may_travel: _ } =
             &self.state;
         v3::Controller {
             stack: stack.save(),
             base: base.save(),
             queues: queues.iter().map(LayerQueue::save).collect(),
             events: events.iter().copied().collect(),
+            windows: windows.clone(),
             plays: *plays,
             travel: *travel,
         }
@@ -34,6 +35,7 @@ impl AnimationController {
         ensure(saved.queues.len() <= rig.layers().len(), "queues")?;
         ensure(saved.plays <= u64::MAX / 2, "plays")?;
         saved.events.iter().try_for_each(|event| event.check(rig))?;
+        saved.windows.iter().try_for_each(|&it| AnimationEvent::WindowOpened(it).check(rig))?;
         let mut controller = Self::new(rig.clone());
         let state = &mut controller.state;
         state.stack = Stack::load(rig, &saved.stack)?;
@@ -42,6 +44,7 @@ impl AnimationController {
             state.queues.push(LayerQueue::load(rig, layer, queue)?);
         }
         state.events.extend(&saved.events);
+        state.windows.clone_from(&saved.windows);
         state.plays = saved.plays;
         state.travel = saved.travel;
         state.may_travel = state.stack.base().may_travel(rig);
@@ -77,7 +80,9 @@ impl AnimationEvent {
         rig.clip(self.clip())?;
         match *self {
             Self::Footstep { foot, .. } => rig.skeleton().joint(foot).map(drop),
-            Self::Marker { marker, layer, .. } => {
+            Self::Marker { marker, layer, .. }
+            | Self::WindowOpened(Window { marker, layer, .. })
+            | Self::WindowClosed(Window { marker, layer, .. }) => {
                 ensure(rig.marker_name(marker).is_some(), "marker").and(rig.check_layer(layer))
             }
             Self::Finished { layer, .. }

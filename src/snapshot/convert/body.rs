@@ -148,9 +148,18 @@ impl Motor {
 impl AddedMoves {
     pub(in crate::snapshot) fn save(&self) -> v3::AddedMoves {
         let Running { states, active, is_cut_short, .. } = &self.running;
-        let save = |&MoveState { name, memory, button, is_refusing }| {
+        let save = |&MoveState { name, memory, button, is_refusing, is_off, rest }| {
             let Button { is_held, is_new, aim } = button;
-            v3::MoveState { name, memory: memory.0, is_held, is_new, aim, is_refusing }
+            v3::MoveState {
+                name,
+                memory: memory.0,
+                is_held,
+                is_new,
+                aim,
+                is_refusing,
+                is_off,
+                rest,
+            }
         };
         v3::AddedMoves {
             states: states.iter().map(save).collect(),
@@ -161,11 +170,13 @@ impl AddedMoves {
     }
 
     pub(in crate::snapshot) fn load(saved: &v3::AddedMoves) -> Self {
-        let load = |&v3::MoveState { name, memory, is_held, is_new, aim, is_refusing }| MoveState {
-            name,
-            memory: Memory(memory),
-            button: Button { is_held, is_new, aim },
-            is_refusing,
+        let load = |saved: &v3::MoveState| MoveState {
+            name: saved.name,
+            memory: Memory(saved.memory),
+            button: Button { is_held: saved.is_held, is_new: saved.is_new, aim: saved.aim },
+            is_refusing: saved.is_refusing,
+            is_off: saved.is_off,
+            rest: saved.rest,
         };
         let running = Running {
             moves: Moves::default(),

@@ -81,6 +81,7 @@ impl Character {
             aim: posture.aim,
             body: body.save(),
             drawn: drawn.clone(),
+            gear: self.gear.as_deref().cloned(),
             filter: self.filter,
             crushes: crushes.0.iter().map(|&crush| crush.into()).collect(),
             triggers: self.triggers.ids().into(),
@@ -100,6 +101,7 @@ impl Character {
         for event in saved.events.iter().chain(&saved.pending_events) {
             check_event(def, event)?;
         }
+        saved.gear.iter().try_for_each(|gear| gear.check(def.rig()))?;
         let mut body = Body::load(&saved.body)?;
         body.set_moves(&def.0.moves);
         Ok(Self {
@@ -115,6 +117,7 @@ impl Character {
                 ceiling: saved.ceiling,
             },
             drawn: saved.drawn.clone(),
+            gear: saved.gear.clone().map(Box::new),
             filter: saved.filter,
             crushes: Crushes(saved.crushes.iter().map(|&crush| crush.into()).collect()),
             triggers: TriggerOverlaps::new(&saved.triggers, body.position()),
@@ -190,6 +193,7 @@ fn check_event(def: &CharacterDef, event: &Event) -> Result<()> {
         Event::ClipRefused(clip) | Event::ClipBlocked(clip) | Event::WarpFellShort(clip) => {
             def.rig().clip(clip).map(drop)
         }
+        Event::Struck(strike) => ensure(def.rig().marker_name(strike.window).is_some(), "events"),
         Event::StateEntered(id) => ensure(def.state_name(id).is_some(), "events"),
         _ => Ok(()),
     }
@@ -207,6 +211,7 @@ impl Animator {
             machine: v3::Machine { parameters, places, jumped, landed },
             gait_cycle: self.gait_cycle,
             headroom: self.headroom,
+            is_down: self.is_down,
         }
     }
 
@@ -228,6 +233,7 @@ impl Animator {
             machine: load_machine(&def.graph, &saved.machine)?,
             gait_cycle: saved.gait_cycle,
             headroom: saved.headroom,
+            is_down: saved.is_down,
         })
     }
 }

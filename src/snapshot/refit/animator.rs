@@ -4,9 +4,10 @@ use std::mem::take;
 
 use super::playback::{Lane, put_lanes, take_lanes};
 use super::{Changes, Refit};
-use crate::animation::{AnimationEvent, ClipId, LayerId, PlayId, Source};
+use crate::animation::{AnimationEvent, ClipId, JointId, LayerId, PlayId, Source, Window};
 use crate::body::BodyEvent;
-use crate::character::{Event, Role};
+use crate::character::gear::{Gear, Swing};
+use crate::character::{Event, Role, Strike};
 use crate::snapshot::v3::{self, Part};
 
 /// The lane whose newest playback is that play.
@@ -32,6 +33,10 @@ impl Refit<'_> {
         controller.queues = put_lanes(&mut controller.stack, lanes);
         controller.base = controller.queues.remove(0);
         controller.events.retain_mut(|event| self.animation_event(event));
+        controller.windows.retain_mut(|window| self.window(window));
+        // A play that has been stopped closes its windows before it ends.
+        let closed = controller.windows.extract_if(.., |it| changes.stopped.contains(&it.play));
+        controller.events.extend(closed.map(AnimationEvent::WindowClosed));
         controller.events.append(&mut changes.ends);
 
         locomotion.playing.take_if(|playing| changes.stopped.contains(&playing.1));
@@ -145,6 +150,7 @@ impl Refit<'_> {
             Event::ClipRefused(clip) | Event::ClipBlocked(clip) | Event::WarpFellShort(clip) => {
                 replace(clip, self.ids.clip(*clip))
             }
+            Event::Struck(Strike { window, .. }) => replace(window, self.ids.marker(*window)),
             Event::StateEntered(state) => replace(state, self.ids.state(*state)),
             Event::Body(BodyEvent::StanceChanged(stance) | BodyEvent::StanceBlocked(stance)) => {
                 replace(stance, self.ids.stance(*stance))
@@ -175,6 +181,25 @@ impl Refit<'_> {
             AnimationEvent::Footstep { clip, foot, .. } => {
                 replace(clip, ids.clip(*clip)) && replace(foot, ids.joint(foot.index()))
             }
+            AnimationEvent::WindowOpened(window) | AnimationEvent::WindowClosed(window) => {
+                self.window(window)
+            }
         }
+    }
+
+    /// It is kept for as long as its name is known, so that it can close.
+    fn window(&self, Window { marker, clip, layer, .. }: &mut Window) -> bool {
+        *layer = self.ids.layer(layer.index()).unwrap_or(LayerId::BASE);
+        replace(marker, self.ids.marker(*marker))
+            && replace(clip, self.ids.clip(*clip).or(self.stand_in()))
+    }
+
+    /// What is on a joint or a window that is gone goes with it.
+    pub(super) fn gear(&self, gear: &mut Gear) {
+        let joint = |joint: &mut JointId| replace(joint, self.ids.joint(joint.index()));
+        gear.load.take_if(|load| !load.joint.as_mut().is_none_or(joint));
+        gear.swings.retain_mut(|Swing { window, blade, .. }| {
+            replace(window, self.ids.marker(*window)) && joint(&mut blade.joint)
+        });
     }
 }

@@ -84,7 +84,7 @@ impl Refit<'_> {
         let mut settings = with_each! {
             hang_height, grab_reach, step_height, max_slope, slopes_slow, slopes_slide, gravity,
             jump_speed, jump_release, coyote_time, jump_buffer, acceleration, air_acceleration,
-            limb_push, limb_push_in_air, ease_speed, max_limb_push, impulse_time
+            limb_push, limb_push_in_air, ease_speed, max_limb_push, impulse_time, corner_slip
         };
         settings.crouch.height = settings.crouch.height.min(settings.stand.height);
         settings

@@ -61,6 +61,9 @@ impl<'a> Refit<'a> {
         let mut changes = Changes::default();
         self.body(saved, &mut changes);
         self.animator(&mut saved.animator, &mut changes);
+        if let Some(gear) = &mut saved.gear {
+            self.gear(gear);
+        }
         self.drawn_stack(&mut saved.previous.stack);
         saved.events.retain_mut(|event| self.event(event));
         saved.pending_events.retain_mut(|event| self.event(event));

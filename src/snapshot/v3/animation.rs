@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::animation::{
     AnimationEvent, BlendSpaceId, ClipId, Easing, LocalPose, Play, PlayId, RootMotion, Transition,
-    Travel,
+    Travel, Window,
 };
 use crate::body::{Name, Stance};
 use crate::character::{Role, StateId};
@@ -17,6 +17,8 @@ pub(crate) struct Controller {
     pub queues: Vec<LayerQueue>,
     /// Those that the owner has yet to hear.
     pub events: Vec<AnimationEvent>,
+    #[serde(default)]
+    pub windows: Vec<Window>,
     pub plays: u64,
     pub travel: Travel,
 }
@@ -104,6 +106,8 @@ pub(crate) struct Animator {
     pub machine: Machine,
     pub gait_cycle: f64,
     pub headroom: Option<f64>,
+    #[serde(default)]
+    pub is_down: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -45,6 +45,10 @@ pub(crate) struct MoveState {
     pub is_new: bool,
     pub aim: DVec3,
     pub is_refusing: bool,
+    #[serde(default)]
+    pub is_off: bool,
+    #[serde(default)]
+    pub rest: f64,
 }
 
 #[derive(Serialize, Deserialize)]

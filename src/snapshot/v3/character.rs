@@ -12,6 +12,7 @@ use crate::body::{Outline, Stance};
 use crate::character::aim::Aim;
 use crate::character::drawn::DrawnBody;
 use crate::character::drawn::adjustments::Adjustments;
+use crate::character::gear::Gear;
 use crate::character::{DrawTransform, Event};
 use crate::collision::CollisionFilter;
 
@@ -47,6 +48,8 @@ pub(crate) struct Character {
     pub body: Body,
     #[serde(default)]
     pub drawn: DrawnBody,
+    #[serde(default)]
+    pub gear: Option<Gear>,
     pub filter: CollisionFilter,
     pub crushes: ArrayVec<Crush, 4>,
     pub triggers: Vec<TriggerId>,

@@ -158,8 +158,8 @@ impl Job<'_> {
         // It turns, and its pose gives the pose box.
         let mut measured = Measured::Unposed;
         if !matches!(self.progress, Progress::MustMoveAgain) {
-            character.turn(root_motion, dt);
             let scenery = |character: &_| scenery(context.level, context.movers, character);
+            character.turn(root_motion, scenery, pose, dt);
             measured = character.measure_pose(scenery, pose, dt);
         }
 

@@ -141,8 +141,7 @@ impl<G: Geometry> World<G> {
     /// With its level, in the level's own type.
     fn parts(&mut self) -> (&G, WorldParts<'_>) {
         let Self { level, characters, movers, triggers, crowd, hitboxes, buffers } = self;
-        hitboxes.lend_all();
-        (level, WorldParts { level, characters, movers, triggers, crowd, buffers })
+        (level, WorldParts { level, characters, movers, triggers, crowd, hitboxes, buffers })
     }
 }
 

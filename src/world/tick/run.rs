@@ -14,6 +14,8 @@ use crate::base::slots::{CharacterId, Slots};
 use crate::character::Character;
 use crate::collision::{Crowd, Geometry, Movers};
 use crate::world::callback::Listener;
+use crate::world::hitbox_index::HitboxIndex;
+use crate::world::swing;
 
 /// A world as the tick borrows it, with any geometry that was lent for the tick in its level.
 pub(super) struct WorldParts<'a> {
@@ -22,6 +24,7 @@ pub(super) struct WorldParts<'a> {
     pub movers: &'a mut Movers,
     pub triggers: &'a Triggers,
     pub crowd: &'a mut Crowd,
+    pub hitboxes: &'a mut HitboxIndex,
     pub buffers: &'a mut Buffers,
 }
 
@@ -30,6 +33,7 @@ pub(super) struct WorldParts<'a> {
 pub(in crate::world) struct Buffers {
     movers: MoverBuffers,
     jobs: JobBuffer,
+    wielders: Vec<CharacterId>,
     pub scratches: Scratches,
 }
 
@@ -41,7 +45,8 @@ pub(super) fn tick(
     listener: &mut Listener,
     dt: f64,
 ) -> Result<()> {
-    let WorldParts { level, characters, movers, triggers, crowd, buffers } = world;
+    let WorldParts { level, characters, movers, triggers, crowd, hitboxes, buffers } = world;
+    hitboxes.lend_all();
     for (id, character) in characters.iter_mut() {
         character.begin_tick(dt);
         refile(crowd, movers, id, character);
@@ -84,7 +89,8 @@ pub(super) fn tick(
     }
     buffers.jobs.take_back(jobs);
 
-    // 7. The owner hears all other events.
+    // 7. Blades strike, and the owner hears all other events.
+    swing::strike(characters, hitboxes, &mut buffers.wielders);
     listener.hear_the_rest(characters, level, movers);
     result
 }

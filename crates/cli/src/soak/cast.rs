@@ -7,10 +7,11 @@ use surefoot::glam::DVec3;
 use surefoot::{CharacterDef, LoadOptions};
 
 use super::dice::{Dice, list};
+use super::episode::Style;
 use crate::error::CliError;
 use crate::names::quoted;
 
-const MOVES: [&str; 9] = [
+const MOVES: [&str; 10] = [
     "ladder",
     "mantle",
     "swim",
@@ -20,6 +21,7 @@ const MOVES: [&str; 9] = [
     "wall_jump",
     "crouch_jump",
     "prone",
+    "ledge_hang",
 ];
 
 /// What the scenarios need to know of the character. Its names are quoted.
@@ -104,27 +106,80 @@ pub fn kind(dice: &mut Dice, model: &Model) -> String {
     keys.join("\n")
 }
 
+/// Those of one that has every move, and is otherwise as a game would leave it.
+pub fn athlete(model: &Model) -> String {
+    format!("moves = {}\nair_jumps = 1\n{}", list(MOVES.map(quoted)), model.key())
+}
+
 /// `pause` is the mean of the seconds between two inputs.
 pub fn player(
     dice: &mut Dice,
     model: &Model,
-    kind: &str,
+    (kind, style): (&str, Style),
     stay: Range<f64>,
     pause: f64,
     places: Places,
 ) -> Player {
     let (at, mut time, mut inputs) = (places(dice), stay.start, Vec::new());
     while time < stay.end {
-        inputs.push((time, input(dice, model, places)));
+        if style == Style::Course && dice.one_in(30) {
+            // Taps, which must not add up.
+            for tap in 0..20 {
+                inputs.push((time, format!("crouch = {}", tap % 2 == 0)));
+                time = dice.number(time + 0.08..time + 0.12);
+            }
+        }
+        let input = match style {
+            Style::Course => player_input(dice, places),
+            _ => any_input(dice, model, style, places),
+        };
+        inputs.push((time, input));
         time = dice.number(time..time + 2.0 * pause);
     }
     Player { settings: format!("at = {}\n{kind}", dice.point(at)), stay, inputs }
 }
 
-fn input(dice: &mut Dice, model: &Model, places: Places) -> String {
+/// What a player's buttons and a game's rules would give.
+fn player_input(dice: &mut Dice, places: Places) -> String {
+    let speed = dice.pick(&[0.0, 1.0, 2.0, 2.0, 5.0]);
+    let way = dice.around(speed);
+    match dice.count(0..40) {
+        0..3 => format!("crouch = {}", dice.one_in(2)),
+        3..10 => "jump = true".into(),
+        10..14 => format!("stance = \"{}\"", dice.pick(&["stand", "stand", "prone"])),
+        14 => "dash = true".into(),
+        15 => "drop = true".into(),
+        16 => format!("vertical = {}", dice.scaled(way.y.min(2.0) * f64::from(way.x > 0.0))),
+        17..20 => control(dice, places),
+        20..24 => format!("move = [{}, 0]", dice.scaled(way.x)),
+        24..28 => format!("move = [0, {}]", dice.scaled(way.z)),
+        _ => format!("move = [{}, {}]", dice.scaled(way.x), dice.scaled(way.z)),
+    }
+}
+
+/// What a game does to a character's moves and hands.
+fn control(dice: &mut Dice, places: Places) -> String {
+    let (place, name) = (places(dice), dice.pick(&["ladder", "swim", "mantle"]));
+    match dice.count(0..12) {
+        0 | 1 => "knock_down = true".into(),
+        2 => "end_mode = true".into(),
+        3 => format!("disable = \"{name}\""),
+        4 => format!("left_hand = {{ world = {} }}", dice.point(place)),
+        5 => {
+            let reach = dice.between([0.1, 1.2, 0.3], [0.4, 1.3, 1.5]);
+            format!("carry = {{ {} }}", dice.corners([-0.1, 1.0, 0.0], reach))
+        }
+        _ => "get_up = true, enable = [\"ladder\", \"swim\", \"mantle\"], carry = false, \
+            left_hand = false"
+            .into(),
+    }
+}
+
+fn any_input(dice: &mut Dice, model: &Model, style: Style, places: Places) -> String {
+    let may_be_sudden = style == Style::Wild;
     let (place, speed) = (places(dice), dice.pick(&[0.0, 1.0, 1.0, 2.0, 5.0, 5.0, 30.0]));
     let way = dice.around(speed);
-    match dice.count(0..50) {
+    match dice.count(0..53) {
         0..4 => format!("crouch = {}", dice.one_in(2)),
         4..9 => format!("jump = {}", !dice.one_in(4)),
         9..11 => format!("hang = {}", dice.one_in(2)),
@@ -134,15 +189,18 @@ fn input(dice: &mut Dice, model: &Model, places: Places) -> String {
         14 => format!("look = {}", dice.point(place)),
         15 => "face = false, look = false".into(),
         16..18 => format!("stop = \"{}\"", dice.pick(&model.layers)),
-        18..24 if !model.clips.is_empty() => play(dice, model),
+        18..24 if may_be_sudden && !model.clips.is_empty() => play(dice, model),
         40..42 => format!("stance = \"{}\"", dice.pick(&["stand", "stand", "crouch", "prone"])),
         42..44 => "dash = true".into(),
         44 => "drop = true".into(),
         45 => format!("impulse = {}", dice.point(way * 2.0)),
-        46 => format!("move_by = {}", dice.point(way / 2.0)),
+        46 if may_be_sudden => format!("move_by = {}", dice.point(way / 2.0)),
         47 => format!("fly = {}, vertical = {}", dice.one_in(4), dice.scaled(way.y)),
         48 => format!("hit_stop = {}", dice.number(0.0..0.3)),
-        49 => format!("time_scale = {}", dice.pick(&[0.0, 0.3, 1.0, 1.0, 1.0, 1.0, 2.5])),
+        49 if may_be_sudden => {
+            format!("time_scale = {}", dice.pick(&[0.0, 0.3, 1.0, 1.0, 1.0, 1.0, 2.5]))
+        }
+        50.. if may_be_sudden => control(dice, places),
         // Along an axis, where blocks' faces are met exactly.
         24..28 => format!("move = [{}, 0]", dice.scaled(way.x)),
         _ => format!("move = [{}, {}]", dice.scaled(way.x), dice.scaled(way.z)),

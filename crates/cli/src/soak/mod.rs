@@ -8,6 +8,7 @@ mod map;
 mod rest;
 mod room;
 mod trial;
+mod watch;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -6,7 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use surefoot::scenario::{Loader, Run};
 
-use super::episode::Episode;
+use super::episode::{Episode, Style};
+use super::watch::Watch;
 use crate::error::CliError;
 
 /// Bytes that a run may grow by after its first quarter: for edited blocks, and for each character
@@ -36,15 +37,20 @@ pub fn run(
 ) -> Result<Option<Fault>, CliError> {
     let mut run = loader.parse(&episode.to_string())?.start()?;
     let (warm, end, mut growth) = (run.ticks() / 4, run.ticks(), 0);
+    let mut watcher = Watcher { episode, watch: Watch::default(), fault: None };
     let played = catch_unwind(AssertUnwindSafe(|| {
-        let mut result = play(&mut run, warm, tally);
-        let rest = || result = result.clone().and_then(|()| play(&mut run, end, tally));
+        let mut result = play(&mut run, warm, tally, &mut watcher);
+        let rest =
+            || result = result.clone().and_then(|()| play(&mut run, end, tally, &mut watcher));
         growth = allocation_counter::measure(rest).bytes_current;
         result
     }));
     let Ok(played) = played else {
         return Ok(Some(Fault { tick: Some(run.tick() + 1), text: "it panicked".into() }));
     };
+    if watcher.fault.is_some() {
+        return Ok(watcher.fault);
+    }
     let world = run.world().clone();
     let report = played.and_then(|()| run.finish())?;
     if let Some(failure) = report.failures().first() {
@@ -59,8 +65,24 @@ pub fn run(
     Ok((growth > allowed).then(|| Fault { tick: None, text: text() }))
 }
 
-fn play(run: &mut Run, until: u64, tally: &mut Tally) -> surefoot::Result<()> {
-    while run.tick() < until && run.step()? {
+struct Watcher<'a> {
+    episode: &'a Episode,
+    watch: Watch,
+    /// The first that it has seen.
+    fault: Option<Fault>,
+}
+
+fn play(
+    run: &mut Run,
+    until: u64,
+    tally: &mut Tally,
+    Watcher { episode, watch, fault }: &mut Watcher,
+) -> surefoot::Result<()> {
+    while fault.is_none() && run.tick() < until && run.step()? {
+        if episode.style == Style::Course {
+            let seen = watch.after_tick(run, &episode.players);
+            *fault = seen.map(|text| Fault { tick: Some(run.tick()), text });
+        }
         tally.ticks += run.world().characters().len() as u64;
         for kind in run.world().events().map(|(_, event)| event.kind()) {
             match tally.events.iter_mut().find(|entry| entry.0 == kind) {

@@ -8,7 +8,8 @@ const MAX_RUNGS: usize = 2000;
 
 /// The two ends of each rail and rung of a ladder. Other zones have none.
 pub fn ladder(zone: &Zone) -> impl Iterator<Item = [DVec3; 2]> + use<> {
-    let bounds = zone.bounds();
-    let rail = move |end: DVec3| [end.with_y(bounds.min.y), end.with_y(bounds.max.y)];
+    let (up, spacing) = (zone.up(), zone.rung_spacing());
+    let length = 2.0 * zone.reach(up);
+    let rail = move |first: DVec3| [first - up * spacing, first + up * (length - spacing)];
     zone.rungs().next().into_iter().flatten().map(rail).chain(zone.rungs().take(MAX_RUNGS))
 }

@@ -5,6 +5,7 @@
 //! clip has root motion.
 
 mod bursts;
+mod collapse;
 mod figure;
 mod ladder;
 mod mantle;
@@ -30,6 +31,7 @@ pub fn all() -> Vec<Clip> {
         looping("Slide", 16, bursts::slide),
         looping("Dash", 12, bursts::dash),
         looping("Wall_Slide", 24, wall::slide),
+        once("Collapse", collapse::FRAMES, collapse::collapse),
     ]
 }
 

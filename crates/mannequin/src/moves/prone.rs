@@ -21,12 +21,12 @@ const KNEE: f64 = 0.06;
 const ANKLE: f64 = 0.075;
 
 /// `lift` is the metres by which the elbow and the wrist are off the floor.
-fn lay_arm(figure: &mut Figure, side: Side, wrist: DVec3, lift: f64) {
+pub fn lay_arm(figure: &mut Figure, side: Side, wrist: DVec3, lift: f64) {
     let wrist = wrist.with_y(WRIST + lift);
     figure.reach(side, wrist, figure.elbow_at(side, wrist, ELBOW + lift), 40.0);
 }
 
-fn lay_leg(figure: &mut Figure, side: Side, ankle: DVec3, lift: f64) {
+pub fn lay_leg(figure: &mut Figure, side: Side, ankle: DVec3, lift: f64) {
     let ankle = ankle.with_y(ANKLE + lift);
     figure.kick(side, ankle, figure.knee_at(side, ankle, KNEE + lift), 35.0);
 }

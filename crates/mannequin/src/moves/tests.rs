@@ -55,13 +55,13 @@ fn the_committed_file_is_current() {
 }
 
 #[test]
-fn the_file_has_a_skin_and_ten_clips_but_no_mesh() {
+fn the_file_has_a_skin_and_eleven_clips_but_no_mesh() {
     let bytes = moves_glb();
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
     let document: Value = serde_json::from_slice(&bytes[20..20 + length]).unwrap();
     let count = |name: &str| document[name].as_array().map(Vec::len);
     let counts = ["skins", "animations", "meshes", "materials"].map(count);
-    assert_eq!(counts, [Some(1), Some(10), None, None]);
+    assert_eq!(counts, [Some(1), Some(11), None, None]);
 }
 
 #[test]

@@ -74,6 +74,7 @@ impl Animator {
     /// The game's own actions outrank the machine's states.
     fn is_free_for(&self, graph: &StateGraph, active: ActiveState) -> bool {
         match graph.state(active.state).layer {
+            _ if self.is_down => false,
             LayerId::BASE => self.action.is_none_or(|action| Some(action.id) == active.play),
             layer => self.controller.play_on(layer).is_none_or(|play| Some(play) == active.play),
         }

@@ -73,6 +73,8 @@ character_settings! {
     grab_reach: f64,
     /// See [`BodySettings::step_height`].
     step_height: f64,
+    /// See [`BodySettings::corner_slip`].
+    corner_slip: f64,
     /// The steepest slope that it stands on, in degrees.
     max_slope: f64,
     /// See [`BodySettings::slopes_slow`].
@@ -176,6 +178,8 @@ character_settings! {
     mantle_height: f64,
     /// See [`Mantle::vault_height`](crate::moves::Mantle::vault_height).
     vault_height: f64,
+    /// See [`LedgeHang::speed`](crate::moves::LedgeHang::speed).
+    shimmy_speed: f64,
     /// See [`Swim::speed`](crate::moves::Swim::speed).
     swim_speed: f64,
     /// See [`Swim::float_speed`](crate::moves::Swim::float_speed).
@@ -221,6 +225,9 @@ pub struct ClipSettings {
     /// Names, each with its times in seconds.
     #[serde(deserialize_with = "OneOrMore::read_each")]
     pub markers: BTreeMap<String, Vec<f64>>,
+    /// Names, each with the seconds at which its [windows](Rig::add_window) open and close.
+    #[serde(deserialize_with = "OneOrMore::read_each")]
+    pub windows: BTreeMap<String, Vec<[f64; 2]>>,
     /// See [`Action::lowers_core`](crate::character::Action::lowers_core).
     pub lowers_core: Option<bool>,
     /// See [`Action::faces_input`](crate::character::Action::faces_input).
@@ -282,6 +289,7 @@ impl CharacterSettings {
         }
         body.hang_height = hang_height;
         body.max_limb_push = self.max_limb_push;
+        body.corner_slip = self.corner_slip;
         let numbers = [
             (&mut body.hang_height, self.hang_height),
             (&mut body.grab_reach, self.grab_reach),

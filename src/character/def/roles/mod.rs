@@ -63,6 +63,9 @@ pub enum Role {
     Slide,
     /// A burst of speed.
     Dash,
+    /// From standing to lying, when it is [knocked down](crate::Character::knock_down). Every character
+    /// looks for one.
+    Death,
 }
 
 type Marks = (Role, &'static str, &'static [&'static str]);
@@ -115,7 +118,7 @@ const MARKS: [Marks; 13] = [
 ];
 
 /// The same for the roles of moves.
-const MOVE_MARKS: [Marks; 10] = [
+const MOVE_MARKS: [Marks; 11] = [
     (Role::ProneIdle, "prone_idle", &["prone idle", "idle prone", "crawl idle", "prone"]),
     (Role::Crawl, "crawl", &["crawl", "prone crawl", "prone walk"]),
     (Role::SwimIdle, "swim_idle", &["swim idle", "tread water", "tread"]),
@@ -126,6 +129,7 @@ const MOVE_MARKS: [Marks; 10] = [
     (Role::WallSlide, "wall_slide", &["wall slide", "wall slid"]),
     (Role::Slide, "slide", &["slide", "slid"]),
     (Role::Dash, "dash", &["dash"]),
+    (Role::Death, "death", &["death", "die", "dy", "knock down", "knockdown", "collapse"]),
 ];
 
 impl Role {

@@ -1,0 +1,50 @@
+//! Keeps the drawn head out of solids where limb push does not: in a mode, lying, or squeezed.
+
+use glam::DVec3;
+
+use super::context::{DrawContext, Support};
+use crate::animation::Pose;
+use crate::collision::{Aabb, Geometry};
+
+/// Metres, for a 1.8 m person: half the width of a skull, and the furthest that the model is moved for it.
+const SKULL: f64 = 0.11;
+const FURTHEST: f64 = 0.7;
+/// Enough to come to rest in a corner.
+const SLIDES: usize = 3;
+
+impl DrawContext<'_> {
+    /// Whether its head may be in something. An action is left as the game has played it.
+    #[inline]
+    pub(super) fn must_mind_head(&self, support: Support) -> bool {
+        (support != Support::Feet || self.body.is_squeezed())
+            && (self.animator.action.is_none() || self.animator.is_down)
+    }
+
+    /// How far the model must be moved from `origin` for the head of a `pose` to be clear.
+    pub(super) fn head_room(&self, origin: DVec3, pose: &Pose) -> DVec3 {
+        let Some(&joint) = self.def.rig.anatomy().spine.last() else { return DVec3::ZERO };
+        let mut bones = self.def.flesh.posed(pose.matrices());
+        let skull = match bones.find(|(bone, _)| bone.joint == joint) {
+            Some((bone, matrix)) => matrix.as_dmat4().transform_point3(bone.center.into()),
+            None => pose.point(joint),
+        };
+        let goal = origin + self.facing.turn_3d(skull.midpoint(pose.point(joint)));
+        if !goal.is_finite() {
+            return DVec3::ZERO;
+        }
+
+        // It goes there from within the core, which is clear.
+        let core = self.body.core();
+        let half = (SKULL * self.def.scale).min(core.size().min_element() / 2.0);
+        let mut head = core.grown(-half).nearest_point(goal);
+        let mut motion = goal - head;
+        for _ in 0..SLIDES {
+            let shape = Aabb::around(head, DVec3::splat(half));
+            let hit = (motion != DVec3::ZERO).then(|| self.scenery.sweep(&shape, motion)).flatten();
+            head += motion * hit.map_or(1.0, |hit| hit.fraction);
+            let Some(hit) = hit else { break };
+            motion = (motion * (1.0 - hit.fraction)).reject_from_normalized(hit.normal);
+        }
+        (head - goal).clamp_length_max(FURTHEST * self.def.scale)
+    }
+}
