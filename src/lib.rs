@@ -60,6 +60,8 @@ mod manual {
     struct Animation;
     #[doc = include_str!("../docs/characters.md")]
     struct Characters;
+    #[doc = include_str!("../docs/control.md")]
+    struct Control;
     #[doc = include_str!("../docs/getting-started.md")]
     struct GettingStarted;
     #[doc = include_str!("../docs/importing.md")]

@@ -227,8 +227,10 @@ impl LedgeHang {
         let (feet, forward) = (step.position(), ledge.forward);
         let side = left_of(forward).xz() * aside.signum();
         let lead = HANDS[0] * scale(step);
-        let look = flat(side * (aside.abs() * step.dt() + 2.0 * SKIN));
-        let next = match step.geometry().sweep(&step.core(), look) {
+        let travel = aside.abs() * step.dt() + 2.0 * SKIN;
+        let look = travel.max(lead);
+        let next = match step.geometry().sweep(&step.core(), flat(side * look)) {
+            Some(hit) if hit.fraction * look > travel => return aside,
             Some(hit) if matches!(hit.owner, Owner::Character(_)) => None,
             Some(_) => self.ledge_at(step, feet, side).map(|next| (next.forward, [0.0; 2])),
             None if self.ledge_at(step, feet + flat(side * lead), forward).is_some() => {

@@ -158,7 +158,7 @@ fn a_core_eases_out_of_a_pushable_thing() {
 #[test]
 fn touches_give_each_surface_once_with_its_point_and_the_speed_that_it_took() {
     let (mut world, hero) = on_a_floor(&CharacterDef::mannequin());
-    let thing = Thing::new([0.1, 0.0, 1.0], [2.0, 1.0, 3.0], true);
+    let thing = Thing::new([0.0, 0.0, 1.0], [2.0, 1.0, 3.0], true);
     world[hero].teleport([0.0, 1.25, 0.0]).unwrap();
     within(360, || {
         assert_eq!(world.touches(hero).count(), 0);
@@ -177,7 +177,7 @@ fn touches_give_each_surface_once_with_its_point_and_the_speed_that_it_took() {
     });
     let [floor, wall] = world.touches_in(&thing, hero).collect::<Vec<_>>()[..] else { panic!() };
     assert_eq!((floor.speed, wall.speed, wall.contact.owner), (0.0, 2.0, Owner::External(ID)));
-    assert_abs_diff_eq!(wall.point, DVec3::new(0.175, 0.5, 1.0), epsilon = 2e-3);
+    assert_abs_diff_eq!(wall.point, DVec3::new(0.125, 0.5, 1.0), epsilon = 2e-3);
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn each_measure_can_fail() {
     for (settings, expect) in [
         ("foot_planting = false", "slip = { max = 0.1 }"),
         ("turn_lag = 0\nfoot_ik = false", "pop = { max = 0.08 }"),
-        ("foot_ik = false\nroles.walk = 'Run'", "gap = { max = 0.06 }"),
+        ("foot_ik = false\nroles.walk = 'Run'", "gap = { max = 0.03 }"),
     ] {
         assert!(fails(settings, expect) && !fails("", expect), "{expect}");
     }

@@ -15,8 +15,8 @@ const SHORT: f64 = 1.0;
 const OVERHANG: f64 = 1.3;
 /// Metres above a floor that its last rung may be, to be climbed over. It goes round a taller one.
 const STEP_OVER: f64 = 0.45;
-/// Metres above or below its feet that a floor at its side may be.
-const SIDE_STEP: f64 = 0.45;
+/// The least and most metres above its feet that a floor at its side may be.
+const SIDE_STEP: [f64; 2] = [-0.9, 0.45];
 /// Metres over a round limit that a floor may be, and past the rungs at which one is looked for.
 const SLACK: f64 = 0.02;
 const BEYOND: f64 = 0.1;
@@ -47,8 +47,8 @@ impl Rungs {
 
     /// For one who presses toward a side: onto a floor there that is about level with its feet.
     pub fn way_aside(&self, step: &Step, way: DVec2) -> Option<Plan> {
-        let reach = SIDE_STEP * scale(step);
-        let mut plan = self.way_off(step, step.position(), way, [-reach, reach])?;
+        let heights = SIDE_STEP.map(|metres| metres * scale(step));
+        let mut plan = self.way_off(step, step.position(), way, heights)?;
         plan.climb.kind = Climb::StepOff;
         Some(plan)
     }

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::shapes::{corners, vector};
 use crate::animation::{LayerId, Play, Transition};
-use crate::character::{Action, Blade, CharacterDef, Command, Load, Warp};
+use crate::character::{Action, Blade, CharacterDef, Command, HandTarget, Load, Warp};
 use crate::scenario::Input;
 use crate::toml_file::{Table, variant_names};
 use crate::{Error, Result};
@@ -74,8 +74,8 @@ impl InputReader {
                     }
                     continue;
                 }
-                "left_hand" => Command::LeftHand(or_off(table, key)?),
-                "right_hand" => Command::RightHand(or_off(table, key)?),
+                "left_hand" => Command::LeftHand(read_hand(table, key)?),
+                "right_hand" => Command::RightHand(read_hand(table, key)?),
                 "carry" => Command::Carry(read_load(table, def)?),
                 "blade" => {
                     for blade in table.tables(key)? {
@@ -131,6 +131,19 @@ fn read_warp(table: &Table, def: &CharacterDef) -> Result<Warp> {
         facing: table.get("facing")?.map(f64::to_radians),
         max_distance: table.get("max_distance")?,
         max_speed: table.get("max_speed")?,
+    })
+}
+
+fn read_hand(input: &Table, key: &str) -> Result<Option<HandTarget>> {
+    if let Ok(Some(false)) = input.get(key) {
+        return Ok(None);
+    }
+    let Some(table) = input.table(key)? else { return Ok(None) };
+    table.allow(&["model", "world"])?;
+    table.read(|| match (table.get("model")?, table.get("world")?) {
+        (Some(point), None) => Ok(Some(HandTarget::Model(point))),
+        (None, Some(point)) => Ok(Some(HandTarget::World(point))),
+        _ => Err(Error::invalid("a hand needs one target", "give it `model` or `world`")),
     })
 }
 

@@ -2,7 +2,9 @@
 
 mod actions;
 mod combat;
+mod control;
 mod figures;
+mod joins;
 mod locks;
 mod own;
 mod stage;

@@ -190,7 +190,7 @@ impl FootState {
         let seconds = (0.85 * swing.seconds_left + dt)
             .clamp(0.8 * SETTLE_TIME * def.pace, STEP_TIME * def.pace);
         let is_near_landing = swing.seconds_left < 1.4 * STEP_TIME * def.pace;
-        let is_tight = swing.foothold.is_some_and(|foothold| foothold.is_tight);
+        let is_tight = swing.riser.value > 0.0 && swing.foothold.is_some_and(|it| it.is_tight);
         let is_on_its_own = footing.holds && (is_tight || swing.is_rough(footing));
         match self.sole {
             // Its clip is no guide, so it makes straight for its place on the ground.
@@ -199,7 +199,12 @@ impl FootState {
                 let mut turned = *leg;
                 self.turn(&mut turned);
                 let from = sole[1] - body.position().xz();
-                let to = arrival.foreseen + shift + turned.heading * leg.foot_length;
+                let to_ball = match swing.foothold {
+                    // That was chosen for a flat foot.
+                    Some(_) => turned.heading * leg.foot_length,
+                    None => turned.sole[1].xz(),
+                };
+                let to = arrival.foreseen + shift + to_ball;
                 let stopped = TOUCHDOWN * def.pace;
                 let mut ball = Spring { value: from, velocity: self.velocity };
                 ball.arrive(
