@@ -280,7 +280,8 @@ fn legs_and_gaits_are_found_on_other_rigs() {
         let rig = surefoot::Rig::load(support::corpus(&format!("rigs/{file}"))).unwrap();
         let knees: Vec<_> =
             rig.legs().map(|leg| rig.skeleton().joints()[leg.joints()[1].index()].name()).collect();
-        assert_eq!((knees.len(), knees[0]), (2, knee), "{file}");
+        let legs = if file == "Fox.glb" { 4 } else { 2 };
+        assert_eq!((knees.len(), knees[0]), (legs, knee), "{file}");
         assert!(rig.find_clip(gait).map_or(gait == "-", |clip| rig.gait(clip).is_some()), "{file}");
     }
     let walk = surefoot::Rig::load(support::corpus("rigs/mixamo_style/walk.glb")).unwrap();

@@ -111,7 +111,9 @@ impl Crouch {
                     // There is less room under the hips to lift a foot in.
                     let lift = (ankle.y - self.ankle_height).max(0.0);
                     let target = ankle - DVec3::Y * (lift * (1.0 - LIFT));
-                    pose.bend(skeleton, limb, target, DVec3::Z, flatter(rig, limb, pose));
+                    let foot = rig.anatomy().feet.iter().find(|foot| foot.leg == Some(limb));
+                    let bend = DVec3::Z * foot.map_or(1.0, |foot| foot.bend);
+                    pose.bend(skeleton, limb, target, bend, flatter(rig, limb, pose));
                 }
                 Leg::EndsAtShin([hip, knee]) => {
                     let angle = libm::acos(1.0 - DROP);

@@ -96,11 +96,14 @@ impl<'a> Retarget<'a> {
         to.settle(self.to.skeleton);
         self.place_hips(from, to);
         to.settle(self.to.skeleton);
-        let (ankles, rise) = self.find_ankles(from, to);
-        self.move_hips(to, DVec3::Y * rise);
-        to.settle(self.to.skeleton);
-        self.place_ankles(from, to, ankles);
-        to.settle(self.to.skeleton);
+        // A knee whose hinge is askew falls short in one go.
+        for _ in 0..2 {
+            let (ankles, rise) = self.find_ankles(from, to);
+            self.move_hips(to, DVec3::Y * rise);
+            to.settle(self.to.skeleton);
+            self.place_ankles(from, to, ankles);
+            to.settle(self.to.skeleton);
+        }
     }
 
     /// How far a joint of the source has turned from its rest, in the target's model space.

@@ -239,7 +239,6 @@ impl Locomotion {
         }
         let seconds = match self.duck {
             _ if controller.clip().is_none() => 0.0,
-            _ if matches!(self.playing, Some((Part::Stance(Stance::Prone), _))) => LIE_DOWN,
             _ if !role.loops() => def.blend_time / 2.0,
             Some((Stance::Prone, left)) if !self.has_ducked() => {
                 if stance == Some(Stance::Prone) {
@@ -251,7 +250,9 @@ impl Locomotion {
             Some(_) if !self.has_ducked() => PLAIN_DUCK,
             _ => def.blend_time,
         };
-        self.start(part, play, seconds, controller);
+        let is_upright = !matches!(stance, Some(Stance::Prone));
+        let rising = if is_upright { seconds_to_rise(def, controller) } else { 0.0 };
+        self.start(part, play, seconds.max(rising), controller);
     }
 
     /// Whether it plays the gaits of a stance in which it is on its feet.
@@ -308,9 +309,8 @@ impl Locomotion {
     ) -> bool {
         if self.playing.is_none_or(|playing| playing.0 != Part::Mode(pose.clip)) {
             let Some(clip) = def.clip_named(pose.clip) else { return false };
-            // It gets up from the floor no faster for a mode's sake.
-            let was_prone = matches!(self.playing, Some((Part::Stance(Stance::Prone), _)));
-            let seconds = pose.blend.max(if was_prone { LIE_DOWN } else { controller.fade_left() });
+            let seconds =
+                pose.blend.max(seconds_to_rise(def, controller)).max(controller.fade_left());
             let start = pose.share.unwrap_or(0.0) * def.rig[clip].duration();
             self.start(
                 Part::Mode(pose.clip),
@@ -394,4 +394,16 @@ pub(crate) fn coming_travel(def: &Definition, body: &Body, wish: DVec2) -> DVec2
 /// Seconds in which a blend goes down into a stance.
 fn blend_into(stance: Stance) -> f64 {
     if stance == Stance::Prone { LIE_DOWN } else { PLAIN_DUCK }
+}
+
+/// Whatever comes next, it gets up no faster than this from so much of its pose as is crawling.
+fn seconds_to_rise(def: &Definition, controller: &AnimationController) -> f64 {
+    let lying = [Role::ProneIdle, Role::Crawl].map(|role| def.role_clips.clip(role));
+    let mut seconds = 0.0;
+    controller.stack().for_each_share(&def.rig, |clip, share| {
+        if lying.contains(&Some(clip)) {
+            seconds += share * LIE_DOWN;
+        }
+    });
+    seconds
 }

@@ -1,7 +1,7 @@
 //! The points of a pose that its feet are planted by. For a loop of locomotion they are worked out
 //! at load, so that a tick in which it plays alone evaluates no joint.
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use crate::animation::{Foot, JointId, MAX_FEET, Rig};
 
@@ -18,6 +18,8 @@ pub(crate) struct LegPoints {
     /// Metres from hip to ankle: as it is, and if it were straight.
     pub extension: f32,
     pub length: f32,
+    /// The X and Z of the way that its foot would point if it were flat; zero if nothing tells.
+    pub heading: Vec2,
 }
 
 impl LegPoints {
@@ -26,7 +28,9 @@ impl LegPoints {
         let [hip, knee, ankle] = foot.leg.map_or([foot.ankle; 3], |leg| leg.joints()).map(at);
         let heel = matrices[foot.ankle.index()].as_dmat4().transform_point3(foot.heel.into());
         let (heel, toe) = (heel.as_vec3().with_y(ankle.y - foot.rest_heights[0]), at(foot.toe));
+        let across = matrices[foot.ankle.index()].as_dmat4().transform_vector3(foot.across.into());
         Self {
+            heading: across.xz().perp().normalize_or_zero().as_vec2(),
             hip,
             knee,
             ankle,
@@ -50,6 +54,7 @@ impl LegPoints {
             ball: between(self.ball, other.ball),
             extension: self.extension + (other.extension - self.extension) * share,
             length: self.length,
+            heading: self.heading.lerp(other.heading, share),
         }
     }
 }

@@ -57,7 +57,7 @@ impl Adjustments {
                 turn = rotation_by(across) * turn;
             }
             let target = ankle + flat(fit.shift.into()) + DVec3::Y * f64::from(fit.lift);
-            pose.bend(rig.skeleton(), leg, target, toes, turn);
+            pose.bend(rig.skeleton(), leg, target, toes * foot.bend, turn);
         }
         pose.settle(rig.skeleton());
     }

@@ -120,7 +120,9 @@ impl Root {
         }
         self.eased.value -= jump;
         (self.exact, self.climb) = (rest.exact, climb);
-        let most = 2.0 * (RISE_SPEED * def.pace + self.velocity.length() / 2.0) / rate;
+        // A runner makes it up sooner, unless its climb is as quick as the eye will take.
+        let haste = (self.velocity.length() - climb.abs()).max(0.0) / 2.0;
+        let most = 2.0 * (RISE_SPEED * def.pace + haste) / rate;
         self.eased.follow(
             rest.eased.clamp(self.eased.value - most, self.eased.value + most),
             rate,

@@ -51,7 +51,11 @@ pub(crate) struct Foot {
     pub heel: Vec3,
     /// Metres from there to under the toe.
     pub length: f32,
+    /// The axis that it pitches about, in the ankle's frame; zero if it has no toe to tell by.
+    pub across: Vec3,
     pub leg: Option<Limb>,
+    /// 1 if its leg bends forward at the middle, as a knee does; -1 for a beast's elbow.
+    pub bend: f64,
 }
 
 impl Anatomy {
@@ -87,7 +91,16 @@ impl Anatomy {
                 .inverse()
                 .transform_point3(tree.at(ankle).with_y(floor).into())
                 .as_vec3();
+            let across = Vec3::Y.cross(tree.at(toe) - tree.at(ankle));
+            let across = rest.as_dmat4().inverse().transform_vector3(across.into());
+            let bends_back = |leg: Limb| {
+                let [root, middle, end] = leg.joints().map(|joint| tree.at(joint));
+                let ahead = front.map_or(Vec3::Z, Forward::direction);
+                (middle - root).reject_from(end - root).dot(ahead) < -0.01 * root.distance(end)
+            };
             Foot {
+                bend: if found.is_none() && leg.is_some_and(bends_back) { -1.0 } else { 1.0 },
+                across: across.normalize_or_zero().as_vec3(),
                 ankle,
                 toe,
                 rest_heights: [ankle, toe].map(|it| tree.at(it).y - floor),

@@ -156,7 +156,7 @@ impl<'a> Footing<'a> {
             toe: from_ankle(toe),
             knee: from_ankle(knee),
             clearance: heel.y.min(ball.y) + self.raise,
-            heading: self.heading(),
+            heading: self.heading(points.heading.into()),
             is_on_its_ball: ball.y < heel.y + FLAT * self.context.def.scale,
             foot_length: f64::from(foot.length).max(0.05 * self.context.def.leg_length),
             spare: 0.0,
@@ -251,9 +251,9 @@ impl<'a> Footing<'a> {
         if self.context.dt > 0.0 { self.sway.turned / self.context.dt } else { 0.0 }
     }
 
-    /// The way that the legs face.
-    fn heading(&self) -> DVec2 {
-        self.stride.turn(self.twist.turn(DVec2::Y))
+    /// The way that a foot points: as its clip has it, or else as the legs face.
+    fn heading(&self, in_clip: DVec2) -> DVec2 {
+        self.stride.turn(if in_clip == DVec2::ZERO { self.twist.turn(DVec2::Y) } else { in_clip })
     }
 
     /// Radians from its stride at which a foot is at ease: half way to where the hips face.

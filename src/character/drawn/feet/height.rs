@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::foothold::Foothold;
 use super::footing::Footing;
 use super::leg::Leg;
 use super::swing::{SETTLE_TIME, Swing, Timing};
@@ -214,6 +215,12 @@ impl Height {
         }
         let later = leg.sole.map(|point| context.ground().cast((leg.ankle + point).xz() + way));
         if later.iter().all(Option::is_none) {
+            return;
+        }
+        // On its way down to its own tread, it has passed the last edge.
+        let highest = later.iter().flatten().map(|spot| spot.height).fold(felt, f64::max);
+        let is_past = |foothold: Foothold| highest < foothold.place.y + GRIP[0] * def.scale;
+        if self.level > highest && swing.foothold.is_some_and(is_past) {
             return;
         }
         let height = self.level + self.over_level(footing, leg, Some(swing));
