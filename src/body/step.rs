@@ -99,6 +99,7 @@ impl Body {
                 dt,
                 last_wall,
                 traction,
+                apart: 0.0,
             };
             for added in added.iter_mut() {
                 added.choose(step);
@@ -158,6 +159,7 @@ fn move_in_mode(step: &mut Step, mut added: Option<&mut Running>) {
         let is_apart = step.motor.lead_offset() != DVec2::ZERO;
         let before = is_apart.then(|| Rewind::of(step, added.as_deref()));
         let start = step.motor.go_to_lead(step.scene);
+        step.apart = start.offset().length();
         step_mode(step, basic, added.as_deref_mut());
         if let (Err(LeftBehind { catch_up }), Some(before)) = (push(step, &start, &outline), before)
         {

@@ -91,7 +91,7 @@ impl Mode for Swim {
         let legs = Aabb::new(feet, feet + DVec3::Y * step.core().size().y.min(leg_room(step)));
         let water = if is_able { Water::around(step, &legs) } else { None };
         let is_deep = water.is_some_and(|water| water.depth(step, feet.y) >= 0.0);
-        if is_deep && !step.input().is_limp {
+        if is_deep && step.stance() != Stance::Stand && !step.input().is_limp {
             step.set_stance(Stance::Stand);
         }
         is_deep
@@ -103,7 +103,10 @@ impl Mode for Swim {
             step.set_stance(Stance::Stand);
         }
         let whole = step.settings().core(step.stance()).height;
-        let water = Water::around(step, &step.core().grown(SHALLOWS * scale));
+        // Limbs may keep the body in the water though its core would have left by a side.
+        let Aabb { min, max } = step.core().grown(SHALLOWS * scale);
+        let aside = flat([step.limb_push(); 2].into());
+        let water = Water::around(step, &Aabb::new(min - aside, max + aside));
         // A diver's feet are drawn up, and its head is where it was.
         let depth = water.as_ref().map_or(0.0, |it| it.depth(step, step.core().max.y - whole));
         let Some(water) = water.filter(|_| !is_out(step, depth)) else {

@@ -53,6 +53,8 @@ pub struct Step<'a> {
     pub(super) was_grounded: bool,
     pub(super) last_wall: Option<Contact>,
     pub(super) traction: Traction,
+    /// Metres from the body to its lead, while a mode moves that.
+    pub(super) apart: f64,
     pub(super) wish: DVec2,
     pub(super) has_new_jump: bool,
     pub(super) mode: Name,
@@ -144,7 +146,7 @@ impl<'a> Step<'a> {
     /// Metres by which limb push keeps the core short of where it would be. What it reaches for may
     /// be that much further off.
     pub fn limb_push(&self) -> f64 {
-        self.motor.lead_offset().length()
+        self.motor.lead_offset().length().max(self.apart)
     }
 
     /// Whether it could stand on a surface with this normal.

@@ -117,14 +117,16 @@ impl DrawContext<'_> {
     }
 
     /// Whether the body has been put somewhere, as when blocks bury it, by more than it could have gone.
-    pub(super) fn has_been_put(&self) -> bool {
+    /// `last_speed` is that of the tick before, in m/s.
+    pub(super) fn has_been_put(&self, last_speed: f64) -> bool {
         let (motor, settings) = (&self.body.motor, self.body.settings());
         let (far, moved) =
             (settings.stand.width + settings.step_height, self.moved.length_squared());
-        if moved <= far * far {
+        // A grab takes the core as far as its new height does.
+        if moved <= far * far || motor.grip().is_some() {
             return false;
         }
-        let speed = motor.velocity.total().length() + motor.lost.length();
+        let speed = last_speed.max(motor.velocity.total().length() + motor.lost.length());
         moved.sqrt() > far + 2.0 * speed * self.dt
     }
 
@@ -264,7 +266,9 @@ impl DrawContext<'_> {
             let spot = ground.under(self.facing.turn(sole.xz().into()))?;
             Some(spot.height - f64::from(sole.y - lowest))
         });
-        Rest { eased: rises.reduce(f64::max).unwrap_or(0.0), ..rest }
+        // A bone that is high over the others says little of where the floor is.
+        let deepest = self.body.settings().step_height + self.body.core().size().x;
+        Rest { eased: rises.reduce(f64::max).unwrap_or(0.0).max(-deepest), ..rest }
     }
 
     pub(super) fn rest_on_belly(&self, tucked: Rest, bed: &Bed) -> Rest {

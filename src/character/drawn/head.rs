@@ -13,11 +13,10 @@ const FURTHEST: f64 = 0.7;
 const SLIDES: usize = 3;
 
 impl DrawContext<'_> {
-    /// Whether its head may be in something. An action is left as the game has played it.
+    /// Whether its head may be in something.
     #[inline]
     pub(super) fn must_mind_head(&self, support: Support) -> bool {
-        (support != Support::Feet || self.body.is_squeezed())
-            && (self.animator.action.is_none() || self.animator.is_down)
+        support != Support::Feet || self.body.is_squeezed()
     }
 
     /// How far the model must be moved from `origin` for the head of a `pose` to be clear.

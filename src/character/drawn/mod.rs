@@ -86,7 +86,8 @@ impl DrawnBody {
     /// Follows the body's move of this tick. `pose` holds what was `measured`.
     pub fn follow(&mut self, context: &DrawContext, measured: Measured, pose: &mut Pose) {
         let (support, legs) = context.support(measured, pose);
-        let before = if context.has_been_put() { None } else { self.root.support };
+        let last_speed = self.root.velocity.abs().element_sum() + self.root.climb.abs();
+        let before = if context.has_been_put(last_speed) { None } else { self.root.support };
         if before.is_none() {
             *self = Self::default();
         }
@@ -136,7 +137,7 @@ impl DrawnBody {
         }
 
         let mut clearance = DVec3::ZERO;
-        if context.must_mind_head(support) {
+        if context.must_mind_head(support) || self.root.is_nudged() {
             if support == Support::Feet || matches!(measured, Measured::Lowest(_)) {
                 context.posture.evaluate(context.animator, pose);
             }

@@ -15,6 +15,8 @@ const RISE_RATE: f64 = 24.0;
 const NUDGE_RATE: f64 = 45.0;
 /// In m/s, likewise: the fastest that it makes up a height, at rest.
 const RISE_SPEED: f64 = 1.9;
+/// Likewise: the fastest that it goes up or down ahead of its body, on stairs.
+const STAIR_SPEED: f64 = 4.5;
 /// Likewise: the fastest that it is moved for its head's sake.
 const NUDGE_SPEED: f64 = 2.5;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
@@ -56,6 +58,11 @@ impl Root {
     }
 
     #[inline]
+    pub fn is_nudged(&self) -> bool {
+        !self.nudge.is_zero()
+    }
+
+    #[inline]
     pub fn nudge(&mut self, context: &DrawContext, toward: DVec3) {
         if toward != DVec3::ZERO || !self.nudge.is_zero() {
             let DrawContext { def, dt, .. } = *context;
@@ -90,7 +97,8 @@ impl Root {
             _ if dt == 0.0 => self.climb,
             _ if is_on_ground(support) => {
                 // A slope may have begun within the tick.
-                let (rise, stair) = (rest.gradient.dot(moved.xz()), body.settings().step_height);
+                let rise = rest.gradient.dot(moved.xz());
+                let stair = body.settings().step_height.min(STAIR_SPEED * def.pace * dt);
                 rise.clamp((moved.y - stair).min(0.0), (moved.y + stair).max(0.0)) / dt
             }
             Support::Grab | Support::Hands => 0.0,
@@ -129,8 +137,12 @@ impl Root {
             dt,
         );
 
-        let furthest = FURTHEST * body.settings().stand.height;
-        self.eased.value = self.eased.value.clamp(rest.eased - furthest, rest.eased + furthest);
+        let furthest = match support {
+            Support::Grab | Support::Hands => body.core().size().y,
+            _ => FURTHEST * body.settings().stand.height,
+        };
+        let (least, most) = (rest.eased.min(0.0) - furthest, rest.eased.max(0.0) + furthest);
+        self.eased.value = self.eased.value.clamp(least, most);
         self.keep_under_roof(context, support, rest);
     }
 
