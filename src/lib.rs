@@ -30,6 +30,7 @@ pub mod body;
 pub mod character;
 pub mod collision;
 pub mod moves;
+pub mod route;
 pub mod scenario;
 pub mod world;
 

@@ -87,3 +87,9 @@ impl fmt::Display for Printable<'_> {
         f.write_str(&self.0[start..])
     }
 }
+
+/// Two numbers as text, with one more decimal if they would look the same.
+pub(crate) fn apart(a: f64, b: f64, decimals: usize) -> [String; 2] {
+    let show = |decimals: usize| [a, b].map(|number| format!("{number:.decimals$}"));
+    Some(show(decimals)).filter(|[a, b]| a != b).unwrap_or_else(|| show(decimals + 1))
+}

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::context::memory::Jump;
-use super::{Ability, BodyEvent, BodyEvents, Button, Memory, Mode, ModePose, Motor, Name, Step};
+use super::{Ability, BodyEvent, BodyEvents, Button, Memory, Mode, ModePose, Motor, Name, Offers, Step};
 use crate::base::shared::clone_in_place;
 use crate::{Error, Result};
 
@@ -228,6 +228,16 @@ impl Moves {
     pub(crate) fn modes(&self) -> impl Iterator<Item = &Name> + Clone {
         let added = self.0.iter().filter(|entry| matches!(entry.1, Entry::Mode(_)));
         BASIC.iter().chain(added.map(|entry| &entry.0))
+    }
+
+    pub(crate) fn offer(&self, offers: &mut Offers) {
+        for (name, entry) in self.0.iter() {
+            offers.asked = *name;
+            match entry {
+                Entry::Mode(mode) => mode.offer(offers),
+                Entry::Ability(ability) => ability.offer(offers),
+            }
+        }
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<usize> {

@@ -2,7 +2,7 @@
 
 use std::panic::RefUnwindSafe;
 
-use super::{BodySettings, Memory, Step};
+use super::{BodySettings, Memory, Offers, Step};
 
 /// A way of moving, such as a ladder or a grappling hook. A body is in one mode at a time.
 ///
@@ -60,6 +60,9 @@ pub trait Mode: Send + Sync + RefUnwindSafe {
     fn holds_limp(&self) -> bool {
         false
     }
+
+    /// Tells a route finder what input is worth trying at a place. By default, routes do not use it.
+    fn offer(&self, _offers: &mut Offers) {}
 }
 
 /// A move that changes what the mode is asked for, such as a jump in the air or a jetpack. A body
@@ -70,4 +73,7 @@ pub trait Ability: Send + Sync + RefUnwindSafe {
 
     /// Acts in every step, whatever the [mode](Step::mode), just before that moves the body.
     fn act(&self, memory: &mut Memory, step: &mut Step);
+
+    /// As [`Mode::offer`].
+    fn offer(&self, _offers: &mut Offers) {}
 }

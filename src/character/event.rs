@@ -34,6 +34,10 @@ pub enum Event {
     WarpFellShort(ClipId),
     /// Its blade struck another character.
     Struck(Strike),
+    /// Its [`Follower`](crate::route::Follower) has brought it to its goal.
+    Arrived,
+    /// Its follower has found no way to its goal.
+    NoRoute,
 }
 
 /// An [`Event`] without its details. It shows as its name in traces and scenario files.
@@ -93,6 +97,10 @@ pub enum EventKind {
     WindowClosed,
     /// [`Event::Struck`].
     Struck,
+    /// [`Event::Arrived`].
+    Arrived,
+    /// [`Event::NoRoute`].
+    NoRoute,
 }
 
 impl fmt::Display for EventKind {
@@ -120,6 +128,8 @@ impl Event {
             Self::Animation(AnimationEvent::WindowOpened(_)) => EventKind::WindowOpened,
             Self::Animation(AnimationEvent::WindowClosed(_)) => EventKind::WindowClosed,
             Self::Struck(_) => EventKind::Struck,
+            Self::Arrived => EventKind::Arrived,
+            Self::NoRoute => EventKind::NoRoute,
             Self::StateEntered(_) => EventKind::StateEntered,
             Self::ClipRefused(_) => EventKind::ClipRefused,
             Self::ClipBlocked(_) => EventKind::ClipBlocked,

@@ -1,7 +1,7 @@
 //! Double jumps, and more.
 
 use super::measures::{has_footing, is_in_air};
-use crate::body::{Ability, Memory, Step};
+use crate::body::{Ability, Memory, Offers, Step, Trick};
 
 /// The ability `air_jump`: it jumps again in the air, and keeps its speed along X and Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,13 @@ impl Ability for AirJump {
             *used += 1.0;
             step.jump(step.settings().jump_speed.max(step.velocity().y));
             step.end_mode();
+        }
+    }
+
+    fn offer(&self, offers: &mut Offers) {
+        let (speed, gravity) = (offers.settings().jump_speed, offers.settings().gravity);
+        for _ in 0..self.count.min(8) {
+            offers.in_air(Trick::Jump, speed * speed / (2.0 * gravity), 0.0);
         }
     }
 }

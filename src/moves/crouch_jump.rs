@@ -1,7 +1,7 @@
 //! Tucking the feet in a jump.
 
 use super::measures::pace;
-use crate::body::{Ability, Memory, Name, Stance, Step};
+use crate::body::{Ability, Memory, Name, Offers, Stance, Step, Trick};
 use crate::glam::DVec3;
 
 /// Seconds in which the feet go up or down.
@@ -46,5 +46,10 @@ impl Ability for CrouchJump {
             step.move_by(rise * (change * free));
         }
         *tucked += change;
+    }
+
+    fn offer(&self, offers: &mut Offers) {
+        let settings = offers.settings();
+        offers.in_air(Trick::Crouch, settings.stand.height - settings.crouch.height, 0.0);
     }
 }

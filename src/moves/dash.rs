@@ -1,7 +1,7 @@
 //! A burst of speed.
 
-use super::measures::{flat, has_footing, is_free, is_in_air, pace};
-use crate::body::{BodySettings, Memory, Mode, ModePose, Stance, Step};
+use super::measures::{flat, has_footing, is_free, is_in_air, pace, scale_of};
+use crate::body::{BodySettings, Memory, Mode, ModePose, Offers, Stance, Step, Trick};
 use crate::glam::DVec2;
 
 /// The mode `dash`: a press of its button sends it straight along its wish, or else ahead, with no
@@ -69,5 +69,9 @@ impl Mode for Dash {
 
     fn has_limb_push(&self, settings: &BodySettings) -> bool {
         settings.limb_push
+    }
+
+    fn offer(&self, offers: &mut Offers) {
+        offers.in_air(Trick::Press, 0.0, self.speed * self.time * scale_of(offers.settings()));
     }
 }

@@ -3,8 +3,8 @@
 use super::climb_over::{Attempt, Climb, ClimbOver, HANDS, Plan, Progress, clip_at};
 use super::ladder::{COOLDOWN, PUSH_OFF};
 use super::ledge::{self, Ledge};
-use super::measures::{core_reach, ease, flat, is_in_air, left_of, pace, scale};
-use crate::body::{Effector, Memory, Mode, ModePose, Stance, Step};
+use super::measures::{core_reach, ease, flat, is_in_air, left_of, pace, scale, scale_of};
+use crate::body::{Effector, Memory, Mode, ModePose, Offers, Stance, Step};
 use crate::collision::{Owner, SKIN};
 use crate::glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -137,6 +137,10 @@ impl Mode for LedgeHang {
             *cooldown = COOLDOWN;
             step.end_mode();
         }
+    }
+
+    fn offer(&self, offers: &mut Offers) {
+        offers.reach_up((self.depth + CATCH[1]) * scale_of(offers.settings()));
     }
 }
 

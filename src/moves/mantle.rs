@@ -2,9 +2,10 @@
 
 use super::climb_over::{Attempt, ClimbOver, Plan, Progress};
 use super::ledge;
-use super::measures::{flat, is_in_air, pace, scale};
-use crate::body::{Memory, Mode, Name, Step};
-use crate::glam::DVec2;
+use super::measures::{flat, is_in_air, pace, scale, scale_of};
+use crate::body::{Memory, Mode, Name, Offers, Step};
+use crate::collision::{Aabb, ZoneKind};
+use crate::glam::{DVec2, DVec3};
 
 /// Metres from the core at which a ledge is within reach.
 const REACH: f64 = 0.6;
@@ -104,6 +105,19 @@ impl Mode for Mantle {
         ClimbOver::write(Some(climb), memory.numbers());
         if progress != Progress::Climbing {
             step.end_mode();
+        }
+    }
+
+    fn offer(&self, offers: &mut Offers) {
+        let (feet, scale) = (offers.position(), scale_of(offers.settings()));
+        let mut is_wet = false;
+        offers.geometry().zones(&Aabb::new(feet, feet + DVec3::Y * scale), &mut |zone| {
+            is_wet |= zone.kind() == ZoneKind::Water;
+        });
+        if is_wet {
+            offers.reach_up((self.max_height + SWIMMER_BONUS) * scale + SLACK);
+        } else if !self.only_from_water {
+            offers.reach_up(self.max_height * scale + SLACK);
         }
     }
 }

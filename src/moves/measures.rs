@@ -1,12 +1,16 @@
 //! Sizes and curves that the moves share.
 
-use crate::body::{Name, Step};
+use crate::body::{BodySettings, Name, Step};
 use crate::glam::{DVec2, DVec3};
 
 /// Its size, where a 1.8 m body's is 1. All who are near that count as 1, so that they clear
 /// the same ledges.
 pub fn scale(step: &Step) -> f64 {
-    let scale = step.settings().stand.height / 1.8;
+    scale_of(step.settings())
+}
+
+pub fn scale_of(settings: &BodySettings) -> f64 {
+    let scale = settings.stand.height / 1.8;
     if (scale - 1.0).abs() < 0.05 { 1.0 } else { scale }
 }
 

@@ -39,6 +39,7 @@ pub use ledge_hang::LedgeHang;
 pub use mantle::Mantle;
 pub use slide::Slide;
 pub use swim::Swim;
+pub(crate) use swim::{DIVER, DRAUGHT};
 pub use wall::{WallJump, WallSlide};
 
 /// A built-in move. A humanoid that lacks its clips borrows Surefoot's.

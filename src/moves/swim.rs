@@ -6,8 +6,8 @@ use crate::collision::{Aabb, Owner, ZoneKind};
 use crate::glam::{DVec3, Vec3Swizzles};
 
 /// Shares of its standing height: what is under water as it floats, and a diver's core.
-const DRAUGHT: f64 = 0.8;
-const DIVER: f64 = 0.45;
+pub(crate) const DRAUGHT: f64 = 0.8;
+pub(crate) const DIVER: f64 = 0.45;
 /// The share by which one that is limp floats lower.
 const AWASH: f64 = 0.14;
 /// In m/s: how fast a diver draws its feet up, and lets them down.
@@ -61,10 +61,7 @@ impl Water {
             if zone.kind() != ZoneKind::Water || !zone.overlaps(shape) {
                 return;
             }
-            // The plane of its top, which may be tilted.
-            let up = zone.up();
-            let top = zone.bounds().center() + up * zone.reach(up);
-            let surface = step.position().y + (top - step.position()).dot(up) / up.y;
+            let surface = zone.top_over(step.position());
             if highest.as_ref().is_none_or(|highest| surface > highest.surface) {
                 highest = Some(Self { surface, current: zone.direction(), owner: zone.owner() });
             }

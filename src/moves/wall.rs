@@ -63,7 +63,9 @@ impl Mode for WallSlide {
     }
 
     fn try_begin(&self, _: &mut Memory, step: &mut Step) -> bool {
-        step.mode() == Name::FALL && step.velocity().y < 0.0 && pressed_wall(step).is_some()
+        // One that has only just left its floor may be back on it in the next step.
+        let is_falling = step.mode() == Name::FALL && step.velocity().y < 0.0 && !step.can_jump();
+        is_falling && pressed_wall(step).is_some()
     }
 
     fn step(&self, _: &mut Memory, step: &mut Step) {

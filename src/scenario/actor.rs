@@ -8,24 +8,40 @@ use crate::Result;
 use crate::base::check;
 use crate::character::{CharacterDef, CharacterSettings, Model, Move, TickInput};
 use crate::collision::{Mover, Placement};
+use crate::route::Follower;
 
 pub(super) const DEFAULT_NAME: &str = "hero";
 
 /// A [`TickInput`] at a time. It takes effect in the first tick that starts at or after that.
 pub type Input = TickInput<Timing>;
 
-/// When an [`Input`] comes.
+/// When an [`Input`] comes, and any place that it sends its character to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Timing {
     pub(super) time: f64,
     /// Its line, if it is from a file.
     pub(super) line: Option<usize>,
+    pub(super) errand: Option<Errand>,
+}
+
+/// A point for a follower to take a character to, at a speed in m/s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Errand {
+    pub goal: DVec3,
+    pub speed: Option<f64>,
+}
+
+impl Errand {
+    pub fn follower(self) -> Result<Follower> {
+        let follower = Follower::new(check::point("go_to", self.goal)?);
+        self.speed.into_iter().try_fold(follower, Follower::at_speed)
+    }
 }
 
 impl Input {
     /// This input, at a time in seconds.
     pub fn new(time: f64, input: TickInput) -> Self {
-        Self { commands: input.commands, when: Timing { time, line: None } }
+        Self { commands: input.commands, when: Timing { time, line: None, errand: None } }
     }
 
     /// Nothing yet, at a time in seconds.
@@ -33,8 +49,16 @@ impl Input {
         Self::new(time, TickInput::default())
     }
 
+    /// It finds its own way to a point, until it arrives, gives up or is told to [move](Self::moving).
+    /// It walks, unless it has a `speed` in m/s.
+    pub fn go_to(mut self, goal: impl Into<DVec3>, speed: impl Into<Option<f64>>) -> Self {
+        self.when.errand = Some(Errand { goal: goal.into(), speed: speed.into() });
+        self
+    }
+
     pub(super) fn check_with_time(&self, def: &CharacterDef) -> Result<()> {
         check::seconds("time", self.when.time)?;
+        self.when.errand.map(Errand::follower).transpose()?;
         self.check(def)
     }
 }

@@ -2,19 +2,24 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::actor::default_actor;
 use super::builder::MAX_TICKS;
 use super::checks::judge::Judge;
+use super::checks::reach;
 use super::checks::report::{Mismatch, shortened, side_view};
 use super::checks::schedule::Schedule;
 use super::checks::stops::Stops;
 use super::names::{Directory, Names};
 use super::rollback::{Game, Rollback};
-use super::script::Script;
+use super::script::{Navigators, Script};
 use super::{Actor, Failure, Input, Probe, Report, Scenario, limits};
 use crate::Result;
 use crate::base::check;
 use crate::base::slots::CharacterId;
+use crate::character::CharacterDef;
+use crate::route::Status;
 use crate::world::World;
 
 /// Failures after so many have no causes and no side view.
@@ -148,19 +153,22 @@ impl Run {
         for (&actor, &id) in &script.progress.ids {
             stops[actor].after_tick(&script.world[id], time);
         }
-        schedule.after_tick(script, |judge, mismatch| {
+        let mut navigators = std::mem::take(&mut script.navigators);
+        schedule.after_tick(script, &mut navigators, |judge, mismatch, navigators| {
             let (origin, name) = (&judge.expect.origin, &script.actors[judge.actor].name);
             let mut failure = Failure::new(origin.clone(), name.clone(), tick, script.hz, mismatch);
             if report.failures.len() < MAX_EXPLAINED {
                 let character = &script.world[script.progress.ids[&judge.actor]];
                 if judge.is_about_travel() {
-                    let causes = stops[judge.actor].explain(script, character, time);
+                    let mut causes = stops[judge.actor].explain(script, character, time);
+                    causes.extend(explain_route(script, navigators, judge));
                     failure.causes = causes.iter().map(|cause| shortened(cause)).collect();
                 }
                 failure.view = side_view(&script.world.scenery(), character);
             }
             report.failures.push(failure);
         });
+        script.navigators = navigators;
     }
 
     /// Runs the ticks that are left.
@@ -181,6 +189,11 @@ impl Run {
     /// The names and ids of the characters that are in the world now, in the scenario's order.
     pub fn actors(&self) -> impl Iterator<Item = (&str, CharacterId)> {
         self.script.present().map(|(actor, id)| (&*actor.name, id))
+    }
+
+    /// The name, kind and start of each character, whether or not it is in the world now.
+    pub fn starts(&self) -> impl Iterator<Item = (&str, &CharacterDef, DVec3)> {
+        self.script.actors.iter().map(|actor| (&*actor.name, &actor.def, actor.position))
     }
 
     /// The probes that its expectations tried after the last tick, to draw them.
@@ -207,6 +220,19 @@ impl Run {
     pub fn time(&self) -> f64 {
         self.tick() as f64 / self.hz()
     }
+}
+
+/// Why the route that a judge asks for does not exist, or why its actor's follower has given up.
+fn explain_route(script: &Script, navigators: &mut Navigators, judge: &Judge) -> Option<String> {
+    let (actor, world) = (&script.actors[judge.actor], &script.world);
+    if let Some((goal, _)) = judge.expect.reach {
+        return reach::obstacle(navigators.of(&actor.def), world, actor.position, goal);
+    }
+    let follower = script.progress.followers.get(&judge.actor)?;
+    let Status::NoRoute(reason) = follower.status() else { return None };
+    let (start, goal) = (world[script.progress.ids[&judge.actor]].position(), follower.goal());
+    let cause = reach::obstacle(navigators.of(&actor.def), world, start, goal);
+    Some(format!("no route to {goal}: {}", cause.unwrap_or(reason.to_string())))
 }
 
 /// A judge for each expectation and each character that it tests, in the order of characters, and a

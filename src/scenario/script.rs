@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::actor::Order;
+use super::actor::{Errand, Order};
 use super::blocks::Edit;
 use super::checks::continuity::Before;
 use super::limits::TriggerLimit;
@@ -16,7 +16,11 @@ use crate::animation::PlayId;
 use crate::base::slots::CharacterId;
 use crate::character::{Character, CharacterDef, Command};
 use crate::collision::{MoverId, TriggerId};
+use crate::route::{Follower, Navigator, Status};
 use crate::world::World;
+
+/// Spots that one search may visit: a scenario can wait for a true answer.
+const SEARCH_LIMIT: usize = 2_000_000;
 
 #[derive(Clone, Debug)]
 pub(super) struct Script {
@@ -33,6 +37,7 @@ pub(super) struct Script {
     trigger_limit: TriggerLimit,
     /// Those of the actors, each once.
     defs: Vec<CharacterDef>,
+    pub navigators: Navigators,
     /// What the last tick's cues did to each actor that is there.
     pub news: Vec<Vec<News>>,
     /// Whether they changed blocks, which may bury anyone.
@@ -46,12 +51,29 @@ pub(super) struct Script {
 }
 
 /// What a rollback restores beside the world.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Progress {
     pub tick: u64,
     /// The actors that are in the world, by index.
     pub ids: BTreeMap<usize, CharacterId>,
+    /// The last follower of each that has one.
+    pub followers: BTreeMap<usize, Follower>,
     cues_given: usize,
+}
+
+/// One for each kind of character that has needed one.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Navigators(Vec<Navigator>);
+
+impl Navigators {
+    pub fn of(&mut self, def: &CharacterDef) -> &mut Navigator {
+        let known = self.0.iter().position(|it| Arc::ptr_eq(&it.def().0, &def.0));
+        let index = known.unwrap_or_else(|| {
+            self.0.push(Navigator::new(def).with_search_limit(SEARCH_LIMIT));
+            self.0.len() - 1
+        });
+        &mut self.0[index]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +81,7 @@ enum Cue {
     Edit(Edit),
     Order(MoverId, Order),
     Spawn(usize),
-    Input(usize, Vec<Command>),
+    Input(usize, Vec<Command>, Option<Errand>),
     Despawn(usize),
 }
 
@@ -104,7 +126,7 @@ impl Script {
             cues.push((actor.spawn, Cue::Spawn(index)));
             actor.inputs.sort_by(|a, b| a.when.time.total_cmp(&b.when.time));
             let cue = |input: Input| {
-                (input.when.time.max(actor.spawn), Cue::Input(index, input.commands))
+                (input.when.time.max(actor.spawn), Cue::Input(index, input.commands, input.when.errand))
             };
             cues.extend(std::mem::take(&mut actor.inputs).into_iter().map(cue));
             cues.extend(actor.despawn.map(|time| (time, Cue::Despawn(index))));
@@ -113,7 +135,7 @@ impl Script {
 
         let hz = scenario.hz;
         let cues = cues.into_iter().map(|(time, cue)| (ticks_before(time, hz), cue)).collect();
-        let progress = Progress { tick: 0, ids: BTreeMap::new(), cues_given: 0 };
+        let progress = Progress::default();
         let mut script = Self {
             world,
             hz,
@@ -126,6 +148,7 @@ impl Script {
             mover_travel: 0.0,
             actors,
             defs,
+            navigators: Navigators::default(),
             movers,
             triggers,
             cues,
@@ -143,7 +166,7 @@ impl Script {
         let time = input.when.time.max(self.actors[actor].spawn);
         let tick = ticks_before(time, self.hz).max(self.progress.tick);
         let place = self.cues.partition_point(|cue| cue.0 <= tick);
-        self.cues.insert(place, (tick, Cue::Input(actor, input.commands)));
+        self.cues.insert(place, (tick, Cue::Input(actor, input.commands, input.when.errand)));
     }
 
     fn give(&mut self, cue: usize) -> Result<()> {
@@ -160,10 +183,18 @@ impl Script {
                 // After a rollback, it may have news from when it was last there.
                 self.news[index] = vec![News::MayBeBuried];
             }
-            Cue::Input(index, ref commands) => {
+            Cue::Input(index, ref commands, errand) => {
                 let Some(&id) = self.progress.ids.get(&index) else { return Ok(()) };
                 let (character, news) = (&mut self.world[id], &mut self.news[index]);
+                let followers = &mut self.progress.followers;
+                let moves = commands.iter().any(|it| matches!(it, Command::WishedVelocity(_)));
+                if (moves || errand.is_some())
+                    && let Some(mut follower) = followers.remove(&index)
+                {
+                    character.apply(&follower.stop())?;
+                }
                 // They were checked before the run.
+                followers.extend(errand.map(Errand::follower).transpose()?.map(|it| (index, it)));
                 for command in commands {
                     let play = command.run(character)?;
                     if let Some((play, seconds)) = play.zip(one_shot_seconds(command, character)) {
@@ -178,7 +209,20 @@ impl Script {
                 }
             }
             Cue::Despawn(index) => {
+                self.progress.followers.remove(&index);
                 self.progress.ids.remove(&index).map(|id| self.world.despawn(id));
+            }
+        }
+        Ok(())
+    }
+
+    fn steer_followers(&mut self) -> Result<()> {
+        let Self { world, progress, navigators, hz, .. } = self;
+        for (index, follower) in &mut progress.followers {
+            if follower.status() == Status::Going {
+                let id = progress.ids[index];
+                let input = follower.steer(navigators.of(world[id].def()), world, id, 1.0 / *hz);
+                world[id].apply(&input)?;
             }
         }
         Ok(())
@@ -241,6 +285,7 @@ impl Game for Script {
             self.give(self.progress.cues_given)?;
             self.progress.cues_given += 1;
         }
+        self.steer_followers()?;
         self.trigger_limit.check(&self.world, 1.0 / self.hz)?;
         for (&actor, &id) in &self.progress.ids {
             self.before[actor] = Some(Before::of(&self.world[id]));

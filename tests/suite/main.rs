@@ -43,6 +43,7 @@ mod random_worlds;
 mod reach;
 mod rigid_parts;
 mod root_motion;
+mod routes;
 mod scenario;
 mod slopes;
 mod snapshots;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "base",
     "animation",
     "collision",
@@ -13,6 +13,7 @@ const LAYERS: [&str; 11] = [
     "character",
     "world",
     "snapshot",
+    "route",
     "scenario",
 ];
 

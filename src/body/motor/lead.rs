@@ -45,6 +45,16 @@ impl Motor {
         self.lead.map_or(DVec2::ZERO, |lead| (lead.body_at - lead.place.position).xz())
     }
 
+    /// Where its bare core would be.
+    pub fn lead_place(&self) -> Place {
+        self.lead.filter(|lead| lead.body_at == self.position()).map_or(self.place, |it| it.place)
+    }
+
+    /// Moves the body to the lead, with no sweep. It is for a copy that has no limbs.
+    pub fn join_lead(&mut self) {
+        (self.place, self.lead) = (self.lead_place(), None);
+    }
+
     /// Moves the lead to the body.
     pub fn drop_lead(&mut self) {
         self.lead = None;

@@ -239,10 +239,12 @@ impl DrawContext<'_> {
     }
 
     pub(super) fn rest_in_air(&self) -> Rest {
-        Rest {
-            eased: -self.body.mode_pose().map_or(0.0, |pose| pose.sink),
-            ..Rest::at(self.lift())
-        }
+        Rest { eased: -self.sink(), ..Rest::at(self.lift()) }
+    }
+
+    /// Metres that its mode's clip is drawn lower by, unless an action plays in place of that.
+    fn sink(&self) -> f64 {
+        self.body.mode_pose().filter(|_| self.animator.action.is_none()).map_or(0.0, |it| it.sink)
     }
 
     pub(super) fn rest_tucked(&self, measured: Measured, pose: &Pose, is_afloat: bool) -> Rest {
@@ -272,8 +274,7 @@ impl DrawContext<'_> {
     }
 
     pub(super) fn rest_on_belly(&self, tucked: Rest, bed: &Bed) -> Rest {
-        let sink = self.body.mode_pose().map_or(0.0, |pose| pose.sink);
-        Rest { eased: bed.height - sink, gradient: self.floor_gradient(), ..tucked }
+        Rest { eased: bed.height - self.sink(), gradient: self.floor_gradient(), ..tucked }
     }
 
     /// Its highest bone is pinned to the bar.

@@ -3,7 +3,9 @@
 use glam::DVec3;
 
 use super::context::{DrawContext, Support};
+use super::ground::Survey;
 use crate::animation::Pose;
+use crate::body::Stance;
 use crate::collision::{Aabb, Geometry};
 
 /// Metres, for a 1.8 m person: half the width of a skull, and the furthest that the model is moved for it.
@@ -15,8 +17,10 @@ const SLIDES: usize = 3;
 impl DrawContext<'_> {
     /// Whether its head may be in something.
     #[inline]
-    pub(super) fn must_mind_head(&self, support: Support) -> bool {
-        support != Support::Feet || self.body.is_squeezed()
+    pub(super) fn must_mind_head(&self, support: Support, survey: Survey) -> bool {
+        // A croucher's is out beyond its core, and a brink may keep limb push from backing it off.
+        let leans_at_wall = survey.has_wall && self.body.stance() != Stance::Stand;
+        support != Support::Feet || self.body.is_squeezed() || leans_at_wall
     }
 
     /// How far the model must be moved from `origin` for the head of a `pose` to be clear.

@@ -137,7 +137,7 @@ impl DrawnBody {
         }
 
         let mut clearance = DVec3::ZERO;
-        if context.must_mind_head(support) || self.root.is_nudged() {
+        if context.must_mind_head(support, survey) || self.root.is_nudged() {
             if support == Support::Feet || matches!(measured, Measured::Lowest(_)) {
                 context.posture.evaluate(context.animator, pose);
             }

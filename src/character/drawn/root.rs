@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::{DrawContext, Rest, Support};
 use super::spring::Spring;
-use crate::collision::Geometry;
+use crate::collision::{Aabb, Geometry};
 
 /// Of the springs, for a 1.8 m person.
 const GLIDE_RATE: f64 = 22.0;
@@ -17,6 +17,8 @@ const NUDGE_RATE: f64 = 45.0;
 const RISE_SPEED: f64 = 1.9;
 /// Likewise: the fastest that it goes up or down ahead of its body, on stairs.
 const STAIR_SPEED: f64 = 4.5;
+/// Likewise: how fast it ducks under a roof that it is coming to.
+const DUCK_SPEED: f64 = 4.0;
 /// Likewise: the fastest that it is moved for its head's sake.
 const NUDGE_SPEED: f64 = 2.5;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
@@ -109,6 +111,7 @@ impl Root {
             return self.keep_under_roof(context, support, rest);
         };
 
+        let was_eased = self.eased.value;
         if before != support {
             self.eased.value -= rest.exact - self.exact;
         }
@@ -129,7 +132,7 @@ impl Root {
         self.eased.value -= jump;
         (self.exact, self.climb) = (rest.exact, climb);
         // A runner makes it up sooner, unless its climb is as quick as the eye will take.
-        let haste = (self.velocity.length() - climb.abs()).max(0.0) / 2.0;
+        let haste = ((self.velocity.length() - climb.abs()) / 2.0).clamp(0.0, RISE_SPEED * def.pace * 1.5);
         let most = 2.0 * (RISE_SPEED * def.pace + haste) / rate;
         self.eased.follow(
             rest.eased.clamp(self.eased.value - most, self.eased.value + most),
@@ -142,7 +145,7 @@ impl Root {
             _ => FURTHEST * body.settings().stand.height,
         };
         let (least, most) = (rest.eased.min(0.0) - furthest, rest.eased.max(0.0) + furthest);
-        self.eased.value = self.eased.value.clamp(least, most);
+        self.eased.value = self.eased.value.clamp(least.min(was_eased), most.max(was_eased));
         self.keep_under_roof(context, support, rest);
     }
 
@@ -151,15 +154,20 @@ impl Root {
         if over < 1e-4 {
             return;
         }
-        let free = match support {
-            Support::Grab | Support::Hands => 0.0,
-            _ => {
-                let roof = context.scenery.sweep(&context.body.core(), DVec3::Y * over);
-                roof.map_or(1.0, |roof| roof.fraction)
-            }
+        let excess = |shape: Aabb| {
+            let roof = context.scenery.sweep(&shape, DVec3::Y * over);
+            roof.map_or(0.0, |roof| over * (1.0 - roof.fraction))
         };
-        if free < 1.0 {
-            self.eased.value -= over * (1.0 - free);
+        let core = context.body.core();
+        let mut drop = if matches!(support, Support::Grab | Support::Hands) { over } else { excess(core) };
+        let gentle = DUCK_SPEED * context.def.pace * context.dt;
+        if drop > gentle && !matches!(support, Support::Grab | Support::Hands) {
+            // The core comes under a roof before the head does, which gives it a moment.
+            let rim = (core.size() * 0.3).with_y(0.0);
+            drop = excess(Aabb::new(core.min + rim, core.max - rim)).max(gentle);
+        }
+        if drop > 0.0 {
+            self.eased.value -= drop;
             self.eased.velocity = self.eased.velocity.min(0.0);
         }
     }

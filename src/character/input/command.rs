@@ -100,6 +100,8 @@ pub enum Command {
     Action(Box<Action>),
     /// [`Character::set_warp_target`].
     WarpTarget(DVec3),
+    /// Sends [`Event::Arrived`] or, with `false`, [`Event::NoRoute`]. A follower gives this.
+    EndRoute(bool),
 }
 
 impl Command {
@@ -109,6 +111,7 @@ impl Command {
         let find_move = |key, name| def.moves().find(name).map_err(|error| error.for_key(key));
         match self {
             Self::Crouch(_) | Self::Hang(_) | Self::Stance(_) | Self::Fly(_) => {}
+            Self::EndRoute(_) => {}
             Self::DropThrough | Self::Dash | Self::Jump(_) | Self::GetUp | Self::EndMode => {}
             Self::KnockDown(clip) => _ = clip.map(|clip| def.rig().clip(clip)).transpose()?,
             Self::Enable(name) | Self::Disable(name) if is_prone(name, def) => {}
@@ -248,6 +251,8 @@ impl Command {
             }
             Self::Action(ref action) => return character.play_if_it_fits(**action),
             Self::WarpTarget(target) => animator.set_warp_target(target),
+            Self::EndRoute(true) => events.push(Event::Arrived),
+            Self::EndRoute(false) => events.push(Event::NoRoute),
         }
         Ok(None)
     }

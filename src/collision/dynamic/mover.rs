@@ -180,6 +180,21 @@ impl Mover {
         }
     }
 
+    /// The path that it is on its way along, and its rate.
+    pub(crate) fn running_path(&self) -> Option<(&Path, f64)> {
+        let Drive::Path { path, time, rate, .. } = &self.drive else { return None };
+        let has_ended = path.wrap(time + rate * 1e-3) == *time;
+        (!has_ended).then_some((path, *rate))
+    }
+
+    /// Where its path will have it in so many seconds, or else where it is.
+    pub(crate) fn placement_in(&self, seconds: f64) -> Placement {
+        match &self.drive {
+            Drive::Path { path, time, rate, .. } => path.placement_at(time + rate * seconds),
+            _ => self.placement(),
+        }
+    }
+
     /// How far it has carried a point in the last tick.
     pub(crate) fn carried(&self, point: DVec3) -> DVec3 {
         self.previous.carry(&self.placement(), point)

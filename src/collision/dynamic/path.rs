@@ -116,6 +116,17 @@ impl Path {
         })
     }
 
+    /// Where it is at its keys, in order. A wait is one stop.
+    pub(crate) fn stops(&self) -> Vec<Placement> {
+        let mut stops: Vec<_> = self.keys.iter().map(Key::placement).collect();
+        stops.dedup();
+        stops
+    }
+
+    pub(crate) fn repeat(&self) -> Repeat {
+        self.repeat
+    }
+
     /// Brings a time into one cycle.
     pub(super) fn wrap(&self, time: f64) -> f64 {
         match self.repeat {

@@ -140,6 +140,13 @@ impl Zone {
         (self.placement.rotation.conjugate() * direction).abs().dot(self.shape.size() / 2.0)
     }
 
+    /// The height of the plane of its top, which may be tilted, over or under a point.
+    pub fn top_over(&self, point: DVec3) -> f64 {
+        let up = self.up();
+        let top = self.bounds().center() + up * self.reach(up);
+        point.y + (top - point).dot(up) / up.y
+    }
+
     /// Whether a box overlaps it.
     pub fn overlaps(&self, shape: &Aabb) -> bool {
         self.solid().overlaps(shape)
@@ -173,7 +180,7 @@ impl Bounded for Zone {
 }
 
 impl Zone {
-    pub(super) fn state_hash(&self) -> u64 {
+    pub(crate) fn state_hash(&self) -> u64 {
         Digest::of(&(self.kind, self.shape, self.direction, self.rung_spacing, self.placement))
     }
 }

@@ -1,12 +1,13 @@
 //! Ladders: getting on, climbing and letting go.
 
 mod exits;
+mod offers;
 mod rungs;
 
 use self::rungs::{HIPS, Rungs};
 use super::climb_over::{Climb, ClimbOver, Plan, Progress};
 use super::measures::{ease, flat, is_free, is_in_air, pace, scale};
-use crate::body::{Effector, Memory, Mode, ModePose, Stance, Step};
+use crate::body::{Effector, Memory, Mode, ModePose, Offers, Stance, Step};
 use crate::collision::SKIN;
 use crate::glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -133,6 +134,10 @@ impl Mode for Ladder {
             Progress::Arrived => let_go(memory, step, 0.0),
             Progress::Blocked => let_go(memory, step, COOLDOWN),
         }
+    }
+
+    fn offer(&self, offers: &mut Offers) {
+        offers::climbs(offers, self.speed.abs());
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Expect {
     pub(crate) trigger: Option<String>,
     pub(crate) probe: Option<(Probe, Outcome)>,
     pub(crate) invariants: bool,
+    /// A point, and whether a route leads there.
+    pub(crate) reach: Option<(DVec3, bool)>,
 }
 
 /// What a probe should hit of a character.
@@ -59,6 +61,7 @@ pub(crate) enum When {
     /// From one time to another, in seconds.
     During(f64, f64),
     Always,
+    AtStart,
     AtEnd,
 }
 
@@ -169,6 +172,7 @@ impl Expect {
             trigger: None,
             probe: None,
             invariants: false,
+            reach: None,
         }
     }
 
@@ -202,6 +206,18 @@ impl Expect {
     #[track_caller]
     pub fn invariants() -> Self {
         Self { invariants: true, ..Self::always() }
+    }
+
+    /// A route leads from the character's start to a point, in the level as it is at first.
+    #[track_caller]
+    pub fn reaches(point: impl Into<DVec3>) -> Self {
+        Self { reach: Some((point.into(), true)), ..Self::new(When::AtStart) }
+    }
+
+    /// None does.
+    #[track_caller]
+    pub fn cannot_reach(point: impl Into<DVec3>) -> Self {
+        Self { reach: Some((point.into(), false)), ..Self::new(When::AtStart) }
     }
 
     /// Only from one time to another, in seconds.

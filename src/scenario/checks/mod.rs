@@ -6,6 +6,7 @@ pub(crate) mod invariants;
 pub(crate) mod judge;
 mod looks;
 mod obstacle;
+pub(crate) mod reach;
 pub(crate) mod report;
 pub(crate) mod schedule;
 pub(crate) mod stops;

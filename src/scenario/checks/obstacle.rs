@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::base::math::flat;
+use crate::base::words::apart;
 use crate::body::{Body, Contact, Stance};
 use crate::character::{Character, CharacterDef};
 use crate::collision::{Aabb, Geometry, SKIN};
@@ -145,10 +146,4 @@ fn lacking(gap: f64, size: f64) -> Option<[String; 2]> {
     let needed = size + 2.0 * SKIN;
     let shown = if size - gap < 0.01 { needed } else { size };
     (gap < needed - SKIN / 10.0).then(|| apart(gap, shown, 2))
-}
-
-/// Two numbers as text, with one more decimal if they would look the same.
-fn apart(a: f64, b: f64, decimals: usize) -> [String; 2] {
-    let show = |decimals: usize| [a, b].map(|number| format!("{number:.decimals$}"));
-    Some(show(decimals)).filter(|[a, b]| a != b).unwrap_or_else(|| show(decimals + 1))
 }

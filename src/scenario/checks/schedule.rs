@@ -7,8 +7,10 @@ use super::expect::Probe;
 use super::invariants::{Cores, Invariants};
 use super::judge::{Judge, Topic};
 use super::looks::LooksMeter;
+use super::reach;
 use super::report::Mismatch;
-use crate::scenario::script::Script;
+use crate::scenario::Actor;
+use crate::scenario::script::{Navigators, Script};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
@@ -45,7 +47,7 @@ impl Schedule {
     }
 
     /// Tells of those that fail in this tick. They are not called on again.
-    pub fn after_tick(&mut self, script: &Script, mut fail: impl FnMut(&Judge, Mismatch)) {
+    pub fn after_tick(&mut self, script: &Script, navigators: &mut Navigators, mut fail: impl FnMut(&Judge, Mismatch, &mut Navigators)) {
         let tick = script.progress.tick;
         while let Some(&(_, index)) = self.running.first().filter(|first| first.0 < tick) {
             self.stop(index);
@@ -64,8 +66,15 @@ impl Schedule {
         for index in called {
             let judge = &self.judges[index];
             let looks = self.meters.get(&judge.actor).map(|meter| meter.looks).unwrap_or_default();
-            if let Some(mismatch) = judge.after_tick(script, broken.get(&judge.actor), &looks) {
-                fail(judge, mismatch);
+            let mismatch = match judge.expect.reach {
+                Some(reach) => {
+                    let Actor { def, position, .. } = &script.actors[judge.actor];
+                    reach::compare(navigators.of(def), &script.world, *position, reach)
+                }
+                None => judge.after_tick(script, broken.get(&judge.actor), &looks),
+            };
+            if let Some(mismatch) = mismatch {
+                fail(judge, mismatch, navigators);
                 self.stop(index);
             }
         }

@@ -63,7 +63,16 @@ impl Expect {
             || self.clip.is_some()
             || self.trigger.is_some()
             || self.state.is_some();
+        if let Some((point, reaches)) = self.reach {
+            check::point(if reaches { "reaches" } else { "cannot_reach" }, point)?;
+        }
         let (cause, cure) = match self.event {
+            _ if self.reach.is_some() && (tests_motion || tests_names || self.event.is_some()) => {
+                ("one expectation tests both a route and a run", "split it in two")
+            }
+            _ if self.reach.is_some() && matches!(self.when, When::Always) => {
+                ("a route is tested once", "give it a time with `at`, or none")
+            }
             Some(_) if tests_motion => {
                 ("one expectation tests both an event and a state", "split it in two")
             }
@@ -80,7 +89,7 @@ impl Expect {
             None if self.mover.is_some() && self.ranges.is_empty() => {
                 ("nothing is tested of the `mover`", "add a position or an `event`")
             }
-            None if !tests_motion && !tests_names => {
+            None if !tests_motion && !tests_names && self.reach.is_none() => {
                 ("the expectation tests nothing", "add a position, `stance`, `grounded` or `event`")
             }
             _ => return Ok(()),
@@ -124,6 +133,7 @@ impl Expect {
         match self.when {
             When::During(from, to) => nearest(from).max(first)..=nearest(to).min(last),
             When::Always => first..=last,
+            When::AtStart => first..=first,
             When::AtEnd => last..=last,
         }
     }
@@ -137,7 +147,7 @@ impl Expect {
         let about_move = matches!(kind, ModeEntered | ModeLeft | MoveRefused | Emitted);
         let about_body = matches!(kind, Stuck | Squeezed | Jumped | HitCeiling | Landed | Crushed);
         let about_clip = !(about_stance || about_trigger || about_move || about_body)
-            && !matches!(kind, StateEntered | Struck);
+            && !matches!(kind, StateEntered | Struck | Arrived | NoRoute);
         let names = [
             ("stance", &self.stance, about_stance),
             ("trigger", &self.trigger, about_trigger),

@@ -1,5 +1,7 @@
 //! The `[[expect]]` tables.
 
+use glam::DVec3;
+
 use super::shapes;
 use crate::base::check;
 use crate::collision::Aabb;
@@ -44,6 +46,8 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         "box",
         "hits",
         "invariants",
+        "reaches",
+        "cannot_reach",
     ])?;
     let origin = match table.origin() {
         (Some(path), line) => format!("{}:{line}", path.display()),
@@ -65,6 +69,7 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
         trigger: table.get("trigger")?,
         probe: read_probe(table)?,
         invariants: table.get("invariants")?.unwrap_or(false),
+        reach: read_reach(table)?,
         ..Expect::new(read_when(table)?)
     };
     let within = check::in_range("within", table.get("within")?.unwrap_or(WITHIN), 0.0..=1e6)?;
@@ -77,6 +82,16 @@ pub(super) fn read(table: &Table) -> Result<Expect> {
             .extend(read_span(table, quantity.key(), within)?.map(|span| (quantity, span)));
     }
     Ok(expect)
+}
+
+fn read_reach(table: &Table) -> Result<Option<(DVec3, bool)>> {
+    match (table.get("reaches")?, table.get("cannot_reach")?) {
+        (Some(_), Some(_)) => {
+            let error = Error::invalid("one expectation tests two routes", "split it in two");
+            Err(error.for_key("cannot_reach"))
+        }
+        (reaches, cannot) => Ok(reaches.or(cannot).map(|point| (point, reaches.is_some()))),
+    }
 }
 
 /// `name` is another word for `mode`.
@@ -124,6 +139,7 @@ fn read_when(table: &Table) -> Result<When> {
         (None, None, _) if always || table.has("event") || table.has("invariants") => {
             Ok(When::Always)
         }
+        (None, None, _) if table.has("reaches") || table.has("cannot_reach") => Ok(When::AtStart),
         (None, None, _) => Ok(When::AtEnd),
         _ => Err(Error::invalid(
             "the expectation has two times",

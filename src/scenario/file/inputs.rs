@@ -6,6 +6,7 @@ use super::shapes::{corners, vector};
 use crate::animation::{LayerId, Play, Transition};
 use crate::character::{Action, Blade, CharacterDef, Command, HandTarget, Load, Warp};
 use crate::scenario::Input;
+use crate::scenario::actor::Errand;
 use crate::toml_file::{Table, variant_names};
 use crate::{Error, Result};
 
@@ -14,6 +15,8 @@ const FADE: f64 = 0.2;
 /// The keys that are no command, but say more about one.
 const DETAILS: &[&str] = &[
     "time",
+    "go_to",
+    "speed",
     "aim",
     "loop",
     "layer",
@@ -33,8 +36,8 @@ pub(super) struct InputReader {
 impl InputReader {
     pub fn new() -> Self {
         let mut commands = variant_names::<Command>().to_vec();
-        // A file writes one as `play` and its details.
-        commands.retain(|&name| name != "action");
+        // A file writes the first as `play` and its details, and only a follower gives the second.
+        commands.retain(|name| !["action", "end_route"].contains(name));
         Self { keys: [&commands, DETAILS].concat(), commands }
     }
 
@@ -42,6 +45,7 @@ impl InputReader {
         table.allow(&self.keys)?;
         let mut input = Input::at(table.get("time")?.unwrap_or(0.0));
         input.when.line = Some(table.origin().1);
+        input.when.errand = table.read(|| read_errand(table))?;
         // Details are checked even where they have no command.
         let (aim, transition) = (vector(table, "aim")?, read_transition(table)?);
         let mut action = table.read(|| read_action(table, def, transition))?;
@@ -102,6 +106,21 @@ impl InputReader {
         }
         commands.shrink_to_fit();
         Ok(input)
+    }
+}
+
+fn read_errand(table: &Table) -> Result<Option<Errand>> {
+    let speed = table.get("speed")?;
+    match table.get("go_to")? {
+        Some(_) if table.has("move") => {
+            Err(Error::invalid("the input has both `go_to` and `move`", "keep one").for_key("move"))
+        }
+        Some(goal) => Errand { goal, speed }.follower().map(|_| Some(Errand { goal, speed })),
+        None if speed.is_some() => {
+            let cure = "add a `go_to`, or give the velocity as `move`";
+            Err(Error::invalid("`speed` has no `go_to`", cure).for_key("speed"))
+        }
+        None => Ok(None),
     }
 }
 

@@ -156,6 +156,8 @@ impl Refit<'_> {
                 replace(stance, self.ids.stance(*stance))
             }
             Event::Body(_)
+            | Event::Arrived
+            | Event::NoRoute
             | Event::Crushed(_)
             | Event::TriggerEntered(_)
             | Event::TriggerLeft(_) => true,
