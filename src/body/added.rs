@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::context::memory::Jump;
-use super::{Ability, BodyEvent, BodyEvents, Button, Memory, Mode, ModePose, Motor, Name, Offers, Step};
+use super::{
+    Ability, BodyEvent, BodyEvents, Button, Memory, Mode, ModePose, Motor, Name, Offers, Step,
+};
 use crate::base::shared::clone_in_place;
 use crate::{Error, Result};
 

@@ -12,6 +12,7 @@ mod gltf;
 #[cfg(feature = "heightmap")]
 mod heightmap;
 mod influences;
+mod obj;
 #[cfg(feature = "ozz")]
 pub mod ozz;
 #[cfg(not(feature = "ozz"))]
@@ -102,7 +103,7 @@ pub(crate) fn load_ozz_animation(
 
 impl Mesh {
     /// Reads all the triangles of a `.gltf` or `.glb` file's scene, where its nodes, skins and
-    /// default morph weights put them. With the feature `fbx`, also reads an `.fbx` file; and with
+    /// default morph weights put them; or the faces of an `.obj` file. With the feature `fbx`, also reads an `.fbx` file; and with
     /// `draco`, a glTF that is compressed with Draco.
     ///
     /// # Errors
@@ -121,6 +122,8 @@ impl Mesh {
         let bytes = options.read(path)?;
         let mesh = if is_fbx(path, &bytes) {
             fbx::read_mesh(&bytes)
+        } else if has_extension(path, "obj") {
+            obj::read_mesh(&bytes)
         } else {
             gltf::read_mesh(&bytes, Folder::of(path, options))
         };

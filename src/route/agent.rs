@@ -57,7 +57,8 @@ pub(super) enum Walk {
 impl Agent {
     pub fn new(def: &CharacterDef, costs: Costs) -> Self {
         let (settings, pace) = (*def.body_settings(), def.0.pace);
-        let mut body = Body::new(settings, DVec3::ZERO).expect("a definition's settings are checked");
+        let mut body =
+            Body::new(settings, DVec3::ZERO).expect("a definition's settings are checked");
         body.set_moves(def.moves());
         let gaits = [Role::Walk, Role::Run, Role::Sprint].map(|role| def.travel_speed(role));
         let mut agent = Self {
@@ -75,7 +76,8 @@ impl Agent {
             leaps: true,
             costs,
         };
-        let lower = [Stance::Crouch, Stance::Prone].into_iter().chain(Stance::CUSTOM.iter().copied());
+        let lower =
+            [Stance::Crouch, Stance::Prone].into_iter().chain(Stance::CUSTOM.iter().copied());
         let is_of_use = |&stance: &Stance| {
             settings.has_stance(stance)
                 && settings.core(stance).within(settings.stand) != settings.stand

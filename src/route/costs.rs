@@ -67,9 +67,12 @@ impl Costs {
     /// Refuses a name that is none of these.
     pub(super) fn check_names(&self, known: &[Name]) -> Result<()> {
         let usual = Self::default();
-        let is_unknown = |entry: &&(Name, f64)| !known.contains(&entry.0) && usual.of_move(entry.0) == 1.0;
+        let is_unknown =
+            |entry: &&(Name, f64)| !known.contains(&entry.0) && usual.of_move(entry.0) == 1.0;
         match self.moves.iter().find(is_unknown) {
-            Some((name, _)) => Err(Error::unknown("move", name.as_str(), known.iter().map(Name::as_str))),
+            Some((name, _)) => {
+                Err(Error::unknown("move", name.as_str(), known.iter().map(Name::as_str)))
+            }
             None => Ok(()),
         }
     }

@@ -161,7 +161,8 @@ impl Explorer<'_> {
 
     /// The spots in a region, in an order that depends on nothing else.
     pub fn spots_in(&mut self, region: &Aabb) -> Vec<SpotId> {
-        let (min, max, mut found) = (self.cell_of(region.min), self.cell_of(region.max), Vec::new());
+        let (min, max, mut found) =
+            (self.cell_of(region.min), self.cell_of(region.max), Vec::new());
         let seen = self.scenery.seen.take();
         for key in between(tile_of(min), tile_of(max)) {
             let tile = self.tile(key);
@@ -203,7 +204,8 @@ impl Explorer<'_> {
         let mut exits = self.find_exits(id);
         let seen = self.scenery.seen.take().unwrap_or(Aabb::new(position, position));
         let (own, far) = (self.cell_of(position), IVec3::splat(i16::MAX.into()));
-        let seen = [seen.min, seen.max].map(|corner| self.cell_of(corner).clamp(own - far, own + far));
+        let seen =
+            [seen.min, seen.max].map(|corner| self.cell_of(corner).clamp(own - far, own + far));
         self.check_tiles(seen);
 
         let graph = &mut *self.graph;
@@ -243,7 +245,8 @@ impl Explorer<'_> {
         let fingerprint = self.fingerprint(&first.union(&last));
         let Some(index) = known else {
             let (cells, seen, index) = (Vec::new(), cells_of(key), self.graph.tiles.len());
-            let tile = Tile { key, fingerprint, cells, seen, checked: edition, seen_checked: edition };
+            let tile =
+                Tile { key, fingerprint, cells, seen, checked: edition, seen_checked: edition };
             self.graph.tile_at.insert(key, index as u32);
             self.graph.tiles.push(tile);
             return index;
@@ -271,7 +274,11 @@ impl Explorer<'_> {
                 let node = |spot| Node { spot, tile: tile as u32, links: None };
                 graph.nodes.extend(spots.into_iter().map(node));
             }
-            let made = Cell { first: first as u32, count: (graph.nodes.len() - first) as u8, fingerprint: fingerprint as u32 };
+            let made = Cell {
+                first: first as u32,
+                count: (graph.nodes.len() - first) as u8,
+                fingerprint: fingerprint as u32,
+            };
             graph.tiles[tile].cells[slot(cell)] = Some(made);
             made
         });
@@ -298,14 +305,17 @@ impl Explorer<'_> {
     }
 
     fn forget_links_that_saw(&mut self, changed: [IVec3; 2]) {
-        let meets = |[min, max]: [IVec3; 2]| min.cmple(changed[1]).all() && max.cmpge(changed[0]).all();
+        let meets =
+            |[min, max]: [IVec3; 2]| min.cmple(changed[1]).all() && max.cmpge(changed[0]).all();
         let Graph { tiles, nodes, garbage, .. } = &mut *self.graph;
         for tile in tiles.iter().filter(|tile| meets(tile.seen)) {
             let [first, last] = cells_of(tile.key);
             for cell in between(first, last) {
                 let Some(Some(made)) = tile.cells.get(slot(cell)) else { continue };
                 for node in &mut nodes[made.first as usize..][..made.count.into()] {
-                    let saw = |links: &mut LinkRange| meets(links.seen.map(|it| cell + IVec3::from(it.map(i32::from))));
+                    let saw = |links: &mut LinkRange| {
+                        meets(links.seen.map(|it| cell + IVec3::from(it.map(i32::from))))
+                    };
                     *garbage += node.links.take_if(saw).map_or(0, |links| usize::from(links.count));
                 }
             }

@@ -54,7 +54,8 @@ impl<'a> Layout<'a> {
 
     /// It changes when anything that routes see does, as far as the geometry tells.
     pub(super) fn signature(&self) -> u64 {
-        let mut digest = self.parts().map(Geometry::state_hash).fold(Digest::default(), Digest::word);
+        let mut digest =
+            self.parts().map(Geometry::state_hash).fold(Digest::default(), Digest::word);
         for (id, mover) in self.each_mover() {
             let role = Role::of(mover);
             digest = match role {
@@ -62,7 +63,9 @@ impl<'a> Layout<'a> {
                     let zones = mover.zones.iter().map(Zone::state_hash);
                     zones.fold(digest.word(mover.object.state_hash()), Digest::word)
                 }
-                Role::Turntable => digest.value(&(mover.placement().translation, mover.object.radius())),
+                Role::Turntable => {
+                    digest.value(&(mover.placement().translation, mover.object.radius()))
+                }
                 Role::Lift => digest.value(&(mover.running_path(), mover.object.radius())),
                 Role::Absent => continue,
             };
@@ -78,11 +81,22 @@ impl<'a> Layout<'a> {
             let at = |placement: Placement| {
                 let mut object = mover.object.clone();
                 object.set_placement(placement);
-                StandIn { id, role, bounds: object.bounds(), object, zones: Vec::new(), next: Vec::new() }
+                StandIn {
+                    id,
+                    role,
+                    bounds: object.bounds(),
+                    object,
+                    zones: Vec::new(),
+                    next: Vec::new(),
+                }
             };
             match (role, mover.running_path()) {
-                (Role::Fixed, _) => all.push(StandIn { zones: mover.zones().collect(), ..at(mover.placement()) }),
-                (Role::Turntable, _) => all.push(at(Placement::new(mover.placement().translation, DQuat::IDENTITY))),
+                (Role::Fixed, _) => {
+                    all.push(StandIn { zones: mover.zones().collect(), ..at(mover.placement()) })
+                }
+                (Role::Turntable, _) => {
+                    all.push(at(Placement::new(mover.placement().translation, DQuat::IDENTITY)))
+                }
                 (Role::Lift, Some((path, rate))) => {
                     let (mut stops, first) = (path.stops(), all.len());
                     if rate < 0.0 {
@@ -198,8 +212,14 @@ impl<'a> Scenery<'a> {
     }
 
     fn hash_within(&self, solid: &Solid, region: &Aabb) -> u64 {
-        let add = |digest: Digest, point: &DVec3| point.to_array().map(f64::to_bits).into_iter().fold(digest, Digest::word);
-        let kind = [solid.surface().0.into(), solid.is_one_way().into(), self.is_lift(solid.owner()).into()];
+        let add = |digest: Digest, point: &DVec3| {
+            point.to_array().map(f64::to_bits).into_iter().fold(digest, Digest::word)
+        };
+        let kind = [
+            solid.surface().0.into(),
+            solid.is_one_way().into(),
+            self.is_lift(solid.owner()).into(),
+        ];
         let mut digest = kind.into_iter().fold(Digest::default(), Digest::word);
         if solid.is_cuboid() {
             // Blocks are merged into long boxes, whose far ends are nothing to this region.

@@ -36,7 +36,8 @@ impl Agent {
         let mut body = self.body.clone();
         body.motor = Motor::new(self.settings, position, stance);
         // An error would come again in the first step of the stunt.
-        let _ = Controls { stance, ..Controls::default() }.drive(&mut body, geometry, self.filter, DT);
+        let _ =
+            Controls { stance, ..Controls::default() }.drive(&mut body, geometry, self.filter, DT);
         body
     }
 
@@ -58,8 +59,10 @@ impl Agent {
         let core = self.settings.core(self.lowest_stance());
         let half = DVec3::new(core.width, core.height, core.width) / 4.0;
         let [from, to] = [from, to].map(|feet| feet + DVec3::Y * (2.0 * half.y));
-        let is_free = |from: DVec3, to: DVec3| geometry.sweep(&Aabb::around(from, half), to - from).is_none();
-        let corner = if to.y > from.y { from.with_y(to.y) } else { from.midpoint(to).with_y(from.y) };
+        let is_free =
+            |from: DVec3, to: DVec3| geometry.sweep(&Aabb::around(from, half), to - from).is_none();
+        let corner =
+            if to.y > from.y { from.with_y(to.y) } else { from.midpoint(to).with_y(from.y) };
         is_free(from, corner) && is_free(corner, to)
     }
 }
@@ -106,13 +109,16 @@ impl Explorer<'_> {
         let is_known = exits.links.iter().any(|(link, _)| link.to == landing);
         let extra = if stunt.name == DROP { DROP_COST } else { STUNT_COST } * agent.spacing;
         let mut factor = agent.costs.of_move(stunt.name) * f64::from(to.weight);
-        let mut used: Vec<Name> = stunt.tricks.iter().map(|it| it.name).chain(progress.used).collect();
+        let mut used: Vec<Name> =
+            stunt.tricks.iter().map(|it| it.name).chain(progress.used).collect();
         used.dedup();
         for name in used.into_iter().filter(|&name| name != stunt.name) {
             factor *= agent.costs.of_move(name);
         }
         stunt.label = progress.used.unwrap_or(stunt.name);
-        let metres = (EFFORT * from.position.distance(to.position) + extra * (1 + stunt.tricks.len()) as f64) * factor;
+        let metres = (EFFORT * from.position.distance(to.position)
+            + extra * (1 + stunt.tricks.len()) as f64)
+            * factor;
         let link = agent.link(landing, metres, stunt.stance, Way::Stunt)?;
         if !is_known {
             exits.links.push((link, Some(stunt)));
@@ -125,17 +131,26 @@ impl Explorer<'_> {
         let agent = self.agent;
         for side in SIDES {
             let ahead = from.position + flat(side * agent.spacing);
-            let is_ahead = |to: SpotId| self.graph.spot(to).position.distance(ahead) < agent.settings.step_height;
+            let is_ahead = |to: SpotId| {
+                self.graph.spot(to).position.distance(ahead) < agent.settings.step_height
+            };
             if !exits.links.iter().any(|(link, _)| is_ahead(link.to)) {
-                let attempt = Attempt::toward(from.position + flat(side * (REACHES[1] * agent.spacing)));
-                self.try_stunt(id, Stunt::new(SWIM, from.position, Stance::Stand, attempt, agent.walk_speed), exits);
+                let attempt =
+                    Attempt::toward(from.position + flat(side * (REACHES[1] * agent.spacing)));
+                self.try_stunt(
+                    id,
+                    Stunt::new(SWIM, from.position, Stance::Stand, attempt, agent.walk_speed),
+                    exits,
+                );
             }
         }
     }
 
     fn add_drops(&mut self, id: SpotId, from: &Spot, exits: &mut Exits) {
         let (agent, start) = (self.agent, from.position);
-        let drop = |stance, toward| Stunt::new(DROP, start, stance, Attempt::toward(toward), agent.walk_speed);
+        let drop = |stance, toward| {
+            Stunt::new(DROP, start, stance, Attempt::toward(toward), agent.walk_speed)
+        };
         if from.footing == Footing::OneWay {
             self.try_stunt(id, Stunt { drops_through: true, ..drop(from.stance, start) }, exits);
         }
@@ -145,9 +160,13 @@ impl Explorer<'_> {
                 let hole = hole_at(agent, scene, start + flat(side * agent.spacing));
                 hole.unwrap_or(start + flat(side * (1.5 * agent.spacing)))
             };
-            for toward in hole_at(agent, scene, start).into_iter().chain(from.brink_sides().map(beyond)) {
+            for toward in
+                hole_at(agent, scene, start).into_iter().chain(from.brink_sides().map(beyond))
+            {
                 let falls = |&&stance: &&Stance| {
-                    agent.walk_from(scene, stance, start, toward.xz()).is_some_and(|it| it.0 == Walk::Fell)
+                    agent
+                        .walk_from(scene, stance, start, toward.xz())
+                        .is_some_and(|it| it.0 == Walk::Fell)
                 };
                 let stance = agent.stances_within(from.stance, from.stance).iter().find(falls);
                 ways.extend(stance.map(|&stance| (stance, toward)));
@@ -167,7 +186,9 @@ impl Explorer<'_> {
         for target in self.targets(from, offers, exits) {
             let is_done = |&(point, spacings): &(DVec3, f64)| {
                 let apart = (point - target.position).xz().length();
-                apart < spacings * spacing && (point.y - target.position.y).abs() < agent.settings.step_height + apart / 4.0
+                apart < spacings * spacing
+                    && (point.y - target.position.y).abs()
+                        < agent.settings.step_height + apart / 4.0
             };
             if done.iter().any(is_done) || !agent.sees(self.scenery, start, target.position) {
                 continue;
@@ -175,7 +196,9 @@ impl Explorer<'_> {
             done.push((target.position, NEAR_MISS));
             for stunt in self.jumps_to(from, &target, offers) {
                 let landing = self.try_stunt(id, stunt, exits).map(|point| (point, NEAR_LANDING));
-                done.extend(landing.filter(|it| it.0.distance(start) > 1.5 * spacing || is_done(it)));
+                done.extend(
+                    landing.filter(|it| it.0.distance(start) > 1.5 * spacing || is_done(it)),
+                );
                 if landing.is_some_and(|landing| is_done(&landing)) {
                     break;
                 }
@@ -192,24 +215,34 @@ impl Explorer<'_> {
     fn targets(&mut self, from: &Spot, offers: &Offers, exits: &Exits) -> Vec<Spot> {
         let (agent, start, spacing) = (self.agent, from.position, self.agent.spacing);
         let range = |rise| agent.range(rise, &offers.tricks, offers.reach_up);
-        let highest = agent.jump_height() + offers.reach_up + offers.tricks.iter().map(|it| it.rise).sum::<f64>();
+        let highest = agent.jump_height()
+            + offers.reach_up
+            + offers.tricks.iter().map(|it| it.rise).sum::<f64>();
         let (spacings, lowest) = match from.brinks {
             0 if exits.is_open => (REACHES[0], agent.settings.step_height),
             0 => (REACHES[1], -agent.settings.step_height),
             _ => (REACHES[2], -DEEPEST * spacing),
         };
         let reach = flat(DVec2::splat(range(lowest).unwrap_or(0.0).min(spacings * spacing) + SKIN));
-        let region = Aabb::new(start - reach.with_y(-lowest), start + reach.with_y(highest + agent.settings.step_height));
+        let region = Aabb::new(
+            start - reach.with_y(-lowest),
+            start + reach.with_y(highest + agent.settings.step_height),
+        );
         let walks = exits.links.iter().filter(|(link, _)| link.way != Way::Stunt);
-        let neighbours: Vec<DVec3> = walks.map(|(link, _)| self.graph.spot(link.to).position).collect();
+        let neighbours: Vec<DVec3> =
+            walks.map(|(link, _)| self.graph.spot(link.to).position).collect();
 
         let mut targets = Vec::new();
         for id in self.spots_in(&region) {
             let to = self.graph.spot(id);
             let (way, rise) = ((to.position - start).xz(), to.position.y - start.y);
-            let is_overhead = to.footing == Footing::OneWay && rise > 0.0 && way.length() < spacing / 2.0;
+            let is_overhead =
+                to.footing == Footing::OneWay && rise > 0.0 && way.length() < spacing / 2.0;
             let faces = to.brink_sides().any(|side| side.dot(way) < -SKIN);
-            if !(faces || is_overhead) || to.footing == Footing::Lift || neighbours.contains(&to.position) {
+            if !(faces || is_overhead)
+                || to.footing == Footing::Lift
+                || neighbours.contains(&to.position)
+            {
                 continue;
             }
             let is_better_placed = |other: &DVec3| {
@@ -218,11 +251,15 @@ impl Explorer<'_> {
                     // It may be under the very floor that is jumped for.
                     && (way.length() > REACHES[1] * spacing || agent.sees(self.scenery, *other, to.position))
             };
-            if range(rise).is_some_and(|range| way.length() <= range) && !neighbours.iter().any(is_better_placed) {
+            if range(rise).is_some_and(|range| way.length() <= range)
+                && !neighbours.iter().any(is_better_placed)
+            {
                 targets.push(*to);
             }
         }
-        targets.sort_by(|a, b| a.position.distance_squared(start).total_cmp(&b.position.distance_squared(start)));
+        targets.sort_by(|a, b| {
+            a.position.distance_squared(start).total_cmp(&b.position.distance_squared(start))
+        });
         targets
     }
 
@@ -234,25 +271,39 @@ impl Explorer<'_> {
         let attempt = Attempt::toward(to.position + flat(heading * (spacing / 2.0))).jumping();
         // A mantle ducks by itself.
         let is_mantled = rise > agent.jump_height();
-        let stance = agent.stances_within(from.stance, if is_mantled { from.stance } else { to.stance })[0];
+        let stance =
+            agent.stances_within(from.stance, if is_mantled { from.stance } else { to.stance })[0];
         let mut plain = Stunt::new(JUMP, from.position, stance, attempt, agent.top_speed);
         plain.lowest = from.position.y.min(to.position.y) - offers.reach_up - 2.0 * spacing;
 
         let mut runs = vec![plain.clone()];
-        if from.brinks != 0 && let Some((start, run_up)) = self.run_up(from, stance, heading) {
+        if from.brinks != 0
+            && let Some((start, run_up)) = self.run_up(from, stance, heading)
+        {
             let run = Stunt { start, run_up, ..plain };
             let is_short = agent.range(rise, &[], 0.0).is_some_and(|range| distance < range / 2.0);
-            runs = if is_short || distance < 3.0 * spacing { vec![runs.remove(0), run] } else { vec![run] };
+            runs = if is_short || distance < 3.0 * spacing {
+                vec![runs.remove(0), run]
+            } else {
+                vec![run]
+            };
         }
         let all = &offers.tricks[..];
-        let mut choices: Vec<&[AirTrick]> = [&[][..]].into_iter().chain(all.chunks(1)).chain([all]).collect();
+        let mut choices: Vec<&[AirTrick]> =
+            [&[][..]].into_iter().chain(all.chunks(1)).chain([all]).collect();
         choices.dedup();
-        choices.retain(|tricks| agent.range(rise, tricks, offers.reach_up).is_some_and(|range| distance <= range));
+        choices.retain(|tricks| {
+            agent.range(rise, tricks, offers.reach_up).is_some_and(|range| distance <= range)
+        });
 
         let Some(&simplest) = choices.first() else { return Vec::new() };
-        let with = |run: &Stunt, tricks: &[AirTrick]| Stunt { tricks: tricks.to_vec(), ..run.clone() };
+        let with =
+            |run: &Stunt, tricks: &[AirTrick]| Stunt { tricks: tricks.to_vec(), ..run.clone() };
         let mut jumps: Vec<Stunt> = runs.iter().map(|run| with(run, simplest)).collect();
-        let more = choices[1..].iter().enumerate().filter(|&(index, _)| index == 0 || index + 2 == choices.len());
+        let more = choices[1..]
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index == 0 || index + 2 == choices.len());
         jumps.extend(more.map(|(_, tricks)| with(&runs[runs.len() - 1], tricks)));
         jumps
     }
@@ -299,7 +350,8 @@ fn hole_at(agent: &Agent, geometry: &dyn Geometry, point: DVec3) -> Option<DVec3
     let (mut middle, mut is_narrow) = (point, false);
     for axis in [DVec3::X, DVec3::Z] {
         let room = |way: DVec3| {
-            let side = geometry.sweep(&feeler.translated(down + middle - point), way * (2.0 * width));
+            let side =
+                geometry.sweep(&feeler.translated(down + middle - point), way * (2.0 * width));
             side.map(|hit| hit.fraction * 2.0 * width)
         };
         let clear = 0.55 * width;

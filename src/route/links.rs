@@ -11,7 +11,9 @@ use super::spots::{BAND, Footing, Spot};
 use crate::base::math::flat;
 use crate::body::Stance;
 use crate::body::motor::sweeper::Place;
-use crate::collision::{Aabb, CachedLevel, Except, Geometry, SKIN, Scene, Solid, SolidCache, SolidFilter};
+use crate::collision::{
+    Aabb, CachedLevel, Except, Geometry, SKIN, Scene, Solid, SolidCache, SolidFilter,
+};
 
 /// The cost of a walk from one lattice point to the next.
 pub(super) const UNIT: f64 = 50.0;
@@ -59,7 +61,12 @@ impl Agent {
         let core = self.settings.stand.at(position);
         let region = Aabb::new(core.min - margin, core.max + margin);
         let mut cache = CACHE.take().unwrap_or_default();
-        let result = work(&Scene::for_body(CachedLevel::gather(geometry, SolidFilter::ALL, &region, &mut cache)));
+        let result = work(&Scene::for_body(CachedLevel::gather(
+            geometry,
+            SolidFilter::ALL,
+            &region,
+            &mut cache,
+        )));
         CACHE.set(Some(cache));
         result
     }
@@ -77,7 +84,8 @@ impl Agent {
         let mut stances = self.stances_within(from.stance, to.stance).iter().copied();
         let mut cross = |highest: f64, lowest: f64, way| {
             let is_near = (-lowest..=highest).contains(&(end.y - start.y));
-            let stance = stances.find(|&stance| is_near && self.crosses(scene, stance, start, end))?;
+            let stance =
+                stances.find(|&stance| is_near && self.crosses(scene, stance, start, end))?;
             Some(Step { stance, way, walk: Walk::Slid })
         };
         match (from.footing, to.footing) {
@@ -86,7 +94,11 @@ impl Agent {
                 let core = if is_afloat { self.settings.stand } else { self.diver() };
                 let walk = self.swim(scene, core, start, end);
                 let is_wet_between = self.float_level(scene, start.midpoint(end)).is_some();
-                (walk != Walk::Blocked && is_wet_between).then_some(Step { stance: Stance::Stand, way: Way::Swim, walk })
+                (walk != Walk::Blocked && is_wet_between).then_some(Step {
+                    stance: Stance::Stand,
+                    way: Way::Swim,
+                    walk,
+                })
             }
             (Footing::Sunk, _) | (_, Footing::Sunk) => None,
             (Footing::Afloat, _) => cross(step_height, step_height, Way::Walk),
@@ -96,8 +108,11 @@ impl Agent {
             _ => {
                 for stance in stances {
                     let (walk, place) = self.walk_from(scene, stance, start, end.xz())?;
-                    let wider = (self.settings.core(stance).width - self.settings.core(to.stance).width).abs();
-                    let is_level = (place.position.y - end.y).abs() < 0.1 * self.spacing + wider * self.slope.max_gradient;
+                    let wider = (self.settings.core(stance).width
+                        - self.settings.core(to.stance).width)
+                        .abs();
+                    let is_level = (place.position.y - end.y).abs()
+                        < 0.1 * self.spacing + wider * self.slope.max_gradient;
                     match walk {
                         Walk::Blocked => {}
                         Walk::Fell => return None,
@@ -110,7 +125,13 @@ impl Agent {
     }
 
     /// `None` if there is no floor to start from.
-    pub fn walk_from(&self, scene: &Scene, stance: Stance, from: DVec3, to: DVec2) -> Option<(Walk, Place)> {
+    pub fn walk_from(
+        &self,
+        scene: &Scene,
+        stance: Stance,
+        from: DVec3,
+        to: DVec2,
+    ) -> Option<(Walk, Place)> {
         let sweeper = self.sweeper(scene, stance);
         let mut place = sweeper.floor_below(from, sweeper.snap)?;
         Some((self.walk(&sweeper, &mut place, to), place))
@@ -133,7 +154,8 @@ impl Explorer<'_> {
     fn steps_from(&mut self, id: SpotId, from: &Spot) -> Exits {
         let (agent, spacing) = (self.agent, self.agent.spacing);
         let rise = if from.is_wet() { 2.0 * BAND * spacing } else { agent.climb_in(1.5 * spacing) };
-        let near = self.spots_in(&Aabb::around(from.position, DVec3::new(spacing, rise, spacing) + SKIN));
+        let near =
+            self.spots_in(&Aabb::around(from.position, DVec3::new(spacing, rise, spacing) + SKIN));
         let mut steps = Vec::new();
         agent.with_scene(self.scenery, from.position, 1.0, |scene| {
             for other in near.into_iter().filter(|&other| other != id) {
@@ -185,7 +207,10 @@ impl Explorer<'_> {
             let mut near = self.spots_in(&Aabb::around(end, DVec3::splat(agent.spacing)));
             near.retain(|&id| stop.is_under(self.graph.spot(id).position, half));
             let distance = |id: &SpotId| self.graph.spot(*id).position.distance(end);
-            let Some(to) = near.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) else { continue };
+            let Some(to) = near.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            else {
+                continue;
+            };
             let metres = motion.length() + (WAIT + OVERHANG * overhangs) * agent.spacing;
             let link = agent.link(to, metres * agent.costs.of_move(RIDE), from.stance, Way::Ride);
             exits.links.extend(link.map(|link| (link, None)));
@@ -197,7 +222,8 @@ impl Explorer<'_> {
         let agent = self.agent;
         let near = self.spots_near(position, is_wet);
         agent.with_scene(self.scenery, position, 1.5, |scene| {
-            let fits = |stance: &Stance| !scene.overlaps(&agent.settings.core(*stance).at(position));
+            let fits =
+                |stance: &Stance| !scene.overlaps(&agent.settings.core(*stance).at(position));
             let stance = agent.stances.iter().copied().find(fits);
             let footing = match stance {
                 _ if !is_wet => Footing::Floor,
@@ -205,17 +231,22 @@ impl Explorer<'_> {
                 _ => Footing::Sunk,
             };
             let stance = if is_wet { Stance::Stand } else { stance? };
-            let here = Spot { position, stance, footing, brinks: 0, is_on_lattice: false, weight: 1.0 };
-            near.into_iter().find_map(|id| Some((id, agent.step(scene, &here, self.graph.spot(id))?)))
+            let here =
+                Spot { position, stance, footing, brinks: 0, is_on_lattice: false, weight: 1.0 };
+            near.into_iter()
+                .find_map(|id| Some((id, agent.step(scene, &here, self.graph.spot(id))?)))
         })
     }
 
-    /// Those within a cell and a half, the nearest first.
+    /// Those within a cell and a half, the nearest first; but one on a brink counts as further off.
     pub fn spots_near(&mut self, position: DVec3, is_wet: bool) -> Vec<SpotId> {
         let reach = 1.5 * self.agent.spacing;
         let rise = if is_wet { BAND * self.agent.spacing } else { self.agent.climb_in(reach) };
         let mut near = self.spots_in(&Aabb::around(position, DVec3::new(reach, rise, reach)));
-        let distance = |id: &SpotId| self.graph.spot(*id).position.distance_squared(position);
+        let distance = |id: &SpotId| {
+            let spot = self.graph.spot(*id);
+            spot.position.distance(position) + if spot.brinks == 0 { 0.0 } else { reach / 2.0 }
+        };
         near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         near
     }

@@ -111,12 +111,24 @@ impl Navigator {
     ) -> Result<Route, NoRoute> {
         let limit = self.limit;
         self.explore(layout, |explorer, search| {
-            let (start, goal) = (explorer.start_at(from)?, explorer.goal_at(to)?);
+            let (start, mut goal) = (explorer.start_at(from)?, explorer.goal_at(to)?);
             let (toward, patience) = (goal.position, limit);
-            let query = Query { start: start.spot, goal: Some(goal.spot), toward, limit, patience, avoided };
+            let query = Query {
+                start: start.spot,
+                goal: Some(goal.spot),
+                toward,
+                limit,
+                patience,
+                avoided,
+            };
             if let Err((spot, was_cut_short)) = search.run(explorer, &query) {
                 let nearest = explorer.graph.spot(spot).position;
-                return Err(if was_cut_short { NoRoute::TooFar { nearest } } else { NoRoute::Unreachable { nearest } });
+                if was_cut_short {
+                    return Err(NoRoute::TooFar { nearest });
+                }
+                // Another spot than the nearest may lead there.
+                let other = explorer.goal_from(to, |id| search.has_visited(id));
+                goal = other.map_err(|_| NoRoute::Unreachable { nearest })?;
             }
             Ok(explorer.route_along(&start, &search.hops_to(goal.spot), &goal, avoided))
         })
@@ -140,7 +152,14 @@ impl Navigator {
                 return Err(NoRoute::GoalOffLevel);
             }
             let patience = if goal.is_some() { limit } else { PATIENCE };
-            let query = Query { start, goal: goal.map(|goal| goal.spot), toward, limit, patience, avoided: &[] };
+            let query = Query {
+                start,
+                goal: goal.map(|goal| goal.spot),
+                toward,
+                limit,
+                patience,
+                avoided: &[],
+            };
             Ok(match search.run(explorer, &query) {
                 Ok(()) => goal.map_or(toward, |goal| goal.position),
                 Err((spot, _)) => explorer.graph.spot(spot).position,
@@ -162,7 +181,11 @@ impl Navigator {
         Scenery::new(layout, &self.stand_ins, self.agent.filter.layers)
     }
 
-    pub(super) fn explore<T>(&mut self, layout: Layout, work: impl FnOnce(&mut Explorer, &mut Search) -> T) -> T {
+    pub(super) fn explore<T>(
+        &mut self,
+        layout: Layout,
+        work: impl FnOnce(&mut Explorer, &mut Search) -> T,
+    ) -> T {
         self.look_at(layout);
         let Self { agent, graph, search, stand_ins, .. } = self;
         let scenery = &Scenery::new(layout, stand_ins, agent.filter.layers);

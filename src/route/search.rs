@@ -70,7 +70,8 @@ impl Search {
         self.stamp += 1;
         self.open.clear();
         self.visits.resize(explorer.graph.len(), Visit::default());
-        self.visits[query.start.index()] = Visit { stamp: self.stamp, cost: 0, from: query.start, link: 0 };
+        self.visits[query.start.index()] =
+            Visit { stamp: self.stamp, cost: 0, from: query.start, link: 0 };
         self.open.push((Reverse(0), 0, query.start));
         let scale = GREED * UNIT / explorer.agent.spacing;
         let (mut nearest, mut least, mut found_at) = (query.start, f64::INFINITY, 0);
@@ -114,6 +115,10 @@ impl Search {
         Err((nearest, false))
     }
 
+    pub fn has_visited(&self, id: SpotId) -> bool {
+        self.visits.get(id.index()).is_some_and(|visit| visit.stamp == self.stamp)
+    }
+
     /// From the start of the last search to a spot that it got to.
     pub fn hops_to(&self, mut id: SpotId) -> Vec<Hop> {
         let mut hops = Vec::new();
@@ -132,7 +137,9 @@ impl Search {
 impl Explorer<'_> {
     #[inline]
     fn is_avoided(&self, id: SpotId, avoided: &[DVec3]) -> bool {
-        avoided.iter().any(|point| point.distance(self.graph.spot(id).position) < self.agent.spacing)
+        avoided
+            .iter()
+            .any(|point| point.distance(self.graph.spot(id).position) < self.agent.spacing)
     }
 
     pub fn is_in_range(&self, point: DVec3) -> bool {
@@ -140,7 +147,11 @@ impl Explorer<'_> {
     }
 
     /// Where a body that is put at a point comes to rest, and whether that is in deep water.
-    fn settle(&self, point: DVec3, shape: impl Fn(DVec3) -> Aabb) -> Result<(DVec3, bool), NoRoute> {
+    fn settle(
+        &self,
+        point: DVec3,
+        shape: impl Fn(DVec3) -> Aabb,
+    ) -> Result<(DVec3, bool), NoRoute> {
         let (agent, scenery) = (self.agent, self.scenery);
         if !self.is_in_range(point) {
             return Err(NoRoute::StartOffLevel);
@@ -152,7 +163,8 @@ impl Explorer<'_> {
         let fall = DVec3::NEG_Y * (DEEPEST * agent.settings.stand.height);
         let floor = scenery.sweep(&shape(top), fall).map(|hit| top + fall * hit.fraction);
         let bottom = floor.unwrap_or(top + fall);
-        let in_water = [bottom, top, top + fall / 8.0, top + fall / 2.0].map(|at| agent.float_level(scenery, at));
+        let in_water = [bottom, top, top + fall / 8.0, top + fall / 2.0]
+            .map(|at| agent.float_level(scenery, at));
         match in_water.into_iter().flatten().reduce(f64::max) {
             Some(level) if level >= bottom.y => Ok((top.with_y(level.min(top.y)), true)),
             _ => floor.map(|floor| (floor, false)).ok_or(NoRoute::StartOffLevel),
@@ -162,7 +174,11 @@ impl Explorer<'_> {
     pub fn start_at(&mut self, point: DVec3) -> Result<End, NoRoute> {
         let agent = self.agent;
         let core = agent.settings.core(agent.lowest_stance());
-        let core = if agent.float_level(self.scenery, point).is_some() { core.within(agent.diver()) } else { core };
+        let core = if agent.float_level(self.scenery, point).is_some() {
+            core.within(agent.diver())
+        } else {
+            core
+        };
         let settled = self.settle(point, |at| core.at(at));
         if let Ok((position, is_wet)) = settled
             && let Some((spot, step)) = self.spot_from(position, is_wet)
@@ -178,11 +194,16 @@ impl Explorer<'_> {
     fn spot_below(&mut self, position: DVec3) -> Option<End> {
         let (agent, reach) = (self.agent, 2.0 * self.agent.spacing);
         let below = DVec3::new(reach, DEEPEST * agent.settings.stand.height, reach);
-        let mut near = self.spots_in(&Aabb::new(position - below, position + below.with_y(agent.settings.step_height)));
+        let mut near = self.spots_in(&Aabb::new(
+            position - below,
+            position + below.with_y(agent.settings.step_height),
+        ));
         let distance = |id: &SpotId| self.graph.spot(*id).position.distance_squared(position);
         near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         let core = agent.settings.core(agent.lowest_stance());
-        let is_free = |id: &SpotId| agent.swim(self.scenery, core, position, self.graph.spot(*id).position) != Walk::Blocked;
+        let is_free = |id: &SpotId| {
+            agent.swim(self.scenery, core, position, self.graph.spot(*id).position) != Walk::Blocked
+        };
         let spot = near.into_iter().find(is_free)?;
         let step = Step { stance: agent.lowest_stance(), way: Way::Walk, walk: Walk::Slid };
         Some(End { position, spot, step })
@@ -190,10 +211,25 @@ impl Explorer<'_> {
 
     /// A goal is reached once the core covers it, which matters beside a wall.
     pub fn goal_at(&mut self, point: DVec3) -> Result<End, NoRoute> {
+        self.goal_from(point, |_| true)
+    }
+
+    /// The same, from one of some spots.
+    pub fn goal_from(
+        &mut self,
+        point: DVec3,
+        may_be: impl Fn(SpotId) -> bool,
+    ) -> Result<End, NoRoute> {
         let agent = self.agent;
         let sole = agent.sole();
         let pin = |at: DVec3| Aabb::new(at, at + DVec3::Y * SKIN);
-        let as_goal = |error| if error == NoRoute::StartBlocked { NoRoute::GoalBlocked } else { NoRoute::GoalOffLevel };
+        let as_goal = |error| {
+            if error == NoRoute::StartBlocked {
+                NoRoute::GoalBlocked
+            } else {
+                NoRoute::GoalOffLevel
+            }
+        };
         // One who stands on a brink has nothing under their middle.
         let on_brink = self.settle(point, |at| agent.settings.core(agent.lowest_stance()).at(at));
         let settled = match on_brink {
@@ -201,28 +237,46 @@ impl Explorer<'_> {
             _ => self.settle(point, pin).or_else(|error| on_brink.map_err(|_| error)),
         };
         let (floor, is_wet) = settled.map_err(as_goal)?;
-        let near = self.spots_near(floor, is_wet);
+        let mut near = self.spots_near(floor, is_wet);
+        near.retain(|&id| may_be(id));
         let end = agent.with_scene(self.scenery, floor, 2.0, |scene| {
             near.into_iter().find_map(|spot| {
                 let from = self.graph.spot(spot);
                 if is_wet || from.is_wet() {
-                    let core = if from.footing == Footing::Afloat { agent.settings.stand } else { agent.diver() };
-                    let walk = [core, agent.diver()].map(|core| agent.swim(scene, core, from.position, floor));
-                    let is_covered = (from.position - floor).abs().cmplt(DVec3::splat(agent.spacing)).all();
-                    let position = if walk == [Walk::Blocked; 2] { is_covered.then_some(from.position)? } else { floor };
+                    let core = if from.footing == Footing::Afloat {
+                        agent.settings.stand
+                    } else {
+                        agent.diver()
+                    };
+                    let walk = [core, agent.diver()]
+                        .map(|core| agent.swim(scene, core, from.position, floor));
+                    let is_covered =
+                        (from.position - floor).abs().cmplt(DVec3::splat(agent.spacing)).all();
+                    let position = if walk == [Walk::Blocked; 2] {
+                        is_covered.then_some(from.position)?
+                    } else {
+                        floor
+                    };
                     let step = Step { stance: Stance::Stand, way: Way::Swim, walk: Walk::Slid };
                     return from.is_wet().then_some(End { position, spot, step });
                 }
                 agent.stances_within(from.stance, from.stance).iter().find_map(|&stance| {
-                    let (walk, place) = agent.walk_from(scene, stance, from.position, floor.xz())?;
-                    let (way, half) = (place.position - floor, agent.settings.core(stance).width / 2.0);
+                    let (walk, place) =
+                        agent.walk_from(scene, stance, from.position, floor.xz())?;
+                    let (way, half) =
+                        (place.position - floor, agent.settings.core(stance).width / 2.0);
                     let is_there = walk != Walk::Fell
                         && way.xz().abs().max_element() < half + 4.0 * SKIN
                         && (-agent.settings.step_height..agent.climb_in(half)).contains(&way.y);
                     // A lower stance may get all the way.
                     let may_duck = walk == Walk::Blocked
                         && stance != agent.lowest_stance()
-                        && !scene.overlaps(&agent.settings.core(agent.lowest_stance()).at(floor.with_y(place.position.y)));
+                        && !scene.overlaps(
+                            &agent
+                                .settings
+                                .core(agent.lowest_stance())
+                                .at(floor.with_y(place.position.y)),
+                        );
                     let step = Step { stance, way: Way::Walk, walk };
                     (is_there && !may_duck).then_some(End { position: place.position, spot, step })
                 })
@@ -231,8 +285,16 @@ impl Explorer<'_> {
         end.ok_or(NoRoute::GoalBlocked)
     }
 
-    pub fn route_along(&mut self, start: &End, hops: &[Hop], goal: &End, avoided: &[DVec3]) -> Route {
-        let first = self.waypoint(start.spot, start.step.stance, start.step.way);
+    pub fn route_along(
+        &mut self,
+        start: &End,
+        hops: &[Hop],
+        goal: &End,
+        avoided: &[DVec3],
+    ) -> Route {
+        let (first_step, hops) =
+            self.shortcut(start, hops).map_or((start.step, hops), |step| (step, &hops[1..]));
+        let first = self.waypoint(hops[0].0, first_step.stance, first_step.way);
         let mut waypoints = vec![Waypoint { position: start.position, ..first.clone() }, first];
         let mut at = 0;
         while at + 1 < hops.len() {
@@ -248,10 +310,37 @@ impl Explorer<'_> {
             at = next;
         }
         let last = self.waypoint(goal.spot, goal.step.stance, goal.step.way);
-        let is_deep = self.agent.float_level(self.scenery, goal.position).is_some_and(|level| level > goal.position.y + self.agent.spacing);
-        let room = if is_deep { Room::Depths } else if last.room == Room::Depths { Room::Walls } else { last.room };
+        let is_deep = self
+            .agent
+            .float_level(self.scenery, goal.position)
+            .is_some_and(|level| level > goal.position.y + self.agent.spacing);
+        let room = if is_deep {
+            Room::Depths
+        } else if last.room == Room::Depths {
+            Room::Walls
+        } else {
+            last.room
+        };
         waypoints.push(Waypoint { position: goal.position, room, ..last });
         Route { waypoints: tidy(waypoints, self.agent.spacing) }
+    }
+
+    /// A step from the start straight to the second hop. The first may lie behind it, which would
+    /// turn back a follower that plans again on its way.
+    fn shortcut(&mut self, start: &End, hops: &[Hop]) -> Option<Step> {
+        let &(second, link) = hops.get(1)?;
+        if self.graph.is_open(start.spot) || self.graph.link(link?).way != Way::Walk {
+            return None;
+        }
+        let from = Spot {
+            position: start.position,
+            stance: start.step.stance,
+            ..*self.graph.spot(start.spot)
+        };
+        let step = self.agent.with_scene(self.scenery, start.position, 2.0, |scene| {
+            self.agent.step(scene, &from, self.graph.spot(second))
+        });
+        step.filter(|step| step.walk == Walk::Clear)
     }
 
     fn waypoint(&mut self, id: SpotId, stance: Stance, way: Way) -> Waypoint {
@@ -269,7 +358,8 @@ impl Explorer<'_> {
             Way::Walk | Way::Stunt => self.agent.name_of(stance),
         };
         let half = self.agent.spacing / 2.0;
-        let mut under = [DVec3::ZERO].into_iter().chain(AROUND.map(|side| flat(side.as_dvec2() * half)));
+        let mut under =
+            [DVec3::ZERO].into_iter().chain(AROUND.map(|side| flat(side.as_dvec2() * half)));
         let lift = (footing == Footing::Lift || way == Way::Ride)
             .then(|| under.find_map(|offset| self.lift_under(position + offset)))
             .flatten();
@@ -279,12 +369,15 @@ impl Explorer<'_> {
 
     /// The last of the hops that a straight line over open floor leads to, or else the next.
     fn furthest_in_line(&mut self, hops: &[Hop], from: usize, avoided: &[DVec3]) -> usize {
-        let is_plain = |hop: &&Hop| hop.1.is_some_and(|link| matches!(self.graph.link(link).way, Way::Walk | Way::Swim));
+        let is_plain = |hop: &&Hop| {
+            hop.1.is_some_and(|link| matches!(self.graph.link(link).way, Way::Walk | Way::Swim))
+        };
         let last = from + hops[from + 1..].iter().take_while(is_plain).count();
         // Strides that double, and then halve again, keep the cost of a long line in step with its length.
         let (mut furthest, mut stride, mut is_growing) = (from + 1, 1, true);
         while stride > 0 {
-            let is_in_line = furthest + stride <= last && self.is_in_line(hops[from].0, hops[furthest + stride].0, avoided);
+            let is_in_line = furthest + stride <= last
+                && self.is_in_line(hops[from].0, hops[furthest + stride].0, avoided);
             if is_in_line {
                 furthest += stride;
             }
@@ -320,11 +413,15 @@ fn tidy(waypoints: Vec<Waypoint>, spacing: f64) -> Vec<Waypoint> {
     for (index, next) in waypoints.into_iter().enumerate() {
         if let [.., before, middle] = &kept[..] {
             let is_plain = |it: &Waypoint| it.stunt.is_none() && it.lift.is_none();
-            let is_alike = is_plain(middle) && is_plain(&next) && middle.reached_by == next.reached_by;
-            let (first, second) = (middle.position - before.position, next.position - middle.position);
-            let is_on_the_way = middle.room == next.room && first.normalize_or_zero().dot(second.normalize_or_zero()) > 0.9999;
+            let is_alike =
+                is_plain(middle) && is_plain(&next) && middle.reached_by == next.reached_by;
+            let (first, second) =
+                (middle.position - before.position, next.position - middle.position);
+            let is_on_the_way = middle.room == next.room
+                && first.normalize_or_zero().dot(second.normalize_or_zero()) > 0.9999;
             let is_tie = middle.room == Room::Open
-                && (index == 2 && first.length() < 0.75 * spacing || index + 1 == count && second.length() < 0.75 * spacing);
+                && (index == 2 && first.length() < 0.75 * spacing
+                    || index + 1 == count && second.length() < 0.75 * spacing);
             if is_alike && (is_on_the_way || is_tie || second.length() < SKIN) {
                 kept.pop();
             }

@@ -75,10 +75,18 @@ pub(super) fn surroundings(agent: &Agent, bounds: &Aabb) -> Aabb {
     let aside = agent.spacing + largest(|core| core.width) / 2.0 + 4.0 * SKIN;
     let climb = agent.climb_in(agent.spacing);
     let above = climb + largest(|core| core.height);
-    Aabb::new(bounds.min - DVec3::new(aside, climb, aside), bounds.max + DVec3::new(aside, above, aside))
+    Aabb::new(
+        bounds.min - DVec3::new(aside, climb, aside),
+        bounds.max + DVec3::new(aside, above, aside),
+    )
 }
 
-pub(super) fn find(agent: &Agent, scenery: &Scenery, cell: IVec3, cache: &mut SolidCache) -> Vec<Spot> {
+pub(super) fn find(
+    agent: &Agent,
+    scenery: &Scenery,
+    cell: IVec3,
+    cache: &mut SolidCache,
+) -> Vec<Spot> {
     let bounds = cell_bounds(agent, cell);
     let region = surroundings(agent, &bounds);
     let scene = Scene::for_body(CachedLevel::gather(scenery, SolidFilter::ALL, &region, cache));
@@ -123,15 +131,22 @@ impl Finder<'_> {
                 levels.push(Level { height: top + fall.y * hit.fraction, footing });
             }
         });
-        self.scene.zones(&Aabb::new(flat(point).with_y(bottom), flat(point).with_y(top + self.agent.settings.stand.height)), &mut |zone| {
-            let near_top = flat(point).with_y(zone.top_over(flat(point)) - self.agent.diver().height / 2.0);
-            if zone.kind() == ZoneKind::Water
-                && let Some(height) = self.agent.float_level(self.scene, near_top)
-                && (bottom..top).contains(&height)
-            {
-                levels.push(Level { height, footing: Footing::Afloat });
-            }
-        });
+        self.scene.zones(
+            &Aabb::new(
+                flat(point).with_y(bottom),
+                flat(point).with_y(top + self.agent.settings.stand.height),
+            ),
+            &mut |zone| {
+                let near_top = flat(point)
+                    .with_y(zone.top_over(flat(point)) - self.agent.diver().height / 2.0);
+                if zone.kind() == ZoneKind::Water
+                    && let Some(height) = self.agent.float_level(self.scene, near_top)
+                    && (bottom..top).contains(&height)
+                {
+                    levels.push(Level { height, footing: Footing::Afloat });
+                }
+            },
+        );
         levels.sort_by(|a, b| b.height.total_cmp(&a.height));
         levels.dedup_by(|lower, higher| {
             let is_same = higher.height - lower.height < SAME_LEVEL;
@@ -150,7 +165,9 @@ impl Finder<'_> {
         for width in widths {
             for level in self.levels(point, &Core::new(width, 0.0).at(flat(point)), self.heights) {
                 // A narrower stance rests a little lower on a slope.
-                let near = SAME_LEVEL + self.agent.climb_in(width) * f64::from(width != self.agent.settings.stand.width);
+                let near = SAME_LEVEL
+                    + self.agent.climb_in(width)
+                        * f64::from(width != self.agent.settings.stand.width);
                 if spots.iter().all(|spot| (spot.position.y - level.height).abs() > near) {
                     let spot = self.spot(flat(point).with_y(level.height), level.footing, width);
                     spots.extend(spot.map(|spot| Spot { is_on_lattice, ..spot }));
@@ -164,12 +181,20 @@ impl Finder<'_> {
     fn spot(&self, position: DVec3, footing: Footing, width: f64) -> Option<Spot> {
         let Self { agent, scene, .. } = *self;
         let fits = |core: Core| core.width == width && !scene.overlaps(&core.at(position));
-        let mut spot =
-            Spot { position, stance: Stance::Stand, footing, brinks: 0, is_on_lattice: true, weight: 1.0 };
+        let mut spot = Spot {
+            position,
+            stance: Stance::Stand,
+            footing,
+            brinks: 0,
+            is_on_lattice: true,
+            weight: 1.0,
+        };
         let mut weight = 1.0;
-        if footing == Footing::Afloat {
+        let depth = agent.float_level(scene, position).map_or(-1.0, |level| level - position.y);
+        if footing == Footing::Afloat || (0.0..SAME_LEVEL).contains(&depth) {
             fits(agent.settings.stand).then_some(())?;
-        } else if agent.float_level(scene, position).is_some_and(|level| level >= position.y) {
+            spot.footing = Footing::Afloat;
+        } else if depth > 0.0 {
             fits(agent.diver()).then_some(())?;
             spot.footing = Footing::Sunk;
         } else {
@@ -206,7 +231,9 @@ impl Finder<'_> {
         let (agent, way) = (self.agent, side * self.agent.spacing);
         // Most floors simply go on.
         let (step, ahead) = (agent.settings.step_height, place.position + flat(way));
-        let floor = self.scene.sweep(&agent.sole().at(ahead + DVec3::Y * step), DVec3::NEG_Y * (2.0 * step));
+        let floor = self
+            .scene
+            .sweep(&agent.sole().at(ahead + DVec3::Y * step), DVec3::NEG_Y * (2.0 * step));
         if floor.is_some_and(|floor| agent.slope.allows(floor.normal)) {
             return false;
         }
@@ -226,12 +253,14 @@ impl Finder<'_> {
             }
             last_height = level.height;
             let start = flat(from).with_y(level.height);
-            let diver = agent.float_level(self.scene, start + flat(way / 2.0)).map(|_| agent.diver());
+            let diver =
+                agent.float_level(self.scene, start + flat(way / 2.0)).map(|_| agent.diver());
             for core in agent.cores().chain(diver) {
                 for [least, most] in self.stretches(start, flat(way), core, level.footing) {
                     let is_here = |spot: &Spot| {
                         let along = (spot.position.xz() - from).dot(way) / way.length_squared();
-                        (least..=most).contains(&along) && (spot.position.y - level.height).abs() < slack
+                        (least..=most).contains(&along)
+                            && (spot.position.y - level.height).abs() < slack
                     };
                     // One that runs to a lattice point is served by that.
                     if least > 0.0 && most < 1.0 && !spots[first..].iter().any(is_here) {
@@ -247,7 +276,10 @@ impl Finder<'_> {
     fn stretches(&self, start: DVec3, way: DVec3, core: Core, footing: Footing) -> Vec<[f64; 2]> {
         let step = if footing == Footing::Afloat { 0.0 } else { self.agent.settings.step_height };
         let Aabb { min, max } = core.at(start).grown(SKIN);
-        let trunk = Aabb::new(min.with_y(start.y + step.min(core.height / 2.0)), max.with_y(start.y + core.height));
+        let trunk = Aabb::new(
+            min.with_y(start.y + step.min(core.height / 2.0)),
+            max.with_y(start.y + core.height),
+        );
         let mut blocked = Vec::new();
         self.scene.each_solid(&trunk.swept(way), |solid| {
             blocked.extend(overlap(solid, &trunk, way).filter(|_| !solid.is_one_way()));
@@ -257,7 +289,8 @@ impl Finder<'_> {
             let Aabb { min, max } = self.agent.sole().at(start);
             let sole = Aabb::new(min - DVec3::Y * (step + 2.0 * SKIN), max + DVec3::Y * step);
             let mut held = Vec::new();
-            self.scene.each_solid(&sole.swept(way), |solid| held.extend(overlap(solid, &sole, way)));
+            self.scene
+                .each_solid(&sole.swept(way), |solid| held.extend(overlap(solid, &sole, way)));
             free = gaps([gaps(free), gaps(held)].concat());
         }
         free

@@ -9,7 +9,8 @@ use super::agent::SWIM;
 use crate::body::{AirTrick, Attempt, Body, BodyInput, Name, Stance, Trick};
 use crate::collision::{CollisionFilter, Geometry};
 
-/// Seconds: of a whole stunt, and in which a body must go somewhere.
+/// Seconds: in which a body must come to rest, of a whole stunt, and in which it must go somewhere.
+const SETTLING: f64 = 10.0;
 const LONGEST: f64 = 120.0;
 const PATIENCE: f64 = 0.35;
 /// The share of its width that counts as going somewhere.
@@ -55,6 +56,9 @@ pub(super) struct Progress {
     /// Where it last got to, and the seconds since.
     mark: DVec3,
     since_mark: f64,
+    /// Once it has come down: the seconds since, and its last upward speed.
+    since_landing: f64,
+    rise: Option<f64>,
     /// The last of its modes and abilities that it has used.
     pub used: Option<Name>,
 }
@@ -67,6 +71,7 @@ pub(super) struct Controls {
     pub stance: Stance,
     pub jump: bool,
     pub drop: bool,
+    pub end_mode: bool,
     pub press: Option<(Name, DVec3)>,
     pub release: Option<Name>,
 }
@@ -101,7 +106,18 @@ pub(super) fn is_at_rest(body: &Body) -> bool {
 impl Stunt {
     pub fn new(name: Name, start: DVec3, stance: Stance, attempt: Attempt, speed: f64) -> Self {
         let (tricks, lowest) = (Vec::new(), start.y - ABYSS);
-        Self { name, label: name, start, stance, attempt, speed, run_up: 0.0, tricks, drops_through: false, lowest }
+        Self {
+            name,
+            label: name,
+            start,
+            stance,
+            attempt,
+            speed,
+            run_up: 0.0,
+            tricks,
+            drops_through: false,
+            lowest,
+        }
     }
 
     /// The buttons that it may be holding.
@@ -110,7 +126,12 @@ impl Stunt {
         self.attempt.aim.map(|_| self.name).into_iter().chain(tricks)
     }
 
-    pub fn steer(&self, progress: &mut Progress, body: &Body, dt: f64) -> Result<Controls, Outcome> {
+    pub fn steer(
+        &self,
+        progress: &mut Progress,
+        body: &Body,
+        dt: f64,
+    ) -> Result<Controls, Outcome> {
         let (position, mode) = (lead(body), body.mode());
         let mut controls = Controls { stance: self.stance, ..Controls::default() };
         if progress.seconds == 0.0 {
@@ -122,12 +143,22 @@ impl Stunt {
         progress.first_mode.take_if(|first| *first != mode);
         if progress.first_mode.is_none() && is_at_rest(body) {
             // It has not landed until it could keep to a small perch.
-            let sure_speed = (body.settings().acceleration * SKID * body.settings().stand.width).sqrt();
-            if mode == SWIM || body.velocity().xz().length() <= sure_speed {
+            let sure_speed =
+                (body.settings().acceleration * SKID * body.settings().stand.width).sqrt();
+            // Nor has a plunge ended, until it has come up again.
+            let (rise, last_rise) = (body.velocity().y, progress.rise.replace(body.velocity().y));
+            let has_surfaced = rise >= 0.0
+                && last_rise.is_some_and(|last| rise <= last)
+                && rise < sure_speed / 2.0;
+            let has_stopped = body.velocity().xz().length() <= sure_speed;
+            if mode == SWIM && has_surfaced
+                || mode != SWIM && has_stopped
+                || progress.since_landing > SETTLING
+            {
                 return Err(Outcome::Landed);
             }
-            progress.seconds += dt;
-            return if progress.seconds > LONGEST { Err(Outcome::Stalled) } else { Ok(controls) };
+            progress.since_landing += dt;
+            return Ok(controls);
         }
         if position.y < self.lowest {
             return Err(Outcome::Missed);
@@ -143,7 +174,9 @@ impl Stunt {
         }
 
         match self.attempt.wish {
-            Some(wish) if mode == self.name => self.steer_mode(wish, progress, position, &mut controls),
+            Some(wish) if mode == self.name => {
+                self.steer_mode(wish, progress, position, &mut controls)
+            }
             _ if self.attempt.jumps => self.steer_jump(progress, body, dt, &mut controls),
             wish => {
                 let way = (self.attempt.toward - position).xz();
@@ -168,13 +201,15 @@ impl Stunt {
 
     fn steer_jump(&self, progress: &mut Progress, body: &Body, dt: f64, controls: &mut Controls) {
         let (position, velocity, target) = (lead(body), body.velocity(), self.attempt.toward);
-        let (way, heading) = ((target - position).xz(), (target - self.start).xz().normalize_or_zero());
+        let (way, heading) =
+            ((target - position).xz(), (target - self.start).xz().normalize_or_zero());
         // One that hangs from a ledge pulls up.
         controls.vertical = 1.0;
         controls.wish = way.normalize_or_zero() * self.speed;
         if !progress.has_jumped {
             let gone = (position + velocity * (2.0 * dt) - self.start).xz().dot(heading);
-            progress.has_jumped = self.run_up == 0.0 || gone >= self.run_up || body.mode() == Name::FALL;
+            progress.has_jumped =
+                self.run_up == 0.0 || gone >= self.run_up || body.mode() == Name::FALL;
             controls.jump = progress.has_jumped;
             return;
         }
@@ -229,16 +264,24 @@ impl Progress {
         if position.distance(self.mark) > HEADWAY * settings.stand.width {
             (self.mark, self.since_mark) = (position, 0.0);
         }
-        self.seconds > LONGEST || self.since_mark > PATIENCE * (settings.stand.height / 1.8).max(1.0) + dt
+        self.seconds > LONGEST
+            || self.since_mark > PATIENCE * (settings.stand.height / 1.8).max(1.0) + dt
     }
 }
 
 impl Controls {
-    pub fn drive(&self, body: &mut Body, geometry: &dyn Geometry, filter: CollisionFilter, dt: f64) -> crate::Result<()> {
+    pub fn drive(
+        &self,
+        body: &mut Body,
+        geometry: &dyn Geometry,
+        filter: CollisionFilter,
+        dt: f64,
+    ) -> crate::Result<()> {
         self.press.map_or(Ok(()), |(name, aim)| body.press(name.as_str(), aim))?;
         self.release.map_or(Ok(()), |name| body.release(name.as_str()))?;
         let Self { wish: velocity, vertical, stance, jump, drop, .. } = *self;
-        let input = BodyInput { velocity, vertical, stance, jump, drop, filter, ..BodyInput::default() };
+        let input =
+            BodyInput { velocity, vertical, stance, jump, drop, filter, ..BodyInput::default() };
         body.step(geometry, &input, dt).map(|_| ())
     }
 }

@@ -126,7 +126,10 @@ impl Script {
             cues.push((actor.spawn, Cue::Spawn(index)));
             actor.inputs.sort_by(|a, b| a.when.time.total_cmp(&b.when.time));
             let cue = |input: Input| {
-                (input.when.time.max(actor.spawn), Cue::Input(index, input.commands, input.when.errand))
+                (
+                    input.when.time.max(actor.spawn),
+                    Cue::Input(index, input.commands, input.when.errand),
+                )
             };
             cues.extend(std::mem::take(&mut actor.inputs).into_iter().map(cue));
             cues.extend(actor.despawn.map(|time| (time, Cue::Despawn(index))));

@@ -1,6 +1,7 @@
 //! The `surefoot` command.
 
 mod built_in;
+mod check;
 mod error;
 mod guard;
 mod inspect;
@@ -12,6 +13,7 @@ mod pose;
 mod progress;
 mod run;
 mod soak;
+mod source;
 mod test;
 mod timeline;
 mod trace;
@@ -27,7 +29,7 @@ use crate::output::Terminal;
 /// Runs, tests and draws animated characters in levels.
 ///
 /// With no command, runs the built-in scenario: a character ducks through a tunnel.
-/// Exits with 0 on success, 1 if an expectation failed, and 2 on bad usage or input.
+/// Exits with 0 on success, 1 if an expectation or a check failed, and 2 on bad usage or input.
 #[derive(Parser)]
 #[command(name = "surefoot", bin_name = "surefoot", version)]
 struct Arguments {
@@ -44,6 +46,8 @@ enum Command {
     Run(run::Arguments),
     /// Run scenario files, or folders of them, and check their expectations
     Test(test::Arguments),
+    /// Explore a level, and report its reach, traps, leaks and near misses
+    Check(check::Arguments),
     /// Print a model's joint positions at one time of a clip, as JSON
     Pose(pose::Arguments),
     /// Say what a model, character file or level holds, and what was inferred from it
@@ -84,6 +88,7 @@ fn main() -> ExitCode {
     let result = match command.unwrap_or(Command::Run(run::Arguments::default())) {
         Command::Run(arguments) => run::run(&arguments, &files, &mut out),
         Command::Test(arguments) => test::test(&arguments, &files, &mut out),
+        Command::Check(arguments) => check::check(&arguments, &files, &mut out),
         Command::Pose(arguments) => pose::pose(&arguments, &files, &mut out),
         Command::Play(arguments) => play::play(arguments, &files),
         Command::Soak(arguments) => soak::soak(&arguments, &files, &mut out),

@@ -23,6 +23,14 @@ impl Progress {
         }
     }
 
+    /// For work whose end comes to light only as it is done.
+    pub fn show_of(&self, done: usize, known: usize) {
+        if !self.0.is_hidden() && self.0.elapsed() > DELAY {
+            self.0.set_length(known as u64);
+            self.0.set_position(done as u64);
+        }
+    }
+
     /// Prints above the bar.
     pub fn print(&self, text: &[u8], out: &mut impl Write) -> io::Result<()> {
         match self.0.position() {

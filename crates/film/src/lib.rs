@@ -28,6 +28,7 @@ mod encoder;
 mod figure;
 mod film;
 mod markers;
+mod plan;
 mod scenery;
 #[doc(hidden)]
 pub mod shared;
@@ -35,3 +36,4 @@ mod zones;
 
 pub use director::View;
 pub use film::Film;
+pub use plan::Plan;

@@ -132,7 +132,8 @@ impl Root {
         self.eased.value -= jump;
         (self.exact, self.climb) = (rest.exact, climb);
         // A runner makes it up sooner, unless its climb is as quick as the eye will take.
-        let haste = ((self.velocity.length() - climb.abs()) / 2.0).clamp(0.0, RISE_SPEED * def.pace * 1.5);
+        let haste =
+            ((self.velocity.length() - climb.abs()) / 2.0).clamp(0.0, RISE_SPEED * def.pace * 1.5);
         let most = 2.0 * (RISE_SPEED * def.pace + haste) / rate;
         self.eased.follow(
             rest.eased.clamp(self.eased.value - most, self.eased.value + most),
@@ -159,7 +160,8 @@ impl Root {
             roof.map_or(0.0, |roof| over * (1.0 - roof.fraction))
         };
         let core = context.body.core();
-        let mut drop = if matches!(support, Support::Grab | Support::Hands) { over } else { excess(core) };
+        let mut drop =
+            if matches!(support, Support::Grab | Support::Hands) { over } else { excess(core) };
         let gentle = DUCK_SPEED * context.def.pace * context.dt;
         if drop > gentle && !matches!(support, Support::Grab | Support::Hands) {
             // The core comes under a roof before the head does, which gives it a moment.

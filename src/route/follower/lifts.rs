@@ -22,7 +22,10 @@ pub(super) struct Hold {
     pub longest: f64,
 }
 
-fn lift_of<'a>(waypoint: &Waypoint, senses: &Senses<'a>) -> Option<(MoverId, &'a Mover, Placement)> {
+fn lift_of<'a>(
+    waypoint: &Waypoint,
+    senses: &Senses<'a>,
+) -> Option<(MoverId, &'a Mover, Placement)> {
     let (id, stop) = waypoint.lift?;
     Some((id, senses.layout.movers?.get(id)?, stop))
 }
@@ -42,7 +45,8 @@ pub(super) fn place_of(waypoint: &Waypoint, senses: &Senses) -> DVec3 {
 }
 
 pub(super) fn is_at_a_stop(mover: &Mover, metres: f64) -> bool {
-    let is_there = |stop: &Placement| stop.translation.distance(mover.placement().translation) < metres;
+    let is_there =
+        |stop: &Placement| stop.translation.distance(mover.placement().translation) < metres;
     mover.running_path().is_some_and(|(path, _)| path.stops().iter().any(is_there))
 }
 
@@ -67,14 +71,22 @@ pub(super) fn must_stay_on(ahead: &[Waypoint], agent: &Agent, senses: &Senses) -
 }
 
 /// `Some` if it must wait. Its leg began at `from`, and it would go at `wish`.
-pub(super) fn hold(ahead: &[Waypoint], from: DVec3, wish: DVec2, agent: &Agent, senses: &Senses) -> Option<Hold> {
+pub(super) fn hold(
+    ahead: &[Waypoint],
+    from: DVec3,
+    wish: DVec2,
+    agent: &Agent,
+    senses: &Senses,
+) -> Option<Hold> {
     let movers = senses.layout.movers.filter(|movers| !movers.is_empty())?;
     let hold = |mover: &Mover, wish| {
-        let round = mover.running_path().map_or(0.0, |(path, rate)| 2.0 * path.duration() / rate.abs());
+        let round =
+            mover.running_path().map_or(0.0, |(path, rate)| 2.0 * path.duration() / rate.abs());
         Some(Hold { wish, longest: PATIENCE + 2.0 * round })
     };
     let at = senses.position;
-    if let Some((id, mover, _)) = lift_of(&ahead[0], senses).filter(|_| ahead[0].reached_by == RIDE) {
+    if let Some((id, mover, _)) = lift_of(&ahead[0], senses).filter(|_| ahead[0].reached_by == RIDE)
+    {
         let is_in_place = place_of(&ahead[0], senses).distance(at) < agent.spacing / 8.0;
         // Where a lift is flush with the floor, either may be its ground.
         return hold(mover, if is_in_place || !is_on(id, senses) { DVec2::ZERO } else { wish });
@@ -93,8 +105,12 @@ pub(super) fn hold(ahead: &[Waypoint], from: DVec3, wish: DVec2, agent: &Agent, 
                 return None;
             }
             // Any nearer, it is in the lift's way.
-            let back = (at - waypoint.position).xz().normalize_or((from - at).xz().normalize_or_zero());
-            return hold(mover, if metres < near { back * senses.speed / 2.0 } else { DVec2::ZERO });
+            let back =
+                (at - waypoint.position).xz().normalize_or((from - at).xz().normalize_or_zero());
+            return hold(
+                mover,
+                if metres < near { back * senses.speed / 2.0 } else { DVec2::ZERO },
+            );
         }
     }
 
@@ -102,7 +118,8 @@ pub(super) fn hold(ahead: &[Waypoint], from: DVec3, wish: DVec2, agent: &Agent, 
     let trunk = Aabb::new(min + DVec3::Y * agent.settings.step_height, max);
     let way = flat(wish.normalize_or_zero() * (CLEAR_OF_DOOR * agent.spacing).min(metres));
     let filter = SolidFilter { layers: agent.filter.layers, is_dropping: true };
-    let is_fixed = |id| is_on(id, senses) || movers.get(id).is_none_or(|mover| Role::of(mover) == Role::Fixed);
+    let is_fixed =
+        |id| is_on(id, senses) || movers.get(id).is_none_or(|mover| Role::of(mover) == Role::Fixed);
     let mut door = None;
     movers.solids(&trunk.swept(way), is_fixed, filter, &mut |solid| {
         if let (Owner::Mover(id), Some(_)) = (solid.owner(), solid.first_overlap(&trunk, way)) {

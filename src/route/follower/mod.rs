@@ -186,7 +186,8 @@ impl Follower {
     ) -> TickInput {
         let Some(character) = world.characters.get(id) else { return TickInput::default() };
         let dt = dt * character.time_scale();
-        let is_held = character.is_down() || character.is_movement_locked() || character.input.hit_stop > 0.0;
+        let is_held =
+            character.is_down() || character.is_movement_locked() || character.input.hit_stop > 0.0;
         if is_held || check::time_step(dt).is_err() || dt == 0.0 {
             return TickInput::default();
         }
@@ -203,7 +204,9 @@ impl Follower {
 
         self.since_check += dt;
         let was_going = self.status == Status::Going;
-        if (self.since_check >= CHECK_EVERY || was_going && self.trip.is_none()) && self.can_plan(navigator, senses) {
+        if (self.since_check >= CHECK_EVERY || was_going && self.trip.is_none())
+            && self.can_plan(navigator, senses)
+        {
             self.since_check = 0.0;
             self.check(navigator, senses);
         }
@@ -216,6 +219,14 @@ impl Follower {
             Some(Turn::Go(controls)) => return self.input_for(controls, character),
             Some(Turn::Arrived) => self.status = Status::Arrived,
             Some(Turn::Lost(avoided)) => {
+                if std::env::var_os("DBG").is_some() {
+                    eprintln!(
+                        "LOST {id:?} at {:.3} {} avoid {avoided:.2?} {}",
+                        senses.position,
+                        character.mode(),
+                        self.trip.as_ref().unwrap().debug()
+                    );
+                }
                 self.avoided.extend(avoided);
                 // Its geometry may have changed, and not said so.
                 navigator.refresh();
@@ -238,7 +249,8 @@ impl Follower {
             return false;
         }
         let is_between_stops = senses.carrier().is_some_and(|(_, mover)| {
-            self.trip.is_some() || !lifts::is_at_a_stop(mover, navigator.agent.settings.step_height / 2.0)
+            self.trip.is_some()
+                || !lifts::is_at_a_stop(mover, navigator.agent.settings.step_height / 2.0)
         });
         is_at_rest(senses.character.body()) && !is_between_stops || self.waited > LONGEST_WAIT
     }
@@ -246,13 +258,16 @@ impl Follower {
     /// Plans, if there is any cause to.
     fn check(&mut self, navigator: &mut Navigator, senses: &Senses) {
         let now = (self.goal, navigator.look_at(senses.layout));
-        let (is_renewed, has_changed) = (std::mem::take(&mut self.is_renewed), self.planned != Some(now));
+        let (is_renewed, has_changed) =
+            (std::mem::take(&mut self.is_renewed), self.planned != Some(now));
         let is_due = match self.status {
             Status::Going => has_changed || self.trip.as_mut().is_none_or(Trip::is_adrift),
             Status::NoRoute(_) => is_renewed && has_changed,
             _ => {
                 let near = self.within + 2.0 * navigator.agent.spacing;
-                is_renewed && self.planned.is_none_or(|(goal, _)| goal != self.goal) && senses.position.distance(self.goal) > near
+                is_renewed
+                    && self.planned.is_none_or(|(goal, _)| goal != self.goal)
+                    && senses.position.distance(self.goal) > near
             }
         };
         if !is_due {
@@ -271,7 +286,8 @@ impl Follower {
     /// Gets down from whatever has it, as a route begins on a floor or in water.
     fn wait(&mut self, senses: &Senses) -> Controls {
         self.waited += senses.dt;
-        let is_holding = !is_at_rest(senses.character.body()) && senses.character.mode() != Name::FALL;
+        let is_holding =
+            !is_at_rest(senses.character.body()) && senses.character.mode() != Name::FALL;
         let vertical = if is_holding { -senses.speed } else { 0.0 };
         Controls { vertical, drop: is_holding && self.waited > LET_GO, ..Controls::default() }
     }
@@ -283,15 +299,19 @@ impl Follower {
             commands.push(Command::WishedVertical(controls.vertical));
         }
         // A game may have it sneak, which only a stunt or a swim overrules.
-        let (wished, height) = (character.input.stance(), |it| character.body().settings().core(it).height);
+        let (wished, height) =
+            (character.input.stance(), |it| character.body().settings().core(it).height);
         let own = self.own_stance.unwrap_or(wished);
-        let is_free = character.mode() == Name::WALK && !self.trip.as_ref().is_some_and(Trip::is_at_a_stunt);
-        let stance = if is_free && height(own) <= height(controls.stance) { own } else { controls.stance };
+        let is_free =
+            character.mode() == Name::WALK && !self.trip.as_ref().is_some_and(Trip::is_at_a_stunt);
+        let stance =
+            if is_free && height(own) <= height(controls.stance) { own } else { controls.stance };
         self.own_stance = (stance != own).then_some(own);
         if stance != wished {
             commands.push(Command::Stance(stance));
         }
         commands.extend(controls.jump.then_some(Command::Jump(true)));
+        commands.extend(controls.end_mode.then_some(Command::EndMode));
         commands.extend(controls.drop.then_some(Command::DropThrough));
         let has_move = |name: &Name| character.def().moves().names().any(|own| own == name);
         if let Some((name, aim)) = controls.press.filter(|press| has_move(&press.0)) {

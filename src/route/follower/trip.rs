@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::Senses;
-use super::crowd::Manners;
+use super::crowd::{Course, Manners};
 use super::lifts;
 use crate::body::{Name, Stance};
 use crate::character::Command;
@@ -23,6 +23,8 @@ const HEADWAY: f64 = 0.04;
 const THERE: f64 = 0.03;
 /// Likewise: how far ahead it aims along a leg that has little room.
 const AIM: f64 = 0.6;
+/// Likewise: how far ahead it looks for room to keep right in.
+const LANE_AHEAD: f64 = 1.6;
 /// Seconds before a low leg that it ducks.
 const DUCK_TIME: f64 = 0.35;
 /// Of the way up or down to a diver's waypoint, the share that it would go in a second.
@@ -79,13 +81,24 @@ impl Room {
 impl Trip {
     /// What has held it up on an `earlier` one still counts.
     pub fn new(route: Route, earlier: Option<Self>, senses: &Senses) -> Self {
-        let nearest = route.waypoints.get(1).map_or(0.0, |it| it.position.distance(senses.position));
+        let nearest =
+            route.waypoints.get(1).map_or(0.0, |it| it.position.distance(senses.position));
         let (stalled, waited, crowded, manners) =
             earlier.map(|it| (it.stalled, it.waited, it.crowded, it.manners)).unwrap_or_default();
         let (from, stunt, released) = (senses.position, StuntPhase::Ahead, Vec::new());
         Self { route, next: 1, from, stunt, released, nearest, stalled, waited, crowded, manners }
     }
 
+    pub fn debug(&self) -> String {
+        format!(
+            "{:.2?} stalled {:.1} {:.2?} {:.2?} {:.2?}",
+            self.stunt,
+            self.stalled,
+            self.from,
+            self.manners,
+            self.ahead().first()
+        )
+    } // DBG
     pub fn is_in_a_stunt(&self) -> bool {
         matches!(self.stunt, StuntPhase::UnderWay(_))
     }
@@ -122,7 +135,9 @@ impl Trip {
                 if let Some(turn) = self.do_stunt(navigator, senses) {
                     return turn;
                 }
-            } else if self.has_reached(next, &navigator.agent, senses) || self.leaps_early(navigator, senses) {
+            } else if self.has_reached(next, &navigator.agent, senses)
+                || self.leaps_early(navigator, senses)
+            {
                 self.from = self.route.waypoints[self.next].position;
                 if self.stunt == StuntPhase::Landed {
                     self.stunt = StuntPhase::Ahead;
@@ -177,7 +192,8 @@ impl Trip {
         let (leg, way) = ((target - self.from).xz(), (target - at).xz());
         let heights = [self.from.y.min(target.y), self.from.y.max(target.y)];
         let has_fallen = at.y < heights[0] - agent.climb_in(way.length().min(2.0 * agent.spacing));
-        if has_fallen && body.mode() == Name::WALK && next.room != Room::Open && next.lift.is_none() {
+        if has_fallen && body.mode() == Name::WALK && next.room != Room::Open && next.lift.is_none()
+        {
             return Turn::Lost(Some(self.from));
         }
 
@@ -191,7 +207,10 @@ impl Trip {
         let (acceleration, conveyor) = self.traction(navigator, senses);
         let mut stance = self.stance_ahead(agent, senses);
         let mut speed = self.speed_limit(agent, senses, acceleration);
-        if stance != Stance::Stand && body.stance() == Stance::Stand && body.is_move_enabled("slide") {
+        if stance != Stance::Stand
+            && body.stance() == Stance::Stand
+            && body.is_move_enabled("slide")
+        {
             // To duck at a run is to slide, which cannot be steered.
             speed = speed.min(agent.walk_speed);
             if body.velocity().xz().length() > 1.1 * agent.walk_speed {
@@ -201,7 +220,9 @@ impl Trip {
         let mut wish = aim.normalize_or_zero() * speed.min(way.length() / senses.dt);
         let vertical = match next.room {
             // The least wish to sink keeps a diver down, and with none it floats up.
-            Room::Depths if at.y > target.y - agent.spacing / 20.0 => ((target.y - at.y) * DIVE_GAIN).min(-0.01),
+            Room::Depths if at.y > target.y - agent.spacing / 20.0 => {
+                ((target.y - at.y) * DIVE_GAIN).min(-0.01)
+            }
             _ => 0.0,
         };
 
@@ -213,25 +234,54 @@ impl Trip {
             }
             return Turn::Go(Controls { wish: hold.wish, stance, ..Controls::default() });
         }
-        let is_last = self.ahead().len() == 1;
         let ahead = at + (target - at).clamp_length_max(agent.spacing);
-        let room = if is_last { way.length() } else { f64::MAX };
-        wish = self.manners.steer(wish, room, self.stalled, navigator, senses);
+        let metres = if self.ahead().len() == 1 { way.length() } else { f64::MAX };
+        let course = Course { wish, metres, stalled: self.stalled, lane: self.lane(agent, at) };
+        wish = self.manners.steer(&course, navigator, senses) - conveyor;
         if self.stalled > PATIENCE[0] / 2.0 && self.is_goal_taken(agent, senses) {
             return Turn::Arrived;
         }
-        self.mind_progress(at.distance(target), ahead, agent, senses)
-            .unwrap_or(Turn::Go(Controls { wish: wish - conveyor, vertical, stance, ..Controls::default() }))
+        // It may have brushed against a ladder.
+        let end_mode = !is_at_rest(body) && body.mode() != Name::FALL;
+        let controls = Controls { wish, vertical, stance, end_mode, ..Controls::default() };
+        self.mind_progress(at.distance(target), ahead, agent, senses).unwrap_or(Turn::Go(controls))
+    }
+
+    /// The point of its route that is a little way ahead, and the heading there; unless that is its end,
+    /// or no place to step aside.
+    fn lane(&self, agent: &Agent, at: DVec3) -> Option<(DVec3, DVec2)> {
+        let (mut from, mut metres) = (self.from, LANE_AHEAD * agent.spacing);
+        for (index, waypoint) in self.ahead().iter().enumerate() {
+            if waypoint.stunt.is_some() || waypoint.lift.is_some() {
+                return None;
+            }
+            let (heading, length) = (waypoint.position - from).normalize_and_length();
+            if index == 0 {
+                metres += (at - from).dot(heading).clamp(0.0, length);
+            }
+            if metres < length {
+                return Some((from + heading * metres, heading.xz().try_normalize()?));
+            }
+            (from, metres) = (waypoint.position, metres - length);
+        }
+        None
     }
 
     /// Whether it has come as near as those who stand at its goal allow.
     fn is_goal_taken(&self, agent: &Agent, senses: &Senses) -> bool {
         let Some(end) = self.route.waypoints.last() else { return false };
-        self.is_within(6.0 * agent.spacing, senses.position) && super::crowd::is_taken(end.position, senses)
+        self.is_within(6.0 * agent.spacing, senses.position)
+            && super::crowd::is_taken(end.position, senses)
     }
 
     /// `Some` if it has been too long getting no nearer than `distance` to what is `ahead`.
-    fn mind_progress(&mut self, distance: f64, ahead: DVec3, agent: &Agent, senses: &Senses) -> Option<Turn> {
+    fn mind_progress(
+        &mut self,
+        distance: f64,
+        ahead: DVec3,
+        agent: &Agent,
+        senses: &Senses,
+    ) -> Option<Turn> {
         self.stalled += senses.dt;
         let headway = (HEADWAY * agent.spacing).min(senses.speed * PATIENCE[0] / 4.0);
         if distance < self.nearest - headway {
@@ -263,7 +313,8 @@ impl Trip {
         let body = senses.character.body();
         match body.ground() {
             Some(ground) => {
-                let traction = navigator.scenery(senses.layout).traction(ground.owner, ground.surface);
+                let traction =
+                    navigator.scenery(senses.layout).traction(ground.owner, ground.surface);
                 (body.settings().acceleration.min(1e3) * traction.grip, traction.conveyor.xz())
             }
             None => (SWIM_ACCELERATION * navigator.agent.def.0.scale, DVec2::ZERO),
@@ -275,7 +326,8 @@ impl Trip {
         if senses.character.mode() == SWIM {
             return Stance::Stand;
         }
-        let (mut at, mut metres) = (senses.position, agent.spacing / 2.0 + senses.speed * DUCK_TIME);
+        let (mut at, mut metres) =
+            (senses.position, agent.spacing / 2.0 + senses.speed * DUCK_TIME);
         let mut lowest = Stance::Stand;
         for waypoint in self.ahead() {
             if agent.settings.core(waypoint.stance).height < agent.settings.core(lowest).height {
@@ -293,7 +345,8 @@ impl Trip {
     fn speed_limit(&self, agent: &Agent, senses: &Senses, acceleration: f64) -> f64 {
         let (mut limit, mut at, mut metres) = (senses.speed, senses.position, 0.0);
         for (index, waypoint) in self.ahead().iter().enumerate() {
-            let place = if index == 0 { lifts::place_of(waypoint, senses) } else { waypoint.position };
+            let place =
+                if index == 0 { lifts::place_of(waypoint, senses) } else { waypoint.position };
             let (heading, length) = (place - at).xz().normalize_and_length();
             metres += length;
             if acceleration * metres >= limit * limit {
@@ -301,7 +354,9 @@ impl Trip {
             }
             let squared = match self.ahead().get(index + 1).filter(|after| after.stunt.is_none()) {
                 Some(after) => {
-                    let turn = heading.dot((after.position - waypoint.position).xz().normalize_or_zero()).max(0.0);
+                    let turn = heading
+                        .dot((after.position - waypoint.position).xz().normalize_or_zero())
+                        .max(0.0);
                     let leeway = waypoint.room.leeway().min(after.room.leeway()) * agent.spacing;
                     2.0 * acceleration * leeway / (1.0 - turn * turn).max(1e-6)
                 }
@@ -314,25 +369,34 @@ impl Trip {
 
     /// Begins the stunt after the next waypoint without stopping for it, if that would land.
     fn leaps_early(&mut self, navigator: &Navigator, senses: &Senses) -> bool {
-        let (Some(stunt), agent) = (self.stunt_to(self.next + 1), &navigator.agent) else { return false };
+        let (Some(stunt), agent) = (self.stunt_to(self.next + 1), &navigator.agent) else {
+            return false;
+        };
         let body = senses.character.body();
         let braking = body.velocity().xz().length_squared() / body.settings().acceleration;
         let distance = self.ahead()[0].position.distance(senses.position);
         if self.stunt != StuntPhase::Ahead || distance > braking + agent.spacing / 2.0 {
             return false;
         }
-        let lands = body.stance() == stunt.stance && self.would_land(self.next + 1, navigator, senses);
-        self.stunt = if lands { StuntPhase::UnderWay(Progress::default()) } else { StuntPhase::FromRest };
+        let lands =
+            body.stance() == stunt.stance && self.would_land(self.next + 1, navigator, senses);
+        self.stunt =
+            if lands { StuntPhase::UnderWay(Progress::default()) } else { StuntPhase::FromRest };
         lands
     }
 
     fn would_land(&self, index: usize, navigator: &Navigator, senses: &Senses) -> bool {
-        let (Some(stunt), mut body) = (self.stunt_to(index), senses.character.body().clone()) else { return false };
+        let (Some(stunt), mut body) = (self.stunt_to(index), senses.character.body().clone())
+        else {
+            return false;
+        };
         body.motor.join_lead();
-        let (scenery, filter) = (navigator.scenery(senses.layout), senses.character.collision_filter());
+        let (scenery, filter) =
+            (navigator.scenery(senses.layout), senses.character.collision_filter());
         // A shorter step would tell no more, and take longer.
         let (outcome, _) = stunt.rehearse(&mut body, &scenery, filter, senses.dt.max(1.0 / 240.0));
-        outcome == Outcome::Landed && is_near(&self.route.waypoints[index], body.position(), navigator, senses)
+        outcome == Outcome::Landed
+            && is_near(&self.route.waypoints[index], body.position(), navigator, senses)
     }
 
     /// `None` once it has landed where it should.
@@ -348,11 +412,13 @@ impl Trip {
             self.released.extend(stunt.buttons());
             (self.stunt, self.from) = (StuntPhase::Landed, senses.position);
             (self.nearest, self.stalled) = (f64::MAX, 0.0);
-            let has_landed = outcome == Outcome::Landed && is_near(end, senses.position, navigator, senses);
+            let has_landed =
+                outcome == Outcome::Landed && is_near(end, senses.position, navigator, senses);
             return (!has_landed).then_some(Turn::Lost(Some(landing)));
         }
 
-        let (start, stance, way) = (stunt.start, stunt.stance, (stunt.start - senses.position).xz());
+        let (start, stance, way) =
+            (stunt.start, stunt.stance, (stunt.start - senses.position).xz());
         let near = if body.mode() == SWIM { Room::Walls.leeway() } else { THERE } * agent.spacing;
         let is_ready = way.length() < near && body.stance() == stance && is_at_rest(body);
         if is_ready && self.would_land(self.next, navigator, senses) {
@@ -364,7 +430,8 @@ impl Trip {
         }
         let (acceleration, conveyor) = self.traction(navigator, senses);
         let wish = approach(way, senses.speed, acceleration, senses.dt);
-        let wish = self.manners.steer(wish, way.length(), self.stalled, navigator, senses) - conveyor;
+        let course = Course { wish, metres: way.length(), stalled: self.stalled, lane: None };
+        let wish = self.manners.steer(&course, navigator, senses) - conveyor;
         let lost = self.mind_progress(way.length(), start, agent, senses);
         lost.or(Some(Turn::Go(Controls { wish, stance, ..Controls::default() })))
     }
@@ -374,12 +441,19 @@ impl Trip {
 fn is_near(waypoint: &Waypoint, position: DVec3, navigator: &Navigator, senses: &Senses) -> bool {
     let (agent, way) = (&navigator.agent, waypoint.position - position);
     let scenery = navigator.scenery(senses.layout);
-    if agent.float_level(&scenery, position).is_some_and(|level| level > position.y - agent.settings.step_height) {
+    if agent
+        .float_level(&scenery, position)
+        .is_some_and(|level| level > position.y - agent.settings.step_height)
+    {
         return way.xz().length() < 4.0 * agent.spacing;
     }
     way.length() < 4.0 * agent.spacing
         && agent.with_scene(&scenery, position, 2.0, |scene| {
-            let walk = agent.walk_from(scene, agent.lowest_stance(), position, waypoint.position.xz());
-            walk.is_some_and(|(_, end)| end.ground.is_some() && end.position.distance(waypoint.position) < agent.spacing / 4.0)
+            let walk =
+                agent.walk_from(scene, agent.lowest_stance(), position, waypoint.position.xz());
+            walk.is_some_and(|(_, end)| {
+                end.ground.is_some()
+                    && end.position.distance(waypoint.position) < agent.spacing / 4.0
+            })
         })
 }

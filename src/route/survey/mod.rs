@@ -124,7 +124,9 @@ impl Navigator {
                 let stance = self.def().stance_name(self.lowest_stance());
                 format!("the opening is {has} high and its {stance} needs {needs}")
             }
-            FindingKind::NarrowOpening => format!("the opening is {has} wide and its core needs {needs}"),
+            FindingKind::NarrowOpening => {
+                format!("the opening is {has} wide and its core needs {needs}")
+            }
             FindingKind::HighStep => format!("the step is {has} high and it gets up {needs}"),
         }
     }
@@ -145,7 +147,8 @@ impl Navigator {
             let start = explorer.start_at(from)?;
             let (spacing, findings) = (explorer.agent.spacing, Vec::new());
             let (patches, moves) = Default::default();
-            let mut survey = Survey { start: start.position, spacing, patches, moves, findings, is_whole: true };
+            let mut survey =
+                Survey { start: start.position, spacing, patches, moves, findings, is_whole: true };
             let reach = Reach::flood(explorer, start.spot, &mut survey, &mut progress);
             reach.find_leaks(explorer, &mut survey);
             if survey.is_whole {
@@ -168,7 +171,8 @@ struct Reach {
 }
 
 /// A move that comes later is less plain. Any other is less plain than all of these.
-const PLAINEST: [Name; 7] = [Name::WALK, Name::new("crouch"), DROP, SWIM, Name::new("prone"), RIDE, JUMP];
+const PLAINEST: [Name; 7] =
+    [Name::WALK, Name::new("crouch"), DROP, SWIM, Name::new("prone"), RIDE, JUMP];
 
 impl Reach {
     fn place_of(&self, id: SpotId) -> Option<usize> {
@@ -176,7 +180,12 @@ impl Reach {
     }
 
     /// Takes all that plain moves lead to, before it takes any that is less so.
-    fn flood(explorer: &mut Explorer, start: SpotId, survey: &mut Survey, progress: &mut dyn FnMut(usize, usize)) -> Self {
+    fn flood(
+        explorer: &mut Explorer,
+        start: SpotId,
+        survey: &mut Survey,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Self {
         let mut reach = Self { spots: Vec::new(), places: Vec::new() };
         let mut moves = PLAINEST.to_vec();
         // By the index of an id: one more than the plainest move by which it is in the queue.
@@ -197,11 +206,20 @@ impl Reach {
             reach.places[id.index()] = reach.spots.len() as u32;
             let spot = explorer.graph.spot(id);
             let area = area_of(explorer, id) as f32;
-            survey.patches.push(Patch { position: spot.position, area, stance: spot.stance, needs, is_trapped: false });
+            survey.patches.push(Patch {
+                position: spot.position,
+                area,
+                stance: spot.stance,
+                needs,
+                is_trapped: false,
+            });
 
             for index in links {
                 let link = explorer.graph.link(index);
-                let name = match (link.way, explorer.graph.stunt(index).filter(|_| link.way == Way::Stunt)) {
+                let name = match (
+                    link.way,
+                    explorer.graph.stunt(index).filter(|_| link.way == Way::Stunt),
+                ) {
                     (_, Some(stunt)) => stunt.label,
                     (Way::Swim, _) => SWIM,
                     (Way::Ride, _) => RIDE,
@@ -241,7 +259,8 @@ impl Reach {
 
     fn find_leaks(&self, explorer: &Explorer, survey: &mut Survey) {
         let size = DVec3::new(1.0, 2.0, 1.0) * (SAME_LEAK * survey.spacing);
-        let (mut leaks, mut cells, mut groups) = (Vec::new(), FxHashMap::<IVec3, usize>::default(), Groups::default());
+        let (mut leaks, mut cells, mut groups) =
+            (Vec::new(), FxHashMap::<IVec3, usize>::default(), Groups::default());
         for &id in &self.spots {
             let Some(beyond) = explorer.graph.leak(id) else { continue };
             let at = explorer.graph.spot(id).position;
@@ -253,7 +272,13 @@ impl Reach {
                 }
             }
             cells.insert(cell, index);
-            leaks.push(Finding { kind: FindingKind::Leak, at, beyond, size: survey.spacing, measures: None });
+            leaks.push(Finding {
+                kind: FindingKind::Leak,
+                at,
+                beyond,
+                size: survey.spacing,
+                measures: None,
+            });
         }
         survey.findings.extend(groups.merge(leaks));
     }
@@ -278,7 +303,8 @@ impl Reach {
             }
         }
 
-        let trapped: Vec<usize> = (0..self.spots.len()).filter(|&place| !gets_back[place]).collect();
+        let trapped: Vec<usize> =
+            (0..self.spots.len()).filter(|&place| !gets_back[place]).collect();
         let (mut groups, mut traps) = (Groups::default(), Vec::new());
         for &place in &trapped {
             let patch = &mut survey.patches[place];
@@ -288,7 +314,11 @@ impl Reach {
             traps.push(Finding { kind: FindingKind::Trap, at, beyond, size, measures: None });
         }
         for (index, &place) in trapped.iter().enumerate() {
-            for other in self.after(explorer, place).iter().filter_map(|next| trapped.binary_search(next).ok()) {
+            for other in self
+                .after(explorer, place)
+                .iter()
+                .filter_map(|next| trapped.binary_search(next).ok())
+            {
                 groups.join(index, other);
             }
         }
@@ -301,8 +331,11 @@ fn area_of(explorer: &Explorer, id: SpotId) -> f64 {
     let (spot, agent) = (explorer.graph.spot(id), explorer.agent);
     // Off the lattice a little, so that of two edges that lie on it one counts.
     let top = spot.position + SKIN;
-    let has_floor = || explorer.scenery.cast_ray(top, DVec3::NEG_Y * agent.climb_in(agent.spacing / 2.0)).is_some();
-    let counts = spot.is_on_lattice && spot.footing != Footing::Sunk && (spot.brinks == 0 || has_floor());
+    let has_floor = || {
+        explorer.scenery.cast_ray(top, DVec3::NEG_Y * agent.climb_in(agent.spacing / 2.0)).is_some()
+    };
+    let counts =
+        spot.is_on_lattice && spot.footing != Footing::Sunk && (spot.brinks == 0 || has_floor());
     if counts { agent.spacing * agent.spacing } else { 0.0 }
 }
 

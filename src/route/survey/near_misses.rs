@@ -26,7 +26,8 @@ const HALVINGS: usize = 12;
 pub(super) fn find(explorer: &mut Explorer, layout: Layout, reach: &Reach) -> Vec<Finding> {
     let is_edge = |&id: &SpotId| !explorer.graph.is_open(id) && !explorer.graph.spot(id).is_wet();
     let edges: Vec<SpotId> = reach.spots.iter().copied().filter(is_edge).collect();
-    let mut misses = Misses { reach, region_of: FxHashMap::default(), areas: Vec::new(), found: Vec::new() };
+    let mut misses =
+        Misses { reach, region_of: FxHashMap::default(), areas: Vec::new(), found: Vec::new() };
     for kind in [FindingKind::LowOpening, FindingKind::NarrowOpening] {
         misses.find_openings(explorer, layout, kind, &edges);
     }
@@ -44,14 +45,26 @@ struct Misses<'a> {
 }
 
 impl Misses<'_> {
-    fn note(&mut self, explorer: &mut Explorer, kind: FindingKind, at: DVec3, beyond: SpotId, measures: [f64; 2]) {
-        let region = self.region_of.get(&beyond).copied().unwrap_or_else(|| self.add_region(explorer, beyond));
+    fn note(
+        &mut self,
+        explorer: &mut Explorer,
+        kind: FindingKind,
+        at: DVec3,
+        beyond: SpotId,
+        measures: [f64; 2],
+    ) {
+        let region = self
+            .region_of
+            .get(&beyond)
+            .copied()
+            .unwrap_or_else(|| self.add_region(explorer, beyond));
         let (size, beyond) = (self.areas[region], explorer.graph.spot(beyond).position);
         if size < WORTH * explorer.agent.spacing * explorer.agent.spacing {
             return;
         }
         let finding = Finding { kind, at, beyond, size, measures: Some(measures) };
-        let miss = |finding: &Finding| finding.measures.map_or(0.0, |[has, needs]| (has - needs).abs());
+        let miss =
+            |finding: &Finding| finding.measures.map_or(0.0, |[has, needs]| (has - needs).abs());
         match self.found.iter_mut().find(|it| it.0 == region && it.1.kind == kind) {
             Some((_, known)) if miss(&finding) < miss(known) - SKIN => *known = finding,
             Some(_) => {}
@@ -84,7 +97,13 @@ impl Misses<'_> {
     }
 
     /// Walks a smaller core on from the edges of the reach, until it comes to where the real one fits again.
-    fn find_openings(&mut self, real: &mut Explorer, layout: Layout, kind: FindingKind, edges: &[SpotId]) {
+    fn find_openings(
+        &mut self,
+        real: &mut Explorer,
+        layout: Layout,
+        kind: FindingKind,
+        edges: &[SpotId],
+    ) {
         let agent = real.agent;
         let lowest = agent.settings.core(agent.lowest_stance());
         let needs = if kind == FindingKind::LowOpening { lowest.height } else { agent.spacing };
@@ -95,7 +114,8 @@ impl Misses<'_> {
         Navigator::of(walker(agent, core(NEARLY * needs))).explore(layout, |small, _| {
             let starts = edges.iter().filter_map(|&id| twin(small, real.graph.spot(id).position));
             let mut queue: VecDeque<SpotId> = starts.collect();
-            let mut came_from: FxHashMap<SpotId, SpotId> = queue.iter().map(|&id| (id, id)).collect();
+            let mut came_from: FxHashMap<SpotId, SpotId> =
+                queue.iter().map(|&id| (id, id)).collect();
             while let Some(id) = queue.pop_front() {
                 for index in small.links(id) {
                     let next = small.graph.link(index).to;
@@ -112,7 +132,8 @@ impl Misses<'_> {
                     }
                     let back = |id: &SpotId| Some(came_from[id]).filter(|earlier| earlier != id);
                     let ids = std::iter::successors(Some(next), back);
-                    let mut path: Vec<DVec3> = ids.map(|id| small.graph.spot(id).position).collect();
+                    let mut path: Vec<DVec3> =
+                        ids.map(|id| small.graph.spot(id).position).collect();
                     path.reverse();
                     let passes = |size| walks(&walker(agent, core(size)), real, &path);
                     // The real core may get there too, by a way that it could not come back or is not allowed.
@@ -131,7 +152,8 @@ impl Misses<'_> {
         for &id in edges {
             let at = explorer.graph.spot(id).position;
             let reach = DVec3::new(2.0 * spacing, 0.0, 2.0 * spacing);
-            let region = Aabb::new(at - reach.with_y(-step), at + reach.with_y(climb + TOO_HIGH * spacing));
+            let region =
+                Aabb::new(at - reach.with_y(-step), at + reach.with_y(climb + TOO_HIGH * spacing));
             for other in explorer.spots_in(&region) {
                 let ledge = *explorer.graph.spot(other);
                 let (way, rise) = ((ledge.position - at).xz(), ledge.position.y - at.y);
@@ -151,7 +173,8 @@ impl Misses<'_> {
 
 /// One that has only a core, and only walks. Its lattice is the same.
 fn walker(agent: &Agent, core: Core) -> Agent {
-    let mut walker = Agent { stances: vec![Stance::Stand], swims: false, leaps: false, ..agent.clone() };
+    let mut walker =
+        Agent { stances: vec![Stance::Stand], swims: false, leaps: false, ..agent.clone() };
     walker.settings.stand = core;
     walker
 }
@@ -167,7 +190,9 @@ fn walks(agent: &Agent, explorer: &Explorer, path: &[DVec3]) -> bool {
     let mut at = path[0] + DVec3::Y * (agent.settings.step_height / 4.0);
     let mut last = Walk::Blocked;
     for point in &path[1..] {
-        let walk = agent.with_scene(explorer.scenery, at, 2.0, |scene| agent.walk_from(scene, Stance::Stand, at, point.xz()));
+        let walk = agent.with_scene(explorer.scenery, at, 2.0, |scene| {
+            agent.walk_from(scene, Stance::Stand, at, point.xz())
+        });
         let Some((walk, place)) = walk else { return false };
         (at, last) = (place.position, walk);
     }
@@ -176,15 +201,25 @@ fn walks(agent: &Agent, explorer: &Explorer, path: &[DVec3]) -> bool {
 
 /// The metres of the highest plain ledge that it gets onto.
 fn highest_ledge(agent: &Agent) -> f64 {
-    let size = 6.0 * agent.spacing;
+    let size = 100.0 * agent.spacing;
     let gets_onto = |height: f64| {
         let floor = Aabb::new([-size, -size, -size], [size, 0.0, size]);
         let ledge = Aabb::new([-size, 0.0, 0.0], [size, height, size]);
         let level = vec![Solid::cuboid(floor), Solid::cuboid(ledge)];
-        let (from, to) = ([0.0, 0.0, -size / 3.0], [0.0, height, size / 3.0]);
-        Navigator::of(agent.clone()).with_search_limit(24).route(&level, from, to).is_ok()
+        Navigator::of(agent.clone()).explore((&level).into(), |explorer, _| {
+            let before =
+                Aabb::new([0.0, 0.0, -2.0 * agent.spacing], [0.0, 2.0 * SKIN, -agent.spacing]);
+            explorer.spots_in(&before).into_iter().any(|id| {
+                explorer.links(id).any(|link| {
+                    explorer.graph.spot(explorer.graph.link(link).to).position.y > height
+                })
+            })
+        })
     };
-    largest([agent.settings.step_height, agent.jump_height() + 4.0 * agent.settings.stand.height], gets_onto)
+    largest(
+        [agent.settings.step_height, agent.jump_height() + 4.0 * agent.settings.stand.height],
+        gets_onto,
+    )
 }
 
 /// The largest number of a range that passes a test, which the least is taken to.

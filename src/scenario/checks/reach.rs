@@ -47,7 +47,9 @@ pub(in crate::scenario) fn obstacle(
     start: DVec3,
     goal: DVec3,
 ) -> Option<String> {
-    let Err(NoRoute::Unreachable { nearest }) = navigator.route(world, start, goal) else { return None };
+    let Err(NoRoute::Unreachable { nearest }) = navigator.route(world, start, goal) else {
+        return None;
+    };
     let mut suspects = navigator.survey(world, start, |_, _| {}).ok()?.findings;
     suspects.retain(|finding| !finding.kind.is_fault());
     suspects.sort_by(|a, b| a.beyond.distance(goal).total_cmp(&b.beyond.distance(goal)));
@@ -74,7 +76,9 @@ fn walk_on(navigator: &Navigator, world: &World, from: DVec3, goal: DVec3) -> Op
         if let Some(wall) = body.wall() {
             let measured = Approach::new(&body, wall, heading).measure(&scenery, def).flatten();
             return Some(match (wall.owner, measured) {
-                (Owner::Mover(id), _) => format!("the mover {:?} is in the way", world.mover(id)?.name()),
+                (Owner::Mover(id), _) => {
+                    format!("the mover {:?} is in the way", world.mover(id)?.name())
+                }
                 (_, Some(measured)) => measured,
                 _ if metres > settings.step_height => format!("a wall is in the way, and {height}"),
                 _ => "a wall is in the way".into(),

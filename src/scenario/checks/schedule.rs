@@ -47,7 +47,12 @@ impl Schedule {
     }
 
     /// Tells of those that fail in this tick. They are not called on again.
-    pub fn after_tick(&mut self, script: &Script, navigators: &mut Navigators, mut fail: impl FnMut(&Judge, Mismatch, &mut Navigators)) {
+    pub fn after_tick(
+        &mut self,
+        script: &Script,
+        navigators: &mut Navigators,
+        mut fail: impl FnMut(&Judge, Mismatch, &mut Navigators),
+    ) {
         let tick = script.progress.tick;
         while let Some(&(_, index)) = self.running.first().filter(|first| first.0 < tick) {
             self.stop(index);

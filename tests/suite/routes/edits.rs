@@ -23,7 +23,11 @@ fn after_any_edits_it_answers_as_a_new_one_does() {
             let [from, to] = [(); 2].map(|()| DVec3::new(cells(-11, 11), 5.5, cells(-11, 11)));
             let blocks = level.blocks_mut();
             if rng.u32(..3) == 0 { blocks.clear(min, max) } else { blocks.fill(min, max) }.unwrap();
-            assert_eq!(navigator.route(&level, from, to), Navigator::new(&def).route(&level, from, to), "seed {seed}");
+            assert_eq!(
+                navigator.route(&level, from, to),
+                Navigator::new(&def).route(&level, from, to),
+                "seed {seed}"
+            );
         }
     }
 }
@@ -59,7 +63,8 @@ impl Geometry for Mute {
 fn it_gets_round_what_a_borrowed_geometry_does_not_tell_of() {
     let cuboid = |min, max| Solid::cuboid(Aabb::new(min, max));
     let mut borrowed = Mute(vec![cuboid([-6.0, -1.0, -2.0], [6.0, 0.0, 12.0])]);
-    let Trial { mut world, hero, mut navigator } = Trial::in_world(World::default(), &CharacterDef::mannequin(), [0.0; 3]);
+    let Trial { mut world, hero, mut navigator } =
+        Trial::in_world(World::default(), &CharacterDef::mannequin(), [0.0; 3]);
     let mut follower = Follower::new([0.0, 0.0, 10.0]);
     for tick in 0..1200 {
         if tick == 60 {

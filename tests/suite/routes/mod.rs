@@ -94,13 +94,19 @@ impl Trial {
     /// A route leads there, and is followed at a walk and at a run, at three tick rates.
     #[track_caller]
     fn assert_gets_to(&mut self, to: [f64; 3]) -> Route {
-        let route = self.navigator.route(&self.world, self.at(), to).unwrap_or_else(|reason| panic!("{reason}"));
+        let route = self
+            .navigator
+            .route(&self.world, self.at(), to)
+            .unwrap_or_else(|reason| panic!("{reason}"));
         let start = self.world.clone();
         for (speed, hz) in [(4.0, 30.0), (4.0, 144.0), (1.4, 60.0)] {
             self.world = start.clone();
             let took = self.follow(Follower::new(to).at_speed(speed).unwrap(), 1.0 / hz, 60.0);
             let (at, end) = (self.at(), route.waypoints().last().unwrap().position);
-            assert!(took.is_some() && at.distance(end) < 0.4, "at {at}, at {speed} m/s and {hz} Hz, on {route:#?}");
+            assert!(
+                took.is_some() && at.distance(end) < 0.4,
+                "at {at}, at {speed} m/s and {hz} Hz, on {route:#?}"
+            );
         }
         route
     }

@@ -13,18 +13,27 @@ fn survey(level: &str, settings: &str) -> Survey {
 #[track_caller]
 fn assert_finds(survey: &Survey, kind: FindingKind, near: [f64; 3], measures: Option<[f64; 2]>) {
     let [finding] = survey.findings[..] else { panic!("{:#?}", survey.findings) };
-    let is_near = |[a, b]: [f64; 2], [c, d]: [f64; 2]| (a - c).abs() < 0.005 && (b - d).abs() < 0.02;
+    let is_near =
+        |[a, b]: [f64; 2], [c, d]: [f64; 2]| (a - c).abs() < 0.005 && (b - d).abs() < 0.02;
     assert!(
         finding.kind == kind
             && finding.at.distance(near.into()) < 1.2
-            && finding.measures.zip(measures).map_or(measures == finding.measures, |(a, b)| is_near(a, b)),
+            && finding
+                .measures
+                .zip(measures)
+                .map_or(measures == finding.measures, |(a, b)| is_near(a, b)),
         "{finding:#?}"
     );
 }
 
 #[test]
 fn a_sound_room_has_its_area_by_move_and_no_findings() {
-    let survey = survey(&(hall() + &solid([-4.0, 1.25, 8.0], [4.0, 9.0, 12.0]) + &solid([-4.0, 0.0, -2.0], [-2.0, 0.6, 0.0])), "");
+    let survey = survey(
+        &(hall()
+            + &solid([-4.0, 1.25, 8.0], [4.0, 9.0, 12.0])
+            + &solid([-4.0, 0.0, -2.0], [-2.0, 0.6, 0.0])),
+        "",
+    );
     assert!(survey.findings.is_empty() && survey.is_whole, "{:#?}", survey.findings);
     // Its middle keeps a quarter of a metre from each wall.
     assert!((survey.area() - 7.5 * 13.5).abs() < 2.0, "{}", survey.area());
@@ -81,15 +90,26 @@ fn near_misses_are_measured() {
     assert_finds(&narrow, FindingKind::NarrowOpening, [1.3, 0.0, 4.5], Some([0.45, 0.5]));
 
     let ledge = |height| hall() + &solid([-0.5, 0.0, 5.0], [0.5, height, 6.0]);
-    assert_finds(&survey(&ledge(0.95), ""), FindingKind::HighStep, [0.0, 0.0, 4.5], Some([0.95, 0.84]));
-    assert_finds(&survey(&ledge(0.35), "jump_speed = 0"), FindingKind::HighStep, [0.0, 0.0, 4.5], Some([0.35, 0.3]));
+    assert_finds(
+        &survey(&ledge(0.95), ""),
+        FindingKind::HighStep,
+        [0.0, 0.0, 4.5],
+        Some([0.95, 0.84]),
+    );
+    assert_finds(
+        &survey(&ledge(0.35), "jump_speed = 0"),
+        FindingKind::HighStep,
+        [0.0, 0.0, 4.5],
+        Some([0.35, 0.3]),
+    );
 }
 
 #[test]
 fn what_is_far_off_or_closes_nothing_off_is_no_near_miss() {
     let table = solid([-1.0, 1.1, 4.0], [1.0, 3.0, 6.0]);
     let two_ways = solid([-4.0, 1.1, 4.0], [3.0, 9.0, 5.0]);
-    for part in [wall_with_door([1.0, 2.0], 0.5), wall_with_door([1.0, 1.2], 2.0), table, two_ways] {
+    for part in [wall_with_door([1.0, 2.0], 0.5), wall_with_door([1.0, 1.2], 2.0), table, two_ways]
+    {
         let found = survey(&(hall() + &part), "");
         assert!(found.findings.is_empty(), "{:#?}", found.findings);
         assert!(found.start.distance(DVec3::ZERO) < 0.01);

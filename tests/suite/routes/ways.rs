@@ -21,7 +21,8 @@ fn open_floor_is_crossed_in_a_straight_line() {
 fn a_door_that_the_core_only_just_fits_is_found_at_any_offset() {
     for offset in [0.0, 0.06, 0.13, 0.21, 0.25, 0.37, 0.44] {
         for (width, fits) in [(0.57, true), (0.51, true), (0.49, false)] {
-            let mut trial = Trial::new(&(hall() + &wall_with_door([offset, offset + width], 2.0)), "");
+            let mut trial =
+                Trial::new(&(hall() + &wall_with_door([offset, offset + width], 2.0)), "");
             assert_eq!(trial.route(FAR_END).is_some(), fits, "{width} wide at {offset}");
             if fits {
                 trial.assert_gets_to(FAR_END);
@@ -38,9 +39,13 @@ fn so_is_a_passage_at_any_angle() {
             // The core never turns, so it is wider on a diagonal.
             let half = (0.5 * (sin + cos) + spare) / 2.0;
             let jamb = |[from, to]: [f64; 2]| {
-                solid([from, 0.0, 0.0], [to, 9.0, depth]) + &format!("at = [0.11, 0, 5]\nrotation = [0, {degrees}, 0]\n")
+                solid([from, 0.0, 0.0], [to, 9.0, depth])
+                    + &format!("at = [0.11, 0, 5]\nrotation = [0, {degrees}, 0]\n")
             };
-            let mut trial = Trial::new(&(hall() + &jamb([-12.0, -half]) + &jamb([half, 12.0])), "at = [-2, 0, 0]");
+            let mut trial = Trial::new(
+                &(hall() + &jamb([-12.0, -half]) + &jamb([half, 12.0])),
+                "at = [-2, 0, 0]",
+            );
             let goal = [3.0, 0.0, 11.0];
             assert_eq!(trial.route(goal).is_some(), spare > 0.0, "{spare} to spare at {degrees}°");
             if spare > 0.0 {
@@ -81,7 +86,8 @@ fn a_ledge_takes_the_move_that_its_height_needs() {
         (3.5, EVERY_MOVE, Some("mantle")),
     ] {
         println!("{height} with {settings}");
-        let mut trial = Trial::new(&(hall() + &solid([-4.0, 0.0, 5.1], [4.0, height, 12.0])), settings);
+        let mut trial =
+            Trial::new(&(hall() + &solid([-4.0, 0.0, 5.1], [4.0, height, 12.0])), settings);
         let top = [1.0, height, 10.0];
         let Some(by) = by else {
             assert!(trial.route(top).is_none());
@@ -94,11 +100,16 @@ fn a_ledge_takes_the_move_that_its_height_needs() {
 
 #[test]
 fn a_gap_is_jumped_if_a_run_clears_it() {
-    for (gap, settings, is_cleared) in
-        [(0.9, "", true), (2.0, "", true), (3.4, "", true), (4.6, "", false), (5.5, "moves = ['dash']", true)]
-    {
+    for (gap, settings, is_cleared) in [
+        (0.9, "", true),
+        (2.0, "", true),
+        (3.4, "", true),
+        (4.6, "", false),
+        (5.5, "moves = ['dash']", true),
+    ] {
         println!("{gap} with {settings}");
-        let level = solid([-4.0, -1.0, -2.0], [4.0, 0.0, 3.1]) + &solid([-4.0, -1.0, 3.1 + gap], [4.0, 0.0, 12.0]);
+        let level = solid([-4.0, -1.0, -2.0], [4.0, 0.0, 3.1])
+            + &solid([-4.0, -1.0, 3.1 + gap], [4.0, 0.0, 12.0]);
         let mut trial = Trial::new(&level, settings);
         assert_eq!(trial.route(FAR_END).is_some(), is_cleared);
         if is_cleared {
@@ -109,20 +120,27 @@ fn a_gap_is_jumped_if_a_run_clears_it() {
 
 #[test]
 fn stepping_stones_a_beam_and_a_narrow_ledge_are_crossed() {
-    let banks = solid([-4.0, -1.0, -2.0], [4.0, 0.0, 1.0]) + &solid([-4.0, -1.0, 9.0], [4.0, 0.0, 12.0]);
+    let banks =
+        solid([-4.0, -1.0, -2.0], [4.0, 0.0, 1.0]) + &solid([-4.0, -1.0, 9.0], [4.0, 0.0, 12.0]);
     let stones = [[-0.8, 0.2, 2.6], [0.3, -0.3, 4.9], [-0.7, 0.1, 7.2]];
     let stones = stones.map(|[x, y, z]| solid([x, -3.0, z], [x + 0.6, y, z + 0.6])).concat();
-    let beam = solid([0.0, -0.2, -6.0], [0.1, 0.0, 6.0]) + "at = [0, 0, 5]\nrotation = [0, 17, 0]\n";
-    let ledge = solid([2.3, -1.0, 0.0], [2.45, 0.0, 10.0]) + &solid([2.45, -1.0, 0.0], [3.0, 4.0, 10.0]);
+    let beam =
+        solid([0.0, -0.2, -6.0], [0.1, 0.0, 6.0]) + "at = [0, 0, 5]\nrotation = [0, 17, 0]\n";
+    let ledge =
+        solid([2.3, -1.0, 0.0], [2.45, 0.0, 10.0]) + &solid([2.45, -1.0, 0.0], [3.0, 4.0, 10.0]);
     for (way, jumps) in [(stones, true), (beam, false), (ledge, false)] {
-        let route = Trial::new(&(banks.clone() + &way), if jumps { "" } else { "jump_speed = 0" }).assert_gets_to(FAR_END);
+        let route = Trial::new(&(banks.clone() + &way), if jumps { "" } else { "jump_speed = 0" })
+            .assert_gets_to(FAR_END);
         assert_eq!(route.uses("jump"), jumps);
     }
 }
 
 #[test]
 fn it_prefers_stairs_that_are_near_to_a_jump() {
-    let stairs: String = (1..=4).map(|step| f64::from(step)).map(|it| solid([1.0, 0.0, 3.8 + 0.3 * it], [2.0, 0.18 * it, 6.0])).collect();
+    let stairs: String = (1..=4)
+        .map(|step| f64::from(step))
+        .map(|it| solid([1.0, 0.0, 3.8 + 0.3 * it], [2.0, 0.18 * it, 6.0]))
+        .collect();
     let level = hall() + &solid([-4.0, 0.0, 5.0], [4.0, 0.72, 12.0]) + &stairs;
     assert!(!Trial::new(&level, "").assert_gets_to([0.0, 0.72, 9.0]).uses("jump"));
 }
@@ -136,9 +154,14 @@ fn it_drops_through_a_small_hatch_and_goes_both_ways_through_a_one_way_floor() {
         solid([-4.0, 2.8, z], [x, 3.0, z + 0.6]),
         solid([x + 0.6, 2.8, z], [4.0, 3.0, z + 0.6]),
     ];
-    assert!(Trial::new(&(hall() + &upper.concat()), "at = [0, 3, 0]").assert_gets_to(FAR_END).uses("drop"));
+    assert!(
+        Trial::new(&(hall() + &upper.concat()), "at = [0, 3, 0]")
+            .assert_gets_to(FAR_END)
+            .uses("drop")
+    );
 
-    let mut trial = Trial::new(&(hall() + &solid([-4.0, 0.6, -2.0], [4.0, 0.7, 12.0]) + "one_way = true"), "");
+    let mut trial =
+        Trial::new(&(hall() + &solid([-4.0, 0.6, -2.0], [4.0, 0.7, 12.0]) + "one_way = true"), "");
     assert!(trial.assert_gets_to([0.0, 0.7, 4.0]).uses("jump"));
     assert!(trial.assert_gets_to([0.0, 0.0, 6.0]).uses("drop"));
 }
@@ -150,7 +173,10 @@ fn a_ladder_leads_up_and_down_and_to_a_landing_at_its_side() {
         + &solid([0.6, 2.8, 3.5], [4.0, 3.0, 5.0])
         + "[[level.ladder]]\nmin = [-0.2, 0, 4.9]\nmax = [0.4, 6.4, 5]\n";
     let mut trial = Trial::new(&level, "at = [-3, 0, 0]");
-    trial.navigator = trial.navigator.with_costs(Costs::default().with_move("drop", f64::INFINITY).unwrap()).unwrap();
+    trial.navigator = trial
+        .navigator
+        .with_costs(Costs::default().with_move("drop", f64::INFINITY).unwrap())
+        .unwrap();
     for goal in [[2.0, 6.0, 9.0], [-3.0, 0.0, 0.0], [3.0, 3.0, 4.2], [2.0, 6.0, 9.0]] {
         println!("{goal:?}");
         assert!(trial.assert_gets_to(goal).uses("ladder"));
@@ -180,8 +206,10 @@ fn it_swims_dives_under_a_wall_and_climbs_out() {
 #[test]
 fn it_wades_in_and_out_by_a_beach() {
     let beach = "[level.terrain]\norigin = [-4, 0, -2]\ntile = 2\nheights = [ROWS]\n";
-    let rows = [0.0, 0.0, -1.2, -2.6, -2.6, -0.9, 0.0, 0.0].map(|height| format!("{:?}", [height; 5]));
-    let level = beach.replace("ROWS", &rows.join(",")) + "[[level.water]]\nmin = [-4, -4, -2]\nmax = [4, -0.3, 12]\n";
+    let rows =
+        [0.0, 0.0, -1.2, -2.6, -2.6, -0.9, 0.0, 0.0].map(|height| format!("{:?}", [height; 5]));
+    let level = beach.replace("ROWS", &rows.join(","))
+        + "[[level.water]]\nmin = [-4, -4, -2]\nmax = [4, -0.3, 12]\n";
     assert!(Trial::new(&level, "jump_speed = 0").assert_gets_to([1.0, 0.0, 11.0]).uses("swim"));
 }
 
@@ -216,7 +244,8 @@ impl Mode for Winch {
 #[test]
 fn a_games_own_mode_is_used_where_it_offers_itself() {
     let plain = Trial::new(&(hall() + &solid([-4.0, 0.0, 5.0], [4.0, 4.0, 12.0])), "");
-    let def = CharacterDef::mannequin().with_moves(Moves::default().with_mode(Winch).unwrap()).unwrap();
+    let def =
+        CharacterDef::mannequin().with_moves(Moves::default().with_mode(Winch).unwrap()).unwrap();
     let mut trial = Trial::in_world(World::new(plain.world.level().clone()), &def, [2.0, 0.0, 0.0]);
     assert!(trial.assert_gets_to([1.0, 4.0, 10.0]).uses("winch"));
 }
@@ -238,17 +267,22 @@ fn costs_turn_a_route_aside_or_forbid_it() {
     assert_eq!(sides(usual()), Some(DVec2::ZERO));
     assert!(sides(usual().with_surface(mud, 5.0).unwrap()).unwrap().x < -2.2);
     assert!(sides(usual().with_zone(lava, 5.0).unwrap()).unwrap().y > 3.2);
-    let forbidden = usual().with_surface(mud, f64::INFINITY).unwrap().with_zone(lava, f64::INFINITY).unwrap();
+    let forbidden =
+        usual().with_surface(mud, f64::INFINITY).unwrap().with_zone(lava, f64::INFINITY).unwrap();
     assert_eq!(sides(forbidden.with_move("jump", f64::INFINITY).unwrap()), None);
 
     assert_error(usual().with_move("jump", 0.5), &["factor", "from 1 to 1000"]);
     let misspelt = usual().with_move("jmup", 2.0).unwrap();
-    assert_error(Navigator::new(&CharacterDef::mannequin()).with_costs(misspelt), &["jmup", "jump"]);
+    assert_error(
+        Navigator::new(&CharacterDef::mannequin()).with_costs(misspelt),
+        &["jmup", "jump"],
+    );
 }
 
 #[test]
 fn a_point_in_a_wall_or_off_the_level_gets_a_clear_answer() {
-    let Trial { world, mut navigator, .. } = Trial::new(&(hall() + &wall_with_door([0.0, 0.2], 2.0)), "");
+    let Trial { world, mut navigator, .. } =
+        Trial::new(&(hall() + &wall_with_door([0.0, 0.2], 2.0)), "");
     let (start, in_wall, outside) = ([0.0; 3], [4.5, 1.0, 3.0], [40.0, 0.0, 3.0]);
     for (from, to, reason) in [
         (start, in_wall, NoRoute::GoalBlocked),
@@ -262,7 +296,9 @@ fn a_point_in_a_wall_or_off_the_level_gets_a_clear_answer() {
         assert_eq!(navigator.route(&world, from, to), Err(reason));
     }
     assert!(matches!(navigator.route(&world, start, FAR_END), Err(NoRoute::Unreachable { .. })));
-    for (to, nearest) in [(in_wall, [3.5, 0.0, 3.0]), (outside, [3.5, 0.0, 3.0]), (FAR_END, [1.0, 0.0, 4.5])] {
+    for (to, nearest) in
+        [(in_wall, [3.5, 0.0, 3.0]), (outside, [3.5, 0.0, 3.0]), (FAR_END, [1.0, 0.0, 4.5])]
+    {
         assert!(navigator.nearest(&world, start, to).unwrap().distance(nearest.into()) < 0.01);
     }
     // Its core covers a point that is nearer to a wall than its middle gets.

@@ -79,6 +79,7 @@ fn read(path: &Path, options: &LoadOptions, wants_model: bool) -> surefoot::Resu
             Facts::Scenario(LevelFacts::of_run(&run))
         }
         Some("vox") => level(Blocks::load_vox(path, 1.0)?.into(), "cells"),
+        Some("obj") => mesh(path, options)?,
         Some("png") => {
             level(Terrain::load(path, [0.0; 3], 1.0, 1.0)?.into(), "tiles and grey levels")
         }

@@ -5,6 +5,7 @@ mod controls;
 mod figure;
 mod overlay;
 mod panel;
+mod reach;
 mod recording;
 mod scenery;
 mod session;
@@ -52,7 +53,7 @@ async fn frames(mut session: Session) -> Result<(), CliError> {
             session.step()?;
         }
         view.draw(&session, &switches, seconds);
-        panel::draw(&session, &controls, &switches);
+        panel::draw(&session, &controls, &switches, view.reach.lines());
         next_frame().await;
     }
     Ok(())

@@ -14,14 +14,14 @@ const MARGIN: f32 = 8.0;
 const SHADE: Color = Color::new(0.05, 0.06, 0.09, 0.65);
 const BAR: Color = Color::new(0.25, 0.6, 1.0, 0.7);
 
-pub fn draw(session: &Session, controls: &Controls, switches: &Switches) {
+pub fn draw(session: &Session, controls: &Controls, switches: &Switches, reach: Vec<String>) {
     let notice: Vec<String> = session.notice.lines().map(printable).collect();
     let mut keys = Vec::new();
     if !switches.hides_panel {
         state(session, switches);
         keys = self::keys(session, controls, switches);
     }
-    let lines = [notice, keys].concat();
+    let lines = [reach, notice, keys].concat();
     let top = mq::screen_height() - LINE * lines.len() as f32 - 2.0 * MARGIN;
     block(&lines, top, &[]);
 }
@@ -63,6 +63,7 @@ fn keys(session: &Session, controls: &Controls, switches: &Switches) -> Vec<Stri
         ("2 pose box", switches.pose_box),
         ("3 bones", switches.bones),
         ("4 contacts", switches.contacts),
+        ("5 reach", switches.reach),
     ];
     let shown =
         shown.map(|(name, is_on)| if is_on { format!("[{name}]") } else { name.to_owned() });

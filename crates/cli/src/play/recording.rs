@@ -1,18 +1,17 @@
 //! What the player did, and the scenario file that does it again.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use surefoot::Stance;
 use surefoot::character::Command;
 use surefoot::glam::{DVec2, DVec3};
 use surefoot::scenario::{Input, Run};
-use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{
-    Array, ArrayOfTables, DocumentMut, InlineTable, Item, KeyMut, Table, TableLike, Value, value,
+    Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value, value,
 };
 
-use crate::output::relative;
+use crate::source::Source;
 
 /// One thing that the player does.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,10 +69,7 @@ fn stance(lies: bool) -> Stance {
 }
 
 pub struct Recording {
-    /// The scenario as it was read, and the folder that its paths start from.
-    pub text: String,
-    pub folder: PathBuf,
-    pub model: Option<PathBuf>,
+    pub source: Source,
     /// Each with its time.
     pub orders: Vec<(f64, Order)>,
 }
@@ -90,30 +86,15 @@ impl Recording {
 
     /// The text of a scenario, to be saved at `path`, that ends as `run` stands now.
     pub fn scenario(&self, run: &Run, path: &Path) -> io::Result<String> {
-        let mut file: DocumentMut = self.text.parse().map_err(io::Error::other)?;
-        let mut paths = Paths { folder: &self.folder, saved_at: path, result: Ok(()) };
-        paths.visit_document_mut(&mut file);
-        paths.result?;
+        let (mut file, mut characters) = self.source.moved_to(path)?;
         file["seconds"] = value(run.time());
-
-        let model = self.model.as_deref().map(|model| relative(model, path)).transpose()?;
-        let mut characters = tables(file.remove("character"));
-        if characters.is_empty() {
-            characters.push(Table::new());
-        }
-        for (index, character) in characters.iter_mut().enumerate() {
-            if let Some(model) = &model {
-                character["model"] = value(model);
+        if let Some(hero) = characters.get_mut(0) {
+            for key in ["input", "spawn", "despawn"] {
+                hero.remove(key);
             }
-            if index == 0 {
-                for key in ["input", "spawn", "despawn"] {
-                    character.remove(key);
-                }
-                character["input"] = value(self.inputs());
-            }
+            hero["input"] = value(self.inputs());
         }
         file["character"] = characters.into();
-        file.remove("expect");
         let end = DocumentMut::from(Table::from_iter([("expect", Item::from(ending(run)))]));
         Ok(format!("{file}\n# Where it ended. Put what should have happened in its place.\n{end}"))
     }
@@ -129,12 +110,6 @@ impl Recording {
         lines.set_trailing("\n");
         lines
     }
-}
-
-/// Tables in any of the ways that a file can write them.
-fn tables(item: Option<Item>) -> ArrayOfTables {
-    let one = |item: Item| item.into_table().into_iter().collect();
-    item.unwrap_or_default().into_array_of_tables().unwrap_or_else(one)
 }
 
 fn ending(run: &Run) -> ArrayOfTables {
@@ -153,23 +128,4 @@ fn ending(run: &Run) -> ArrayOfTables {
         table
     };
     run.actors().map(expect).collect()
-}
-
-/// Makes each path of a scenario start from where it is saved.
-struct Paths<'a> {
-    folder: &'a Path,
-    saved_at: &'a Path,
-    result: io::Result<()>,
-}
-
-impl VisitMut for Paths<'_> {
-    fn visit_table_like_kv_mut(&mut self, key: KeyMut, item: &mut Item) {
-        let Some(path) = item.as_str().filter(|_| matches!(key.get(), "file" | "model")) else {
-            return visit_mut::visit_table_like_kv_mut(self, key, item);
-        };
-        match relative(&self.folder.join(path.replace('\\', "/")), self.saved_at) {
-            Ok(path) => *item = value(path),
-            Err(error) => self.result = Err(error),
-        }
-    }
 }

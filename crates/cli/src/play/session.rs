@@ -14,6 +14,7 @@ use super::watch::Watch;
 use crate::built_in::BuiltIn;
 use crate::error::CliError;
 use crate::output::{OutputFile, Terminal};
+use crate::source::Source;
 use crate::timeline;
 
 const RECENT_EVENTS: usize = 8;
@@ -71,7 +72,10 @@ impl Take {
             depth: run.world().level().bounds().map_or(start.y, |bounds| bounds.min.y.min(start.y))
                 - ABYSS,
             clock: FixedStep::new(run.hz())?,
-            recording: Recording { text, folder, model: model.clone(), orders: Vec::new() },
+            recording: Recording {
+                source: Source { text, folder, model: model.clone() },
+                orders: Vec::new(),
+            },
             remark,
             run,
             hero,

@@ -11,6 +11,7 @@ use super::camera::{Camera, Shot};
 use super::controls::Switches;
 use super::figure::Figures;
 use super::overlay::Overlay;
+use super::reach::Reach;
 use super::scenery::Scenery;
 use super::session::Session;
 use super::zones;
@@ -24,6 +25,7 @@ const SHADOW_SIZE: u32 = 512;
 
 pub struct View {
     pub camera: Camera,
+    pub reach: Reach,
     scenery: Option<Scenery>,
     figures: Figures,
     shadows: RenderTarget,
@@ -56,6 +58,7 @@ impl View {
         };
         Ok(Self {
             camera: Camera::behind(session.hero()),
+            reach: Reach::default(),
             scenery: None,
             figures: Figures::default(),
             shadows: mq::render_target(SHADOW_SIZE, SHADOW_SIZE),
@@ -65,7 +68,7 @@ impl View {
     }
 
     pub fn forget_level(&mut self) {
-        self.scenery = None;
+        (self.scenery, self.reach) = Default::default();
     }
 
     pub fn draw(&mut self, session: &Session, switches: &Switches, seconds: f64) {
@@ -99,7 +102,7 @@ impl View {
         self.depth.set_uniform("Sun", sun.matrix());
         skins.draw();
 
-        mq::set_camera(&Camera3D {
+        let camera = Camera3D {
             position: narrow(eye - origin),
             target: narrow(target - origin),
             up: mq::Vec3::Y,
@@ -107,7 +110,8 @@ impl View {
             z_near: near as f32,
             z_far: 2.0 * scenery.range as f32,
             ..Camera3D::default()
-        });
+        };
+        mq::set_camera(&camera);
         mq::clear_background(paint(SKY));
         mq::gl_use_material(&self.lit);
         self.lit.set_texture("Shadows", self.shadows.texture.clone());
@@ -126,7 +130,10 @@ impl View {
         }
         mq::gl_use_default_material();
         Overlay { origin, eye, switches, alpha }.draw(world, &mut self.figures.pose);
+        self.reach.update(session, switches.reach);
+        self.reach.draw(origin);
         zones::draw_clear(world, alpha, origin);
         mq::set_default_camera();
+        self.reach.draw_numbers(origin, camera.matrix());
     }
 }

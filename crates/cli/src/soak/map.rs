@@ -10,6 +10,7 @@ use super::room::{Piece, piece};
 use crate::error::CliError;
 use crate::inspect::standing;
 use crate::names::quoted;
+use crate::source::level_key;
 
 /// Places that the characters of one scenario keep to, so that they meet.
 const NEIGHBOURHOOD: usize = 40;
@@ -23,12 +24,7 @@ pub struct Map {
 
 impl Map {
     pub fn load(path: &Path, loader: &Loader) -> Result<Self, CliError> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let key = match extension.to_str() {
-            Some("vox") => "vox",
-            Some("png") => "terrain",
-            _ => "mesh",
-        };
+        let key = level_key(path);
         let file = quoted(&std::path::absolute(path)?.to_string_lossy());
         let piece = piece(key, format!("file = {file}"));
         let run = loader.parse(&format!("level.{key} = [{{ {} }}]", piece.table))?.start()?;

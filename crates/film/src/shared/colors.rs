@@ -1,7 +1,9 @@
 //! The colours that the GIFs and the window share, in sRGB.
 
 use surefoot::animation::MeshPart;
+use surefoot::body::Name;
 use surefoot::glam::Vec3;
+use surefoot::route::FindingKind;
 
 pub type Color = Vec3;
 
@@ -19,4 +21,26 @@ pub const PROBE: Color = Vec3::new(1.0, 0.25, 0.25);
 
 pub fn of_part(part: &MeshPart) -> Color {
     Vec3::from_slice(&part.color).clamp(Vec3::ZERO, Vec3::ONE).powf(1.0 / 2.2)
+}
+
+pub const TRAP: Color = Vec3::new(0.90, 0.22, 0.25);
+
+/// Of the floor that a move leads to.
+pub fn of_move(name: Name) -> Color {
+    match name.as_str() {
+        "walk" => Vec3::new(0.36, 0.72, 0.48),
+        "crouch" => Vec3::new(0.95, 0.80, 0.30),
+        "prone" => Vec3::new(0.95, 0.55, 0.22),
+        "swim" => WATER,
+        "drop" => Vec3::new(0.66, 0.82, 0.36),
+        "jump" => Vec3::new(0.32, 0.80, 0.84),
+        "ride" => MOVER,
+        "ladder" => Vec3::new(0.76, 0.60, 0.44),
+        "mantle" => Vec3::new(0.58, 0.52, 0.95),
+        _ => Vec3::new(0.92, 0.72, 0.86),
+    }
+}
+
+pub fn of_finding(kind: FindingKind) -> Color {
+    if kind.is_fault() { Vec3::new(1.0, 0.45, 0.45) } else { Vec3::ONE }
 }
