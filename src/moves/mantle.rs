@@ -13,6 +13,8 @@ const REACH: f64 = 0.6;
 const RUN_UP: f64 = 0.3;
 /// Metres over a round limit that a ledge may be, since feet rest a little above their floor.
 const SLACK: f64 = 0.02;
+/// Seconds between two, in which it comes upright.
+const REST: f64 = 0.2;
 /// How much higher above its feet a swimmer reaches: they are far under the surface.
 const SWIMMER_BONUS: f64 = 0.4;
 
@@ -68,7 +70,9 @@ impl Mode for Mantle {
     }
 
     fn try_begin(&self, memory: &mut Memory, step: &mut Step) -> bool {
-        let Some([low, high]) = self.heights(step) else { return false };
+        let [climb_state @ .., rest] = memory.numbers::<15>();
+        *rest = (*rest - step.dt()).max(0.0);
+        let Some([low, high]) = self.heights(step).filter(|_| *rest == 0.0) else { return false };
         let reach = REACH * scale(step) + step.limb_push();
         let run_up =
             RUN_UP * pace(step) * step.velocity().dot(flat(step.wish().normalize_or_zero()));
@@ -90,8 +94,9 @@ impl Mode for Mantle {
             (false, false) => return false,
         };
         let climb = Plan::onto(step, &ledge, attempt).and_then(|plan| plan.begin(step));
-        ClimbOver::write(climb, memory.numbers());
+        ClimbOver::write(climb, climb_state);
         if climb.is_some() {
+            *rest = REST * pace(step);
             step.take_jump();
         } else if is_near {
             step.refuse();

@@ -172,7 +172,9 @@ impl Swim {
         } else {
             ModePose::clip("swim_idle")
         };
-        pose.blend(0.35).pitched(*pitch).sunk(step.settings().stand.height - step.core().size().y)
+        // One that has been limp may be lower than a diver, until it is off the bottom.
+        let height = step.core().size().y.max(leg_room(step));
+        pose.blend(0.35).pitched(*pitch).sunk(step.settings().stand.height - height)
     }
 }
 

@@ -17,6 +17,8 @@ const DROP_COST: f64 = 2.0;
 const STUNT_COST: f64 = 8.0;
 /// What that length is multiplied by.
 const EFFORT: f64 = 1.5;
+/// What a jump costs more if it ends far from its target, as it may not do so again.
+const FLUKE: f64 = 3.0;
 /// In spacings: how far a jump is tried from open floor, from beside a wall, and from a brink at most.
 const REACHES: [f64; 3] = [2.0, 4.0, 32.0];
 /// Likewise: how far below itself a jump aims; and the longest run before one.
@@ -109,6 +111,11 @@ impl Explorer<'_> {
         let is_known = exits.links.iter().any(|(link, _)| link.to == landing);
         let extra = if stunt.name == DROP { DROP_COST } else { STUNT_COST } * agent.spacing;
         let mut factor = agent.costs.of_move(stunt.name) * f64::from(to.weight);
+        factor *= agent.cost_of(stunt.stance);
+        let miss = to.position.distance(stunt.attempt.toward);
+        if stunt.name == JUMP && miss > NEAR_LANDING * agent.spacing {
+            factor *= FLUKE;
+        }
         let mut used: Vec<Name> =
             stunt.tricks.iter().map(|it| it.name).chain(progress.used).collect();
         used.dedup();

@@ -16,6 +16,8 @@ use crate::character::CharacterDef;
 const SEARCH_LIMIT: usize = 100_000;
 /// Spots that a search for the nearest point goes on for, without getting nearer.
 const PATIENCE: usize = 20_000;
+/// Likewise, for one that has come to the side of its goal.
+const DETOUR: usize = 500;
 
 /// Finds routes for one kind of character, by trying each step and stunt with its real body and moves.
 ///
@@ -112,23 +114,32 @@ impl Navigator {
         let limit = self.limit;
         self.explore(layout, |explorer, search| {
             let (start, mut goal) = (explorer.start_at(from)?, explorer.goal_at(to)?);
-            let (toward, patience) = (goal.position, limit);
-            let query = Query {
-                start: start.spot,
-                goal: Some(goal.spot),
-                toward,
-                limit,
-                patience,
-                avoided,
-            };
-            if let Err((spot, was_cut_short)) = search.run(explorer, &query) {
+            let (toward, patience) = (goal.position, DETOUR);
+            // The spot that is nearest to the goal may be out of reach, and another lead there.
+            let mut near = 2.0 * explorer.agent.spacing;
+            loop {
+                let query = Query {
+                    start: start.spot,
+                    goal: Some(goal.spot),
+                    toward,
+                    limit,
+                    patience,
+                    near,
+                    avoided,
+                };
+                let Err((spot, was_cut_short)) = search.run(explorer, &query) else { break };
+                if let Ok(other) = explorer.goal_from(to, |id| search.has_visited(id)) {
+                    goal = other;
+                    break;
+                }
                 let nearest = explorer.graph.spot(spot).position;
-                if was_cut_short {
+                if !was_cut_short {
+                    return Err(NoRoute::Unreachable { nearest });
+                }
+                if near == 0.0 || nearest.distance(toward) >= near {
                     return Err(NoRoute::TooFar { nearest });
                 }
-                // Another spot than the nearest may lead there.
-                let other = explorer.goal_from(to, |id| search.has_visited(id));
-                goal = other.map_err(|_| NoRoute::Unreachable { nearest })?;
+                near = 0.0;
             }
             Ok(explorer.route_along(&start, &search.hops_to(goal.spot), &goal, avoided))
         })
@@ -151,13 +162,14 @@ impl Navigator {
             if !toward.is_finite() {
                 return Err(NoRoute::GoalOffLevel);
             }
-            let patience = if goal.is_some() { limit } else { PATIENCE };
+            let (patience, near) = (if goal.is_some() { limit } else { PATIENCE }, f64::INFINITY);
             let query = Query {
                 start,
                 goal: goal.map(|goal| goal.spot),
                 toward,
                 limit,
                 patience,
+                near,
                 avoided: &[],
             };
             Ok(match search.run(explorer, &query) {

@@ -58,6 +58,8 @@ pub(super) struct Query<'a> {
     /// The most spots to visit: in all, and since it last got nearer.
     pub limit: usize,
     pub patience: usize,
+    /// Metres from where it heads, within which that patience counts.
+    pub near: f64,
     pub avoided: &'a [DVec3],
 }
 
@@ -91,17 +93,16 @@ impl Search {
                 (nearest, least, found_at) = (id, distance, visited);
             }
             visited += 1;
-            if visited > query.limit || visited - found_at > query.patience {
+            let is_spent = visited - found_at > query.patience && least < query.near * query.near;
+            if visited > query.limit || is_spent {
                 return Err((nearest, true));
             }
             let links = explorer.links(id);
             self.visits.resize(explorer.graph.len(), Visit::default());
             for index in links {
                 let link = explorer.graph.link(index);
-                let mut cost = cost.saturating_add(link.cost.into());
-                if explorer.is_avoided(link.to, query.avoided) {
-                    cost = cost.saturating_add(AVOIDED);
-                }
+                let penalty = AVOIDED * explorer.times_avoided(link.to, query.avoided);
+                let cost = cost.saturating_add(u32::from(link.cost) + penalty);
                 let visit = &mut self.visits[link.to.index()];
                 if visit.stamp != self.stamp || cost < visit.cost {
                     *visit = Visit { stamp: self.stamp, cost, from: id, link: index as u32 };
@@ -136,10 +137,11 @@ impl Search {
 
 impl Explorer<'_> {
     #[inline]
-    fn is_avoided(&self, id: SpotId, avoided: &[DVec3]) -> bool {
-        avoided
-            .iter()
-            .any(|point| point.distance(self.graph.spot(id).position) < self.agent.spacing)
+    fn times_avoided(&self, id: SpotId, avoided: &[DVec3]) -> u32 {
+        let is_near = |point: &DVec3| {
+            (point - self.graph.spot(id).position).abs().max_element() < 1.1 * self.agent.spacing
+        };
+        avoided.iter().filter(|point| is_near(point)).count() as u32
     }
 
     pub fn is_in_range(&self, point: DVec3) -> bool {
@@ -396,7 +398,7 @@ impl Explorer<'_> {
         for done in 0..count as u32 {
             let (links, spot) = (self.links(at), self.graph.spot(at));
             let is_alike = spot.stance == last.stance && spot.weight == last.weight;
-            if !self.graph.is_open(at) || !is_alike || self.is_avoided(at, avoided) {
+            if !self.graph.is_open(at) || !is_alike || self.times_avoided(at, avoided) > 0 {
                 return false;
             }
             let after = |done: u32| (cells * (f64::from(done) / count)).round().as_ivec2();

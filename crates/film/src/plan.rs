@@ -165,7 +165,7 @@ impl Plan {
             // Higher is lighter, so that stairs and ledges show.
             let light =
                 0.75 + 0.25 * ((patch.position.y - low + 1e-3) / (high - low + 1e-3)) as f32;
-            let half = survey.spacing * if patch.area > 0.0 { 0.5 } else { 0.25 };
+            let half = survey.spacing * if patch.area > 0.0 { 0.5 } else { 0.4 };
             let [from, to] = [-half, half].map(|offset| panel.pixel(patch.position.xz() + offset));
             self.fill(from, to, color * light);
         }

@@ -122,7 +122,9 @@ pub(in crate::body) fn push(
     // Between walls that close in, a little more room can be a long way off.
     let swing = last.map_or(0.0, |last| now.growth_since(&last));
     let pace = travel.length() + catch_up;
-    let follower = motor.follower(scene, start, pace, swing).ok_or(LeftBehind { catch_up })?;
+    // With no follower, some of the lead's travel was only to make room for a wider core.
+    let follower =
+        motor.follower(scene, start, pace, swing).ok_or(LeftBehind { catch_up: ease })?;
     let mut body = follower.reach(desired);
     if let Some(reached) = body.map(|body| follower.offset_of(body)) {
         // What is no wall, such as the foot of a bank, can still turn a push aside. At rest that must

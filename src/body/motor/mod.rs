@@ -13,6 +13,7 @@ mod vertical;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use self::slide::Obstacle;
 use self::sweeper::{Lead, Place, SlopeLimit, Sweeper};
 use super::{BodySettings, Contact, Core, Stance};
 use crate::base::check::{MAX_SPEED, tame_speed};
@@ -230,7 +231,18 @@ impl Motor {
         let retreat =
             if matches!(wall.owner, Owner::Mover(_) | Owner::External(_)) { retreat } else { 0.0 };
         let before = self.velocity.total();
-        self.velocity.clip(|velocity| slide.clip(velocity, retreat));
+        let conveyor =
+            self.ground().map_or(DVec2::ZERO, |it| scene.conveyed(it.owner, it.surface, 1.0));
+        if conveyor == DVec2::ZERO {
+            self.velocity.clip(|velocity| slide.clip(velocity, retreat));
+        } else {
+            // It keeps the pace that holds it there against the belt, or it would be carried off and come back.
+            for Obstacle { normal, .. } in slide.earlier.into_iter().chain([slide.obstacle]) {
+                let kept = retreat + conveyor.dot(normal).max(0.0);
+                self.velocity
+                    .clip(|velocity| velocity - normal * (velocity.dot(normal) + kept).min(0.0));
+            }
+        }
         self.lost += before - self.velocity.total();
         self.wall = Some(wall);
         if wish != DVec2::ZERO {

@@ -170,7 +170,8 @@ impl Animator {
     /// Whether locomotion must wait to take over from an action: it has no room, and is taller.
     #[inline]
     pub(super) fn must_stay_low(&self, context: &AnimatorContext) -> bool {
-        if !self.locomotion.has_given_way() {
+        // A mode's own clip fits the core that the mode has.
+        if !self.locomotion.has_given_way() || context.body.mode_pose().is_some() {
             return false;
         }
         let Some(headroom) = self.headroom else {

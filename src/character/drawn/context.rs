@@ -203,6 +203,15 @@ impl DrawContext<'_> {
         lift
     }
 
+    /// Metres: about the most that its pose can be tall, by the clips that show.
+    pub(super) fn clips_height(&self) -> f64 {
+        let mut height = 0.0;
+        self.animator.controller.stack().for_each_share(&self.def.rig, |clip, share| {
+            height += share * self.def.clips[clip.index()].height;
+        });
+        height
+    }
+
     /// A swimmer that has found its feet is still afloat, until it has stood up. One that plays a
     /// stroke as an action is not.
     pub(super) fn is_afloat(&self, was_afloat: bool) -> bool {

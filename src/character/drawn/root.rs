@@ -101,7 +101,8 @@ impl Root {
                 // A slope may have begun within the tick.
                 let rise = rest.gradient.dot(moved.xz());
                 let stair = body.settings().step_height.min(STAIR_SPEED * def.pace * dt);
-                rise.clamp((moved.y - stair).min(0.0), (moved.y + stair).max(0.0)) / dt
+                let walked = if self.support.is_some_and(is_on_ground) { moved.y } else { 0.0 };
+                rise.clamp((walked - stair).min(0.0), (walked + stair).max(0.0)) / dt
             }
             Support::Grab | Support::Hands => 0.0,
             _ => moved.y / dt,
@@ -126,7 +127,7 @@ impl Root {
         // legs do not take it over.
         let mut jump = moved.y + body.motor.tucked - climb * dt;
         if is_on_ground(support) && !is_on_ground(before) && jump < 0.0 {
-            let fall = jump.max(self.climb.min(0.0) * dt);
+            let fall = jump.max(self.climb.min(body.motor.lost.y).min(0.0) * dt);
             jump += fall.max(self.eased.velocity.min(0.0) * dt) - fall;
         }
         self.eased.value -= jump;
@@ -164,9 +165,11 @@ impl Root {
             if matches!(support, Support::Grab | Support::Hands) { over } else { excess(core) };
         let gentle = DUCK_SPEED * context.def.pace * context.dt;
         if drop > gentle && !matches!(support, Support::Grab | Support::Hands) {
-            // The core comes under a roof before the head does, which gives it a moment.
+            // The core comes under a roof before the head does, and a pose may be lower than its core.
             let rim = (core.size() * 0.3).with_y(0.0);
-            drop = excess(Aabb::new(core.min + rim, core.max - rim)).max(gentle);
+            let top = core.max.y.min(core.min.y + context.clips_height());
+            let head = Aabb::new(core.min + rim, (core.max - rim).with_y(top));
+            drop = excess(head).max(gentle);
         }
         if drop > 0.0 {
             self.eased.value -= drop;

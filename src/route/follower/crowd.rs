@@ -141,6 +141,13 @@ pub(super) fn is_taken(point: DVec3, senses: &Senses) -> bool {
     neighbours(senses, way.length()).iter().any(is_there)
 }
 
+/// Where those around it stand who are going nowhere.
+pub(super) fn bystanders(senses: &Senses) -> Vec<DVec3> {
+    let near = neighbours(senses, SIGHT * senses.character.body().core().size().x);
+    let still = near.iter().filter(|it| it.wish == DVec2::ZERO);
+    still.filter_map(|it| Some(senses.characters.get(it.id)?.position())).collect()
+}
+
 impl Manners {
     pub fn is_in_company(&self) -> bool {
         self.company > 0.0

@@ -274,7 +274,11 @@ impl Follower {
             return;
         }
         (self.planned, self.waited) = (Some(now), 0.0);
-        match navigator.route_avoiding(senses.layout, senses.position, self.goal, &self.avoided) {
+        let mut avoided = self.avoided.clone();
+        if self.trip.as_ref().is_some_and(Trip::is_held_up) {
+            avoided.extend(crowd::bystanders(senses));
+        }
+        match navigator.route_avoiding(senses.layout, senses.position, self.goal, &avoided) {
             Ok(route) => {
                 self.trip = Some(Trip::new(route, self.trip.take(), senses));
                 self.status = Status::Going;

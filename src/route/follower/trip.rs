@@ -299,6 +299,10 @@ impl Trip {
         (self.crowded > CROWD_PATIENCE).then_some(Turn::Lost(Some(ahead)))
     }
 
+    pub fn is_held_up(&self) -> bool {
+        self.stalled > 0.0 && self.crowded > 0.0
+    }
+
     /// Whether others have jostled it for so long that its leg may no longer be clear.
     pub fn is_adrift(&mut self) -> bool {
         let is_adrift = self.stalled > PATIENCE[1] && !self.manners.is_giving_way();
@@ -403,7 +407,7 @@ impl Trip {
     fn do_stunt(&mut self, navigator: &Navigator, senses: &Senses) -> Option<Turn> {
         let (agent, body) = (&navigator.agent, senses.character.body());
         let end = &self.route.waypoints[self.next];
-        let (stunt, landing) = (end.stunt.as_deref()?, end.position);
+        let stunt = end.stunt.as_deref()?;
         if let StuntPhase::UnderWay(progress) = &mut self.stunt {
             let outcome = match stunt.steer(progress, body, senses.dt) {
                 Ok(controls) => return Some(Turn::Go(controls)),
@@ -414,7 +418,7 @@ impl Trip {
             (self.nearest, self.stalled) = (f64::MAX, 0.0);
             let has_landed =
                 outcome == Outcome::Landed && is_near(end, senses.position, navigator, senses);
-            return (!has_landed).then_some(Turn::Lost(Some(landing)));
+            return (!has_landed).then_some(Turn::Lost(Some(stunt.start)));
         }
 
         let (start, stance, way) =
@@ -426,7 +430,7 @@ impl Trip {
             return None;
         }
         if is_ready && body.velocity().length() < near {
-            return Some(Turn::Lost(Some(landing)));
+            return Some(Turn::Lost(Some(start)));
         }
         let (acceleration, conveyor) = self.traction(navigator, senses);
         let wish = approach(way, senses.speed, acceleration, senses.dt);

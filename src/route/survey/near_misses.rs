@@ -19,7 +19,7 @@ const NEARLY: f64 = 0.7;
 const TOO_HIGH: f64 = 0.7;
 /// Spots of the floor that is closed off that are counted, at most; and that make it worth a finding.
 const MAX_COUNTED: usize = 400;
-const WORTH: f64 = 2.0;
+const WORTH: f64 = 3.0;
 /// How often a range is halved, to measure a size.
 const HALVINGS: usize = 12;
 

@@ -134,7 +134,7 @@ fn in_cluttered_rooms() {
 fn on_real_maps() {
     let mut tally = Tally::default();
     for (file, start) in
-        [("zdm2.glb", [-6.9, -2.3, -25.4]), ("ecctrl_test_map.glb", [0.0, 2.0, 0.0])]
+        [("zdm2.glb", [-6.9, -2.3, -25.4]), ("ecctrl_test_map.glb", [-6.67, 0.0, 143.33])]
     {
         let level = Level::from(Mesh::load(corpus(&format!("levels/{file}"))).unwrap());
         for settings in ["", EVERY_MOVE] {

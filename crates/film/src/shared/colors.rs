@@ -32,7 +32,7 @@ pub fn of_move(name: Name) -> Color {
         "crouch" => Vec3::new(0.95, 0.80, 0.30),
         "prone" => Vec3::new(0.95, 0.55, 0.22),
         "swim" => WATER,
-        "drop" => Vec3::new(0.66, 0.82, 0.36),
+        "drop" => Vec3::new(0.84, 0.88, 0.72),
         "jump" => Vec3::new(0.32, 0.80, 0.84),
         "ride" => MOVER,
         "ladder" => Vec3::new(0.76, 0.60, 0.44),
