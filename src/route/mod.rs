@@ -40,6 +40,6 @@ mod waypoints;
 pub use costs::Costs;
 pub use follower::{Follower, Status};
 pub use layout::Layout;
-pub use navigator::Navigator;
+pub use navigator::{Navigator, Navigators};
 pub use survey::{Finding, FindingKind, Patch, Survey};
 pub use waypoints::{NoRoute, Route, Waypoint};

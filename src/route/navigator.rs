@@ -1,5 +1,7 @@
 //! The route finder of one kind of character.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::agent::{Agent, DROP, JUMP, RIDE};
@@ -202,5 +204,43 @@ impl Navigator {
         let Self { agent, graph, search, stand_ins, .. } = self;
         let scenery = &Scenery::new(layout, stand_ins, agent.filter.layers);
         work(&mut Explorer { graph, agent, scenery }, search)
+    }
+}
+
+/// A [`Navigator`] for each kind of character, made when it is first asked for.
+#[derive(Clone, Debug)]
+pub struct Navigators {
+    all: Vec<Navigator>,
+    limit: usize,
+}
+
+impl Default for Navigators {
+    fn default() -> Self {
+        Self::with_search_limit(SEARCH_LIMIT)
+    }
+}
+
+impl Navigators {
+    pub(crate) fn with_search_limit(limit: usize) -> Self {
+        Self { all: Vec::new(), limit }
+    }
+
+    /// That of a kind.
+    pub fn of(&mut self, def: &CharacterDef) -> &mut Navigator {
+        let index =
+            self.all.iter().position(|it| Arc::ptr_eq(&it.def().0, &def.0)).unwrap_or_else(|| {
+                self.insert(Navigator::new(def).with_search_limit(self.limit));
+                self.all.len() - 1
+            });
+        &mut self.all[index]
+    }
+
+    /// Sets that of its kind, such as one with other costs. Those of kinds that are gone are dropped.
+    pub fn insert(&mut self, navigator: Navigator) {
+        let is_kept = |def: &CharacterDef| {
+            Arc::strong_count(&def.0) > 1 && !Arc::ptr_eq(&def.0, &navigator.def().0)
+        };
+        self.all.retain(|other| is_kept(other.def()));
+        self.all.push(navigator);
     }
 }

@@ -13,13 +13,13 @@ use super::checks::schedule::Schedule;
 use super::checks::stops::Stops;
 use super::names::{Directory, Names};
 use super::rollback::{Game, Rollback};
-use super::script::{Navigators, Script};
+use super::script::Script;
 use super::{Actor, Failure, Input, Probe, Report, Scenario, limits};
 use crate::Result;
 use crate::base::check;
 use crate::base::slots::CharacterId;
 use crate::character::CharacterDef;
-use crate::route::Status;
+use crate::route::{Navigators, Status};
 use crate::world::World;
 
 /// Failures after so many have no causes and no side view.

@@ -16,7 +16,7 @@ use crate::animation::PlayId;
 use crate::base::slots::CharacterId;
 use crate::character::{Character, CharacterDef, Command};
 use crate::collision::{MoverId, TriggerId};
-use crate::route::{Follower, Navigator, Status};
+use crate::route::{Follower, Navigators, Status};
 use crate::world::World;
 
 /// Spots that one search may visit: a scenario can wait for a true answer.
@@ -59,21 +59,6 @@ pub(super) struct Progress {
     /// The last follower of each that has one.
     pub followers: BTreeMap<usize, Follower>,
     cues_given: usize,
-}
-
-/// One for each kind of character that has needed one.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Navigators(Vec<Navigator>);
-
-impl Navigators {
-    pub fn of(&mut self, def: &CharacterDef) -> &mut Navigator {
-        let known = self.0.iter().position(|it| Arc::ptr_eq(&it.def().0, &def.0));
-        let index = known.unwrap_or_else(|| {
-            self.0.push(Navigator::new(def).with_search_limit(SEARCH_LIMIT));
-            self.0.len() - 1
-        });
-        &mut self.0[index]
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -151,7 +136,7 @@ impl Script {
             mover_travel: 0.0,
             actors,
             defs,
-            navigators: Navigators::default(),
+            navigators: Navigators::with_search_limit(SEARCH_LIMIT),
             movers,
             triggers,
             cues,

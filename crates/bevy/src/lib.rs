@@ -7,6 +7,7 @@ mod callback;
 mod character;
 mod convert;
 mod disabled;
+mod follower;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod joints;
@@ -32,6 +33,7 @@ pub use self::assets::{CharacterAsset, LevelAsset};
 pub use self::avian::{CharacterProxy, ProxyOf, SurefootAvianPlugin, collider_of};
 pub use self::callback::AnimationCallback;
 pub use self::character::{Character, CharacterEvent, CharacterInput, CharacterMoves};
+pub use self::follower::{Follower, Navigators};
 #[cfg(feature = "gizmos")]
 pub use self::gizmos::{SurefootGizmos, SurefootGizmosPlugin};
 pub use self::level::LevelGeometry;
@@ -44,7 +46,7 @@ pub use self::zone::LevelZone;
 pub mod prelude {
     pub use crate::{
         AnimationCallback, Character, CharacterEvent, CharacterInput, CharacterMoves,
-        LevelGeometry, LevelSurface, LevelZone, MANNEQUIN, Mover, Simulation, SurefootPlugin,
+        Follower, LevelGeometry, LevelSurface, LevelZone, MANNEQUIN, Mover, Simulation, SurefootPlugin,
         SurefootSystems,
     };
 }
@@ -80,10 +82,12 @@ impl Plugin for SurefootPlugin {
         let draw = (character::place, mover::place, joints::bind, joints::pose);
         app.add_plugins(assets::plugin)
             .init_resource::<Simulation>()
+            .init_resource::<Navigators>()
             .init_resource::<zone::Zones>()
             .init_resource::<meshes::KeptMeshes>()
             .add_observer(character::forget)
             .add_observer(character::forget_moves)
+            .add_observer(follower::stop)
             .add_observer(level::forget)
             .add_observer(joints::unbind)
             .add_systems(Last, meshes::keep.run_if(resource_exists::<Assets<Mesh>>))

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use surefoot::collision::{Geometry, Owner};
 
 use crate::callback::Callbacks;
+use crate::follower::Followers;
 use crate::{CharacterEvent, Simulation, character, disabled, level, mover, zone};
 
 /// Another plugin ticks the world, in its physics scene.
@@ -17,6 +18,7 @@ pub struct Ticker<'w, 's> {
     commands: Commands<'w, 's>,
     simulation: ResMut<'w, Simulation>,
     callbacks: Callbacks<'w, 's>,
+    followers: Followers<'w, 's>,
 }
 
 /// The systems that bring what has changed into the world, before a tick.
@@ -31,7 +33,8 @@ pub fn tick(mut ticker: Ticker, time: Res<Time>) -> Result {
 
 impl Ticker<'_, '_> {
     pub fn tick(&mut self, scene: Option<&dyn Geometry>, dt: f64) -> Result {
-        let Self { commands, simulation, callbacks } = self;
+        let Self { commands, simulation, callbacks, followers } = self;
+        followers.steer(simulation, scene, dt);
         let mut callback = callbacks.for_tick(simulation);
         let tick = simulation.prepare_tick(dt).callback(&mut callback);
         match scene {

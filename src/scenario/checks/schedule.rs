@@ -9,8 +9,9 @@ use super::judge::{Judge, Topic};
 use super::looks::LooksMeter;
 use super::reach;
 use super::report::Mismatch;
+use crate::route::Navigators;
 use crate::scenario::Actor;
-use crate::scenario::script::{Navigators, Script};
+use crate::scenario::script::Script;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {

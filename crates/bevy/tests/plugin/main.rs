@@ -5,6 +5,7 @@ mod avian;
 mod callback;
 mod disabled;
 mod files;
+mod follower;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod meshes;

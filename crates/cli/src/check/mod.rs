@@ -6,10 +6,9 @@ mod report;
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use surefoot::glam::DVec3;
-use surefoot::route::Navigator;
+use surefoot::route::Navigators;
 use surefoot::scenario::{Loader, Run};
 use surefoot::{LoadOptions, Printable};
 use surefoot_film::Plan;
@@ -77,11 +76,10 @@ pub fn check(
         .map(|folder| Demonstrator::new(folder, &source, &loader, &guard));
     let demonstrator = demonstrator.transpose()?;
 
-    let (mut plan, mut reports, mut navigators) = (Plan::default(), Vec::new(), HashMap::new());
+    let (mut plan, mut reports, mut navigators) =
+        (Plan::default(), Vec::new(), Navigators::default());
     for (index, (name, def, start)) in run.starts().enumerate() {
-        // Those of one kind have one rig between them.
-        let navigator =
-            navigators.entry(Arc::as_ptr(def.rig())).or_insert_with(|| Navigator::new(def));
+        let navigator = navigators.of(def);
         let (start, progress) = (from.unwrap_or(start), Progress::new(1));
         let survey =
             navigator.survey(run.world(), start, |done, known| progress.show_of(done, known));

@@ -9,6 +9,7 @@ use rapier3d::prelude::*;
 use surefoot::character::Proxy;
 use surefoot::collision::{Aabb, Blocks, CollisionFilter, Layers};
 use surefoot::glam::DVec3;
+use surefoot::route::{Follower, Navigator, Status};
 use surefoot::{Character, CharacterDef, CharacterId, EventKind, World};
 use surefoot_rapier::{Link, Scene, collider_of};
 
@@ -464,4 +465,19 @@ fn the_scene_is_as_it_was_without_the_links_bodies_and_they_are_made_again() {
     game.run(0.1);
     assert!(game.link.bodies().eq(game.link.body_of(game.hero)));
     assert_eq!(game.physics.bodies.len(), 1);
+}
+
+#[test]
+fn a_follower_goes_round_a_fixed_collider_and_under_another() {
+    let mut game = Game::new(60.0, [0.0; 3]);
+    game.fix(ColliderBuilder::cuboid(3.0, 1.5, 0.25), [0.0, 1.5, 3.0]);
+    game.fix(ColliderBuilder::cuboid(60.0, 1.0, 0.5), [0.0, 2.25, 5.0]);
+    let (mut navigator, goal) = (Navigator::new(game.hero().def()), DVec3::new(0.0, 0.0, 8.0));
+    let mut follower = Follower::new(goal);
+    game.watch(12.0, |Game { physics, world, link, hero }| {
+        let scene = Scene::from(physics);
+        let input = follower.steer_in(&mut navigator, world, &link.geometry(&scene), *hero, 1.0 / 60.0);
+        world[*hero].apply(&input).unwrap();
+    });
+    assert!(follower.status() == Status::Arrived && game.hero().position().distance(goal) < 0.05);
 }
