@@ -23,7 +23,8 @@
 //! Units are metres, seconds and radians. Y is up, and a character at yaw 0 faces +Z.
 //!
 //! [`animation`], [`collision`] and [`body`] each work alone. [`character`] joins them, [`world`]
-//! ticks and saves many characters, [`moves`] has ladders, mantling and the like, and [`scenario`] turns a run into a test.
+//! ticks and saves many characters, [`moves`] has ladders, mantling and the like, [`route`] finds
+//! ways through a level, and [`scenario`] turns a run into a test.
 
 pub mod animation;
 pub mod body;
@@ -73,6 +74,8 @@ mod manual {
     struct Moves;
     #[doc = include_str!("../docs/networking.md")]
     struct Networking;
+    #[doc = include_str!("../docs/routes.md")]
+    struct Routes;
     #[doc = include_str!("../docs/scenarios.md")]
     struct Scenarios;
     #[doc = include_str!("../docs/solver.md")]

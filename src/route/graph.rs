@@ -52,6 +52,7 @@ pub(super) struct Exits {
     pub links: Vec<(Link, Option<Stunt>)>,
     /// The first eight lead straight to the lattice points around it, in [order](super::links::AROUND).
     pub is_open: bool,
+    pub may_jump: bool,
     /// To walk toward this is to fall out of the world.
     pub leak: Option<DVec3>,
 }
@@ -68,8 +69,16 @@ struct LinkRange {
     first: u32,
     count: u8,
     is_open: bool,
+    may_jump: bool,
     /// The least and greatest cells that were looked at to find them, from the spot's own.
     seen: [[i16; 3]; 2],
+}
+
+impl LinkRange {
+    #[inline]
+    fn indices(self) -> Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.count)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +108,8 @@ pub(super) struct Graph {
     tile_at: FxHashMap<IVec3, u32>,
     nodes: Vec<Node>,
     links: Vec<Link>,
+    /// Those of the spots that have been asked for them.
+    jumps: FxHashMap<SpotId, LinkRange>,
     /// By the index of their link.
     stunts: FxHashMap<usize, Stunt>,
     leaks: FxHashMap<SpotId, DVec3>,
@@ -138,6 +149,11 @@ impl Graph {
     /// These are known once its links are.
     pub fn is_open(&self, id: SpotId) -> bool {
         self.nodes[id.index()].links.is_some_and(|links| links.is_open)
+    }
+
+    #[inline]
+    pub fn may_jump(&self, id: SpotId) -> bool {
+        self.nodes[id.index()].links.is_some_and(|links| links.may_jump)
     }
 
     pub fn leak(&self, id: SpotId) -> Option<DVec3> {
@@ -185,7 +201,7 @@ impl Explorer<'_> {
         found
     }
 
-    /// The indices of a spot's links.
+    /// The indices of a spot's links, but for its jumps.
     #[inline]
     pub fn links(&mut self, id: SpotId) -> Range<usize> {
         let tile = self.graph.nodes[id.index()].tile as usize;
@@ -193,15 +209,35 @@ impl Explorer<'_> {
             self.graph.tiles[tile].seen_checked = self.graph.edition;
             self.check_tiles(self.graph.tiles[tile].seen);
         }
-        let links = self.graph.nodes[id.index()].links.unwrap_or_else(|| self.make_links(id));
-        links.first as usize..links.first as usize + usize::from(links.count)
+        self.graph.nodes[id.index()].links.unwrap_or_else(|| self.make_links(id)).indices()
+    }
+
+    /// Those of its jumps.
+    pub fn jumps(&mut self, id: SpotId) -> Range<usize> {
+        self.links(id);
+        if !self.graph.may_jump(id) {
+            return 0..0;
+        }
+        let known = self.graph.jumps.get(&id).copied();
+        let jumps =
+            known.unwrap_or_else(|| self.store(id, |explorer| explorer.find_jumps(id, &|_| true)));
+        self.graph.jumps.insert(id, jumps);
+        jumps.indices()
     }
 
     #[inline(never)]
     fn make_links(&mut self, id: SpotId) -> LinkRange {
+        self.graph.leaks.remove(&id);
+        self.graph.jumps.remove(&id);
+        let links = self.store(id, |explorer| explorer.find_exits(id));
+        *self.graph.nodes[id.index()].links.insert(links)
+    }
+
+    /// Keeps the links that are found, with what was looked at to find them.
+    fn store(&mut self, id: SpotId, find: impl FnOnce(&mut Self) -> Exits) -> LinkRange {
         let position = self.graph.spot(id).position;
         self.scenery.seen.set(None);
-        let mut exits = self.find_exits(id);
+        let mut exits = find(self);
         let seen = self.scenery.seen.take().unwrap_or(Aabb::new(position, position));
         let (own, far) = (self.cell_of(position), IVec3::splat(i16::MAX.into()));
         let seen =
@@ -214,15 +250,14 @@ impl Explorer<'_> {
             first: graph.links.len() as u32,
             count: exits.links.len() as u8,
             is_open: exits.is_open,
+            may_jump: exits.may_jump,
             seen: seen.map(|cell| (cell - own).as_i16vec3().to_array()),
         };
         for (link, stunt) in exits.links {
             graph.stunts.extend(stunt.map(|stunt| (graph.links.len(), stunt)));
             graph.links.push(link);
         }
-        graph.leaks.remove(&id);
         graph.leaks.extend(exits.leak.map(|toward| (id, toward)));
-        graph.nodes[id.index()].links = Some(links);
         let all = &mut graph.tiles[graph.nodes[id.index()].tile as usize].seen;
         *all = [all[0].min(seen[0]), all[1].max(seen[1])];
         links
@@ -307,16 +342,23 @@ impl Explorer<'_> {
     fn forget_links_that_saw(&mut self, changed: [IVec3; 2]) {
         let meets =
             |[min, max]: [IVec3; 2]| min.cmple(changed[1]).all() && max.cmpge(changed[0]).all();
-        let Graph { tiles, nodes, garbage, .. } = &mut *self.graph;
+        let Graph { tiles, nodes, jumps, garbage, .. } = &mut *self.graph;
         for tile in tiles.iter().filter(|tile| meets(tile.seen)) {
             let [first, last] = cells_of(tile.key);
             for cell in between(first, last) {
                 let Some(Some(made)) = tile.cells.get(slot(cell)) else { continue };
-                for node in &mut nodes[made.first as usize..][..made.count.into()] {
-                    let saw = |links: &mut LinkRange| {
-                        meets(links.seen.map(|it| cell + IVec3::from(it.map(i32::from))))
-                    };
-                    *garbage += node.links.take_if(saw).map_or(0, |links| usize::from(links.count));
+                let saw = |links: &LinkRange| {
+                    meets(links.seen.map(|it| cell + IVec3::from(it.map(i32::from))))
+                };
+                for id in (made.first..).take(made.count.into()).map(SpotId) {
+                    let links = nodes[id.index()].links.take_if(|links| saw(links));
+                    let jumps =
+                        jumps.get(&id).is_some_and(saw).then(|| jumps.remove(&id)).flatten();
+                    *garbage += links
+                        .into_iter()
+                        .chain(jumps)
+                        .map(|it| usize::from(it.count))
+                        .sum::<usize>();
                 }
             }
         }

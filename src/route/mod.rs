@@ -27,6 +27,7 @@ mod agent;
 mod costs;
 mod follower;
 mod graph;
+mod jumps;
 mod layout;
 mod leaps;
 mod links;

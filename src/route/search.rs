@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use glam::{DVec3, Vec3Swizzles};
 
@@ -22,6 +23,8 @@ const GREED: f64 = 1.2;
 const DEEPEST: f64 = 4.0;
 /// What a spot costs more, for one who has failed to get through there.
 const AVOIDED: u32 = 100 * UNIT as u32;
+/// What a route must have come to cost more than a spot promised, before its jumps are looked at.
+const RELUCTANCE: u32 = 8 * UNIT as u32;
 /// In spacings from the origin. Cells are counted in 32 bits.
 const FURTHEST: f64 = 1e9;
 
@@ -49,6 +52,9 @@ pub(super) struct Search {
     stamp: u32,
     /// By estimate and then by age, which does not depend on how spots happen to be numbered.
     open: BinaryHeap<(Reverse<u32>, u32, SpotId)>,
+    /// The spots whose jumps have been put off, by estimate and then by age, each with its cost.
+    put_off: BinaryHeap<(Reverse<u32>, u32, SpotId, u32)>,
+    age: u32,
 }
 
 pub(super) struct Query<'a> {
@@ -71,15 +77,28 @@ impl Search {
     pub fn run(&mut self, explorer: &mut Explorer, query: &Query) -> Result<(), (SpotId, bool)> {
         self.stamp += 1;
         self.open.clear();
+        self.put_off.clear();
+        self.age = 0;
         self.visits.resize(explorer.graph.len(), Visit::default());
         self.visits[query.start.index()] =
             Visit { stamp: self.stamp, cost: 0, from: query.start, link: 0 };
         self.open.push((Reverse(0), 0, query.start));
-        let scale = GREED * UNIT / explorer.agent.spacing;
         let (mut nearest, mut least, mut found_at) = (query.start, f64::INFINITY, 0);
-        let (mut visited, mut age) = (0, 0);
+        let mut visited = 0;
 
-        while let Some((_, _, id)) = self.open.pop() {
+        loop {
+            let best = self.open.peek().map(|entry| entry.0);
+            if let Some(&(_, _, id, cost)) =
+                self.put_off.peek().filter(|entry| Some(entry.0) > best)
+            {
+                self.put_off.pop();
+                let jumps = explorer.jumps(id);
+                self.follow(explorer, query, (id, cost), jumps);
+                continue;
+            }
+            let Some((Reverse(estimate), age, id)) = self.open.pop() else {
+                return Err((nearest, false));
+            };
             // One that is done with is marked by a cost that nothing can better.
             let cost = std::mem::take(&mut self.visits[id.index()].cost);
             if cost == 0 && id != query.start {
@@ -98,22 +117,37 @@ impl Search {
                 return Err((nearest, true));
             }
             let links = explorer.links(id);
-            self.visits.resize(explorer.graph.len(), Visit::default());
-            for index in links {
-                let link = explorer.graph.link(index);
-                let penalty = AVOIDED * explorer.times_avoided(link.to, query.avoided);
-                let cost = cost.saturating_add(u32::from(link.cost) + penalty);
-                let visit = &mut self.visits[link.to.index()];
-                if visit.stamp != self.stamp || cost < visit.cost {
-                    *visit = Visit { stamp: self.stamp, cost, from: id, link: index as u32 };
-                    let way = (explorer.graph.spot(link.to).position - query.toward).xz().abs();
-                    let left = (way.max_element() + 0.42 * way.min_element()) * scale;
-                    age += 1;
-                    self.open.push((Reverse(cost.saturating_add(left as u32)), age, link.to));
-                }
+            self.follow(explorer, query, (id, cost), links);
+            if explorer.graph.may_jump(id) {
+                self.put_off.push((Reverse(estimate.saturating_add(RELUCTANCE)), age, id, cost));
             }
         }
-        Err((nearest, false))
+    }
+
+    /// Takes some links on from a spot, which it has got to at a cost.
+    #[inline]
+    fn follow(
+        &mut self,
+        explorer: &Explorer,
+        query: &Query,
+        (from, cost): (SpotId, u32),
+        links: Range<usize>,
+    ) {
+        let scale = GREED * UNIT / explorer.agent.spacing;
+        self.visits.resize(explorer.graph.len(), Visit::default());
+        for index in links {
+            let link = explorer.graph.link(index);
+            let penalty = AVOIDED * explorer.times_avoided(link.to, query.avoided);
+            let cost = cost.saturating_add(u32::from(link.cost) + penalty);
+            let visit = &mut self.visits[link.to.index()];
+            if visit.stamp != self.stamp || cost < visit.cost {
+                *visit = Visit { stamp: self.stamp, cost, from, link: index as u32 };
+                let way = (explorer.graph.spot(link.to).position - query.toward).xz().abs();
+                let left = (way.max_element() + 0.42 * way.min_element()) * scale;
+                self.age += 1;
+                self.open.push((Reverse(cost.saturating_add(left as u32)), self.age, link.to));
+            }
+        }
     }
 
     pub fn has_visited(&self, id: SpotId) -> bool {

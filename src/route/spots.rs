@@ -13,7 +13,7 @@ use crate::body::motor::sweeper::Place;
 use crate::body::{Core, Stance};
 use crate::collision::shape::separation::Cast;
 use crate::collision::{
-    Aabb, CachedLevel, Geometry, SKIN, Scene, Solid, SolidCache, SolidFilter, ZoneKind,
+    Aabb, CachedLevel, Geometry, Passage, SKIN, Scene, Solid, SolidCache, SolidFilter, ZoneKind,
 };
 
 /// A cell's height, in spacings.
@@ -256,7 +256,11 @@ impl Finder<'_> {
             let diver =
                 agent.float_level(self.scene, start + flat(way / 2.0)).map(|_| agent.diver());
             for core in agent.cores().chain(diver) {
-                for [least, most] in self.stretches(start, flat(way), core, level.footing) {
+                let stretches = self.stretches(start, flat(way), core, level.footing);
+                if stretches == [[0.0, 1.0]] {
+                    break;
+                }
+                for [least, most] in stretches {
                     let is_here = |spot: &Spot| {
                         let along = (spot.position.xz() - from).dot(way) / way.length_squared();
                         (least..=most).contains(&along)
@@ -275,32 +279,43 @@ impl Finder<'_> {
     /// The shares of a `way` over which a core has room and a floor. Steps are no obstacle.
     fn stretches(&self, start: DVec3, way: DVec3, core: Core, footing: Footing) -> Vec<[f64; 2]> {
         let step = if footing == Footing::Afloat { 0.0 } else { self.agent.settings.step_height };
-        let Aabb { min, max } = core.at(start).grown(SKIN);
-        let trunk = Aabb::new(
-            min.with_y(start.y + step.min(core.height / 2.0)),
-            max.with_y(start.y + core.height),
-        );
-        let mut blocked = Vec::new();
-        self.scene.each_solid(&trunk.swept(way), |solid| {
-            blocked.extend(overlap(solid, &trunk, way).filter(|_| !solid.is_one_way()));
-        });
-        let mut free = gaps(blocked);
-        if footing != Footing::Afloat && !free.is_empty() {
-            let Aabb { min, max } = self.agent.sole().at(start);
-            let sole = Aabb::new(min - DVec3::Y * (step + 2.0 * SKIN), max + DVec3::Y * step);
-            let mut held = Vec::new();
-            self.scene
-                .each_solid(&sole.swept(way), |solid| held.extend(overlap(solid, &sole, way)));
-            free = gaps([gaps(free), gaps(held)].concat());
+        let Aabb { min, max } = core.at(start);
+        let trunk = Aabb::new(min.with_y(start.y + step.min(core.height / 2.0)), max);
+        let free = gaps(self.overlaps(&trunk, way, Solid::is_one_way));
+        if footing == Footing::Afloat {
+            return free;
         }
-        free
+        let is_served = |&[least, most]: &[f64; 2]| {
+            least == 0.0 && self.has_toehold(start) || most == 1.0 && self.has_toehold(start + way)
+        };
+        if free.iter().all(is_served) {
+            return free;
+        }
+        let Aabb { min, max } = self.agent.sole().at(start);
+        let sole = Aabb::new(min - DVec3::Y * (step + 2.0 * SKIN), max + DVec3::Y * step);
+        gaps([gaps(free), gaps(self.overlaps(&sole, way, |_| false))].concat())
     }
-}
 
-/// The shares of a `way` over which a shape is in a solid.
-fn overlap(solid: &Solid, shape: &Aabb, way: DVec3) -> Option<[f64; 2]> {
-    let enter = solid.first_overlap(shape, way)?.fraction;
-    Some([enter, 1.0 - solid.first_overlap(&shape.translated(way), -way)?.fraction])
+    /// The shares of a `way` over which a shape is in each solid, but for some.
+    fn overlaps(&self, shape: &Aabb, way: DVec3, is_left_out: fn(&Solid) -> bool) -> Vec<[f64; 2]> {
+        let (end, mut all) = (shape.translated(way), Vec::new());
+        let casts = [Cast::new(shape, way), Cast::new(&end, -way)];
+        self.scene.each_solid(&shape.swept(way).grown(SKIN), |solid| {
+            if is_left_out(solid) || all.last() == Some(&[0.0, 1.0]) {
+                return;
+            }
+            let solid = solid.with_passage(Passage::NONE);
+            let free = |cast: &Cast| {
+                if solid.overlaps(cast.shape) {
+                    Some(0.0)
+                } else {
+                    Some(solid.sweep(cast)?.fraction.max(0.0))
+                }
+            };
+            all.extend(free(&casts[0]).and_then(|enter| Some([enter, 1.0 - free(&casts[1])?])));
+        });
+        all
+    }
 }
 
 /// What some stretches leave of the one from 0 to 1.

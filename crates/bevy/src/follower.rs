@@ -58,7 +58,8 @@ pub fn stop(
     mut followers: Query<&mut Follower, Allow<Disabled>>,
 ) {
     let entity = discarded.entity;
-    if let (Ok(mut follower), Some(character)) = (followers.get_mut(entity), simulation.character_mut(entity))
+    if let (Ok(mut follower), Some(character)) =
+        (followers.get_mut(entity), simulation.character_mut(entity))
         && follower.status() == route::Status::Going
     {
         report(entity, character.apply(&follower.stop()));

@@ -45,8 +45,8 @@ pub use self::zone::LevelZone;
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        AnimationCallback, Character, CharacterEvent, CharacterInput, CharacterMoves,
-        Follower, LevelGeometry, LevelSurface, LevelZone, MANNEQUIN, Mover, Simulation, SurefootPlugin,
+        AnimationCallback, Character, CharacterEvent, CharacterInput, CharacterMoves, Follower,
+        LevelGeometry, LevelSurface, LevelZone, MANNEQUIN, Mover, Simulation, SurefootPlugin,
         SurefootSystems,
     };
 }

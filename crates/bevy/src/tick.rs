@@ -17,8 +17,8 @@ pub struct TickedElsewhere;
 pub struct Ticker<'w, 's> {
     commands: Commands<'w, 's>,
     simulation: ResMut<'w, Simulation>,
-    callbacks: Callbacks<'w, 's>,
-    followers: Followers<'w, 's>,
+    /// A callback may write to its entity's follower, so these take turns.
+    components: ParamSet<'w, 's, (Followers<'static, 'static>, Callbacks<'static, 'static>)>,
 }
 
 /// The systems that bring what has changed into the world, before a tick.
@@ -33,8 +33,9 @@ pub fn tick(mut ticker: Ticker, time: Res<Time>) -> Result {
 
 impl Ticker<'_, '_> {
     pub fn tick(&mut self, scene: Option<&dyn Geometry>, dt: f64) -> Result {
-        let Self { commands, simulation, callbacks, followers } = self;
-        followers.steer(simulation, scene, dt);
+        let Self { commands, simulation, components } = self;
+        components.p0().steer(simulation, scene, dt);
+        let mut callbacks = components.p1();
         let mut callback = callbacks.for_tick(simulation);
         let tick = simulation.prepare_tick(dt).callback(&mut callback);
         match scene {

@@ -54,6 +54,10 @@ fn on_the_map(level: &Level) -> Result<()> {
         println!("{name}: a survey of {:.0} m² takes {seconds:.2} s", survey?.area());
 
         let pairs = pairs(&mut navigator, level)?;
+        let first = timed(|| {
+            pairs.iter().filter(|[from, to]| navigator.route(level, *from, *to).is_ok()).count()
+        });
+        println!("  {} of {ROUTES} routes are then found in {:.2} s", first.0, first.1);
         let (mut lengths, mut times) = (Vec::new(), Vec::new());
         for &[from, to] in &pairs {
             let (route, seconds) = timed(|| navigator.route(level, from, to));
@@ -61,14 +65,21 @@ fn on_the_map(level: &Level) -> Result<()> {
             times.push(seconds * 1e6);
         }
         println!("  a route of {:.0} m takes {:.0} µs", median(lengths), median(times));
-        follow(&def, &mut navigator, level, &pairs[..100])?;
-        repair(&mut navigator, level, &pairs[..100])?;
+        for count in [10, 100] {
+            follow(&def, &mut navigator, level, &pairs[..count])?;
+        }
+        repair(&mut navigator, level, &pairs[..21])?;
     }
     Ok(())
 }
 
-/// All at once, from their first plan until the first has arrived for a while.
-fn follow(def: &CharacterDef, navigator: &mut Navigator, level: &Level, pairs: &[[DVec3; 2]]) -> Result<()> {
+/// All at once for five seconds, among each other.
+fn follow(
+    def: &CharacterDef,
+    navigator: &mut Navigator,
+    level: &Level,
+    pairs: &[[DVec3; 2]],
+) -> Result<()> {
     let mut world = World::new(level.clone());
     let mut followers = Vec::new();
     for &[from, to] in pairs {
@@ -76,8 +87,10 @@ fn follow(def: &CharacterDef, navigator: &mut Navigator, level: &Level, pairs: &
     }
     let (mut steering, mut ticking) = (Vec::new(), Vec::new());
     for _ in 0..300 {
-        followers.retain(|(id, follower)| follower.status() == Status::Going || !world.despawn(*id));
-        let steer = |(id, follower): &mut (_, Follower)| (*id, follower.steer(navigator, &world, *id, DT));
+        followers
+            .retain(|(id, follower)| follower.status() == Status::Going || !world.despawn(*id));
+        let steer =
+            |(id, follower): &mut (_, Follower)| (*id, follower.steer(navigator, &world, *id, DT));
         let (inputs, seconds) = timed(|| followers.iter_mut().map(steer).collect::<Vec<_>>());
         steering.push(seconds * 1e6 / inputs.len() as f64);
         for (id, input) in &inputs {
@@ -88,7 +101,11 @@ fn follow(def: &CharacterDef, navigator: &mut Navigator, level: &Level, pairs: &
         ticking.push(seconds * 1e6 / inputs.len() as f64);
     }
     let (steering, ticking) = (median(steering), median(ticking));
-    println!("  a follower takes {steering:.2} µs, or {:.2} of its tick", steering / ticking);
+    println!(
+        "  one of {} followers takes {steering:.2} µs, or {:.2} of its tick",
+        pairs.len(),
+        steering / ticking
+    );
     Ok(())
 }
 
@@ -98,7 +115,10 @@ fn repair(navigator: &mut Navigator, level: &Level, pairs: &[[DVec3; 2]]) -> Res
     for &[from, to] in pairs {
         let Ok(route) = navigator.route(&level, from, to) else { continue };
         let corner = (route.waypoints()[route.waypoints().len() / 2].position * 2.0).ceil() / 2.0;
-        let block = level.add_object(surefoot::collision::Object::cuboid(corner - 0.5, corner + DVec3::Y * 0.5)?);
+        let block = level.add_object(surefoot::collision::Object::cuboid(
+            corner - 0.5,
+            corner + DVec3::Y * 0.5,
+        )?);
         times.push(timed(|| navigator.route(&level, from, to)).1 * 1e3);
         level.remove_object(block);
     }
@@ -123,7 +143,9 @@ fn beside_rerecast(level: &Level, mesh: &Mesh) -> Result<()> {
         }
     }
     for (name, [found, walked]) in [("rerecast", theirs), ("Surefoot", ours)] {
-        println!("  {name} has a route for {found} of {ROUTES} pairs, and {walked} of those are walked");
+        println!(
+            "  {name} has a route for {found} of {ROUTES} pairs, and {walked} of those are walked"
+        );
     }
     Ok(())
 }
@@ -148,7 +170,8 @@ fn walks(def: &CharacterDef, level: &Level, from: DVec3, corners: &[DVec3]) -> R
 
 fn follows(navigator: &mut Navigator, level: &Level, from: DVec3, to: DVec3) -> Result<bool> {
     let mut world = World::new(level);
-    let (hero, mut follower) = (world.spawn(navigator.def(), from)?, Follower::new(to).at_speed(3.0)?);
+    let (hero, mut follower) =
+        (world.spawn(navigator.def(), from)?, Follower::new(to).at_speed(3.0)?);
     for _ in 0..(180.0 / DT) as u32 {
         let input = follower.steer(navigator, &world, hero, DT);
         world[hero].apply(&input)?;
@@ -162,13 +185,17 @@ fn follows(navigator: &mut Navigator, level: &Level, from: DVec3, to: DVec3) -> 
 
 fn on_terrain() -> Result<()> {
     for side in [100, 316, 1000] {
-        let hill = |x: f64, z: f64| 2.0 * (x * 0.09).sin() * (z * 0.07).cos() + 0.3 * (x * 0.37 + z * 0.29).sin();
+        let hill = |x: f64, z: f64| {
+            2.0 * (x * 0.09).sin() * (z * 0.07).cos() + 0.3 * (x * 0.37 + z * 0.29).sin()
+        };
         let row = |z: u32| (0..=side).map(|x: u32| hill(x.into(), z.into())).collect::<Vec<_>>();
         let level = Terrain::from_heights([0.0; 3], 1.0, &(0..=side).map(row).collect::<Vec<_>>())?;
         let mut found = None;
         let memory = allocation_counter::measure(|| {
             let mut navigator = Navigator::new(&CharacterDef::mannequin());
-            found = Some(timed(|| navigator.survey(&level, [5.0, 3.0, 5.0], |_, _| {}).map(|it| it.area())));
+            found = Some(timed(|| {
+                navigator.survey(&level, [5.0, 3.0, 5.0], |_, _| {}).map(|it| it.area())
+            }));
         });
         let (area, seconds) = found.ok_or("nothing ran")?;
         println!("terrain: {:.0} m² take {seconds:.1} s and {} MiB", area?, memory.bytes_max >> 20);

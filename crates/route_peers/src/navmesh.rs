@@ -43,7 +43,11 @@ impl Navmesh {
         field.erode_walkable_area(config.walkable_radius);
         field.build_distance_field();
         field.build_regions(0, config.min_region_area, config.merge_region_area)?;
-        let contours = field.build_contours(config.max_simplification_error, config.max_edge_len, config.contour_flags);
+        let contours = field.build_contours(
+            config.max_simplification_error,
+            config.max_edge_len,
+            config.contour_flags,
+        );
         Ok(Self(polygons(&contours.into_polygon_mesh(config.max_vertices_per_polygon)?)))
     }
 
@@ -51,9 +55,12 @@ impl Navmesh {
     /// straightened path would.
     pub fn path(&self, from: DVec3, to: DVec3) -> Option<Vec<DVec3>> {
         let (first, last) = (self.polygon_at(from)?, self.polygon_at(to)?);
-        let cost = |a: usize, b: usize| (self.0[a].middle().distance(self.0[b].middle()) * 1e3) as u64;
-        let next = |&at: &usize| self.0[at].neighbours.iter().flatten().map(move |&it| (it, cost(at, it)));
-        let (polygons, _) = pathfinding::prelude::astar(&first, next, |&at| cost(at, last), |&at| at == last)?;
+        let cost =
+            |a: usize, b: usize| (self.0[a].middle().distance(self.0[b].middle()) * 1e3) as u64;
+        let next =
+            |&at: &usize| self.0[at].neighbours.iter().flatten().map(move |&it| (it, cost(at, it)));
+        let (polygons, _) =
+            pathfinding::prelude::astar(&first, next, |&at| cost(at, last), |&at| at == last)?;
         let portal = |pair: &[usize]| {
             let polygon = &self.0[pair[0]];
             let edge = polygon.neighbours.iter().position(|&it| it == Some(pair[1]))?;
@@ -84,16 +91,19 @@ impl Polygon {
             (point - a).xz().dot(across) * -(self.middle() - a).xz().dot(across).signum()
         };
         let heights = self.corners.iter().map(|corner| corner.y);
-        let (low, high) = (heights.clone().fold(f64::MAX, f64::min), heights.fold(f64::MIN, f64::max));
+        let (low, high) =
+            (heights.clone().fold(f64::MAX, f64::min), heights.fold(f64::MIN, f64::max));
         self.edges().map(outside).fold(0.0, f64::max) + (point.y - point.y.clamp(low, high)).abs()
     }
 }
 
 fn polygons(mesh: &PolygonNavmesh) -> Vec<Polygon> {
     let cell = DVec3::new(mesh.cell_size.into(), mesh.cell_height.into(), mesh.cell_size.into());
-    let corner = |index: u16| mesh.aabb.min.as_dvec3() + mesh.vertices[usize::from(index)].as_dvec3() * cell;
+    let corner =
+        |index: u16| mesh.aabb.min.as_dvec3() + mesh.vertices[usize::from(index)].as_dvec3() * cell;
     let neighbours = mesh.polygon_neighbors.chunks(mesh.max_vertices_per_polygon.into());
-    let known = |&index: &u16| Some(usize::from(index)).filter(|&index| index < mesh.polygon_count());
+    let known =
+        |&index: &u16| Some(usize::from(index)).filter(|&index| index < mesh.polygon_count());
     let polygon = |(corners, neighbours): (_, &[u16])| Polygon {
         corners: Iterator::map(corners, corner).collect(),
         neighbours: neighbours.iter().map(known).collect(),

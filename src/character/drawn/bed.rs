@@ -40,8 +40,10 @@ impl DrawContext<'_> {
         let (rise, roll) = (slope_of(&along, ahead), slope_of(&across, left));
         // It rests on what stands highest.
         let middle = along.iter().map(|point| point.y - rise * point.x).reduce(f64::max);
+        // On a crest no plane fits, and one that cleared both ends would leave it in mid-air.
+        let highest = self.body.settings().step_height + STEEPEST * HALF_WIDTH * self.def.scale;
         Bed {
-            height: middle.unwrap_or(0.0) + hips.xz().dot(DVec2::new(roll, rise)),
+            height: middle.unwrap_or(0.0).min(highest) + hips.xz().dot(DVec2::new(roll, rise)),
             tilt: DVec2::new(-libm::atan(rise), libm::atan(roll)).as_vec2(),
         }
     }

@@ -23,6 +23,8 @@ const LANE: f64 = 0.7;
 /// Seconds for which it remembers having been among them, and is held up before it gives way.
 const MEMORY: f64 = 3.0;
 const STANDOFF: f64 = 0.6;
+/// Seconds between two looks round, while it is alone.
+const GLANCE: f64 = 0.15;
 /// The cosines and sines of the turns that it may make, to the right.
 const TURNS: [DVec2; 4] = [
     DVec2::new(0.951, 0.309),
@@ -41,6 +43,8 @@ pub(super) struct Manners {
     gives_way_to: Option<CharacterId>,
     /// Seconds for which it still counts as among others.
     company: f64,
+    /// Seconds until it looks again, when nobody was in sight.
+    solitude: f64,
 }
 
 /// What it would do if it were alone.
@@ -160,10 +164,14 @@ impl Manners {
     /// The velocity to go at.
     pub fn steer(&mut self, course: &Course, navigator: &Navigator, senses: &Senses) -> DVec2 {
         let width = senses.character.body().core().size().x;
-        let others = neighbours(senses, SIGHT * width);
         self.company = (self.company - senses.dt).max(0.0);
+        self.solitude = (self.solitude - senses.dt).max(0.0);
+        if self.solitude > 0.0 {
+            return course.wish;
+        }
+        let others = neighbours(senses, SIGHT * width);
         let Some(nearest) = others.first() else {
-            self.gives_way_to = None;
+            (self.gives_way_to, self.solitude) = (None, GLANCE);
             return course.wish;
         };
         let (heading, speed) = course.wish.normalize_and_length();

@@ -219,14 +219,6 @@ impl Follower {
             Some(Turn::Go(controls)) => return self.input_for(controls, character),
             Some(Turn::Arrived) => self.status = Status::Arrived,
             Some(Turn::Lost(avoided)) => {
-                if std::env::var_os("DBG").is_some() {
-                    eprintln!(
-                        "LOST {id:?} at {:.3} {} avoid {avoided:.2?} {}",
-                        senses.position,
-                        character.mode(),
-                        self.trip.as_ref().unwrap().debug()
-                    );
-                }
                 self.avoided.extend(avoided);
                 // Its geometry may have changed, and not said so.
                 navigator.refresh();

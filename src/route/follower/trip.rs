@@ -89,16 +89,6 @@ impl Trip {
         Self { route, next: 1, from, stunt, released, nearest, stalled, waited, crowded, manners }
     }
 
-    pub fn debug(&self) -> String {
-        format!(
-            "{:.2?} stalled {:.1} {:.2?} {:.2?} {:.2?}",
-            self.stunt,
-            self.stalled,
-            self.from,
-            self.manners,
-            self.ahead().first()
-        )
-    } // DBG
     pub fn is_in_a_stunt(&self) -> bool {
         matches!(self.stunt, StuntPhase::UnderWay(_))
     }

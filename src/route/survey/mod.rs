@@ -1,25 +1,21 @@
 //! All that a character can reach from a start, and what is wrong with that.
 
+mod flood;
 mod near_misses;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
-use super::agent::{DROP, JUMP, RIDE, SWIM};
-use super::graph::{Explorer, SpotId, Way};
+use self::flood::{Reach, flood};
+use super::graph::{Explorer, SpotId};
 use super::spots::Footing;
 use super::{Layout, Navigator, NoRoute};
 use crate::base::words;
 use crate::body::{Name, Stance};
 use crate::collision::{Geometry, SKIN};
 
-/// Spots: for a person, a square kilometre and a quarter.
-const LIMIT: usize = 5_000_000;
-/// Spots between two reports of progress.
-const REPORT_EVERY: usize = 256;
 /// In spacings: leaks that are this near each other are one.
 const SAME_LEAK: f64 = 4.0;
 
@@ -131,8 +127,8 @@ impl Navigator {
         }
     }
 
-    /// Explores all that can be reached from a start. Now and then it tells `progress` how many patches
-    /// it has done, and how many it knows of.
+    /// Explores all that can be reached from a start. Now and then it tells `progress` how many steps
+    /// of that it has done, and how many it knows of.
     ///
     /// # Errors
     /// If the character cannot be at the start.
@@ -149,7 +145,7 @@ impl Navigator {
             let (patches, moves) = Default::default();
             let mut survey =
                 Survey { start: start.position, spacing, patches, moves, findings, is_whole: true };
-            let reach = Reach::flood(explorer, start.spot, &mut survey, &mut progress);
+            let reach = flood(explorer, start.spot, &mut survey, &mut progress);
             reach.find_leaks(explorer, &mut survey);
             if survey.is_whole {
                 reach.find_traps(explorer, &mut survey);
@@ -162,99 +158,15 @@ impl Navigator {
     }
 }
 
-/// The spots of a survey.
-struct Reach {
-    /// In the order of its patches.
-    spots: Vec<SpotId>,
-    /// By the index of an id: one more than its place among those, or 0.
-    places: Vec<u32>,
-}
-
-/// A move that comes later is less plain. Any other is less plain than all of these.
-const PLAINEST: [Name; 7] =
-    [Name::WALK, Name::new("crouch"), DROP, SWIM, Name::new("prone"), RIDE, JUMP];
-
 impl Reach {
-    fn place_of(&self, id: SpotId) -> Option<usize> {
-        self.places.get(id.index()).and_then(|&place| (place as usize).checked_sub(1))
+    /// The places of the spots that some links lead to.
+    fn ends_of(&self, explorer: &Explorer, links: Range<usize>) -> Vec<usize> {
+        links.filter_map(|index| self.place_of(explorer.graph.link(index).to)).collect()
     }
 
-    /// Takes all that plain moves lead to, before it takes any that is less so.
-    fn flood(
-        explorer: &mut Explorer,
-        start: SpotId,
-        survey: &mut Survey,
-        progress: &mut dyn FnMut(usize, usize),
-    ) -> Self {
-        let mut reach = Self { spots: Vec::new(), places: Vec::new() };
-        let mut moves = PLAINEST.to_vec();
-        // By the index of an id: one more than the plainest move by which it is in the queue.
-        let mut queued: Vec<u8> = Vec::new();
-        let (mut queue, mut age) = (BinaryHeap::from([Reverse((0u8, 0u32, start))]), 0);
-        while let Some(Reverse((needs, _, id))) = queue.pop() {
-            if reach.place_of(id).is_some() {
-                continue;
-            }
-            if reach.spots.len() == LIMIT {
-                survey.is_whole = false;
-                break;
-            }
-            let links = explorer.links(id);
-            reach.spots.push(id);
-            reach.places.resize(explorer.graph.len(), 0);
-            queued.resize(explorer.graph.len(), 0);
-            reach.places[id.index()] = reach.spots.len() as u32;
-            let spot = explorer.graph.spot(id);
-            let area = area_of(explorer, id) as f32;
-            survey.patches.push(Patch {
-                position: spot.position,
-                area,
-                stance: spot.stance,
-                needs,
-                is_trapped: false,
-            });
-
-            for index in links {
-                let link = explorer.graph.link(index);
-                let name = match (
-                    link.way,
-                    explorer.graph.stunt(index).filter(|_| link.way == Way::Stunt),
-                ) {
-                    (_, Some(stunt)) => stunt.label,
-                    (Way::Swim, _) => SWIM,
-                    (Way::Ride, _) => RIDE,
-                    _ => explorer.agent.name_of(link.stance),
-                };
-                let rank = moves.iter().position(|&known| known == name).unwrap_or_else(|| {
-                    moves.push(name);
-                    moves.len() - 1
-                });
-                let (needs, known) = (needs.max(rank.min(254) as u8), &mut queued[link.to.index()]);
-                if *known == 0 || needs + 1 < *known {
-                    (*known, age) = (needs + 1, age + 1);
-                    queue.push(Reverse((needs, age, link.to)));
-                }
-            }
-            if reach.spots.len().is_multiple_of(REPORT_EVERY) {
-                progress(reach.spots.len(), reach.spots.len() + queue.len());
-            }
-        }
-
-        // Patches come in the order of what they need.
-        let mut last = None;
-        for patch in &mut survey.patches {
-            if last.replace(patch.needs) != Some(patch.needs) {
-                survey.moves.push(moves[usize::from(patch.needs)]);
-            }
-            patch.needs = survey.moves.len() as u8 - 1;
-        }
-        reach
-    }
-
-    /// The places of the spots that a spot's links lead to.
     fn after(&self, explorer: &mut Explorer, place: usize) -> Vec<usize> {
         let links = explorer.links(self.spots[place]);
-        links.filter_map(|index| self.place_of(explorer.graph.link(index).to)).collect()
+        self.ends_of(explorer, links)
     }
 
     fn find_leaks(&self, explorer: &Explorer, survey: &mut Survey) {
@@ -283,26 +195,37 @@ impl Reach {
         survey.findings.extend(groups.merge(leaks));
     }
 
-    fn find_traps(&self, explorer: &mut Explorer, survey: &mut Survey) {
+    /// For each place, whether a route leads from it to the start.
+    fn ways_back(&self, explorer: &mut Explorer) -> Vec<bool> {
         // Most spots lead straight back to one that was found before them. Only the links of the rest
-        // need be turned round, which would take much memory for all.
+        // need be turned round, which would take much memory for all; and only the rest need jump.
         let mut gets_back = vec![false; self.spots.len()];
         let (mut before, mut rescued) = (FxHashMap::<usize, Vec<usize>>::default(), Vec::new());
-        for place in 0..self.spots.len() {
-            let after = self.after(explorer, place);
-            if place == 0 || after.iter().any(|&next| gets_back[next]) {
-                rescued.push(place);
-            } else {
-                for next in after {
-                    before.entry(next).or_default().push(place);
+        for jumps in [false, true] {
+            for (place, &id) in self.spots.iter().enumerate() {
+                if gets_back[place] {
+                    continue;
+                }
+                let links = if jumps { explorer.jumps(id) } else { explorer.links(id) };
+                let after = self.ends_of(explorer, links);
+                if place == 0 || after.iter().any(|&next| gets_back[next]) {
+                    rescued.push(place);
+                } else {
+                    for next in after {
+                        before.entry(next).or_default().push(place);
+                    }
+                }
+                while let Some(place) = rescued.pop() {
+                    gets_back[place] = true;
+                    rescued.extend(before.remove(&place).into_iter().flatten());
                 }
             }
-            while let Some(place) = rescued.pop() {
-                gets_back[place] = true;
-                rescued.extend(before.remove(&place).into_iter().flatten());
-            }
         }
+        gets_back
+    }
 
+    fn find_traps(&self, explorer: &mut Explorer, survey: &mut Survey) {
+        let gets_back = self.ways_back(explorer);
         let trapped: Vec<usize> =
             (0..self.spots.len()).filter(|&place| !gets_back[place]).collect();
         let (mut groups, mut traps) = (Groups::default(), Vec::new());

@@ -210,7 +210,7 @@ fn highest_ledge(agent: &Agent) -> f64 {
             let before =
                 Aabb::new([0.0, 0.0, -2.0 * agent.spacing], [0.0, 2.0 * SKIN, -agent.spacing]);
             explorer.spots_in(&before).into_iter().any(|id| {
-                explorer.links(id).any(|link| {
+                explorer.links(id).chain(explorer.jumps(id)).any(|link| {
                     explorer.graph.spot(explorer.graph.link(link).to).position.y > height
                 })
             })

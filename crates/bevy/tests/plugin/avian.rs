@@ -246,7 +246,9 @@ fn the_tunnel_gives_the_same_path_as_in_a_level_of_blocks() {
 #[test]
 fn a_follower_goes_round_a_static_collider() {
     let mut game = Game::new(Vec3::ZERO, |world| {
-        for (size, at) in [([20.0, 1.0, 20.0], [0.0, -0.5, 0.0]), ([6.0, 3.0, 0.5], [0.0, 1.5, 3.0])] {
+        for (size, at) in
+            [([20.0, 1.0, 20.0], [0.0, -0.5, 0.0]), ([6.0, 3.0, 0.5], [0.0, 1.5, 3.0])]
+        {
             let collider = Collider::from(Cuboid::from_size(size.into()));
             world.spawn((RigidBody::Static, collider, Transform::from_translation(at.into())));
         }

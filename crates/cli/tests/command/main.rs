@@ -4,6 +4,7 @@
 mod pages;
 
 mod bare_model;
+mod check;
 mod film;
 mod inspect;
 mod manual;

@@ -476,7 +476,8 @@ fn a_follower_goes_round_a_fixed_collider_and_under_another() {
     let mut follower = Follower::new(goal);
     game.watch(12.0, |Game { physics, world, link, hero }| {
         let scene = Scene::from(physics);
-        let input = follower.steer_in(&mut navigator, world, &link.geometry(&scene), *hero, 1.0 / 60.0);
+        let input =
+            follower.steer_in(&mut navigator, world, &link.geometry(&scene), *hero, 1.0 / 60.0);
         world[*hero].apply(&input).unwrap();
     });
     assert!(follower.status() == Status::Arrived && game.hero().position().distance(goal) < 0.05);
