@@ -25,6 +25,7 @@
 
 mod agent;
 mod costs;
+mod ends;
 mod follower;
 mod graph;
 mod jumps;
@@ -34,6 +35,7 @@ mod links;
 mod navigator;
 mod search;
 mod spots;
+mod straighten;
 mod stunt;
 mod survey;
 mod waypoints;

@@ -300,10 +300,10 @@ fn keep_right(
 
 /// The unit vector along which it gets out of another's way: aside if it can, and else back.
 fn way_out_of(other: &Neighbour, navigator: &Navigator, senses: &Senses) -> DVec2 {
-    let back = -other.side();
-    let side = if other.offset.dot(back.perp()) > 0.0 { -back.perp() } else { back.perp() };
-    let ways =
-        [(side + back / 2.0).normalize_or_zero(), back, other.wish.normalize_or_zero(), -side];
+    // Aside from where the other heads, or it would be driven along in front.
+    let (back, onward) = (-other.side(), other.wish.normalize_or_zero());
+    let side = if other.offset.dot(onward.perp()) > 0.0 { -onward.perp() } else { onward.perp() };
+    let ways = [(side + back / 2.0).normalize_or_zero(), back, onward, -side];
     ways.into_iter().find(|&way| is_clear(way, navigator, senses)).unwrap_or(back)
 }
 
