@@ -17,7 +17,7 @@ const NUDGE_RATE: f64 = 45.0;
 const RISE_SPEED: f64 = 1.9;
 /// Likewise: the fastest that it goes up or down ahead of its body, on stairs.
 const STAIR_SPEED: f64 = 4.5;
-/// Likewise: how fast it ducks under a roof that it is coming to.
+/// Likewise: how fast it ducks under a roof that it is coming to, or sinks onto its belly.
 const DUCK_SPEED: f64 = 4.0;
 /// Likewise: the fastest that it is moved for its head's sake.
 const NUDGE_SPEED: f64 = 2.5;
@@ -69,7 +69,9 @@ impl Root {
         if toward != DVec3::ZERO || !self.nudge.is_zero() {
             let DrawContext { def, dt, .. } = *context;
             let (rate, now) = (NUDGE_RATE / def.pace, self.nudge.value);
-            let most = 2.0 * NUDGE_SPEED * def.pace / rate;
+            // The spring lags by this long, and by more in a long tick.
+            let lag = (2.0 / rate).max(dt + 1.0 / rate);
+            let most = NUDGE_SPEED * def.pace * lag;
             self.nudge.follow(now.move_towards(toward, most), rate, dt);
         }
     }
@@ -115,6 +117,9 @@ impl Root {
         let was_eased = self.eased.value;
         if before != support {
             self.eased.value -= rest.exact - self.exact;
+        } else if support == Support::Belly {
+            // A leg that swings under it props it up for a moment, and is then gone.
+            self.eased.value += (self.exact - rest.exact - DUCK_SPEED * def.pace * dt).max(0.0);
         }
         // Only legs can take up a change of speed. In the air that is gravity's doing.
         let rate = if support == Support::Hands { 2.0 * RISE_RATE } else { RISE_RATE } / def.pace;
