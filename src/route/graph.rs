@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::agent::Agent;
 use super::layout::Scenery;
 use super::spots::{self, BAND, BAND_OFFSET, Spot, cell_bounds, surroundings};
-use super::stunt::Stunt;
+use super::stunt::{Stunt, Trial};
+use crate::base::digest::Digest;
 use crate::body::Stance;
 use crate::collision::{Aabb, SolidCache};
 
@@ -113,6 +114,9 @@ pub(super) struct Graph {
     /// By the index of their link.
     stunts: FxHashMap<usize, Stunt>,
     leaks: FxHashMap<SpotId, DVec3>,
+    /// By the hash of their stunt, each with the region that it looked at. A spot's jumps look far
+    /// and wide, so these outlast them.
+    trials: FxHashMap<u64, (Trial, Aabb)>,
     /// It goes up whenever the level may have changed.
     edition: u32,
     garbage: usize,
@@ -223,6 +227,29 @@ impl Explorer<'_> {
             known.unwrap_or_else(|| self.store(id, |explorer| explorer.find_jumps(id, &|_| true)));
         self.graph.jumps.insert(id, jumps);
         jumps.indices()
+    }
+
+    /// How a stunt ends.
+    pub fn trial(&mut self, stunt: &Stunt) -> Trial {
+        let (key, seen) = (Digest::of(stunt), self.scenery.seen.take());
+        if let Some(&(_, region)) = self.graph.trials.get(&key) {
+            self.check_tiles(self.cells_in(&region));
+        }
+        let (trial, region) = self.graph.trials.get(&key).copied().unwrap_or_else(|| {
+            self.scenery.seen.set(None);
+            let trial = self.agent.try_out(self.scenery, stunt);
+            let region = self.scenery.seen.take().unwrap_or(Aabb::new(stunt.start, stunt.start));
+            self.check_tiles(self.cells_in(&region));
+            self.graph.trials.insert(key, (trial, region));
+            (trial, region)
+        });
+        self.scenery.seen.set(seen);
+        self.scenery.note(&region);
+        trial
+    }
+
+    fn cells_in(&self, region: &Aabb) -> [IVec3; 2] {
+        [region.min, region.max].map(|corner| self.cell_of(corner))
     }
 
     #[inline(never)]
@@ -342,7 +369,9 @@ impl Explorer<'_> {
     fn forget_links_that_saw(&mut self, changed: [IVec3; 2]) {
         let meets =
             |[min, max]: [IVec3; 2]| min.cmple(changed[1]).all() && max.cmpge(changed[0]).all();
-        let Graph { tiles, nodes, jumps, garbage, .. } = &mut *self.graph;
+        let [first, last] = changed.map(|cell| cell_bounds(self.agent, cell));
+        let Graph { tiles, nodes, jumps, garbage, trials, .. } = &mut *self.graph;
+        trials.retain(|_, (_, region)| !region.overlaps(&first.union(&last)));
         for tile in tiles.iter().filter(|tile| meets(tile.seen)) {
             let [first, last] = cells_of(tile.key);
             for cell in between(first, last) {

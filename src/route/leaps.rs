@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::agent::{Agent, DROP, JUMP, SWIM, Walk};
 use super::graph::{Exits, Explorer, SpotId, Way};
 use super::spots::{Footing, SIDES, Spot};
-use super::stunt::{Controls, Outcome, Stunt};
+use super::stunt::{Controls, Outcome, Stunt, Trial};
 use crate::base::math::flat;
 use crate::body::{Attempt, Body, Motor, Name, Offers, Stance, Trick};
 use crate::collision::{Aabb, Geometry, SKIN};
@@ -31,6 +31,12 @@ impl Agent {
         // A crouch would rule the others out.
         offers.tricks.sort_by_key(|it| (it.trick == Trick::Crouch, it.trick == Trick::Press));
         offers
+    }
+
+    pub fn try_out(&self, geometry: &dyn Geometry, stunt: &Stunt) -> Trial {
+        let mut body = self.body_at(geometry, stunt.start, stunt.stance);
+        let (outcome, progress) = stunt.rehearse(&mut body, geometry, self.filter, DT);
+        Trial { outcome, end: body.position(), is_wet: body.mode() == SWIM, used: progress.used }
     }
 
     /// Its body at rest.
@@ -63,15 +69,14 @@ impl Explorer<'_> {
     /// Returns where it lands, if that is at a spot.
     pub fn try_stunt(&mut self, id: SpotId, mut stunt: Stunt, exits: &mut Exits) -> Option<DVec3> {
         let agent = self.agent;
-        let mut body = agent.body_at(self.scenery, stunt.start, stunt.stance);
-        let (outcome, progress) = stunt.rehearse(&mut body, self.scenery, agent.filter, DT);
+        let Trial { outcome, end, is_wet, used: last_used } = self.trial(&stunt);
         if outcome == Outcome::Missed && stunt.name == DROP {
             exits.leak = Some(stunt.attempt.toward);
         }
         if outcome != Outcome::Landed {
             return None;
         }
-        let (landing, _) = self.spot_from(body.position(), body.mode() == SWIM)?;
+        let (landing, _) = self.spot_from(end, is_wet)?;
         let (from, to) = (self.graph.spot(id), self.graph.spot(landing));
         // Nothing says that a lift would be there.
         if landing == id || to.footing == Footing::Lift {
@@ -85,13 +90,12 @@ impl Explorer<'_> {
         if stunt.name == JUMP && miss > NEAR_LANDING * agent.spacing {
             factor *= FLUKE;
         }
-        let mut used: Vec<Name> =
-            stunt.tricks.iter().map(|it| it.name).chain(progress.used).collect();
+        let mut used: Vec<Name> = stunt.tricks.iter().map(|it| it.name).chain(last_used).collect();
         used.dedup();
         for name in used.into_iter().filter(|&name| name != stunt.name) {
             factor *= agent.costs.of_move(name);
         }
-        stunt.label = progress.used.unwrap_or(stunt.name);
+        stunt.label = last_used.unwrap_or(stunt.name);
         let metres = (EFFORT * from.position.distance(to.position)
             + extra * (1 + stunt.tricks.len()) as f64)
             * factor;

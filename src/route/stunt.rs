@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::agent::SWIM;
 use crate::body::{AirTrick, Attempt, Body, BodyInput, Name, Stance, Trick};
-use crate::collision::{CollisionFilter, Geometry};
+use crate::collision::{CachedLevel, CollisionFilter, Geometry, SolidCache, SolidFilter};
 
 /// Seconds: in which a body must come to rest, of a whole stunt, and in which it must go somewhere.
 const SETTLING: f64 = 10.0;
@@ -23,6 +23,9 @@ pub(super) const ABYSS: f64 = 200.0;
 const EARLY: f64 = 0.75;
 /// Of the way that is left, the most that is gone in a second.
 const GAIN: f64 = 15.0;
+/// In core widths: how far a body goes in a rehearsal before solids are gathered again, and from how much further.
+const STAGE: f64 = 2.0;
+const AROUND_STAGE: f64 = 1.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stunt {
@@ -82,6 +85,15 @@ pub(super) enum Outcome {
     Landed,
     Stalled,
     Missed,
+}
+
+/// How a stunt ended, on a bare body.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trial {
+    pub outcome: Outcome,
+    pub end: DVec3,
+    pub is_wet: bool,
+    pub used: Option<Name>,
 }
 
 /// The velocity that takes a body along a `way` and stops it there.
@@ -243,14 +255,24 @@ impl Stunt {
         filter: CollisionFilter,
         dt: f64,
     ) -> (Outcome, Progress) {
-        let mut progress = Progress::default();
+        let (mut progress, mut cache) = (Progress::default(), SolidCache::default());
+        let width = body.settings().stand.width;
         loop {
-            let controls = match self.steer(&mut progress, body, dt) {
-                Ok(controls) => controls,
-                Err(outcome) => return (outcome, progress),
-            };
-            if controls.drive(body, geometry, filter, dt).is_err() {
-                return (Outcome::Stalled, progress);
+            // One look at the level serves for many steps.
+            let range = body.core().grown(STAGE * width);
+            let region = range.grown(AROUND_STAGE * width);
+            let near = CachedLevel::gather(geometry, SolidFilter::ALL, &region, &mut cache);
+            loop {
+                let controls = match self.steer(&mut progress, body, dt) {
+                    Ok(controls) => controls,
+                    Err(outcome) => return (outcome, progress),
+                };
+                if controls.drive(body, &near, filter, dt).is_err() {
+                    return (Outcome::Stalled, progress);
+                }
+                if !range.holds(&body.core()) {
+                    break;
+                }
             }
         }
     }

@@ -180,6 +180,9 @@ fn follows(navigator: &mut Navigator, level: &Level, from: DVec3, to: DVec3) -> 
             break;
         }
     }
+    if follower.status() != Status::Arrived {
+        eprintln!("not followed from {from} to {to}: it ends at {:.2}", world[hero].position());
+    }
     Ok(follower.status() == Status::Arrived)
 }
 
