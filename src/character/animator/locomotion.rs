@@ -338,6 +338,15 @@ impl Locomotion {
         controller.set_speed_checked(LayerId::BASE, speed.clamp(-1e6, 1e6));
     }
 
+    /// For a mode that begins with the clip that is showing, whose time would else jump.
+    pub fn blend_mode_clip_anew(&mut self, body: &Body, controller: &mut AnimationController) {
+        let part = body.mode_pose().map(|pose| Part::Mode(pose.clip));
+        if self.playing.map(|playing| playing.0) == part {
+            self.pause_mode_clip(controller);
+            self.playing = None;
+        }
+    }
+
     /// With nothing to keep time with, it would run on and come round as it fades out.
     pub fn pause_mode_clip(&self, controller: &mut AnimationController) {
         if self.shows_a_mode() {

@@ -169,6 +169,9 @@ impl Animator {
         dt: f64,
     ) {
         self.locomotion.after_step(def, body, events, dt);
+        if events.iter().any(|event| matches!(event, BodyEvent::ModeEntered(_))) {
+            self.locomotion.blend_mode_clip_anew(body, &mut self.controller);
+        }
         self.machine.after_step(&def.graph, events, dt);
         self.measure_headroom(def, body, scenery);
     }

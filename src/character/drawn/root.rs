@@ -23,6 +23,8 @@ const DUCK_SPEED: f64 = 4.0;
 const NUDGE_SPEED: f64 = 2.5;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
 const OVERSHOOT: f64 = 0.04;
+/// Likewise: the most that it lags a change of slope by.
+const LAG: f64 = 0.12;
 /// The share of a leg's length within which the legs stop a fall.
 const DIP: f64 = 0.1;
 /// The share of its standing height by which it may be drawn from where it should be.
@@ -125,7 +127,7 @@ impl Root {
         let rate = if support == Support::Hands { 2.0 * RISE_RATE } else { RISE_RATE } / def.pace;
         if before == Support::Feet || support == Support::Feet {
             let dip = DIP * def.leg_length * def.looks.landing_dip;
-            let reach = if before == support { def.leg_length } else { dip };
+            let reach = if before == support { LAG * def.scale } else { dip };
             self.eased.absorb(climb - self.climb, reach, rate);
         }
         // What the body has jumped by, the drawn body has not. But a fall is finished, as far as the

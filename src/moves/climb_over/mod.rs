@@ -12,6 +12,8 @@ pub use plan::{Attempt, Plan};
 const MANTLE_TIMES: [f64; 4] = [0.15, 0.2, 0.35, 0.35];
 const VAULT_TIMES: [f64; 4] = [0.1, 0.1, 0.15, 0.35];
 const STEP_TIMES: [f64; 4] = [0.02, 0.05, 0.5, 0.5];
+/// Metres from the wall, beyond which it takes longer to get there.
+const FAR: f64 = 0.8;
 /// Seconds for each metre that it goes aside or down, and the share of its crossing from which it does.
 const ASIDE_TIME: f64 = 0.7;
 const SETTLES: f64 = 0.7;
@@ -126,7 +128,7 @@ impl ClimbOver {
             (Progress::Arrived, Climb::Vault) => step.set_velocity(flat(step.wish())),
             (Progress::Arrived, _) => {
                 step.set_velocity([0.0; 3]);
-                step.find_ground(2.0 * step.core().size().x);
+                step.find_ground(step.core().size().x);
             }
             (Progress::Blocked, _) => {
                 step.set_velocity([0.0; 3]);
@@ -186,6 +188,8 @@ impl ClimbOver {
         };
         let [near, up, per_metre, over] = times.map(|time| time * pace(step));
         let aside = |way: DVec3| ASIDE_TIME * pace(step) * way.length() / scale(step);
+        let to_wall = (corner - start).dot(flat(self.forward())) / scale(step);
+        let near = if kind == Climb::Vault { near } else { near * (to_wall / FAR).max(1.0) };
         let near = near + aside((corner - start).project_onto_normalized(left_of(self.forward())));
         let up = up + per_metre * (corner.y - start.y).abs() / scale(step);
         let settle = aside(end - corner - self.crossing()).max((1.0 - SETTLES) * over);

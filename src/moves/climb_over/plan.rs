@@ -102,6 +102,9 @@ fn way(step: &Step, ledge: &Ledge, stance: Stance, vault: Option<f64>) -> Option
     let onward = forward * (to_edge + vault.map_or(0.0, |depth| depth + 2.0 * SKIN) + reach);
     let share = free(corner, onward);
     let (crossed, drop) = (corner + onward * share, DVec3::Y * (level - corner.y));
+    // A mantle comes down onto a top that slopes, from the height that cleared it.
+    let to_slope = drop - DVec3::Y * (2.0 * lift);
+    let drop = if vault.is_none() && free(crossed, to_slope) < 1.0 { to_slope } else { drop };
     let end = crossed + drop * free(crossed, drop);
     let has_room = match vault {
         Some(_) => share == 1.0 && free(start, DVec3::Y * (corner - start).y) == 1.0,

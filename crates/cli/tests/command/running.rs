@@ -116,6 +116,22 @@ fn a_short_soak_passes_and_repeats_for_its_seed() {
 }
 
 #[test]
+fn rooms_with_rare_joins_between_moves_pass() {
+    let rooms = [
+        ("723", "going prone at the end of a mantle"),
+        ("772", "a diver knocked down over steps, at 15 Hz"),
+        ("1234", "a mantle from prone, far from its wall"),
+        ("1254", "a teleport from one mantle into another"),
+        ("1299", "leaving a ladder for a steep slope"),
+        ("1545", "a dash over jagged ground"),
+    ];
+    for (seed, join) in rooms {
+        let (report, _) = Folder::new().run(&["soak", "--seed", seed, "--ticks", "1"], 0);
+        assert!(report.contains("no fault"), "{join}: {report}");
+    }
+}
+
+#[test]
 fn a_soak_plays_in_a_level_of_the_users_own() {
     let folder = Folder::new();
     assert!(folder.run(&["soak", "--level", "gone.glb"], 2).1.contains("gone.glb"));
