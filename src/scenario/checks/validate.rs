@@ -146,8 +146,9 @@ impl Expect {
         let about_trigger = matches!(kind, TriggerEntered | TriggerLeft);
         let about_move = matches!(kind, ModeEntered | ModeLeft | MoveRefused | Emitted);
         let about_body = matches!(kind, Stuck | Squeezed | Jumped | HitCeiling | Landed | Crushed);
-        let about_clip = !(about_stance || about_trigger || about_move || about_body)
-            && !matches!(kind, StateEntered | Struck | Arrived | NoRoute);
+        let about_other = matches!(kind, StateEntered | Struck | Arrived | NoRoute);
+        let about_clip =
+            !(about_stance || about_trigger || about_move || about_body || about_other);
         let names = [
             ("stance", &self.stance, about_stance),
             ("trigger", &self.trigger, about_trigger),

@@ -138,7 +138,7 @@ fn stepping_stones_a_beam_and_a_narrow_ledge_are_crossed() {
 #[test]
 fn it_prefers_stairs_that_are_near_to_a_jump() {
     let stairs: String = (1..=4)
-        .map(|step| f64::from(step))
+        .map(f64::from)
         .map(|it| solid([1.0, 0.0, 3.8 + 0.3 * it], [2.0, 0.18 * it, 6.0]))
         .collect();
     let level = hall() + &solid([-4.0, 0.0, 5.0], [4.0, 0.72, 12.0]) + &stairs;

@@ -73,7 +73,7 @@ character_settings! {
     grab_reach: f64,
     /// See [`BodySettings::step_height`].
     step_height: f64,
-    /// See [`BodySettings::corner_slip`].
+    /// See [`BodySettings::corner_slip`](field@BodySettings::corner_slip).
     corner_slip: f64,
     /// The steepest slope that it stands on, in degrees.
     max_slope: f64,
