@@ -6,7 +6,5 @@ use surefoot::collision::Mesh;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let bytes = bytes.to_vec();
     let options = LoadOptions::default().read_with(move |_| Ok(bytes.clone()));
-    if let Ok(mesh) = Mesh::load_with("level.obj", &options) {
-        surefoot_fuzz::use_level(&mesh);
-    }
+    Mesh::load_with("input.obj", &options).iter().for_each(surefoot_fuzz::use_level);
 });
