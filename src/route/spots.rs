@@ -123,10 +123,12 @@ impl Finder<'_> {
         let cast = Cast::new(&sole, fall);
         self.scene.each_solid(&sole.swept(fall).grown(SKIN), |solid| {
             if let Some(hit) = solid.sweep(&cast).filter(|hit| hit.fraction > 0.0) {
-                let footing = match solid.is_one_way() {
-                    _ if self.scenery.is_lift(solid.owner()) => Footing::Lift,
-                    true => Footing::OneWay,
-                    false => Footing::Floor,
+                let footing = if self.scenery.is_lift(solid.owner()) {
+                    Footing::Lift
+                } else if solid.is_one_way() {
+                    Footing::OneWay
+                } else {
+                    Footing::Floor
                 };
                 levels.push(Level { height: top + fall.y * hit.fraction, footing });
             }

@@ -121,8 +121,8 @@ impl Follower {
         Ok(Self { within: check::in_range("within", metres, 0.0..=MAX_COORDINATE)?, ..self })
     }
 
-    /// Changes its goal. To chase something, call this in every tick: it plans four times a second at
-    /// most, and sets off again after it has arrived or given up.
+    /// Changes its goal. To chase something, call this in every tick: on its way, it plans four times
+    /// a second at most. It sets off again after it has arrived or given up.
     pub fn set_goal(&mut self, goal: impl Into<DVec3>) {
         (self.goal, self.is_renewed) = (goal.into(), true);
     }
@@ -204,9 +204,13 @@ impl Follower {
 
         self.since_check += dt;
         let was_going = self.status == Status::Going;
-        if (self.since_check >= CHECK_EVERY || was_going && self.trip.is_none())
-            && self.can_plan(navigator, senses)
-        {
+        let cannot_wait = match self.status {
+            Status::Going => self.trip.is_none(),
+            // A patrol that is sent to its next post must not seem to have arrived there too.
+            Status::Arrived => self.is_renewed && self.has_a_new_goal(navigator),
+            Status::NoRoute(_) => false,
+        };
+        if (self.since_check >= CHECK_EVERY || cannot_wait) && self.can_plan(navigator, senses) {
             self.since_check = 0.0;
             self.check(navigator, senses);
         }
@@ -234,6 +238,10 @@ impl Follower {
         }
         self.avoided.clear();
         self.stop().with(Command::EndRoute(self.status == Status::Arrived))
+    }
+
+    fn has_a_new_goal(&self, navigator: &Navigator) -> bool {
+        self.planned.is_none_or(|(goal, _)| goal.distance(self.goal) > navigator.agent.spacing)
     }
 
     fn can_plan(&self, navigator: &mut Navigator, senses: &Senses) -> bool {
