@@ -3,7 +3,7 @@
 use super::measures::{flat, has_footing, is_in_air, pace, scale};
 use crate::body::{Ability, Memory, Mode, ModePose, Name, Stance, Step};
 use crate::collision::{Aabb, Owner};
-use crate::glam::{DVec2, Vec3Swizzles};
+use crate::glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// Each of these is for finding a wall, and then for keeping to one in a slide, so that it cannot flicker:
 /// the metres from the core, the cosine of the widest angle to it, and the shares of the core's height.
@@ -12,6 +12,8 @@ const FACED: [f64; 2] = [0.5, 0.3];
 const CHEST: [[f64; 2]; 2] = [[0.5, 0.8], [0.4, 0.9]];
 /// The largest Y of a wall's normal.
 const SHEER: f64 = 0.3;
+/// Metres that it must have under it to begin a slide, so that a run over bumps beside a wall has none.
+const LEAST_DROP: f64 = 0.3;
 /// In m/s²: how hard a wall brakes a fall.
 const BRAKING: f64 = 40.0;
 /// Seconds after a wall jump in which it cannot steer back.
@@ -65,7 +67,9 @@ impl Mode for WallSlide {
     fn try_begin(&self, _: &mut Memory, step: &mut Step) -> bool {
         // One that has only just left its floor may be back on it in the next step.
         let is_falling = step.mode() == Name::FALL && step.velocity().y < 0.0 && !step.can_jump();
-        is_falling && pressed_wall(step).is_some()
+        let drop = DVec3::NEG_Y * (LEAST_DROP * scale(step));
+        let has_room = || step.geometry().sweep(&step.core(), drop).is_none();
+        is_falling && pressed_wall(step).is_some() && has_room()
     }
 
     fn step(&self, _: &mut Memory, step: &mut Step) {

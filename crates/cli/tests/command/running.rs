@@ -120,6 +120,7 @@ fn rooms_with_rare_joins_between_moves_pass() {
     let rooms = [
         ("723", "going prone at the end of a mantle"),
         ("772", "a diver knocked down over steps, at 15 Hz"),
+        ("1144", "a run over bumps along a wall"),
         ("1234", "a mantle from prone, far from its wall"),
         ("1254", "a teleport from one mantle into another"),
         ("1299", "leaving a ladder for a steep slope"),
