@@ -8,9 +8,8 @@ use crate::animation::Pose;
 use crate::body::Stance;
 use crate::collision::{Aabb, Geometry};
 
-/// Metres, for a 1.8 m person: half the width of a skull, and the furthest that the model is moved for it.
+/// Metres, for a 1.8 m person: half the width of a skull.
 const SKULL: f64 = 0.11;
-const FURTHEST: f64 = 0.7;
 /// Enough to come to rest in a corner.
 const SLIDES: usize = 3;
 
@@ -48,6 +47,6 @@ impl DrawContext<'_> {
             let Some(hit) = hit else { break };
             motion = (motion * (1.0 - hit.fraction)).reject_from_normalized(hit.normal);
         }
-        (head - goal).clamp_length_max(FURTHEST * self.def.scale)
+        head - goal
     }
 }

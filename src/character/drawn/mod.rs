@@ -146,7 +146,10 @@ impl DrawnBody {
             }
             clearance = context.head_room(context.body.position() + self.root.unnudged(), pose);
         }
-        self.root.nudge(context, clearance);
+        match before {
+            Some(_) => self.root.nudge(context, clearance),
+            None => self.root.set_nudge(clearance),
+        }
         self.holds.follow(context, self.origin(context.body), bed.tilt);
     }
 }

@@ -66,6 +66,10 @@ impl Root {
         !self.nudge.is_zero()
     }
 
+    pub fn set_nudge(&mut self, offset: DVec3) {
+        self.nudge = Spring::at(offset);
+    }
+
     #[inline]
     pub fn nudge(&mut self, context: &DrawContext, toward: DVec3) {
         if toward != DVec3::ZERO || !self.nudge.is_zero() {
