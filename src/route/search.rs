@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::graph::{Explorer, SpotId};
+use super::graph::{Explorer, SpotId, Way};
 use super::links::UNIT;
 
 /// What the distance to the goal is multiplied by. A route may cost that much more than the best,
@@ -16,6 +16,9 @@ const GREED: f64 = 1.2;
 const AVOIDED: u32 = 100 * UNIT as u32;
 /// In spacings: how far around such a place that holds. It leaves room to pass one who stands there.
 const BERTH: f64 = 1.4;
+/// What a stunt costs more from such a place, which is more than a step aside; and within how many spacings.
+const FAILED_STUNT: u32 = 4 * AVOIDED;
+const SAME_START: f64 = 0.5;
 /// What a route must have come to cost more than a spot promised, before its jumps are looked at.
 const RELUCTANCE: u32 = 8 * UNIT as u32;
 
@@ -120,7 +123,11 @@ impl Search {
         self.visits.resize(explorer.graph.len(), Visit::default());
         for index in links {
             let link = explorer.graph.link(index);
-            let penalty = AVOIDED * explorer.times_avoided(link.to, query.avoided);
+            let mut penalty = AVOIDED * explorer.times_avoided(link.to, query.avoided);
+            if link.way == Way::Stunt {
+                // One that has failed is tried from elsewhere, even by a follower who stands at its start.
+                penalty += FAILED_STUNT * explorer.count_near(from, query.avoided, SAME_START);
+            }
             let cost = cost.saturating_add(u32::from(link.cost) + penalty);
             let visit = &mut self.visits[link.to.index()];
             if visit.stamp != self.stamp || cost < visit.cost {
@@ -155,9 +162,15 @@ impl Search {
 impl Explorer<'_> {
     #[inline]
     pub fn times_avoided(&self, id: SpotId, avoided: &[DVec3]) -> u32 {
+        self.count_near(id, avoided, BERTH)
+    }
+
+    #[inline]
+    fn count_near(&self, id: SpotId, points: &[DVec3], spacings: f64) -> u32 {
         let is_near = |point: &DVec3| {
-            (point - self.graph.spot(id).position).abs().max_element() < BERTH * self.agent.spacing
+            (point - self.graph.spot(id).position).abs().max_element()
+                < spacings * self.agent.spacing
         };
-        avoided.iter().filter(|point| is_near(point)).count() as u32
+        points.iter().filter(|point| is_near(point)).count() as u32
     }
 }

@@ -120,7 +120,8 @@ fn cluttered_room(rng: &mut Rng) -> Level {
 #[test]
 fn in_cluttered_rooms() {
     let mut tally = Tally::default();
-    for seed in 0..rounds(2, 20) {
+    // It takes over a thousand routes to measure one miss in a thousand.
+    for seed in 0..rounds(2, 42) {
         println!("seed {seed}");
         let (rng, settings) =
             (&mut Rng::with_seed(seed), if seed % 2 == 0 { "" } else { EVERY_MOVE });
