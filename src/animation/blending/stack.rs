@@ -136,9 +136,23 @@ impl Stack {
     /// The pose a fraction `alpha` of the way from this state to a `later` one.
     pub fn evaluate_toward(&self, later: &Self, alpha: f32, rig: &Rig, pose: &mut Pose) {
         pose.make_room(rig.skeleton());
-        self.sample(rig, &mut pose.local, &mut pose.layer, &mut pose.scratch);
-        later.sample(rig, &mut pose.later, &mut pose.layer, &mut pose.scratch);
-        pose.local.blend(&pose.later, alpha);
+        // As a rule the same clips play in both, and are sampled once, at the time between.
+        if let Some(between) = self.playback_toward(later, alpha) {
+            between.sample(rig, &mut pose.local, &mut pose.scratch[0]);
+        } else {
+            self.sample(rig, &mut pose.local, &mut pose.layer, &mut pose.scratch);
+            later.sample(rig, &mut pose.later, &mut pose.layer, &mut pose.scratch);
+            pose.local.blend(&pose.later, alpha);
+        }
         pose.update(rig.skeleton());
+    }
+
+    #[inline]
+    fn playback_toward(&self, later: &Self, alpha: f32) -> Option<Playback> {
+        let (from, to) = (self.lone_playback()?, later.lone_playback()?);
+        if to.source == Source::Nothing || alpha == 0.0 {
+            return None;
+        }
+        to.back_toward(from, f64::from(1.0 - alpha))
     }
 }

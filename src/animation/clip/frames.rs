@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use fearless_simd::{Level, dispatch};
-use glam::Mat4;
 
 use super::track::{Channel, Track};
-use crate::animation::pose::kernels::{self, Group, LANES, Offsets, Packed, Rotations};
+use crate::animation::pose::kernels::{self, Group, LANES, Offsets, Packed, Rotations, Tight};
 use crate::animation::pose::local::offsets_of;
-use crate::animation::{Joint, JointId, LocalPose, Skeleton};
+use crate::animation::{LocalPose, Skeleton};
 
 /// Frames may hold this many numbers for each key that they replace, plus [`FREE_NUMBERS`].
 /// Tracks whose key times all differ would otherwise take memory by the square of their size.
@@ -16,36 +15,41 @@ const MAX_NUMBERS_PER_KEY: usize = 64;
 const FREE_NUMBERS: usize = 1 << 15;
 /// 128 MiB.
 const MAX_NUMBERS: usize = 1 << 25;
-/// Bytes under which a clip is not worth any error.
-const SMALL: usize = 2048;
-/// The share of the skeleton's height by which a joint may be off, and an offset be only an
-/// exporter's rounding.
-const ERROR: f32 = 1.0 / 2250.0;
-const NOISE: f32 = 1e-5;
-/// A joint's skin is taken to reach this many times as far as the joint is from its parent.
-const SKIN_REACH: f32 = 3.0;
-/// Frames that one span may stand for.
-const LONGEST_SPAN: usize = 6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Frames {
     /// Every key time of every track, so that resampling loses nothing. At least two.
-    times: Vec<f32>,
+    times: Box<[f32]>,
     /// For even slots of time, so many to a second, the frame that each has its middle in.
-    slots: Vec<u16>,
+    slots: Box<[u16]>,
     rate: f32,
     /// The groups in which any joint turns, and their rotations, frame by frame.
-    groups: Vec<usize>,
+    groups: Box<[u16]>,
     rotations: Keys,
     /// The numbers of translations and scales that change, and their values, frame by frame.
-    singles: Vec<Single>,
-    values: Vec<f32>,
+    singles: Box<[Single]>,
+    values: Box<[f32]>,
 }
 
 #[derive(Clone, Debug)]
 enum Keys {
-    Exact(Vec<Rotations>),
-    Packed(Vec<Packed>),
+    Exact(Box<[Rotations]>),
+    Packed(Box<[Packed]>),
+    Tight(Box<[Tight]>),
+}
+
+impl Keys {
+    /// Those at some places.
+    fn picked(&self, places: impl Iterator<Item = usize>) -> Self {
+        fn pick<K: Copy>(all: &[K], places: impl Iterator<Item = usize>) -> Box<[K]> {
+            places.map(|place| all[place]).collect()
+        }
+        match self {
+            Self::Exact(all) => Self::Exact(pick(all, places)),
+            Self::Packed(all) => Self::Packed(pick(all, places)),
+            Self::Tight(all) => Self::Tight(pick(all, places)),
+        }
+    }
 }
 
 /// One number of a pose.
@@ -99,21 +103,21 @@ impl Frames {
         let rate = (times.len() - 1) as f32 / (times[times.len() - 1] - times[0]);
         let slots = slots_of(&times, times.len() - 1, rate);
         Some(Self {
-            times,
+            times: times.into(),
             slots,
             rate,
-            groups,
-            rotations: Keys::Exact(rotations),
-            singles,
-            values,
+            groups: groups.iter().map(|&group| group as u16).collect(),
+            rotations: Keys::Exact(rotations.into()),
+            singles: singles.into(),
+            values: values.into(),
         })
     }
 
-    /// These frames alone, with rotations packed, and without the numbers that `is_noise` picks from
-    /// their place and their least and greatest values.
+    /// With its rotations packed, more tightly if it `is_large`, and without the numbers that
+    /// `is_noise` picks from their place and their least and greatest values.
     pub(super) fn packed(
         &self,
-        frames: &[usize],
+        is_large: bool,
         is_noise: impl Fn(Single, [f32; 2]) -> bool,
     ) -> Self {
         let range = |index: usize| {
@@ -121,34 +125,51 @@ impl Frames {
             values
                 .fold([f32::MAX, f32::MIN], |[low, high], &value| [low.min(value), high.max(value)])
         };
-        let kept: Vec<usize> = (0..self.singles.len())
-            .filter(|&index| !is_noise(self.singles[index], range(index)))
-            .collect();
-        let (size, mut values) = (self.groups.len(), Vec::with_capacity(frames.len() * kept.len()));
-        let mut keys = Vec::with_capacity(frames.len() * size);
-        for &frame in frames {
-            values.extend(kept.iter().map(|index| self.values[frame * self.singles.len() + index]));
-            match &self.rotations {
-                Keys::Exact(all) => {
-                    keys.extend(all[frame * size..][..size].iter().map(Packed::new))
-                }
-                Keys::Packed(all) => keys.extend(&all[frame * size..][..size]),
-            }
+        let all = Vec::from_iter(0..self.times.len());
+        let mut packed = self.part(&all, |_| true, |at| !is_noise(self.singles[at], range(at)));
+        if let Keys::Exact(exact) = &self.rotations {
+            packed.rotations = if is_large {
+                Keys::Tight(exact.iter().map(Tight::new).collect())
+            } else {
+                Keys::Packed(exact.iter().map(Packed::new).collect())
+            };
         }
-        let times: Vec<f32> = frames.iter().map(|&frame| self.times[frame]).collect();
+        packed
+    }
+
+    /// Some of its frames, with some of its groups and, by their places, some of its single numbers.
+    pub(super) fn part(
+        &self,
+        frames: &[usize],
+        has_group: impl Fn(usize) -> bool,
+        has_single: impl Fn(usize) -> bool,
+    ) -> Self {
+        let groups =
+            Vec::from_iter((0..self.groups.len()).filter(|&at| has_group(self.groups[at].into())));
+        let singles = Vec::from_iter((0..self.singles.len()).filter(|&at| has_single(at)));
+        let places = |columns: &[usize], width: usize| -> Vec<usize> {
+            frames
+                .iter()
+                .flat_map(|frame| columns.iter().map(move |at| frame * width + at))
+                .collect()
+        };
+        let times: Box<[f32]> = frames.iter().map(|&frame| self.times[frame]).collect();
         Self {
             slots: slots_of(&times, self.slots.len(), self.rate),
             times,
             rate: self.rate,
-            groups: self.groups.clone(),
-            rotations: Keys::Packed(keys),
-            singles: kept.iter().map(|&index| self.singles[index]).collect(),
-            values,
+            groups: groups.iter().map(|&at| self.groups[at]).collect(),
+            rotations: self.rotations.picked(places(&groups, self.groups.len()).into_iter()),
+            singles: singles.iter().map(|&at| self.singles[at]).collect(),
+            values: places(&singles, self.singles.len())
+                .iter()
+                .map(|&at| self.values[at])
+                .collect(),
         }
     }
 
-    pub(super) fn groups(&self) -> &[usize] {
-        &self.groups
+    pub(super) fn groups(&self) -> impl Iterator<Item = usize> {
+        self.groups.iter().map(|&group| group.into())
     }
 
     pub(super) fn times(&self) -> &[f32] {
@@ -159,10 +180,12 @@ impl Frames {
         let rotations = match &self.rotations {
             Keys::Exact(keys) => size_of_val(&**keys),
             Keys::Packed(keys) => size_of_val(&**keys),
+            Keys::Tight(keys) => size_of_val(&**keys),
         };
         let layout =
             size_of_val(&*self.groups) + size_of_val(&*self.singles) + size_of_val(&*self.slots);
-        size_of_val(&*self.times) + size_of_val(&*self.values) + rotations + layout
+        let numbers = size_of_val(&*self.times) + size_of_val(&*self.values);
+        size_of::<Self>() + numbers + rotations + layout
     }
 
     /// Writes the moving numbers of these first groups, at a time on the keys' own axis.
@@ -189,10 +212,14 @@ impl Frames {
                 let keys = pair(keys, groups.len(), [frame, next]);
                 dispatch!(Level::new(), simd => kernels::interpolate(simd, groups, keys, t, pose));
             }
+            Keys::Tight(keys) => {
+                let keys = pair(keys, groups.len(), [frame, next]);
+                dispatch!(Level::new(), simd => kernels::interpolate(simd, groups, keys, t, pose));
+            }
             // Such a key comes out exactly as it went in.
             Keys::Exact(keys) if is_on_key => {
                 for (&group, rows) in groups.iter().zip(&keys[frame * groups.len()..]) {
-                    let Some(group) = pose.get_mut(group) else { break };
+                    let Some(group) = pose.get_mut(usize::from(group)) else { break };
                     group[..4].copy_from_slice(rows);
                 }
             }
@@ -215,7 +242,7 @@ impl Frames {
     }
 }
 
-fn slots_of(times: &[f32], count: usize, rate: f32) -> Vec<u16> {
+fn slots_of(times: &[f32], count: usize, rate: f32) -> Box<[u16]> {
     let frame =
         |slot: usize| times.partition_point(|&key| key <= times[0] + (slot as f32 + 0.5) / rate);
     (0..count)
@@ -252,15 +279,15 @@ pub(super) struct Constant {
     offsets: Offsets,
     is_shared: bool,
     /// The groups whose rotations are not in the clip's frames, and those rotations.
-    groups: Vec<usize>,
-    rotations: Vec<Rotations>,
+    groups: Box<[u16]>,
+    rotations: Box<[Rotations]>,
 }
 
 impl Constant {
-    /// `turning` are the groups that the frames have, in order.
+    /// `turning` are the groups that the frames have.
     pub fn new(pose: &LocalPose, turning: &[usize], skeleton: &Skeleton) -> Self {
         let groups: Vec<usize> =
-            (0..pose.groups.len()).filter(|group| turning.binary_search(group).is_err()).collect();
+            (0..pose.groups.len()).filter(|group| !turning.contains(group)).collect();
         let own = Some(offsets_of(pose)).filter(|own| *own != skeleton.offsets);
         Self {
             is_shared: own.is_none(),
@@ -269,7 +296,7 @@ impl Constant {
                 .iter()
                 .map(|&group| [0, 1, 2, 3].map(|row| pose.groups[group][row]))
                 .collect(),
-            groups,
+            groups: groups.iter().map(|&group| group as u16).collect(),
         }
     }
 
@@ -286,84 +313,9 @@ impl Constant {
                 for (row, own) in group[4..].iter_mut().zip(offsets) { *row = *own; }
             }
             for (&group, rotations) in self.groups.iter().zip(&self.rotations) {
-                let Some(group) = pose.get_mut(group) else { break };
+                let Some(group) = pose.get_mut(usize::from(group)) else { break };
                 group[..4].copy_from_slice(rotations);
             }
         });
     }
-}
-
-/// New frames for `exact`, with the pose that goes under them. A long chain, or a long and low rig,
-/// gathers too much rounding, and gets none.
-pub(super) fn compressed(
-    exact: &Frames,
-    constant: &LocalPose,
-    skeleton: &Skeleton,
-) -> Option<(Frames, LocalPose)> {
-    if exact.memory_size() < SMALL {
-        return None;
-    }
-    let (rest, joints) = (skeleton.rest_matrices(), skeleton.joints());
-    let heights =
-        || rest.iter().zip(joints).filter(|pair| pair.1.is_bone()).map(|pair| pair.0.w_axis.y);
-    let height = heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min);
-    // How much of a joint's translation is noise, in its parent's units.
-    let noise = |joint: usize| {
-        let parent = joints[joint].parent().map_or(skeleton.frame(), |parent| rest[parent.index()]);
-        NOISE * height / parent.x_axis.truncate().length()
-    };
-
-    let mut plain = constant.clone();
-    for joint in (0..joints.len()).map(JointId::new) {
-        let (mut own, desired) = (plain.get(joint)?, skeleton.rest_pose().get(joint)?);
-        if own.translation.abs_diff_eq(desired.translation, noise(joint.index()))
-            && own.scale.abs_diff_eq(desired.scale, NOISE)
-        {
-            (own.translation, own.scale) = (desired.translation, desired.scale);
-            plain.set(joint, own);
-        }
-    }
-    let is_noise = |single: Single, range: [f32; 2]| {
-        let most = if single.is_scale() { NOISE } else { noise(single.joint()) };
-        range.iter().all(|end| (end - single.value_in(&plain)).abs() <= most)
-    };
-
-    // A head or a rigid part has no joint further on to show how far it has turned.
-    let lever = |joint: &Joint| {
-        let at = |joint: JointId| rest[joint.index()].w_axis.truncate();
-        let offset = joint.parent().map_or(0.0, |parent| at(parent).distance(at(joint.id())));
-        if offset > 0.005 * height { (SKIN_REACH * offset).min(height) } else { height }
-    };
-    let levers: Vec<f32> = joints.iter().map(lever).collect();
-
-    let (times, most) = (exact.times(), ERROR * height);
-    let packed = exact.packed(&(0..times.len()).collect::<Vec<_>>(), is_noise);
-    let (mut poses, mut matrices) = ([plain.clone(), constant.clone()], [Vec::new(), Vec::new()]);
-    let mut is_true = |span: [usize; 2], frame: usize| {
-        packed.sample_between(span, times[frame], &mut poses[0].groups);
-        exact.sample_between([frame; 2], times[frame], &mut poses[1].groups);
-        for (pose, matrices) in poses.iter().zip(&mut matrices) {
-            skeleton.local_to_model(pose, matrices);
-        }
-        let mut all = matrices[0].iter().zip(&matrices[1]).zip(&levers);
-        all.all(|((own, desired), &lever)| is_near(own, desired, lever, most))
-    };
-    let (mut kept, mut start) = (vec![0], 0);
-    while is_true([start; 2], start) {
-        if start + 1 == times.len() {
-            return Some((packed.packed(&kept, |_, _| false), plain));
-        }
-        let ends = start + 2..(start + LONGEST_SPAN + 1).min(times.len());
-        let spans = |&end: &usize| (start + 1..end).all(|frame| is_true([start, end], frame));
-        start = ends.take_while(spans).last().unwrap_or(start + 1);
-        kept.push(start);
-    }
-    None
-}
-
-/// Whether a joint, and what it carries within `lever` metres, is within `most` metres of its place.
-fn is_near(own: &Mat4, desired: &Mat4, lever: f32, most: f32) -> bool {
-    let off = |column: usize| (own.col(column) - desired.col(column)).truncate().length();
-    off(3) <= most
-        && (0..3).all(|axis| off(axis) * lever <= most * desired.col(axis).truncate().length())
 }

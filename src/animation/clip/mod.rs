@@ -1,5 +1,6 @@
 //! An animation clip, ready to sample.
 
+mod compress;
 mod frames;
 pub(crate) mod gait;
 mod measure_gait;
@@ -44,11 +45,12 @@ pub struct Clip {
     joints: usize,
     /// The rest pose, with the tracks that never change applied.
     constant: Constant,
-    frames: Option<Frames>,
+    /// On one timeline, or two. The first has every key time that any has.
+    frames: Box<[Frames]>,
     /// Step and cubic tracks and the like, which are evaluated one by one.
-    irregular: Vec<Track>,
+    irregular: Box<[Track]>,
     /// The joints whose transforms change, in order.
-    moving: Vec<JointId>,
+    moving: Box<[JointId]>,
 }
 
 impl Clip {
@@ -95,15 +97,15 @@ impl Clip {
             linear.iter().chain(&irregular).map(|track| track.joint).collect();
         moving.sort_by_key(|joint| joint.index());
         moving.dedup();
-        let mut frames = Frames::new(&linear, &constant);
+        let mut frames = Vec::from_iter(Frames::new(&linear, &constant));
         if let Some(smaller) =
-            frames.as_ref().and_then(|exact| frames::compressed(exact, &constant, skeleton))
+            frames.first().and_then(|exact| compress::compressed(exact, &constant, skeleton))
         {
-            (frames, constant) = (Some(smaller.0), smaller.1);
+            (frames, constant) = smaller;
         }
-        let constant =
-            Constant::new(&constant, frames.as_ref().map_or(&[], Frames::groups), skeleton);
-        if frames.is_none() {
+        let turning: Vec<usize> = frames.iter().flat_map(Frames::groups).collect();
+        let constant = Constant::new(&constant, &turning, skeleton);
+        if frames.is_empty() {
             irregular.append(&mut linear);
         }
         Ok(Self {
@@ -113,9 +115,9 @@ impl Clip {
             end,
             joints: skeleton.joints().len(),
             constant,
-            frames,
-            irregular,
-            moving,
+            frames: frames.into(),
+            irregular: irregular.into(),
+            moving: moving.into(),
         })
     }
 
@@ -137,14 +139,14 @@ impl Clip {
     /// The bytes that it takes.
     pub fn memory_size(&self) -> usize {
         let irregular: usize = self.irregular.iter().map(Track::memory_size).sum();
-        let frames = self.frames.as_ref().map_or(0, Frames::memory_size);
+        let frames: usize = self.frames.iter().map(Frames::memory_size).sum();
         let own = size_of::<Self>() + self.name.len() + size_of_val(&*self.moving);
         own + self.constant.memory_size() + frames + irregular
     }
 
     /// Seconds after its first key, at which linear keys would follow it closely.
     pub(super) fn linear_times(&self) -> Vec<f64> {
-        let frames = self.frames.iter().flat_map(Frames::times).copied();
+        let frames = self.frames.iter().take(1).flat_map(Frames::times).copied();
         let keys = frames.chain(self.irregular.iter().flat_map(Track::linear_times));
         let mut times: Vec<f64> = keys.map(|time| f64::from(time) - self.start).collect();
         times.extend([0.0, self.duration()]);
@@ -173,7 +175,7 @@ impl Clip {
         pose.groups.resize(self.joints.div_ceil(LANES), Default::default());
         let groups = &mut pose.groups[..joints.div_ceil(LANES)];
         self.constant.write(groups);
-        if let Some(frames) = &self.frames {
+        for frames in &self.frames {
             frames.sample(time, groups);
         }
         for track in &self.irregular {

@@ -1,6 +1,6 @@
 //! The travel in a clip: finding it, and taking it out of the pose.
 
-use glam::{DMat3, DVec2, DVec3, Mat4, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DAffine3, DMat3, DVec2, DVec3, Mat4, Vec3Swizzles, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::animation::pose::kernels::{in_frame_of, product};
@@ -79,11 +79,11 @@ impl Travel {
     /// Moves a joint by it in model space, where the joint's parent is at `parent`.
     pub(crate) fn move_joint(self, pose: &mut LocalPose, joint: JointId, parent: &Mat4) {
         let Some(mut local) = pose.get(joint) else { return };
-        let (frame, turn) = (parent.as_dmat4(), yaw_rotation(self.yaw));
+        let (frame, turn) = (DAffine3::from_mat4(parent.as_dmat4()), yaw_rotation(self.yaw));
         let in_model = turn * frame.transform_point3(local.translation.into())
             + flat(self.translation).with_y(self.rise);
         local.translation = frame.inverse().transform_point3(in_model).as_vec3();
-        local.rotation = product(in_frame_of(parent, turn.as_quat()), local.rotation);
+        local.rotation = product(in_frame_of(parent, turn).as_quat(), local.rotation);
         if local.translation.is_finite() && local.rotation.is_finite() {
             pose.set(joint, local);
         }

@@ -225,6 +225,35 @@ impl Playback {
         (travel, share)
     }
 
+    /// This playback as it was a `share` of the way back to its `earlier` self. `None` if that was
+    /// another, or had other clips.
+    pub fn back_toward(&self, earlier: &Self, share: f64) -> Option<Self> {
+        let weights = [&self.blend.weights, &earlier.blend.weights];
+        if (self.id, self.source, weights[0].len())
+            != (earlier.id, earlier.source, weights[1].len())
+        {
+            return None;
+        }
+        let mut between = self.clone();
+        for (point, weight) in &mut between.blend.weights {
+            let before = weights[1].iter().find(|entry| entry.0 == *point)?.1;
+            *weight += (before - *weight) * share as f32;
+        }
+        // A loop has come the short way round.
+        let mut played = self.time - earlier.time;
+        if self.looping && played.abs() > self.duration / 2.0 {
+            played -= self.duration.copysign(played);
+        }
+        between.blend.clock += (earlier.blend.clock - self.blend.clock) * share;
+        between.time -= played * share;
+        if self.looping && !(0.0..=self.duration).contains(&between.time) {
+            let laps = 1f64.copysign(between.time);
+            between.blend.count_laps(laps);
+            between.time -= laps * self.duration;
+        }
+        Some(between)
+    }
+
     /// Writes nothing if it is nothing.
     pub fn sample(&self, rig: &Rig, pose: &mut LocalPose, scratch: &mut LocalPose) {
         let mut total = 0.0;

@@ -3,7 +3,7 @@
 //! The arithmetic is in `f64`, which glam does in plain scalars: its `f32` quaternions use vector
 //! instructions whose order of sums differs between processors.
 
-use glam::{DQuat, DVec3, Mat4, Vec3};
+use glam::{DQuat, DVec2, DVec3, Mat4, Vec3};
 
 use super::kernels::in_frame_of;
 use crate::animation::rig::joint::Limb;
@@ -119,15 +119,7 @@ impl Pose {
     /// Turns a joint about its own position, in model space as the matrices have it. They are not
     /// updated, so a turn of a joint comes before those of the joints that carry it.
     pub(crate) fn turn(&mut self, skeleton: &Skeleton, joint: JointId, turn: DQuat) {
-        let frame = &self.frame_of(skeleton, joint);
-        let (turn, Some(mut local)) = (in_frame_of(frame, turn.as_quat()), self.local.get(joint))
-        else {
-            return;
-        };
-        local.rotation = (turn.as_dquat() * local.rotation.as_dquat()).normalize().as_quat();
-        if local.rotation.is_finite() {
-            self.local.set(joint, local);
-        }
+        self.local.turn(joint, in_frame_of(&self.frame_of(skeleton, joint), turn));
     }
 
     /// [`turn`](Self::turn), but about the model's own Y axis.
@@ -169,13 +161,31 @@ impl Pose {
             - b * b
             - 2.0 * upper.dot(hinge) * lower.dot(hinge))
             / (2.0 * across_upper.length() * across_lower.length()).max(1e-30);
-        let now = libm::atan2(upper.cross(lower).dot(hinge), across_upper.dot(across_lower));
-        let fold = rotation_by(hinge * (libm::acos(cos.clamp(-0.999, 1.0)) - now));
-        let swing = rotation_by(turn_between(upper + fold * lower, target - root));
+        let now = DVec2::new(across_upper.dot(across_lower), upper.cross(lower).dot(hinge));
+        let fold = turn_about(hinge, now.normalize_or(DVec2::X), cos.clamp(-0.999, 1.0));
+        let swing = shortest_turn(upper + fold * lower, target - root);
         for (joint, turn) in
             limb.joints.into_iter().zip([swing, fold, (swing * fold).conjugate() * end_turn])
         {
             self.turn(skeleton, joint, turn);
         }
+    }
+}
+
+/// From the angle that has a cosine and sine `from`, to that in the upper half which has `to_cos`.
+fn turn_about(axis: DVec3, from: DVec2, to_cos: f64) -> DQuat {
+    let to = DVec2::new(to_cos, (1.0 - to_cos * to_cos).sqrt());
+    let half = DVec2::new(1.0 + from.dot(to), from.perp_dot(to)).normalize_or(DVec2::Y);
+    DQuat::from_vec4((axis * half.y).extend(half.x))
+}
+
+/// [`turn_between`] as a rotation, with no trigonometry but for a half turn.
+fn shortest_turn(from: DVec3, to: DVec3) -> DQuat {
+    let lengths = (from.length_squared() * to.length_squared()).sqrt();
+    let w = lengths + from.dot(to);
+    if w > 1e-9 * lengths {
+        DQuat::from_vec4(from.cross(to).extend(w)).normalize()
+    } else {
+        rotation_by(turn_between(from, to))
     }
 }

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x4, f32x8, i32x8};
-use glam::{DMat3, DQuat, Mat4, Quat, Vec4};
+use fearless_simd::{Simd, f32x4, f32x8, i32x4, i32x8};
+use glam::{DQuat, DVec3, Mat4, Quat, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// In a parent table, the entry of a root.
@@ -122,6 +122,32 @@ impl Packed {
     }
 }
 
+/// In three quarters of that again, and half as fine: the axis, times the tangent of a quarter of the angle.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
+pub(crate) struct Tight {
+    xy: [i32; LANES],
+    /// Of the first four lanes in the high halves, and of the last four in the low.
+    z: [i32; LANES / 2],
+}
+
+impl Tight {
+    /// What 1 is, in the high half of a word.
+    const UNIT: f32 = 32767.0 * 65536.0;
+
+    pub fn new(rows: &Rotations) -> Self {
+        let part = |row: usize, lane: usize| {
+            let w = rows[3].0[lane];
+            libm::roundf(rows[row].0[lane] / (1.0 + w.abs()).copysign(w) * 32767.0) as i32
+        };
+        let join = |high: i32, low: i32| high << 16 | low & 0xffff;
+        Self {
+            xy: std::array::from_fn(|lane| join(part(0, lane), part(1, lane))),
+            z: std::array::from_fn(|lane| join(part(2, lane), part(2, lane + LANES / 2))),
+        }
+    }
+}
+
 /// A group's rotations in one frame of a clip.
 pub(crate) trait Key {
     /// The length of the quaternions that it gives.
@@ -155,18 +181,32 @@ impl Key for Packed {
     }
 }
 
+impl Key for Tight {
+    const LENGTH: f32 = 1.0;
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> [f32x8<S>; 4] {
+        let (xy, z) = (i32x8::load_array_ref(simd, &self.xy), i32x4::load_array_ref(simd, &self.z));
+        let (x, y): (f32x8<S>, f32x8<S>) = ((xy & !0xffff).to_float(), (xy << 16).to_float());
+        let z: f32x8<S> = (z & !0xffff).combine(z << 16).to_float();
+        let square = (x * x + y * y) + (z * z + Self::UNIT * Self::UNIT);
+        let scale = f32x8::splat(simd, 2.0 * Self::UNIT) / square;
+        [x * scale, y * scale, z * scale, scale * Self::UNIT - 1.0]
+    }
+}
+
 /// Writes the rotations of these `groups`, which are in order, as far as `pose` goes.
 #[inline(always)]
 pub(crate) fn interpolate<S: Simd, K: Key>(
     simd: S,
-    groups: &[usize],
+    groups: &[u16],
     [before, after]: [&[K]; 2],
     t: f32,
     pose: &mut [Group],
 ) {
     let weights = [SlerpWeight::new(1.0 - t).over(K::LENGTH), SlerpWeight::new(t).over(K::LENGTH)];
     for (&group, (a, b)) in groups.iter().zip(before.iter().zip(after)) {
-        let Some(group) = pose.get_mut(group) else { break };
+        let Some(group) = pose.get_mut(usize::from(group)) else { break };
         let (a, b) = (a.load(simd), b.load(simd));
         let rotation = slerp(a, b, dot(a, b) * (1.0 / (K::LENGTH * K::LENGTH)), weights);
         store_normalized(simd, rotation, group);
@@ -336,6 +376,7 @@ mod tests {
         });
         let exact = [&a, &b].map(|pose| [[0, 1, 2, 3].map(|row| pose[0][row])]);
         let packed = exact.map(|[rows]| [Packed::new(&rows)]);
+        let tight = exact.map(|[rows]| [Tight::new(&rows)]);
         let parents = rig.skeleton().joints().iter().map(|joint| joint.parent());
         let parents: Vec<_> =
             parents.map(|at| at.map_or(NO_PARENT, |at| at.index() as u16)).collect();
@@ -344,6 +385,7 @@ mod tests {
             let mut model = vec![Mat4::IDENTITY; parents.len()];
             dispatch!(level, simd => interpolate(simd, &[0], [&exact[0], &exact[1]], 0.7, &mut pose));
             dispatch!(level, simd => interpolate(simd, &[1], [&packed[0], &packed[1]], 0.2, &mut pose));
+            dispatch!(level, simd => interpolate(simd, &[2], [&tight[0], &tight[1]], 0.4, &mut pose));
             dispatch!(level, simd => blend(simd, &mut pose, &b, 0.37));
             dispatch!(level, simd => local_to_model(simd, &pose, &parents, &Mat4::IDENTITY, &mut model));
             model.iter().flat_map(Mat4::to_cols_array).map(f32::to_bits).collect::<Vec<_>>()
@@ -370,9 +412,13 @@ pub(crate) fn product(a: Quat, b: Quat) -> Quat {
 }
 
 /// A turn in model space, as a joint whose parent is there sees it.
-pub(crate) fn in_frame_of(parent: &Mat4, turn: Quat) -> Quat {
-    let (axes, turn) = (DMat3::from_mat4(parent.as_dmat4()), turn.as_dquat());
-    // In a mirrored frame, a turn goes the other way.
-    let axis = (axes.inverse() * turn.xyz() * axes.determinant().signum()).normalize_or_zero();
-    DQuat::from_vec4((axis * turn.xyz().length()).extend(turn.w)).as_quat()
+#[inline]
+pub(crate) fn in_frame_of(parent: &Mat4, turn: DQuat) -> DQuat {
+    let [x, y, z] =
+        [parent.x_axis, parent.y_axis, parent.z_axis].map(|it| it.truncate().as_dvec3());
+    // The inverse times the determinant, whose sign is that of a turn in a mirrored frame.
+    let own = turn.xyz();
+    let axis = DVec3::new(y.cross(z).dot(own), z.cross(x).dot(own), x.cross(y).dot(own));
+    let scale = (own.length_squared() / axis.length_squared()).sqrt();
+    DQuat::from_vec4((axis * if scale.is_finite() { scale } else { 0.0 }).extend(turn.w))
 }

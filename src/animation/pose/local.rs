@@ -1,7 +1,7 @@
 //! Joint transforms relative to their parents, laid out for vector arithmetic.
 
 use fearless_simd::{Level, dispatch};
-use glam::{DMat4, Quat, Vec3};
+use glam::{DMat4, DQuat, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::kernels::{self, Group, LANES, Offsets};
@@ -79,6 +79,22 @@ impl LocalPose {
         self.set_channel(joint, Channel::Rotation, transform.rotation.into());
         self.set_channel(joint, Channel::Translation, transform.translation.extend(0.0).into());
         self.set_channel(joint, Channel::Scale, transform.scale.extend(0.0).into());
+    }
+
+    /// Turns a joint in its parent's frame, unless that would leave it no rotation.
+    #[inline]
+    pub(crate) fn turn(&mut self, joint: JointId, turn: DQuat) {
+        let Some(group) = self.groups.get_mut(joint.index() / LANES) else { return };
+        let lane = joint.index() % LANES;
+        let own = DQuat::from_array([0, 1, 2, 3].map(|row| group[row].0[lane].into()));
+        let turned = turn * own;
+        let square = turned.length_squared();
+        // It is nearly of unit length, so one Newton step does for a root and a division.
+        if (0.5..1.5).contains(&square) {
+            for (row, part) in group.iter_mut().zip((turned * (1.5 - square / 2.0)).to_array()) {
+                row.0[lane] = part as f32;
+            }
+        }
     }
 
     pub(crate) fn channel(&self, joint: JointId, channel: Channel) -> [f32; 4] {

@@ -125,8 +125,8 @@ impl<'a> Retarget<'a> {
             if let (Some(turn), Some(mut local)) = (turn_of(joint.id()), to.local.get(joint.id())) {
                 let carried = skeleton.carriers(joint.id()).skip(1).find_map(turn_of);
                 let own = carried.unwrap_or(DQuat::IDENTITY).conjugate() * turn;
-                let own = in_frame_of(&to.frame_of(skeleton, joint.id()), own.as_quat());
-                local.rotation = product(own, local.rotation);
+                let own = in_frame_of(&to.frame_of(skeleton, joint.id()), own);
+                local.rotation = product(own.as_quat(), local.rotation);
                 to.local.set(joint.id(), local);
             }
         }

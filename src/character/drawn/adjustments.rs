@@ -10,6 +10,7 @@ use crate::base::math::{flat, rotation_by, rotation_vector, yaw_rotation};
 use crate::base::shared::clone_in_place;
 use crate::character::aim::{Aim, back_of, neck_of};
 use crate::character::def::Definition;
+use crate::collision::Placement;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Adjustments {
@@ -24,42 +25,40 @@ impl Adjustments {
         let rig = &*def.rig;
         self.aim.apply(rig, pose);
         if !self.trunk.is_none() || self.foot_fits != [FootFit::default(); MAX_FEET] {
-            // A fit is from where the clip has the foot, wherever the hips take it.
-            let mut ankles = [DVec3::ZERO; MAX_FEET];
-            for (ankle, foot) in ankles.iter_mut().zip(&rig.anatomy().feet) {
-                *ankle = pose.point(foot.ankle);
-            }
-            let hips_turn = self.trunk.apply(rig, pose);
+            let hips = self.trunk.apply(rig, pose);
             if def.plants_feet {
-                self.bend_legs(rig, &ankles, hips_turn, pose);
+                self.bend_legs(rig, &hips, pose);
             }
+            pose.settle(rig.skeleton());
         }
         if let Some(ik_targets) = &self.ik_targets {
             ik_targets.apply(def, pose);
         }
     }
 
-    fn bend_legs(&self, rig: &Rig, ankles: &[DVec3], hips_turn: DQuat, pose: &mut Pose) {
-        for ((foot, fit), ankle) in rig.anatomy().feet.iter().zip(self.foot_fits).zip(ankles) {
+    /// The matrices do not have the move of the `hips` yet, so each goal is taken back by that.
+    fn bend_legs(&self, rig: &Rig, hips: &Placement, pose: &mut Pose) {
+        let back = hips.rotation.conjugate();
+        for (foot, fit) in rig.anatomy().feet.iter().zip(&self.foot_fits) {
             let Some(leg) = foot.leg else { continue };
-            if fit == FootFit::default() && hips_turn == DQuat::IDENTITY {
+            if *fit == FootFit::default() && back == DQuat::IDENTITY {
                 continue;
             }
             // A knee points where its toes do.
-            let toes = (pose.point(foot.toe) - pose.point(foot.ankle)).with_y(0.0);
-            let toes = toes.normalize_or(DVec3::Z);
-            let placed = tilt_rotation(fit.tilt.into()) * yaw_rotation(fit.yaw.into());
-            let mut turn = placed * hips_turn.conjugate();
+            let ankle = pose.point(foot.ankle);
+            let toes = (hips.rotation * (pose.point(foot.toe) - ankle)).with_y(0.0);
+            let knee = back * toes.normalize_or(DVec3::Z) * foot.bend;
+            let mut turn = tilt_rotation(fit.tilt.into()) * yaw_rotation(fit.yaw.into());
             if fit.heel != Vec2::ZERO {
                 // The toes stay flat as the heel comes up.
-                let across = DVec3::Y.cross(flat(fit.heel.into()));
-                pose.turn(rig.skeleton(), foot.toe, rotation_by(turn.conjugate() * -across));
-                turn = rotation_by(across) * turn;
+                let raise = rotation_by(DVec3::Y.cross(flat(fit.heel.into())));
+                pose.turn(rig.skeleton(), foot.toe, (raise * turn).conjugate() * turn);
+                turn = raise * turn;
             }
+            // A fit is from where the clip has the foot, wherever the hips take it.
             let target = ankle + flat(fit.shift.into()) + DVec3::Y * f64::from(fit.lift);
-            pose.bend(rig.skeleton(), leg, target, toes * foot.bend, turn);
+            pose.bend(rig.skeleton(), leg, back * (target - hips.translation), knee, back * turn);
         }
-        pose.settle(rig.skeleton());
     }
 
     pub fn lerp(&self, other: &Self, alpha: f32) -> Self {
@@ -105,30 +104,45 @@ impl Trunk {
         Self { straightens: 0.0, ..*self } == Self::default()
     }
 
-    /// Returns how the hips have turned.
-    fn apply(&self, rig: &Rig, pose: &mut Pose) -> DQuat {
-        let Some(hips) = rig.anatomy().hips else { return DQuat::IDENTITY };
-        if self.is_none() {
-            return DQuat::IDENTITY;
-        }
-        // The arms go with the chest, so of the joints that share a look the lowest is left out.
-        let neck = neck_of(rig).get(1..).unwrap_or_default();
+    /// Returns how the hips, and the legs with them, have moved. The matrices are not updated.
+    fn apply(&self, rig: &Rig, pose: &mut Pose) -> Placement {
+        let Some(hips) = rig.anatomy().hips.filter(|_| !self.is_none()) else {
+            return Placement::default();
+        };
+        let (skeleton, feet) = (rig.skeleton(), &rig.anatomy().feet);
         let (lean, hips_yaw) = (tilt_rotation(self.lean.into()), yaw_rotation(self.hips.into()));
         let chest = tilt_rotation((self.lean * (1.0 - self.straightens)).into())
             * yaw_rotation(self.chest.into());
         let waist = rotation_vector((lean * hips_yaw).conjugate() * chest);
+
+        // The arms go with the chest, so of the joints that share a look the lowest is left out. So is
+        // any that carries a leg.
+        let mut neck = neck_of(rig).get(1..).unwrap_or_default();
+        let carries_leg =
+            |joint| feet.iter().any(|foot| skeleton.carriers(foot.ankle).any(|it| it == joint));
+        while !rig.is_humanoid()
+            && let [first, rest @ ..] = neck
+            && carries_leg(*first)
+        {
+            neck = rest;
+        }
         for (joints, turn) in
             [(neck, DVec3::Y * f64::from(self.head - self.chest)), (back_of(rig), waist)]
         {
-            let share = rotation_by(turn / joints.len().max(1) as f64);
-            for &joint in joints {
-                pose.turn(rig.skeleton(), joint, share);
+            if turn != DVec3::ZERO {
+                let share = rotation_by(turn / joints.len().max(1) as f64);
+                for &joint in joints {
+                    pose.turn(skeleton, joint, share);
+                }
             }
         }
-        pose.swing(rig.skeleton(), hips, self.hips.into());
-        pose.turn(rig.skeleton(), hips, lean);
-        pose.settle(rig.skeleton());
-        lean * hips_yaw
+        let pivot = pose.point(hips);
+        if self.hips != 0.0 {
+            pose.swing(skeleton, hips, self.hips.into());
+        }
+        pose.turn(skeleton, hips, lean);
+        let rotation = lean * hips_yaw;
+        Placement::new(hips_yaw * pivot - rotation * pivot, rotation)
     }
 }
 
@@ -164,8 +178,12 @@ fn mix(from: f32, to: f32, alpha: f32) -> f32 {
 
 /// From +Y to the unit vector that has this X and Z.
 pub(super) fn tilt_rotation(tilt: DVec2) -> DQuat {
-    let up = DVec3::new(tilt.x, (1.0 - tilt.length_squared()).max(0.01).sqrt(), tilt.y);
-    DQuat::from_rotation_arc(DVec3::Y, up.normalize())
+    if tilt == DVec2::ZERO {
+        return DQuat::IDENTITY;
+    }
+    let up = (1.0 - tilt.length_squared()).max(0.01).sqrt();
+    let length = if up > 0.1 { 1.0 } else { (up * up + tilt.length_squared()).sqrt() };
+    DQuat::from_xyzw(tilt.y, 0.0, -tilt.x, length + up).normalize()
 }
 
 /// What was drawn one tick ago, to interpolate from.

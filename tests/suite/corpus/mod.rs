@@ -156,7 +156,7 @@ fn real_rigs_need_no_set_up() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn the_ten_clips_that_ozz_stores_in_76_kb_take_under_110() {
+fn the_ten_clips_that_ozz_stores_in_76_kb_take_no_more_here() {
     let rig = quaternius();
     let files = corpus("ozz/quaternius").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let clips: Vec<&Clip> = files
@@ -168,7 +168,7 @@ fn the_ten_clips_that_ozz_stores_in_76_kb_take_under_110() {
             .bytes_max;
     println!("they take {measured} bytes");
     assert!(
-        clips.len() == 10 && measured < 110_000 && stated.abs_diff(measured as usize) < 1000,
+        clips.len() == 10 && measured <= 76_391 && stated.abs_diff(measured as usize) < 1000,
         "{measured}, {stated}"
     );
 }
