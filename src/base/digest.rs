@@ -13,7 +13,27 @@ impl Digest {
         Self::default().value(value).finish()
     }
 
-    /// The same, but fields that are `None`, false or empty leave no trace. So it outlasts the
+    /// Several times as quick, for hashes that are compared but never stored.
+    pub fn quick(value: &impl Serialize) -> u64 {
+        let digest = leaves::fold(value, Self::default(), |digest, _, leaf| match leaf {
+            Leaf::Whole(word) => digest.quick_word(word),
+            Leaf::Number(number) => digest.quick_number(number),
+        });
+        digest.word(0).finish()
+    }
+
+    /// One to one, as [`word`](Self::word) is, but it mixes less.
+    #[inline]
+    fn quick_word(self, word: u64) -> Self {
+        Self((self.0.rotate_left(29) ^ word ^ 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    #[inline]
+    pub fn quick_number(self, number: f64) -> Self {
+        self.quick_word((number + 0.0).to_bits())
+    }
+
+    /// The same as [`of`](Self::of), but fields that are `None`, false or empty leave no trace. So it outlasts the
     /// adding of more such fields.
     pub fn of_set_fields(value: &impl Serialize) -> u64 {
         let mut digest = Self::default();

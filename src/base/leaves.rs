@@ -12,28 +12,42 @@ pub(crate) enum Leaf {
 }
 
 /// `visit` also takes the name of the nearest field.
-pub(crate) fn for_each(value: &impl Serialize, visit: &mut dyn FnMut(&'static str, Leaf)) {
+pub(crate) fn for_each(value: &impl Serialize, visit: &mut dyn FnMut(Name, Leaf)) {
+    fold(value, (), |(), field, leaf| visit(field, leaf));
+}
+
+/// The same with no call through a pointer, for what is done in every tick. Each use is compiled apart.
+pub(crate) fn fold<T: Copy>(
+    value: &impl Serialize,
+    start: T,
+    step: impl FnMut(T, Name, Leaf) -> T,
+) -> T {
+    let mut walker = Walker { field: "", so_far: start, step };
     // Only a `Serialize` that refuses its own value could fail, and none of ours does.
-    let _ = value.serialize(&mut Walker { field: "", visit });
+    let _ = value.serialize(&mut walker);
+    walker.so_far
 }
 
 /// Their number, and then the bytes, eight at a time.
 pub(crate) fn words(bytes: &[u8]) -> impl Iterator<Item = u64> {
     let word = |part: &[u8]| part.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-    std::iter::once(bytes.len() as u64).chain(bytes.chunks(8).map(word))
+    let (whole, rest) = bytes.as_chunks();
+    let words = whole.iter().map(|&eight| u64::from_le_bytes(eight));
+    std::iter::once(bytes.len() as u64).chain(words).chain(rest.chunks(8).map(word))
 }
 
-struct Walker<'a> {
-    field: &'static str,
-    visit: &'a mut dyn FnMut(&'static str, Leaf),
+struct Walker<T, F> {
+    field: Name,
+    so_far: T,
+    step: F,
 }
 
 type Name = &'static str;
 
-impl Walker<'_> {
-    #[inline(never)]
+impl<S: Copy, F: FnMut(S, Name, Leaf) -> S> Walker<S, F> {
+    #[inline]
     fn give(&mut self, leaf: Leaf) -> fmt::Result {
-        (self.visit)(self.field, leaf);
+        self.so_far = (self.step)(self.so_far, self.field, leaf);
         Ok(())
     }
 
@@ -42,7 +56,7 @@ impl Walker<'_> {
         self.give(Leaf::Whole(whole)).map(|()| self)
     }
 
-    #[inline(never)]
+    #[inline]
     fn in_field(&mut self, field: Name, value: &(impl Serialize + ?Sized)) -> fmt::Result {
         let outer = std::mem::replace(&mut self.field, field);
         value.serialize(&mut *self).map(|()| self.field = outer)
@@ -57,7 +71,7 @@ macro_rules! wholes {
     };
 }
 
-impl Serializer for &mut Walker<'_> {
+impl<S: Copy, F: FnMut(S, Name, Leaf) -> S> Serializer for &mut Walker<S, F> {
     type Ok = ();
     type Error = fmt::Error;
     type SerializeSeq = Self;
@@ -169,11 +183,12 @@ impl Serializer for &mut Walker<'_> {
 
 macro_rules! compounds {
     ($($trait:ident { $($method:ident($($name:ident)?)),+ })*) => {
-        $(impl ser::$trait for &mut Walker<'_> {
+        $(impl<S: Copy, F: FnMut(S, Name, Leaf) -> S> ser::$trait for &mut Walker<S, F> {
             type Ok = ();
             type Error = fmt::Error;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> fmt::Result {
+            $(#[inline]
+            fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> fmt::Result {
                 self.in_field([$($name,)? self.field][0], value)
             })+
 

@@ -15,6 +15,10 @@ pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
 
 /// Refuses a value that has a NaN or a huge number anywhere in it.
 pub(crate) fn check_numbers(value: &impl serde::Serialize) -> Result<()> {
+    let is_tame = |leaf| !matches!(leaf, Leaf::Number(number) if number.is_nan() || number.abs() > MAX_NUMBER);
+    if leaves::fold(value, true, |all, _, leaf| all & is_tame(leaf)) {
+        return Ok(());
+    }
     let mut first_wild = None;
     leaves::for_each(value, &mut |field, leaf| {
         if let Leaf::Number(number) = leaf

@@ -1,8 +1,10 @@
-//! The bytes of a snapshot: a header, MessagePack with named fields, and a checksum.
+//! The bytes of a snapshot: a header, MessagePack, and a checksum.
 //!
 //! The header and the checksum are the same in every version. A world's level is of the game's own
 //! type, so it is read and written apart from the rest, and an error can tell which is at fault.
+//! That has named fields. Since version 3, ours go by their order, which is far quicker.
 
+use rmp_serde::decode::ReadRefReader;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +17,8 @@ const MAGIC: &[u8] = b"SUREFOOT";
 const NEWEST: u16 = 3;
 /// Far more than our own types need. Bytes that nest deeper could overflow the stack.
 const MAX_DEPTH: usize = 128;
-/// MessagePack's mark for a map of two entries.
-const MAP_OF_TWO: u8 = 0x82;
+/// MessagePack's mark for a list of two.
+const PAIR: u8 = 0x92;
 
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u8)]
@@ -32,7 +34,7 @@ enum Version {
     Three,
 }
 
-/// A world of any version has this key.
+/// A world of version 1 or 2 has this key.
 #[derive(Deserialize)]
 struct WithLevel<G> {
     level: G,
@@ -45,7 +47,7 @@ struct WithContents<T> {
 
 pub(crate) fn write_character(character: &v3::LoneCharacter) -> Vec<u8> {
     let mut bytes = header(Content::Character);
-    append(&mut bytes, character).expect("only a game's own level can fail");
+    append(&mut bytes, character);
     seal(bytes)
 }
 
@@ -69,15 +71,12 @@ pub(crate) fn read_character<'a>(
 
 pub(crate) fn write_world(level: &impl Serialize, contents: &v3::World) -> Result<Vec<u8>> {
     let mut bytes = header(Content::World);
-    bytes.push(MAP_OF_TWO);
-    append(&mut bytes, "level")?;
-    append(&mut bytes, level)?;
-    append_contents(bytes, contents)
-}
-
-fn append_contents(mut bytes: Vec<u8>, contents: &v3::World) -> Result<Vec<u8>> {
-    append(&mut bytes, "contents")?;
-    append(&mut bytes, contents)?;
+    bytes.push(PAIR);
+    rmp_serde::encode::write_named(&mut bytes, level).map_err(|error| {
+        let cure = "correct the level's `Serialize`, or leave it out with `with_level(())`";
+        Error::invalid(format!("cannot write the snapshot: {error}"), cure)
+    })?;
+    append(&mut bytes, contents);
     Ok(seal(bytes))
 }
 
@@ -86,30 +85,28 @@ pub(crate) fn read_world<'a, G: DeserializeOwned>(
     defs: &[&'a CharacterDef],
 ) -> Result<(G, v3::World, Kinds<'a>)> {
     let (version, body) = open(Content::World, bytes)?;
-    let WithLevel { level } = decode(body).map_err(|error| {
+    let defs = &pairing::distinct(defs);
+    let other_level = |error| {
         let cause = format!("the snapshot is damaged, or has another type of level: {error}");
         let cure = "read it with the type of level that it was saved with, or use another copy";
         Error::new(ErrorKind::Malformed, cause, cure)
-    })?;
-    let (world, kinds) = read_contents(version, body, defs)?;
-    Ok((level, world, kinds))
-}
-
-fn read_contents<'a>(
-    version: Version,
-    body: &[u8],
-    defs: &[&'a CharacterDef],
-) -> Result<(v3::World, Kinds<'a>)> {
-    let defs = &pairing::distinct(defs);
-    match version {
-        Version::One => migrate::world(read::<v1::World>(body)?.migrate()?, defs),
-        Version::Two => migrate::world(read::<WithContents<v2::World>>(body)?.contents, defs),
-        Version::Three => {
-            let world = read::<WithContents<v3::World>>(body)?.contents;
-            let kinds = Kinds::of_tables(&world.kinds, defs);
-            Ok((world, kinds))
+    };
+    let old_level = || decode(body).map(|WithLevel { level }| level).map_err(other_level);
+    let (level, (world, kinds)) = match version {
+        Version::One => (old_level()?, migrate::world(read::<v1::World>(body)?.migrate()?, defs)?),
+        Version::Two => {
+            (old_level()?, migrate::world(read::<WithContents<v2::World>>(body)?.contents, defs)?)
         }
-    }
+        Version::Three => {
+            let pair = body.strip_prefix(&[PAIR]).ok_or_else(|| damaged("it holds no world"))?;
+            let mut decoder = decoder(pair);
+            let level = G::deserialize(&mut decoder).map_err(other_level)?;
+            let world = v3::World::deserialize(&mut decoder).map_err(damaged)?;
+            let kinds = Kinds::of_tables(&world.kinds, defs);
+            (level, (world, kinds))
+        }
+    };
+    Ok((level, world, kinds))
 }
 
 fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
@@ -117,20 +114,21 @@ fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
 }
 
 fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, rmp_serde::decode::Error> {
+    T::deserialize(&mut decoder(body))
+}
+
+fn decoder(body: &[u8]) -> rmp_serde::Deserializer<ReadRefReader<'_, [u8]>> {
     let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
     decoder.set_max_depth(MAX_DEPTH);
-    T::deserialize(&mut decoder)
+    decoder
 }
 
 fn header(content: Content) -> Vec<u8> {
     [MAGIC, &NEWEST.to_le_bytes(), &[content as u8]].concat()
 }
 
-fn append(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) -> Result<()> {
-    rmp_serde::encode::write_named(bytes, value).map_err(|error| {
-        let cure = "correct the level's `Serialize`, or leave it out with `with_level(())`";
-        Error::invalid(format!("cannot write the snapshot: {error}"), cure)
-    })
+fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    rmp_serde::encode::write(bytes, value).expect("only a game's own level can fail");
 }
 
 fn seal(mut bytes: Vec<u8>) -> Vec<u8> {

@@ -72,10 +72,11 @@ fn a_newer_version_or_another_kind_of_snapshot_is_refused() {
     assert_error(Snapshot::<Blocks>::from_bytes(&bytes, defs()), &["another type of level"]);
 
     let nest = (0..400).fold(Value::Nil, |inner, _| Value::Array(vec![inner]));
-    assert_error(open(&pack(&bytes, &Value::Map(vec![("junk".into(), nest)]))), &["depth"]);
+    let level = Value::Map(vec![("junk".into(), nest)]);
+    assert_error(open(&pack(&bytes, &Value::Array(vec![level, Value::Nil]))), &["depth"]);
 }
 
-/// The way to one value of each field, by the field's names from the top.
+/// The way to one value of each field, by the field's names or places from the top.
 fn fields(
     value: &Value,
     name: &str,
@@ -87,8 +88,8 @@ fn fields(
         Value::Map(entries) => {
             entries.iter().map(|(key, value)| (key.as_str().unwrap_or("").into(), value)).collect()
         }
-        Value::Array(items) if items.len() <= 3 => {
-            (0..).map(|at: u8| at.to_string()).zip(items).collect()
+        Value::Array(items) if items.len() <= 3 || !is_list(items) => {
+            (0..).map(|at: u32| at.to_string()).zip(items).collect()
         }
         Value::Array(items) => items.iter().map(|item| (String::new(), item)).collect(),
         _ => Vec::new(),
@@ -98,6 +99,12 @@ fn fields(
         fields(value, &format!("{name}/{part}"), way, found);
         way.pop();
     }
+}
+
+/// A struct is written as a list too, but its items are not all of one shape.
+fn is_list(items: &[Value]) -> bool {
+    let shape = |item: &Value| (std::mem::discriminant(item), item.as_array().map(Vec::len));
+    items.len() > 12 && items.iter().all(|item| shape(item) == shape(&items[0]))
 }
 
 fn follow<'a>(value: &'a mut Value, way: &[usize]) -> &'a mut Value {
