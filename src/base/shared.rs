@@ -1,29 +1,62 @@
 //! Values that are cheap to clone, edit and hash again, which is what makes a snapshot cheap.
 
+use std::fmt;
 use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::digest::Digest;
 
 /// A value that clones share until one is edited, and whose hash is kept until then.
-#[derive(Debug, Default)]
-pub(crate) struct Shared<T>(Arc<(T, OnceLock<u64>)>);
+pub(crate) struct Shared<T>(Arc<Stamped<T>>);
+
+#[derive(Clone)]
+struct Stamped<T> {
+    value: T,
+    hash: OnceLock<u64>,
+    stamp: u64,
+}
+
+/// A number that no other call gives. They are scattered, so that sums of them differ too.
+pub(crate) fn new_stamp() -> u64 {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    Digest::default().word(COUNT.fetch_add(1, Ordering::Relaxed)).finish()
+}
 
 impl<T> Shared<T> {
     pub fn new(value: T) -> Self {
-        Self(Arc::new((value, OnceLock::new())))
+        Self(Arc::new(Stamped { value, hash: OnceLock::new(), stamp: new_stamp() }))
+    }
+
+    /// It is the same only for clones that have not been edited.
+    #[inline]
+    pub fn stamp(&self) -> u64 {
+        self.0.stamp
     }
 
     pub fn hash_with(&self, hash: impl FnOnce(&T) -> u64) -> u64 {
-        *self.0.1.get_or_init(|| hash(&self.0.0))
+        *self.0.hash.get_or_init(|| hash(&self.0.value))
     }
 }
 
 impl<T: Clone> Shared<T> {
     pub fn edit(&mut self) -> &mut T {
-        let (value, hash) = Arc::make_mut(&mut self.0);
+        let Stamped { value, hash, stamp } = Arc::make_mut(&mut self.0);
         hash.take();
+        *stamp = new_stamp();
         value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Shared<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.value.fmt(f)
+    }
+}
+
+impl<T: Default> Default for Shared<T> {
+    fn default() -> Self {
+        Self::new(T::default())
     }
 }
 
@@ -38,7 +71,7 @@ impl<T> Deref for Shared<T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        &self.0.0
+        &self.0.value
     }
 }
 

@@ -66,8 +66,10 @@ impl MoveState {
             step.caller.has_refused = self.button.is_new;
         }
         let result = call(&mut self.memory, step);
-        self.memory.0 =
-            self.memory.0.map(|number| if number.abs() < MAX_NUMBER { number } else { 0.0 });
+        let is_tame = |number: &f64| number.abs() < MAX_NUMBER;
+        if !self.memory.0.iter().fold(true, |all, number| all & is_tame(number)) {
+            self.memory.0 = self.memory.0.map(|number| if is_tame(&number) { number } else { 0.0 });
+        }
         let has_refused = std::mem::take(&mut step.caller.has_refused);
         if !std::mem::replace(&mut self.is_refusing, has_refused) && has_refused {
             step.events.push(BodyEvent::MoveRefused(self.name));

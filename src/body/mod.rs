@@ -28,6 +28,7 @@ pub(crate) mod modes;
 pub(crate) mod motor;
 mod offers;
 mod settings;
+pub(crate) mod sleep;
 mod state;
 mod step;
 mod touch;

@@ -6,11 +6,12 @@ use super::added::{AddedMoves, MoveState};
 use super::context::memory::Jump;
 use super::limbs::outline::{Limbs, Outline};
 use super::limbs::push::shortfall;
+use super::sleep::Sleep;
 use super::{BodySettings, Button, Contact, Memory, ModePose, Motor, Moves, Name, Stance, modes};
 use crate::Result;
 use crate::base::check::{self, MAX_COORDINATE, MAX_SPEED};
 use crate::base::shared::clone_in_place;
-use crate::collision::{Aabb, Geometry, Scene};
+use crate::collision::{Aabb, Geometry, KeptSolids, Scene};
 
 /// A kinematic box that walks, jumps and ducks. Its position is the middle of its underside.
 ///
@@ -22,12 +23,20 @@ pub struct Body {
     pub(crate) limbs: Limbs,
     pub(crate) jump: Jump,
     pub(crate) added: Option<Box<AddedMoves>>,
+    pub(crate) solids: KeptSolids,
+    pub(crate) sleep: Sleep,
 }
 
-clone_in_place!(Body: motor, limbs, jump, added);
+clone_in_place!(Body: motor, limbs, jump, added, solids, sleep);
 
 /// Room for a copy of a body's moves, so that a trial step allocates nothing.
 pub(crate) type SpareMoves = AddedMoves;
+
+pub(crate) struct BeforeStep {
+    motor: Motor,
+    limbs: Limbs,
+    jump: Jump,
+}
 
 impl Body {
     /// A standing body at rest. If it overlaps something there, its first step frees it.
@@ -37,28 +46,31 @@ impl Body {
     pub fn new(settings: BodySettings, position: impl Into<DVec3>) -> Result<Self> {
         settings.check()?;
         let motor = Motor::new(settings, check::point("position", position.into())?, Stance::Stand);
-        Ok(Self { motor, limbs: Limbs::default(), jump: Jump::default(), added: None })
+        let (limbs, jump, added, solids, sleep) = Default::default();
+        Ok(Self { motor, limbs, jump, added, solids, sleep })
     }
 
-    /// Undoes `change` if it returns false.
+    /// What a step can change of it, with its moves in `spare`.
     #[inline]
-    pub(crate) fn try_out(
-        &mut self,
-        spare: &mut SpareMoves,
-        change: impl FnOnce(&mut Self) -> bool,
-    ) -> bool {
-        let before = (self.motor.clone(), self.limbs.clone(), self.jump);
+    pub(crate) fn before_step(&self, spare: &mut SpareMoves) -> BeforeStep {
         if let Some(added) = &self.added {
             spare.clone_from(added);
         }
-        let is_kept = change(self);
-        if !is_kept {
-            (self.motor, self.limbs, self.jump) = before;
-            if let Some(added) = &mut self.added {
-                std::mem::swap(&mut **added, spare);
-            }
+        BeforeStep { motor: self.motor.clone(), limbs: self.limbs.clone(), jump: self.jump }
+    }
+
+    pub(crate) fn undo_step(&mut self, before: &BeforeStep, spare: &SpareMoves) {
+        self.motor.clone_from(&before.motor);
+        self.limbs.clone_from(&before.limbs);
+        self.jump = before.jump;
+        if let Some(added) = &mut self.added {
+            (**added).clone_from(spare);
         }
-        is_kept
+    }
+
+    pub(crate) fn is_as(&self, before: &BeforeStep, spare: &SpareMoves) -> bool {
+        (&self.motor, &self.limbs, self.jump) == (&before.motor, &before.limbs, before.jump)
+            && self.added.as_deref().is_none_or(|added| added == spare)
     }
 
     /// Its settings.
@@ -198,6 +210,7 @@ impl Body {
     pub fn set_settings(&mut self, settings: BodySettings) -> Result<()> {
         settings.check()?;
         self.motor.set_settings(settings);
+        self.sleep = Sleep::default();
         Ok(())
     }
 

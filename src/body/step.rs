@@ -1,6 +1,7 @@
 //! One step of a body.
 
 use std::cell::Cell;
+use std::mem::take;
 
 use glam::{DVec2, DVec3};
 
@@ -16,11 +17,18 @@ use super::{
 use crate::Result;
 use crate::base::check;
 use crate::base::math::flat;
-use crate::collision::{Aabb, CachedLevel, Geometry, Scene, SolidCache};
+use crate::collision::{Aabb, Geometry, Scene, SpareCaches};
+
+/// In core widths: what a neighbourhood has to spare all round, and at most on the side that the body
+/// is heading for.
+const SPARE: DVec3 = DVec3::new(0.2, 0.5, 0.2);
+const AHEAD: f64 = 1.5;
+/// Seconds of its travel that it should last for.
+const LASTS: f64 = 0.25;
 
 thread_local! {
     /// A body that steps alone has no world to keep a buffer for it.
-    static CACHE: Cell<Option<Box<SolidCache>>> = const { Cell::new(None) };
+    static CACHE: Cell<Option<Box<SpareCaches>>> = const { Cell::new(None) };
 }
 
 impl Body {
@@ -44,14 +52,26 @@ impl Body {
         dt: f64,
     ) -> Result<BodyEvents> {
         input.check()?;
-        let travel = self.free_travel(input.velocity, check::time_step(dt)?) + input.travel;
-        let mut cache = CACHE.take().unwrap_or_default();
-        let region = self.surroundings(input, travel.length());
+        let (revision, mut events) = (level.revision(), BodyEvents::default());
+        let still = self.still_step(revision, input, check::time_step(dt)?);
+        if still.is_some() && still == self.sleep.0 {
+            return Ok(events);
+        }
+        let travel = self.free_travel(input.velocity, dt) + input.travel;
+        let (mut spare, mut kept) = (CACHE.take().unwrap_or_default(), take(&mut self.solids));
+        let region = self.neighbourhood(&self.surroundings(input, travel.length()));
         let filter = self.motor.solid_filter(input.filter.layers, input.drop);
-        let scene = Scene::for_body(CachedLevel::gather(level, filter, &region, &mut cache));
-        let mut events = BodyEvents::default();
-        self.step_in(&scene, input, dt, &mut events);
-        CACHE.set(Some(cache));
+        let scene = Scene::for_body(kept.gather(level, revision, filter, &region, &mut spare));
+        if still.is_some() {
+            let before = self.clone();
+            self.step_in(&scene, input, dt, &mut events);
+            self.sleep.0 = still.filter(|_| *self == before && events.is_empty());
+        } else {
+            self.step_in(&scene, input, dt, &mut events);
+            self.sleep.0 = None;
+        }
+        CACHE.set(Some(spare));
+        self.solids = kept;
         Ok(events)
     }
 
@@ -64,7 +84,7 @@ impl Body {
         dt: f64,
         events: &mut BodyEvents,
     ) {
-        let Self { motor, limbs, jump, added } = self;
+        let Self { motor, limbs, jump, added, .. } = self;
         let (mut added, mut pose) =
             added.as_mut().map(|all| (&mut all.running, &mut all.pose)).unzip();
         for pose in pose.iter_mut() {
@@ -123,6 +143,21 @@ impl Body {
             dt,
         );
         (velocity.input + velocity.external + velocity.impulse) * dt
+    }
+
+    /// A region that holds the `surroundings` of this step, and is the same for many steps.
+    #[inline]
+    pub(crate) fn neighbourhood(&mut self, surroundings: &Aabb) -> Aabb {
+        let width = self.motor.core.width;
+        if let Some(region) = self.motor.neighbourhood
+            && region.holds(surroundings)
+            && surroundings.grown(2.0 * AHEAD * width).holds(&region)
+        {
+            return region;
+        }
+        let ahead = (self.motor.velocity.total() * LASTS).clamp_length_max(AHEAD * width);
+        let around = Aabb::new(surroundings.min - SPARE * width, surroundings.max + SPARE * width);
+        *self.motor.neighbourhood.insert(around.swept(ahead))
     }
 
     /// Where nearly all the queries of a step with so many metres of travel will be.

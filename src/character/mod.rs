@@ -15,6 +15,7 @@ pub(crate) mod overlaps;
 mod pose;
 pub(crate) mod posture;
 mod proxy;
+mod sleep;
 mod state;
 mod tick;
 mod turning_room;

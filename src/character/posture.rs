@@ -18,6 +18,8 @@ use crate::body::{Body, BodyInput, DIRECTIONS, Outline, Stance};
 const FORGET: f64 = 0.2;
 /// The share of its standing height under which a core is that of one who lies.
 const LOW: f64 = 0.45;
+/// In m/s, for a 1.8 m person: how fast one at rest takes the room that its whole clip needs.
+const SETTLE_SPEED: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Posture {
@@ -91,7 +93,7 @@ impl Posture {
         self.aim.stoop = 0.0;
         animator.controller.fade_layers(0.0);
         if let Some((clip, time, silhouette)) = self.lone_clip(def, animator, look.is_some()) {
-            self.outline = Outline::from_reaches(silhouette.at(time, &directions_at(self.facing)));
+            self.look_up_outline(silhouette, time);
             if def.plants_feet {
                 return Measured::Unposed;
             }
@@ -113,6 +115,11 @@ impl Posture {
     pub fn evaluate(&self, animator: &Animator, pose: &mut Pose) {
         animator.controller.evaluate(pose);
         self.aim.apply(animator.controller.rig(), pose);
+    }
+
+    #[inline]
+    pub fn look_up_outline(&mut self, silhouette: &Silhouette, time: f64) {
+        self.outline = Outline::from_reaches(silhouette.at(time, &directions_at(self.facing)));
     }
 
     pub fn take_outline(&mut self, def: &Definition, pose: &Pose) {
@@ -143,6 +150,23 @@ impl Posture {
         request
     }
 
+    /// Has the limbs of one who rests in a clip count as those of its whole cycle, so that its body
+    /// is asked the same in every tick.
+    pub fn rest_limbs(
+        &self,
+        def: &Definition,
+        silhouette: &Silhouette,
+        body: &Body,
+        request: &mut BodyInput,
+        dt: f64,
+    ) {
+        let whole = Outline::from_reaches(silhouette.whole(self.facing));
+        let so_far = body.limbs.last.map_or(self.outline, |last| last.union(&self.outline));
+        let limbs = so_far.grown_within((SETTLE_SPEED * def.scale * dt) as f32, &whole);
+        (request.limbs, request.cycle_reach) = (Some(limbs), Some(limbs));
+        request.gait_cycle = request.gait_cycle.min(FORGET);
+    }
+
     /// Its legs, if they can be looked up.
     #[inline]
     pub fn tracked_legs(&self, def: &Definition, animator: &Animator) -> Option<LegsPose> {
@@ -156,7 +180,7 @@ impl Posture {
 
     /// A clip with its time, if the pose is just that and its silhouette is known.
     #[inline]
-    fn lone_clip<'a>(
+    pub fn lone_clip<'a>(
         &self,
         def: &'a Definition,
         animator: &Animator,

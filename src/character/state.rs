@@ -8,6 +8,7 @@ use super::drawn::adjustments::{Adjustments, PreviousTick};
 use super::gear::Gear;
 use super::input::wishes::Wishes;
 use super::posture::Posture;
+use super::sleep::Sleep;
 use super::{CharacterDef, Crushes, DrawTransform, Event, EventQueue, StateId, TriggerOverlaps};
 use crate::Result;
 use crate::animation::{AnimationController, ClipId, Pose, Stack};
@@ -36,11 +37,12 @@ pub struct Character {
     pub(crate) triggers: TriggerOverlaps,
     pub(crate) events: EventQueue,
     pub(crate) previous: PreviousTick,
+    pub(crate) sleep: Option<Sleep>,
 }
 
 clone_in_place!(
     Character: def, input, animator, posture, body, drawn, gear, filter, crushes, triggers, events,
-    previous,
+    previous, sleep,
 );
 
 impl Character {
@@ -62,6 +64,7 @@ impl Character {
                 stack: Stack::default(),
                 adjustments: Adjustments::default(),
             },
+            sleep: None,
         };
         character.body.set_moves(&def.0.moves);
         character.resume_animation();

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::Character;
 use super::animator::warp::RootStep;
+use super::def::silhouette::Silhouette;
 use super::drawn::context::DrawContext;
 use super::layer_fit::LayerFit;
 use super::posture::Measured;
@@ -25,6 +26,11 @@ impl Character {
 
     /// Chooses what to play. It `ducks_to` a lower stance that it wishes for, and has room for.
     pub(crate) fn begin_animation(&mut self, ducks_to: Option<Stance>, dt: f64) -> Update {
+        // All else is as it was chosen in the last tick. Only states go by the clock.
+        if self.sleep.is_some() && self.animator.machine.active.is_empty() {
+            self.previous.stack.clone_from(self.animator.controller.stack());
+            return self.animator.controller.begin_update(dt);
+        }
         self.keep_pose();
         let (animator, mut context) = self.animator_mut();
         animator.begin(&mut context, ducks_to, dt)
@@ -81,11 +87,21 @@ impl Character {
         measured
     }
 
-    /// What its body is asked to do.
+    /// What its body is asked to do. It may be `resting` in a clip.
     #[inline]
-    pub(crate) fn body_input(&self, root_motion: &RootStep, dt: f64) -> BodyInput {
-        let own = self.posture.body_input(&self.def.0, &self.input, &self.animator, &self.body, dt);
-        BodyInput { travel: root_motion.translation, rise: root_motion.rise, ..own }
+    pub(crate) fn body_input(
+        &self,
+        root_motion: &RootStep,
+        resting: Option<&Silhouette>,
+        dt: f64,
+    ) -> BodyInput {
+        let Self { def, input, animator, posture, body, .. } = self;
+        let mut request = posture.body_input(&def.0, input, animator, body, dt);
+        (request.travel, request.rise) = (root_motion.translation, root_motion.rise);
+        if let Some(silhouette) = resting {
+            posture.rest_limbs(&def.0, silhouette, body, &mut request, dt);
+        }
+        request
     }
 
     /// Takes in what its body did.
@@ -104,6 +120,7 @@ impl Character {
         &mut self,
         start: DVec3,
         measured: Measured,
+        is_resting: bool,
         scenery: &Scene,
         pose: &mut Pose,
         dt: f64,
@@ -130,6 +147,7 @@ impl Character {
             hands: gear.as_ref().filter(|_| !animator.is_down).map(|gear| &gear.hands),
             twisted,
             facing,
+            is_resting,
             dt,
         };
         drawn.follow(&context, measured, pose);

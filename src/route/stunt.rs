@@ -25,7 +25,7 @@ const EARLY: f64 = 0.75;
 const GAIN: f64 = 15.0;
 /// In core widths: how far a body goes in a rehearsal before solids are gathered again, and from how much further.
 const STAGE: f64 = 2.0;
-const AROUND_STAGE: f64 = 1.5;
+const AROUND_STAGE: f64 = 2.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stunt {

@@ -1,5 +1,6 @@
 //! Takes a run back and plays it again, as a networked game would, to see that it ends the same.
 
+use crate::collision::Solid;
 use crate::{CharacterDef, Result, Snapshot, World};
 
 /// One round in this many goes through bytes, which takes as long as loading the level.
@@ -11,7 +12,27 @@ pub(super) trait Game {
     fn defs(&self) -> Vec<&CharacterDef>;
     fn set_bookmark(&mut self);
     fn return_to_bookmark(&mut self);
-    fn step(&mut self) -> Result<()>;
+    fn step(&mut self, caches: Caches) -> Result<()>;
+}
+
+/// Whether a tick may use kept solids, and let characters sleep.
+#[derive(Clone, Copy)]
+pub(super) enum Caches {
+    On,
+    Off,
+}
+
+impl Caches {
+    pub fn tick(self, world: &mut World, dt: f64) -> Result<()> {
+        match self {
+            #[cfg(feature = "rayon")]
+            Self::On => world.par_tick(dt),
+            #[cfg(not(feature = "rayon"))]
+            Self::On => world.tick(dt),
+            // Beside a geometry that has no revision, the level has none either.
+            Self::Off => world.tick_in(&Vec::<Solid>::new(), dt),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +73,9 @@ impl Rollback {
         }
         game.world().restore(&self.snapshot);
         game.return_to_bookmark();
-        (0..ticks).try_for_each(|_| game.step())?;
+        let is_odd = !(tick / self.ticks).is_multiple_of(2);
+        let caches = if is_odd { Caches::Off } else { Caches::On };
+        (0..ticks).try_for_each(|_| game.step(caches))?;
 
         game.world().snapshot_into(&mut self.snapshot);
         game.set_bookmark();
@@ -82,8 +105,8 @@ mod tests {
 
         fn return_to_bookmark(&mut self) {}
 
-        fn step(&mut self) -> crate::Result<()> {
-            self.0.tick(1.0 / 60.0)
+        fn step(&mut self, caches: Caches) -> crate::Result<()> {
+            caches.tick(&mut self.0, 1.0 / 60.0)
         }
     }
 
@@ -95,7 +118,7 @@ mod tests {
         // No step does this, so the replay goes without it.
         game.0[hero].launch([1.0, 0.0, 0.0]).unwrap();
         for tick in 1..=3 {
-            game.step().unwrap();
+            game.step(Caches::On).unwrap();
             assert_eq!(rollback.after_tick(&mut game, tick, 3).unwrap().is_some(), tick == 3);
         }
     }

@@ -12,7 +12,7 @@ use super::checks::report::{Mismatch, shortened, side_view};
 use super::checks::schedule::Schedule;
 use super::checks::stops::Stops;
 use super::names::{Directory, Names};
-use super::rollback::{Game, Rollback};
+use super::rollback::{Caches, Game, Rollback};
 use super::script::Script;
 use super::{Actor, Failure, Input, Probe, Report, Scenario, limits};
 use crate::Result;
@@ -122,7 +122,7 @@ impl Run {
         if self.tick() == self.last_tick {
             return Ok(false);
         }
-        self.script.step()?;
+        self.script.step(Caches::On)?;
         self.judge();
         let tick = self.tick();
         if let Some(rollback) = &mut self.rollback

@@ -9,7 +9,7 @@ use super::actor::{Errand, Order};
 use super::blocks::Edit;
 use super::checks::continuity::Before;
 use super::limits::TriggerLimit;
-use super::rollback::Game;
+use super::rollback::{Caches, Game};
 use super::{Actor, Input, Scenario};
 use crate::Result;
 use crate::animation::PlayId;
@@ -263,7 +263,7 @@ impl Game for Script {
         self.progress.clone_from(&self.bookmark);
     }
 
-    fn step(&mut self) -> Result<()> {
+    fn step(&mut self, caches: Caches) -> Result<()> {
         for &index in self.progress.ids.keys() {
             self.news[index].clear();
         }
@@ -278,10 +278,7 @@ impl Game for Script {
         for (&actor, &id) in &self.progress.ids {
             self.before[actor] = Some(Before::of(&self.world[id]));
         }
-        #[cfg(feature = "rayon")]
-        self.world.par_tick(1.0 / self.hz)?;
-        #[cfg(not(feature = "rayon"))]
-        self.world.tick(1.0 / self.hz)?;
+        caches.tick(&mut self.world, 1.0 / self.hz)?;
         let travels = self.world.movers().map(|(_, mover)| mover.most_travel());
         self.mover_travel = travels.fold(0.0, f64::max);
         self.progress.tick += 1;

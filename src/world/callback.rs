@@ -112,15 +112,15 @@ impl Listener<'_> {
         }
     }
 
-    /// Once all have moved.
+    /// Once all have moved. Returns false if nobody listens, and so nobody was changed.
     pub fn hear_the_rest(
         &mut self,
         characters: &mut Slots<CharacterId, Character>,
         level: &dyn Geometry,
         movers: &Movers,
-    ) {
+    ) -> bool {
         if self.of_all.is_none() {
-            return;
+            return false;
         }
         for (id, character) in characters.iter_mut() {
             let mut index = 0;
@@ -131,5 +131,6 @@ impl Listener<'_> {
                 }
             }
         }
+        true
     }
 }

@@ -1,6 +1,5 @@
 //! The broad phase of queries: finds the characters whose bones may be near a path.
 
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use glam::DVec3;
@@ -12,27 +11,24 @@ use crate::collision::{Aabb, Grid, SMALLEST_CELL};
 
 /// Fewer characters than this are as quick to scan.
 const LEAST_INDEXED: usize = 32;
-/// Scans that cost about as much as refiling everyone. So many come first, so that a game with few
-/// queries between its ticks never pays for the index.
-const SCANS_BEFORE_REFILING: u32 = 4;
+/// Metres that a character is filed with to spare, so that most ticks do not refile it.
+const SPARE: f64 = 0.5;
 /// Metres by which a path is widened: far more than any test's rounding or skin.
 const MARGIN: f64 = 0.01;
 
 type Characters = Slots<CharacterId, Character>;
 
-/// It must be told of each change to a character, but queries do the refiling, so a tick only marks
-/// it stale. It changes no result.
+/// It must be told of each change to a character. The first query files them all. From then on the
+/// tick keeps it fresh, so a game with no queries never pays for it. It changes no result.
 #[derive(Debug, Default)]
 pub(super) struct HitboxIndex {
     filed: RwLock<Filed>,
-    /// Queries since it went stale.
-    scans: AtomicU32,
 }
 
 #[derive(Debug, Default)]
 struct Filed {
     /// Of [`footprint`]s. With their height, boxes would be in a tier of much wider cells.
-    grid: Grid<CharacterId>,
+    grid: Grid<CharacterId, Aabb>,
     is_fresh: bool,
     /// The last that the game could change, which may be anywhere by now.
     lent: Option<CharacterId>,
@@ -44,7 +40,20 @@ fn footprint(bounds: &Aabb) -> Aabb {
 
 impl Filed {
     fn refile(&mut self, id: CharacterId, character: &Character) {
-        self.grid.set(id, footprint(&character.hitbox_bounds()), ());
+        let bounds = footprint(&character.hitbox_bounds());
+        if !self.grid.get(id).is_some_and(|filed| filed.holds(&bounds)) {
+            let roomy = footprint(&bounds.grown(SPARE));
+            self.grid.set(id, roomy, roomy);
+        }
+    }
+
+    fn refile_all(&mut self, characters: &Characters) {
+        if !self.is_fresh {
+            for (id, character) in characters.iter() {
+                self.refile(id, character);
+            }
+            (self.is_fresh, self.lent) = (true, None);
+        }
     }
 }
 
@@ -62,8 +71,15 @@ impl HitboxIndex {
     /// Any character may change.
     #[inline]
     pub fn lend_all(&mut self) {
-        *self.scans.get_mut() = 0;
         self.filed_mut().is_fresh = false;
+    }
+
+    /// At the end of a tick.
+    pub fn keep_fresh(&mut self, characters: &Characters) {
+        let filed = self.filed_mut();
+        if filed.grid.len() > 0 {
+            filed.refile_all(characters);
+        }
     }
 
     /// This character is new, or may change. So the one before can change no more, and is refiled.
@@ -116,29 +132,17 @@ impl HitboxIndex {
         };
         filed.lent.into_iter().for_each(&mut consider);
         for done in 0..pieces {
-            filed.grid.search(&first.translated(piece * f64::from(done)), |id, ()| consider(id));
+            filed.grid.search(&first.translated(piece * f64::from(done)), |id, _| consider(id));
         }
         ids.sort_unstable();
         ids.dedup();
         ids
     }
 
-    /// Refiles everyone if that is due. Returns whether the grid can be used.
+    /// Returns whether the grid can be used.
     fn freshen(&self, characters: &Characters) -> bool {
-        if self.filed.read().is_ok_and(|filed| filed.is_fresh) {
-            return true;
-        }
-        if self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_REFILING {
-            return false;
-        }
-        let Ok(mut filed) = self.filed.write() else { return false };
-        if !filed.is_fresh {
-            for (id, character) in characters.iter() {
-                filed.refile(id, character);
-            }
-            (filed.is_fresh, filed.lent) = (true, None);
-        }
-        true
+        self.filed.read().is_ok_and(|filed| filed.is_fresh)
+            || self.filed.write().map(|mut filed| filed.refile_all(characters)).is_ok()
     }
 }
 

@@ -132,6 +132,7 @@ impl<G: Geometry> World<G> {
         let me = member(id, &self.characters[id]);
         self.crowd.set(me);
         self.hitboxes.lend(id, &self.characters);
+        self.characters[id].wake();
         self.characters[id].body.motor.may_overlap_others |= is_intruding(&me, &self.crowd);
     }
 }

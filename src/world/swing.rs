@@ -45,7 +45,7 @@ impl<G: Geometry> World<G> {
 /// Once all have moved, tells each character whom its blades have newly met.
 pub(super) fn strike(
     characters: &mut Slots<CharacterId, Character>,
-    index: &mut HitboxIndex,
+    index: &HitboxIndex,
     wielders: &mut Vec<CharacterId>,
 ) {
     let is_armed = |character: &Character| character.gear.iter().any(|it| !it.swings.is_empty());
@@ -78,8 +78,6 @@ pub(super) fn strike(
         }
         characters[id].gear = Some(gear);
     }
-    // A listener may move anyone yet.
-    index.lend_all();
 }
 
 fn ends_at(blade: &Blade, wielder: &Character, alpha: f64, pose: &mut Pose) -> Option<[DVec3; 2]> {

@@ -46,6 +46,7 @@ mod rigid_parts;
 mod root_motion;
 mod routes;
 mod scenario;
+mod sleep;
 mod slopes;
 mod snapshots;
 mod solver_faults;

@@ -127,6 +127,11 @@ impl Outline {
         Self(std::array::from_fn(|index| self.0[index] - earlier.0[index])).radius()
     }
 
+    /// So many metres further out in each direction, but nowhere beyond a `limit`.
+    pub(crate) fn grown_within(&self, metres: f32, limit: &Self) -> Self {
+        Self(std::array::from_fn(|index| (self.0[index] + metres).min(limit.0[index])))
+    }
+
     /// Only those of its reaches that are beyond another's, but by less than `margin` metres.
     pub(super) fn close_to(&self, other: &Self, margin: f32) -> Self {
         let is_close = |index: usize| (0.0..margin).contains(&(self.0[index] - other.0[index]));
@@ -159,6 +164,10 @@ impl Limbs {
     /// A body that kept only to the present one would bounce off a wall with each stride.
     /// Unless the outline is that of a whole cycle, a reach that the next cycle nearly repeats is kept.
     pub(super) fn hold(&mut self, outline: &Outline, is_whole: bool, cycles: f64) -> Outline {
+        // Nothing is left to forget, and a body at rest stays just as it is.
+        if self.spans.iter().all(|span| span == outline) {
+            return *outline;
+        }
         let margin = if is_whole { 0.0 } else { MISSED_PEAK };
         self.span_used += cycles.min(2.0) * (SPANS - 1) as f64;
         while self.span_used >= 1.0 {

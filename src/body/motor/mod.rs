@@ -64,6 +64,9 @@ pub(crate) struct Motor {
     pub just_placed: bool,
     /// It was moved or resized without a sweep, and may be inside another character.
     pub may_overlap_others: bool,
+    /// The region whose solids its steps look up. Where blocks are cut off, and which of two solids
+    /// comes first, go by that. So it is state, and the same whether or not the solids are kept.
+    pub neighbourhood: Option<Aabb>,
 }
 
 impl Motor {
@@ -94,6 +97,7 @@ impl Motor {
             stuck: false,
             just_placed: true,
             may_overlap_others: true,
+            neighbourhood: None,
         }
     }
 

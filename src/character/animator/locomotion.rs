@@ -148,6 +148,9 @@ impl Locomotion {
 
     /// Takes in its body's move along the ground.
     pub fn feel_grade(&mut self, def: &Definition, floor: Contact, moved: DVec3) {
+        if moved == DVec3::ZERO {
+            return;
+        }
         if self.grade != 0.0 {
             self.since_riser += moved.xz().length();
             if self.since_riser > LONGEST_TREAD * def.scale {

@@ -28,6 +28,9 @@ const AROUND: usize = 64;
 const TOLERANCE: f32 = 0.02;
 /// Metres, likewise: a bone this near the lowest may be the lowest between two samples.
 const NEAR_LOWEST: f32 = 0.05;
+/// Metres, likewise: the most that a calm clip moves its soles by, and its reach in any direction.
+const CALM_SOLES: f32 = 0.004;
+const CALM_REACH: f32 = 0.15;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Silhouette {
@@ -40,6 +43,8 @@ pub(crate) struct Silhouette {
     tracks: FootTracks,
     /// The greatest reach of the whole clip in each direction, from +X through +Z.
     whole: [f32; AROUND],
+    /// It keeps its feet where they are and hardly sways, so one who stands in it can rest.
+    pub is_calm: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -84,6 +89,28 @@ impl Frame {
     }
 }
 
+/// What must stay about the same in a calm clip.
+struct Stillness {
+    soles: Vec<Vec3>,
+    reaches: Vec<f32>,
+}
+
+impl Stillness {
+    fn of(rig: &Rig, flesh: &Flesh, matrices: &[Mat4], frame: &Frame) -> Self {
+        let lowest = flesh.lowest_bone(matrices).map_or(0.0, |bone| bone.height);
+        let legs = &LegsPose::of(rig, matrices).legs[..rig.anatomy().feet.len()];
+        let soles = legs.iter().flat_map(|leg| [leg.heel, leg.ball]).chain([Vec3::Y * lowest]);
+        Self { soles: soles.collect(), reaches: frame.outermost.iter().map(|it| it.1).collect() }
+    }
+
+    fn is_like(&self, other: &Self, scale: f32) -> bool {
+        let mut soles = self.soles.iter().zip(&other.soles);
+        let mut reaches = self.reaches.iter().zip(&other.reaches);
+        soles.all(|(own, other)| own.distance(*other) < CALM_SOLES * scale)
+            && reaches.all(|(own, other)| (own - other).abs() < CALM_REACH * scale)
+    }
+}
+
 impl Silhouette {
     /// `None` if it would be large, or not true to the clip.
     pub fn new(rig: &Rig, flesh: &Flesh, clip: ClipId, scale: f32) -> Option<Self> {
@@ -115,6 +142,7 @@ impl Silhouette {
         let (mut spans, mut first) = (Vec::<Span>::with_capacity(count), pose_at(0.0));
         let (mut start, mut tracks) = (Frame::new(flesh, &first, &looks), FootTracks::default());
         tracks.push(rig, &first);
+        let (opening, mut is_calm) = (Stillness::of(rig, flesh, &first, &start), true);
         for index in 0..count {
             let [middle, last] = [0.5, 1.0].map(|share| pose_at(index as f64 + share));
             let end = Frame::new(flesh, &last, &looks);
@@ -132,6 +160,7 @@ impl Silhouette {
             }
             spans.push(span);
             tracks.push(rig, &last);
+            is_calm = is_calm && opening.is_like(&Stillness::of(rig, flesh, &last, &end), scale);
             (start, first) = (end, last);
         }
         Some(Self {
@@ -140,6 +169,7 @@ impl Silhouette {
             spans,
             low_joints,
             tracks,
+            is_calm,
         })
     }
 

@@ -43,6 +43,8 @@ pub(crate) struct DrawContext<'a> {
     pub twisted: f64,
     /// From model space to the world's axes.
     pub facing: Yaw,
+    /// It stands in a calm clip, and is asked for nothing.
+    pub is_resting: bool,
     pub dt: f64,
 }
 

@@ -32,6 +32,8 @@ pub(super) struct Survey {
     /// All of it is wall, void or the level floor that the core is on, and need not be felt.
     pub is_level: bool,
     pub has_wall: bool,
+    /// All of it has the owner and the surface of the core's floor, and so moves as that does.
+    pub is_one_floor: bool,
 }
 
 pub(super) struct Ground<'a> {
@@ -105,7 +107,8 @@ impl Ground<'_> {
         let region = Aabb::new(flat(min).with_y(-below), flat(max).with_y(above)).translated(floor);
         let owner = self.body.ground().map(|ground| ground.owner);
         let wall_top = floor.y + above.min(self.body.core().size().y / 2.0);
-        let mut survey = Survey { is_level: true, has_wall: false };
+        let own = self.body.ground().map(|ground| (ground.owner, ground.surface));
+        let mut survey = Survey { is_level: true, has_wall: false, is_one_floor: true };
         self.scenery.each_solid(&region, |solid| {
             let Aabb { min, max } = solid.bounds();
             let is_floor = |height: f64| (height - floor.y).abs() < 1e-6;
@@ -117,6 +120,7 @@ impl Ground<'_> {
                 None => (false, false),
             };
             survey.is_level &= if is_floor { Some(solid.owner()) == owner } else { is_sheer };
+            survey.is_one_floor &= Some((solid.owner(), solid.surface())) == own;
             survey.has_wall |= !is_floor && max.y >= wall_top;
         });
         survey

@@ -11,6 +11,7 @@ mod head;
 pub(crate) mod holds;
 mod root;
 mod spring;
+mod stillness;
 mod sway;
 pub(crate) mod transform;
 
@@ -24,9 +25,11 @@ use self::feet::{Feet, Footing};
 use self::ground::Survey;
 use self::holds::Holds;
 use self::root::Root;
+use self::stillness::Stillness;
 use self::sway::Sway;
 use super::Measured;
 use super::aim::Aim;
+use super::def::Definition;
 use crate::animation::Pose;
 use crate::body::Body;
 
@@ -37,6 +40,7 @@ pub(crate) struct DrawnBody {
     feet: Feet,
     holds: Holds,
     is_afloat: bool,
+    stillness: Stillness,
 }
 
 impl DrawnBody {
@@ -48,6 +52,7 @@ impl DrawnBody {
             feet: Feet::showing(adjustments.foot_fits),
             holds: Holds::showing(adjustments.ik_targets),
             is_afloat: false,
+            stillness: Stillness::default(),
         }
     }
 
@@ -76,15 +81,26 @@ impl DrawnBody {
     /// After a teleport: it takes its place in the next tick at once, with no easing.
     pub fn start_again(&mut self) {
         self.root.support = None;
+        self.stillness.restart();
     }
 
     /// After it has been set to face another way.
     pub fn lift_feet(&mut self) {
         self.feet.forget_plants();
+        self.stillness.restart();
+    }
+
+    /// Whether it stays as it is, for as long as the body rests and nothing near it changes.
+    #[inline]
+    pub fn is_settled(&self, def: &Definition) -> bool {
+        self.stillness.is_settled(def)
     }
 
     /// Follows the body's move of this tick. `pose` holds what was `measured`.
     pub fn follow(&mut self, context: &DrawContext, measured: Measured, pose: &mut Pose) {
+        if self.stillness.holds(context) {
+            return;
+        }
         let (support, legs) = context.support(measured, pose);
         let last_speed = self.root.velocity.abs().element_sum() + self.root.climb.abs();
         let before = if context.has_been_put(last_speed) { None } else { self.root.support };
@@ -96,7 +112,7 @@ impl DrawnBody {
             Support::Feet => context.ground().survey(self.feet.bounds(context)),
             // No limb push keeps a climber's feet out of its wall.
             Support::Air if context.body.motor.anchor.is_some() => {
-                Survey { has_wall: true, is_level: false }
+                Survey { has_wall: true, ..Survey::default() }
             }
             _ => Survey::default(),
         };
@@ -151,5 +167,8 @@ impl DrawnBody {
             None => self.root.set_nudge(clearance),
         }
         self.holds.follow(context, self.origin(context.body), bed.tilt);
+        if context.is_resting && (self.feet.are_stepping() || self.holds.targets.is_some()) {
+            self.stillness.restart();
+        }
     }
 }

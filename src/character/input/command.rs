@@ -166,6 +166,26 @@ impl Command {
     /// Returns the play that it starts, if it starts one.
     #[inline]
     pub(crate) fn run(&self, character: &mut Character) -> Result<Option<PlayId>> {
+        // Games give their wishes anew in every tick, which should wake nobody.
+        let asleep_with =
+            (character.sleep.is_some() && self.is_wish()).then(|| character.input.clone());
+        let result = self.carry_out(character);
+        if asleep_with.is_none_or(|wishes| wishes != character.input) {
+            character.wake();
+        }
+        result
+    }
+
+    /// Whether it sets nothing but what the character wishes for.
+    #[inline]
+    fn is_wish(&self) -> bool {
+        use Command::*;
+        matches!(self, WishedVelocity(_) | WishedVertical(_) | WishedFacing(_) | LookTarget(_))
+            || matches!(self, Crouch(_) | Hang(_) | Stance(_) | Fly(_) | TimeScale(_))
+    }
+
+    #[inline]
+    fn carry_out(&self, character: &mut Character) -> Result<Option<PlayId>> {
         let Character {
             def, input, animator, posture, body, drawn, gear, events, previous, ..
         } = character;
@@ -272,6 +292,7 @@ impl Character {
     /// under a roof that the clip does not fit, the error is [`ErrorKind::NoHeadroom`], and an
     /// [`Event::ClipRefused`] goes out too. The same holds for [`ErrorKind::KnockedDown`].
     pub fn play(&mut self, action: impl Into<Action>) -> Result<PlayId> {
+        self.wake();
         let (animator, mut context) = self.animator_mut();
         animator.play(&mut context, action.into())
     }

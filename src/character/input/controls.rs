@@ -92,11 +92,13 @@ impl Character {
     /// See [`Body::press`](crate::body::Body::press).
     pub fn press(&mut self, name: &str, aim: impl Into<DVec3>) -> Result<()> {
         // Not as a command, whose copy of the name would allocate.
+        self.wake();
         self.body.press(name, aim)
     }
 
     /// See [`Body::release`](crate::body::Body::release).
     pub fn release(&mut self, name: &str) -> Result<()> {
+        self.wake();
         self.body.release(name)
     }
 
@@ -220,6 +222,7 @@ impl Character {
 
     /// Moves a blend space that the game has played. Locomotion and states move their own.
     pub fn set_blend_position(&mut self, layer: LayerId, position: impl Into<Vec2>) -> Result<()> {
+        self.wake();
         self.animator.controller.set_blend_position(layer, position)
     }
 
@@ -233,10 +236,12 @@ impl Character {
     pub fn set_collision_filter(&mut self, filter: CollisionFilter) {
         self.body.motor.may_overlap_others |= filter != self.filter;
         self.filter = filter;
+        self.wake();
     }
 
     /// Replaces its body's settings: see [`Body::set_settings`](crate::body::Body::set_settings).
     pub fn set_body_settings(&mut self, settings: BodySettings) -> Result<()> {
+        self.wake();
         self.body.set_settings(settings)
     }
 }

@@ -6,7 +6,7 @@ use crate::base::check::MAX_SECONDS;
 use crate::base::math::yaw_of;
 use crate::body::{Body, Stance};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Wishes {
     velocity: DVec2,
     /// The yaw of that velocity, worked out once.

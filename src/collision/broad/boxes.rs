@@ -26,6 +26,25 @@ impl FourBoxes {
         }
     }
 
+    /// Each box holds all that are in four of `all`, which are at most sixteen.
+    pub fn around_fours(all: &[Self]) -> Self {
+        let mut around = Self::EMPTY;
+        for (slot, fours) in all.chunks(4).enumerate() {
+            let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+            for axis in 0..3 {
+                let (mut least, mut most) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+                // No comparison picks the NaN of an empty box.
+                for Self { min, max } in fours {
+                    least = Vec4::select(min[axis].cmplt(least), min[axis], least);
+                    most = Vec4::select(max[axis].cmpgt(most), max[axis], most);
+                }
+                (min[axis], max[axis]) = (least.min_element(), most.max_element());
+            }
+            around.set(slot, min, max);
+        }
+        around
+    }
+
     /// A bit for each box that touches the probe.
     #[inline(always)]
     pub fn touching(&self, Probe(probe): &Probe) -> u32 {

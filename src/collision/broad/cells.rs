@@ -8,7 +8,7 @@ use crate::collision::Aabb;
 /// Metres across the smallest cells. Each tier's are four times those of the one below.
 pub(crate) const SMALLEST_CELL: f64 = 4.0;
 /// A corner of the cells. Much stands on y = 0, and it is best not to be on a border.
-const ORIGIN: DVec3 = DVec3::new(0.0, -1.5, 0.0);
+const ORIGIN: DVec3 = DVec3::new(0.0, -1.25, 0.0);
 const TIERS: usize = 13;
 
 /// Its place and its tier.

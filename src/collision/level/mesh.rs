@@ -9,7 +9,7 @@ use crate::base::digest::Digest;
 use crate::base::shared::Shared;
 use crate::collision::broad::bvh::Bvh;
 use crate::collision::shape::solid::Shape;
-use crate::collision::{Aabb, Geometry, Solid, Triangle};
+use crate::collision::{Aabb, Geometry, Revision, Solid, Triangle};
 use crate::{Error, ErrorKind, Result};
 
 /// A triangle that is thinner than this share of its length is a line, and is dropped.
@@ -125,6 +125,10 @@ fn has_area(&[a, b, c]: &[DVec3; 3]) -> bool {
 impl Geometry for Mesh {
     fn solids(&self, region: &Aabb, visit: &mut dyn FnMut(&Solid)) {
         self.triangles_in(region, |solid| visit(&solid));
+    }
+
+    fn revision(&self) -> Option<Revision> {
+        Some(Revision(self.0.stamp()))
     }
 
     fn state_hash(&self) -> u64 {

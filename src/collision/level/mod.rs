@@ -17,7 +17,8 @@ use self::terrain::Terrain;
 use self::terrain::node::NodeId;
 use self::zone::Zone;
 use super::{
-    Aabb, Frustum, Geometry, ObjectId, Owner, PagedCatalog, Solid, SurfaceId, Traction, ZoneId,
+    Aabb, Frustum, Geometry, ObjectId, Owner, PagedCatalog, Revision, Solid, SurfaceId, Traction,
+    ZoneId,
 };
 use crate::Result;
 use crate::base::check;
@@ -168,6 +169,13 @@ impl Geometry for Level {
             grip: self.grips.get(&surface.0).copied().unwrap_or(1.0),
             conveyor: object.map_or(DVec3::ZERO, Object::conveyor),
         }
+    }
+
+    #[inline]
+    fn revision(&self) -> Option<Revision> {
+        let stamps = [self.objects.stamp(), self.zones.stamp(), self.grips.stamp()];
+        let rest = Revision(stamps.into_iter().fold(0, u64::wrapping_add));
+        Some(rest.and(self.blocks.revision()?).and(self.terrain.revision()?))
     }
 
     fn state_hash(&self) -> u64 {

@@ -1,4 +1,4 @@
-//! The solids around one body, looked up once for all the queries of its step.
+//! The solids around one body, looked up once for all the queries of many steps.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -7,12 +7,15 @@ use glam::DVec3;
 
 use super::geometry::{Geometry, Sweep};
 use crate::collision::broad::boxes::{FourBoxes, Probe};
+use crate::collision::shape::ray::Ray;
 use crate::collision::{
     Aabb, Hit, Motion, Owner, SKIN, Solid, SolidFilter, SurfaceId, Traction, Zone,
 };
 
 /// More than this are quicker to find again than to sift.
-const MAX_SOLIDS: usize = 1024;
+pub(super) const MAX_SOLIDS: usize = 1024;
+/// With more than this, their bounds are tested in two tiers.
+const FEW_SOLIDS: usize = 32;
 /// Solids whose edges one sweep leaves for last.
 const MAX_DEFERRED: usize = 32;
 
@@ -24,6 +27,8 @@ pub(crate) struct SolidCache {
     solids: Vec<Solid>,
     /// Their bounds, taken from the region's least corner.
     bounds: Vec<FourBoxes>,
+    /// Those of each sixteen together, unless there are few.
+    clumps: Vec<FourBoxes>,
 }
 
 impl Clone for SolidCache {
@@ -39,7 +44,19 @@ impl SolidCache {
         if self.solids.capacity() < solids {
             self.solids.reserve(solids);
             self.bounds.reserve(solids / 4);
+            self.clumps.reserve(solids.div_ceil(64));
         }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.solids.len()
+    }
+
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.region = other.region;
+        self.solids.clone_from(&other.solids);
+        self.bounds.clone_from(&other.bounds);
+        self.clumps.clone_from(&other.clumps);
     }
 
     #[inline]
@@ -49,9 +66,10 @@ impl SolidCache {
         filter: SolidFilter,
         find: impl FnOnce(&mut dyn FnMut(&Solid)),
     ) {
-        let Self { solids, bounds, .. } = self;
+        let Self { solids, bounds, clumps, .. } = self;
         solids.clear();
         bounds.clear();
+        clumps.clear();
         find(&mut |solid| {
             let index = solids.len();
             if index < MAX_SOLIDS && filter.meets(solid.passage()) {
@@ -63,6 +81,9 @@ impl SolidCache {
                 solids.push(*solid);
             }
         });
+        if solids.len() > FEW_SOLIDS {
+            clumps.extend(bounds.chunks(16).map(FourBoxes::around_fours));
+        }
         self.region = (solids.len() < MAX_SOLIDS).then_some(*region);
     }
 
@@ -83,15 +104,33 @@ impl<'a> Touching<'a> {
     #[inline(always)]
     fn try_each(&self, mut visit: impl FnMut(&'a Solid) -> ControlFlow<()>) -> ControlFlow<()> {
         // Sixty-four at a time with no branch, as which are touched cannot be foreseen.
-        for (bounds, solids) in self.cache.bounds.chunks(16).zip(self.cache.solids.chunks(64)) {
-            let mut touched = (bounds.iter().rev())
-                .fold(0u64, |bits, four| bits << 4 | u64::from(four.touching(&self.probe)));
+        for (index, solids) in self.cache.solids.chunks(64).enumerate() {
+            let mut touched = self.touched(index);
             while let Some(solid) = solids.get(touched.trailing_zeros() as usize) {
                 visit(solid)?;
                 touched &= touched - 1;
             }
         }
         Continue(())
+    }
+
+    /// A bit for each of the sixty-four solids at an `index`.
+    #[inline(always)]
+    fn touched(&self, index: usize) -> u64 {
+        let SolidCache { bounds, clumps, .. } = self.cache;
+        let test = |fours: &[FourBoxes]| {
+            let fours = fours.iter().rev();
+            fours.fold(0u64, |bits, four| bits << 4 | u64::from(four.touching(&self.probe)))
+        };
+        let Some(clumps) = clumps.get(index) else { return test(bounds) };
+        let (mut near, mut touched) = (clumps.touching(&self.probe), 0);
+        while near != 0 {
+            let clump = near.trailing_zeros() as usize;
+            let first = 16 * index + 4 * clump;
+            touched |= test(&bounds[first..bounds.len().min(first + 4)]) << (16 * clump);
+            near &= near - 1;
+        }
+        touched
     }
 
     #[inline(always)]
@@ -143,12 +182,21 @@ impl<'a> CachedLevel<'a> {
     ) -> Self {
         cache.expect(MAX_SOLIDS);
         cache.fill(region, filter, |visit| all.solids(region, visit));
-        Self { level: Filtered { all, filter }, cache: Some(cache) }
+        Self::of(all, filter, Some(cache))
     }
 
     /// For a few queries, which a cache would not repay.
     pub fn uncached(all: &'a dyn Geometry, filter: SolidFilter) -> Self {
-        Self { level: Filtered { all, filter }, cache: None }
+        Self::of(all, filter, None)
+    }
+
+    #[inline]
+    pub(super) fn of(
+        all: &'a dyn Geometry,
+        filter: SolidFilter,
+        cache: Option<&'a SolidCache>,
+    ) -> Self {
+        Self { level: Filtered { all, filter }, cache }
     }
 
     pub fn filter(&self) -> SolidFilter {
@@ -195,7 +243,12 @@ impl Geometry for CachedLevel<'_> {
     }
 
     fn cast_ray(&self, origin: DVec3, motion: DVec3) -> Option<Hit> {
-        self.level.cast_ray(origin, motion)
+        let Some(solids) = self.within(&Aabb::new(origin, origin).swept(motion).grown(SKIN)) else {
+            return self.level.cast_ray(origin, motion);
+        };
+        let mut ray = Ray::new(origin, motion);
+        solids.each(|solid| _ = ray.meet(solid));
+        ray.first()
     }
 
     #[inline]

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use crate::collision::{
-    Aabb, Geometry, Hit, Layers, Motion, Owner, SKIN, Solid, SolidFilter, SurfaceId, Traction, Zone,
+    Aabb, Geometry, Hit, Layers, Motion, Owner, Revision, SKIN, Solid, SolidFilter, SurfaceId,
+    Traction, Zone,
 };
 
 /// A world's own level, and one that it has borrowed.
@@ -31,6 +32,10 @@ impl<A: Geometry + ?Sized, B: Geometry + ?Sized> Geometry for Both<'_, A, B> {
 
     fn motion(&self, owner: Owner) -> Option<Motion> {
         self.0.motion(owner).or_else(|| self.1.motion(owner))
+    }
+
+    fn revision(&self) -> Option<Revision> {
+        Some(self.0.revision()?.and(self.1.revision()?))
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::revision::Revision;
 use crate::collision::shape::ray::Ray;
 use crate::collision::shape::separation::{Cast, Stop};
 use crate::collision::{Aabb, Hit, Motion, Owner, SKIN, Solid, SurfaceId, Zone};
@@ -79,6 +80,12 @@ pub trait Geometry {
     /// How an [owner of the game's](Solid::with_owner) has moved since the last tick, if it can move.
     /// A [`World`](crate::World) has it carry and push characters, as a mover does.
     fn motion(&self, _owner: Owner) -> Option<Motion> {
+        None
+    }
+
+    /// What is the same for as long as its solids, zones and traction are, and nothing in it moves.
+    /// By default it has none, and is asked for its solids in every tick.
+    fn revision(&self) -> Option<Revision> {
         None
     }
 
@@ -237,6 +244,10 @@ macro_rules! through_pointers {
 
             fn motion(&self, owner: Owner) -> Option<Motion> {
                 G::motion(self, owner)
+            }
+
+            fn revision(&self) -> Option<Revision> {
+                G::revision(self)
             }
 
             fn state_hash(&self) -> u64 {

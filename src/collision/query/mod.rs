@@ -3,6 +3,8 @@
 pub(crate) mod cache;
 pub(crate) mod combined;
 pub(crate) mod geometry;
+pub(super) mod kept;
 pub(crate) mod layers;
 pub(crate) mod motion;
-pub(crate) mod scene;
+pub(super) mod revision;
+pub(super) mod scene;

@@ -283,7 +283,7 @@ impl Passage {
 }
 
 /// Which solids one body meets.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SolidFilter {
     pub layers: Layers,
     /// It is dropping through one-way floors.

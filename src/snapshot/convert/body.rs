@@ -30,9 +30,8 @@ impl Body {
         v3::Body { settings: *self.settings(), state }
     }
 
-    /// Refuses one that no step could have left.
+    /// Refuses one that no step could have left. Its numbers must have been checked.
     pub(in crate::snapshot) fn load(saved: &v3::Body) -> Result<Self> {
-        check_numbers(saved)?;
         let state = &saved.state;
         ensure((0.0..1.0).contains(&state.limbs.span_used), "span_used")?;
         Ok(Self {
@@ -40,6 +39,8 @@ impl Body {
             limbs: state.limbs.into(),
             jump: state.jump.into(),
             added: state.added.as_ref().map(|added| AddedMoves::load(added).into()),
+            solids: Default::default(),
+            sleep: Default::default(),
         })
     }
 }
@@ -52,7 +53,8 @@ impl Serialize for Body {
 
 impl<'de> Deserialize<'de> for Body {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        Self::load(&body_form::read(from)?).map_err(refusal)
+        let saved = body_form::read(from)?;
+        check_numbers(&saved).and_then(|()| Self::load(&saved)).map_err(refusal)
     }
 }
 
@@ -90,6 +92,7 @@ impl Motor {
             stuck: self.stuck,
             just_placed: self.just_placed,
             may_overlap_others: self.may_overlap_others,
+            neighbourhood: self.neighbourhood,
         }
     }
 
@@ -140,6 +143,7 @@ impl Motor {
             stuck: saved.stuck,
             just_placed: saved.just_placed,
             may_overlap_others: saved.may_overlap_others,
+            neighbourhood: saved.neighbourhood,
             ..Self::new(settings, saved.position, saved.stance)
         })
     }

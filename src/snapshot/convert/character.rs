@@ -67,7 +67,7 @@ impl Character {
 
     /// Its part of [`World::state_hash`](crate::World::state_hash), to find who has diverged.
     pub fn state_hash(&self) -> u64 {
-        Digest::of(&(self.def.table().digest, self.save()))
+        Digest::quick(&(self.def.table().digest, self.save()))
     }
 
     pub(crate) fn save(&self) -> v3::Character {
@@ -124,6 +124,7 @@ impl Character {
             events: EventQueue::new(&saved.events, &saved.pending_events),
             previous: load_previous(def.rig(), &saved.previous)?,
             body,
+            sleep: None,
         })
     }
 

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::body::{BodySettings, Contact, Core, Name, Outline, Stance};
-use crate::collision::Owner;
+use crate::collision::{Aabb, Owner};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Body {
@@ -95,6 +95,8 @@ pub(crate) struct Motor {
     pub stuck: bool,
     pub just_placed: bool,
     pub may_overlap_others: bool,
+    #[serde(default)]
+    pub neighbourhood: Option<Aabb>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

@@ -10,7 +10,9 @@ use crate::base::math::flat;
 use crate::base::slots::{CharacterId, Slots};
 use crate::body::{BodyEvents, BodyInput, SpareMoves};
 use crate::character::{Character, Event, Measured, RootStep};
-use crate::collision::{Aabb, CachedLevel, Crowd, Geometry, Member, Movers, Scene, SolidCache};
+use crate::collision::{
+    Aabb, Crowd, Geometry, KeptSolids, Member, Movers, Revision, Scene, SolidCache, SpareCaches,
+};
 use crate::world::callback::Listener;
 
 /// Metres around a core's path that it may go into, and still count as moving alone: a push to the
@@ -20,6 +22,7 @@ const ELBOW_ROOM: DVec3 = DVec3::new(0.03, 0.35, 0.03);
 /// What no character's share of a tick changes.
 pub(super) struct TickContext<'a> {
     pub level: &'a dyn Geometry,
+    pub revision: Option<Revision>,
     pub movers: &'a Movers,
     pub triggers: &'a Triggers,
     pub dt: f64,
@@ -30,7 +33,7 @@ pub(super) struct TickContext<'a> {
 pub(in crate::world) struct Scratch {
     pub pose: Pose,
     /// For the level, and for what moves.
-    caches: [SolidCache; 2],
+    caches: (SpareCaches, SolidCache),
     trigger_changes: Changes,
     spare_moves: SpareMoves,
 }
@@ -78,6 +81,7 @@ impl Job<'_> {
     ) {
         let character = &mut *self.character;
         self.dt = character.input.take_time(context.dt);
+        character.wake_if_disturbed(context.revision, context.movers, self.dt);
         let stance = character.input.stance();
         let ducks = character.input.wishes_to_duck(&character.body)
             && room_for(stance, self.me.id, character, context.level, context.movers, crowd);
@@ -146,14 +150,42 @@ impl Job<'_> {
     }
 
     /// All of its tick that follows its animation.
+    #[inline]
     pub fn advance(
         &mut self,
         neighbours: Neighbours,
         context: &TickContext,
         scratch: &mut Scratch,
     ) {
+        let is_alone = !matches!(neighbours, Neighbours::Crowd(_));
+        if !(is_alone && self.character.sleep_on(self.dt)) {
+            self.character.wake();
+            let mut kept = std::mem::take(&mut self.character.body.solids);
+            let has_moved = self.try_to_move(neighbours, context, &mut kept, scratch);
+            self.character.body.solids = kept;
+            if !has_moved {
+                self.progress = Progress::MustMoveAgain;
+                return;
+            }
+        }
+
+        // Triggers fire, and its events go out.
+        context.triggers.fire(self.character, &mut scratch.trigger_changes);
+        self.character.events.publish();
+        self.me = member(self.me.id, self.character);
+        self.progress = Progress::Moved;
+    }
+
+    /// Returns false if its move left the box in which it was alone, and was undone.
+    fn try_to_move(
+        &mut self,
+        neighbours: Neighbours,
+        context: &TickContext,
+        kept: &mut KeptSolids,
+        scratch: &mut Scratch,
+    ) -> bool {
         let Self { character, me, root_motion, .. } = self;
-        let (dt, Scratch { pose, caches, trigger_changes, spare_moves }) = (self.dt, scratch);
+        let (dt, Scratch { pose, caches, spare_moves, .. }) = (self.dt, scratch);
 
         // It turns, and its pose gives the pose box.
         let mut measured = Measured::Unposed;
@@ -162,34 +194,40 @@ impl Job<'_> {
             character.turn(root_motion, scenery, pose, dt);
             measured = character.measure_pose(scenery, pose, dt);
         }
+        let (resting_clip, silhouette) = character.resting_clip().unzip();
+        let input = character.body_input(root_motion, silhouette, dt);
 
-        // Nearby solids are gathered, once.
-        let input = character.body_input(root_motion, dt);
-        let scene = gather(character, &input, me, neighbours, context, caches);
+        // Nearby solids are gathered, unless it has them from its last tick.
+        let scene = gather(character, &input, me, neighbours, context, kept, caches);
 
         // Its mode moves the body: the horizontal pass, the stance, the vertical pass and limb push.
+        let may_sleep = resting_clip.is_some() && character.is_drowsy();
+        let may_be_undone = matches!(neighbours, Neighbours::NoneWithin(_));
+        let before = (may_sleep || may_be_undone).then(|| character.body.before_step(spare_moves));
         let (start, mut happened) = (character.position(), BodyEvents::default());
-        if let Neighbours::NoneWithin(bounds) = neighbours {
-            let has_stayed = character.body.try_out(spare_moves, |body| {
-                body.step_in(&scene, &input, dt, &mut happened);
-                bounds.holds(&body.core())
-            });
-            if !has_stayed {
-                self.progress = Progress::MustMoveAgain;
-                return;
-            }
-        } else {
-            character.body.step_in(&scene, &input, dt, &mut happened);
+        character.body.step_in(&scene, &input, dt, &mut happened);
+        if let (Neighbours::NoneWithin(bounds), Some(before)) = (neighbours, &before)
+            && !bounds.holds(&character.body.core())
+        {
+            character.body.undo_step(before, spare_moves);
+            return false;
         }
         let scenery = &scene.scenery();
         character.after_move(&happened, scenery, dt);
 
-        // The feet are planted, triggers fire, and its events go out.
-        character.plant_feet(start, measured, scenery, pose, dt);
-        context.triggers.fire(character, trigger_changes);
-        character.events.publish();
-        self.me = member(self.me.id, self.character);
-        self.progress = Progress::Moved;
+        // The feet are planted.
+        character.plant_feet(start, measured, resting_clip.is_some(), scenery, pose, dt);
+
+        if let (Some(clip), Some(revision), Some(before)) =
+            (resting_clip, context.revision, &before)
+            && may_sleep
+            && !scene.has_crowd()
+            && happened.is_empty()
+            && character.body.is_as(before, spare_moves)
+        {
+            character.fall_asleep(clip, revision, context.movers, dt);
+        }
+        true
     }
 
     pub fn has_moved(&self) -> bool {
@@ -207,16 +245,18 @@ impl Job<'_> {
 /// Looks up the solids that a move may meet, in the level and then among what moves.
 #[inline]
 fn gather<'a>(
-    character: &Character,
+    character: &mut Character,
     input: &BodyInput,
     me: &'a Member,
     neighbours: Neighbours<'a>,
     context: &TickContext<'a>,
-    [fixed, moving]: &'a mut [SolidCache; 2],
+    kept: &'a mut KeptSolids,
+    (fixed, moving): &'a mut (SpareCaches, SolidCache),
 ) -> Scene<'a> {
     let region = character.body.surroundings(input, me.travel.length());
     let filter = character.body.motor.solid_filter(me.filter.layers, input.drop);
-    let level = CachedLevel::gather(context.level, filter, &region, fixed);
+    let neighbourhood = character.body.neighbourhood(&region);
+    let level = kept.gather(context.level, context.revision, filter, &neighbourhood, fixed);
     let scene = Scene::for_body(level).with_movers(context.movers, character.crushes.passing());
     let Neighbours::Crowd(crowd) = neighbours else { return scene.cached(&region, moving) };
     // Limbs and feet look for movers, but only the core meets other characters.

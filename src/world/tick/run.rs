@@ -57,7 +57,7 @@ pub(super) fn tick(
     platforms::advance(level, movers, characters, crowd, &mut buffers.movers, dt);
 
     // 2. Each animation advances to its first event, or to the end of the tick.
-    let context = &TickContext { level, movers, triggers, dt };
+    let context = &TickContext { level, revision: level.revision(), movers, triggers, dt };
     let scratches = &mut buffers.scratches;
     let mut jobs = buffers.jobs.lend(characters, only);
     threads.each(&mut jobs, context, crowd, scratches, Job::animate_and_move_if_ghost);
@@ -91,6 +91,9 @@ pub(super) fn tick(
 
     // 7. Blades strike, and the owner hears all other events.
     swing::strike(characters, hitboxes, &mut buffers.wielders);
-    listener.hear_the_rest(characters, level, movers);
+    if listener.hear_the_rest(characters, level, movers) {
+        hitboxes.lend_all();
+    }
+    hitboxes.keep_fresh(characters);
     result
 }

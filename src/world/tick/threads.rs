@@ -66,10 +66,10 @@ impl Threads for Pool<'_> {
         }
         let shares = (jobs.len() / LEAST_SHARE).min(SHARES * rayon::current_num_threads());
         scratches.others.resize_with(shares, Scratch::default);
-        let TickContext { movers, triggers, dt, .. } = *context;
+        let TickContext { revision, movers, triggers, dt, .. } = *context;
         let shares = jobs.par_chunks_mut(jobs.len().div_ceil(shares)).zip(&mut scratches.others);
         shares.with_max_len(1).for_each(|(jobs, scratch)| {
-            let context = TickContext { level: self.0, movers, triggers, dt };
+            let context = TickContext { level: self.0, revision, movers, triggers, dt };
             for job in jobs {
                 work(job, &context, crowd, scratch);
             }

@@ -69,7 +69,7 @@ impl FootState {
             foothold.leave_behind(context.moved - flat(context.conveyed));
         }
         let (Some(sole), position) = (&mut self.sole, context.body.position()) else { return };
-        let felt = if footing.survey.is_level {
+        let felt = if footing.survey.is_level || footing.survey.is_one_floor {
             None
         } else {
             context.ground().cast(sole[1] - position.xz())

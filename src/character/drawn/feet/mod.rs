@@ -52,12 +52,16 @@ impl Feet {
         }
     }
 
+    pub fn are_stepping(&self) -> bool {
+        self.feet.iter().any(|foot| foot.swing.is_some())
+    }
+
     /// The least and greatest offsets from the body that its feet and limbs may be at.
     pub fn bounds(&self, context: &DrawContext) -> [DVec2; 2] {
         let (mut min, mut max) =
             context.posture.outline.span_with_core(context.body.core().size().x);
         let reach = 1.5 * context.def.leg_length;
-        for foot in &self.feet {
+        for foot in &self.feet[..context.def.rig.anatomy().feet.len()] {
             let Some(sole) = foot.sole else { continue };
             let ball = sole[1] + foot.velocity * (LEAD * context.dt) - context.body.position().xz();
             let ball = ball.clamp(DVec2::splat(-reach), DVec2::splat(reach));

@@ -12,7 +12,7 @@ use crate::base::check::{self, ensure};
 use crate::base::digest::Digest;
 use crate::base::math::floor;
 use crate::base::shared::Shared;
-use crate::collision::{Aabb, Geometry, Solid, SurfaceId};
+use crate::collision::{Aabb, Geometry, Revision, Solid, SurfaceId};
 use crate::{Error, ErrorKind, Result};
 
 /// Cells from the origin, along each axis.
@@ -312,6 +312,11 @@ impl Geometry for Blocks {
         self.boxes_in(&CellRange { min, max }, |bounds, surface| {
             visit(&Solid::cuboid(bounds).with_surface(surface));
         });
+    }
+
+    #[inline]
+    fn revision(&self) -> Option<Revision> {
+        Some(Revision(self.chunks.stamp()))
     }
 
     fn state_hash(&self) -> u64 {

@@ -12,7 +12,7 @@ use crate::base::check::{self, MAX_COORDINATE};
 use crate::base::digest::Digest;
 use crate::base::math::floor_xz;
 use crate::base::shared::Shared;
-use crate::collision::{Aabb, Frustum, Geometry, Owner, Solid, SurfaceId};
+use crate::collision::{Aabb, Frustum, Geometry, Owner, Revision, Solid, SurfaceId};
 use crate::{Error, ErrorKind, Result};
 
 /// A heightmap of 8,193 pixels a side.
@@ -266,6 +266,11 @@ impl Geometry for Terrain {
                 }
             }
         });
+    }
+
+    #[inline]
+    fn revision(&self) -> Option<Revision> {
+        Some(Revision(self.nodes.stamp().wrapping_add(self.surface.0.into())))
     }
 
     fn state_hash(&self) -> u64 {
