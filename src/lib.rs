@@ -24,13 +24,14 @@
 //!
 //! [`animation`], [`collision`] and [`body`] each work alone. [`character`] joins them, [`world`]
 //! ticks and saves many characters, [`moves`] has ladders, mantling and the like, [`route`] finds
-//! ways through a level, and [`scenario`] turns a run into a test.
+//! ways through a level, [`net`] is for servers and their clients, and [`scenario`] turns a run into a test.
 
 pub mod animation;
 pub mod body;
 pub mod character;
 pub mod collision;
 pub mod moves;
+pub mod net;
 pub mod route;
 pub mod scenario;
 pub mod world;
@@ -72,6 +73,8 @@ mod manual {
     struct Levels;
     #[doc = include_str!("../docs/moves.md")]
     struct Moves;
+    #[doc = include_str!("../docs/multiplayer.md")]
+    struct Multiplayer;
     #[doc = include_str!("../docs/networking.md")]
     struct Networking;
     #[doc = include_str!("../docs/routes.md")]

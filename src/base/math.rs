@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DQuat, DVec2, DVec3, IVec2, IVec3};
+use glam::{DQuat, DVec2, DVec3, DVec4, IVec2, IVec3, Vec2};
 
 /// The same angle, within (-π, π].
 pub(crate) fn wrap_angle(radians: f64) -> f64 {
@@ -60,6 +60,73 @@ pub(crate) fn twist_of(rotation: DQuat) -> f64 {
 pub(crate) fn floor_xz(value: DVec2) -> IVec2 {
     let toward_zero = value.as_ivec2();
     toward_zero.saturating_sub(IVec2::from(toward_zero.as_dvec2().cmpgt(value)))
+}
+
+/// Parts of a metre, a radian or a second that state is rounded to, where that makes it small to send.
+pub(crate) const GRID: f64 = 65536.0;
+
+/// Rounds to the nearest multiple of one over [`GRID`].
+pub(crate) trait OnGrid {
+    fn round_to_grid(&mut self);
+}
+
+impl OnGrid for f64 {
+    #[inline]
+    fn round_to_grid(&mut self) {
+        // A sum of this size has no finer bits.
+        const SHIFT: f64 = 1.5 / f64::EPSILON / GRID;
+        *self = (*self + SHIFT) - SHIFT;
+    }
+}
+
+impl OnGrid for f32 {
+    #[inline]
+    fn round_to_grid(&mut self) {
+        const SHIFT: f32 = 1.5 / f32::EPSILON / GRID as f32;
+        *self = (*self + SHIFT) - SHIFT;
+    }
+}
+
+/// Implements [`OnGrid`] for a struct, by some of its fields.
+macro_rules! on_grid {
+    ($type:ty: $($field:ident),+ $(,)?) => {
+        impl $crate::base::math::OnGrid for $type {
+            #[inline]
+            fn round_to_grid(&mut self) {
+                $($crate::base::math::OnGrid::round_to_grid(&mut self.$field);)+
+            }
+        }
+    };
+}
+
+pub(crate) use on_grid;
+
+on_grid!(Vec2: x, y);
+on_grid!(DVec2: x, y);
+on_grid!(DVec3: x, y, z);
+on_grid!(DVec4: x, y, z, w);
+
+impl<T: OnGrid> OnGrid for Option<T> {
+    #[inline]
+    fn round_to_grid(&mut self) {
+        if let Some(value) = self {
+            value.round_to_grid();
+        }
+    }
+}
+
+impl<T: OnGrid> OnGrid for [T] {
+    #[inline]
+    fn round_to_grid(&mut self) {
+        self.iter_mut().for_each(T::round_to_grid);
+    }
+}
+
+impl<T: OnGrid, const N: usize> OnGrid for [T; N] {
+    #[inline]
+    fn round_to_grid(&mut self) {
+        self.as_mut_slice().round_to_grid();
+    }
 }
 
 /// The share of the way that something with this `lag` goes in `dt`.

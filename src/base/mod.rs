@@ -3,6 +3,7 @@
 pub(crate) mod check;
 pub(crate) mod digest;
 pub(crate) mod error;
+pub(crate) mod fixed;
 pub(crate) mod leaves;
 pub(crate) mod math;
 pub(crate) mod shared;

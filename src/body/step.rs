@@ -16,7 +16,7 @@ use super::{
 };
 use crate::Result;
 use crate::base::check;
-use crate::base::math::flat;
+use crate::base::math::{OnGrid, flat};
 use crate::collision::{Aabb, Geometry, Scene, SpareCaches};
 
 /// In core widths: what a neighbourhood has to spare all round, and at most on the side that the body
@@ -157,7 +157,10 @@ impl Body {
         }
         let ahead = (self.motor.velocity.total() * LASTS).clamp_length_max(AHEAD * width);
         let around = Aabb::new(surroundings.min - SPARE * width, surroundings.max + SPARE * width);
-        *self.motor.neighbourhood.insert(around.swept(ahead))
+        let mut region = around.swept(ahead);
+        region.min.round_to_grid();
+        region.max.round_to_grid();
+        *self.motor.neighbourhood.insert(region)
     }
 
     /// Where nearly all the queries of a step with so many metres of travel will be.

@@ -15,10 +15,12 @@ pub(crate) mod overlaps;
 mod pose;
 pub(crate) mod posture;
 mod proxy;
+mod remote;
 mod sleep;
 mod state;
 mod tick;
 mod turning_room;
+mod view;
 
 pub use crate::moves::Move;
 pub use animator::action::Action;
@@ -45,3 +47,4 @@ pub(crate) use overlaps::{Crushes, TriggerOverlaps};
 pub(crate) use posture::Measured;
 pub use proxy::Proxy;
 pub use state::Character;
+pub use view::View;

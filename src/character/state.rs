@@ -5,9 +5,11 @@ use glam::DVec3;
 use super::animator::{Animator, AnimatorContext};
 use super::drawn::DrawnBody;
 use super::drawn::adjustments::{Adjustments, PreviousTick};
+use super::drawn::correction::Correction;
 use super::gear::Gear;
 use super::input::wishes::Wishes;
 use super::posture::Posture;
+use super::remote::Remote;
 use super::sleep::Sleep;
 use super::{CharacterDef, Crushes, DrawTransform, Event, EventQueue, StateId, TriggerOverlaps};
 use crate::Result;
@@ -38,11 +40,13 @@ pub struct Character {
     pub(crate) events: EventQueue,
     pub(crate) previous: PreviousTick,
     pub(crate) sleep: Option<Sleep>,
+    pub(crate) remote: Option<Box<Remote>>,
+    pub(crate) correction: Option<Box<Correction>>,
 }
 
 clone_in_place!(
     Character: def, input, animator, posture, body, drawn, gear, filter, crushes, triggers, events,
-    previous, sleep,
+    previous, sleep, remote, correction,
 );
 
 impl Character {
@@ -65,6 +69,8 @@ impl Character {
                 adjustments: Adjustments::default(),
             },
             sleep: None,
+            remote: None,
+            correction: None,
         };
         character.body.set_moves(&def.0.moves);
         character.resume_animation();
@@ -93,6 +99,7 @@ impl Character {
 
     /// After a teleport, so that nothing is drawn or felt on the way.
     pub(super) fn forget_where_it_was(&mut self) {
+        self.correction = None;
         self.previous.transform = self.transform();
         self.triggers.came_from = self.position();
         self.crushes = Crushes::default();

@@ -18,7 +18,8 @@ impl Character {
     /// Notes where it is, before anything moves it.
     #[inline]
     pub(crate) fn begin_tick(&mut self, dt: f64) {
-        self.previous.transform = self.transform();
+        self.previous.transform = self.true_transform();
+        self.correction.take_if(|correction| !correction.advance(dt));
         self.triggers.came_from = self.position();
         self.events.forget_published();
         self.crushes.age(dt);

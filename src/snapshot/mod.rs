@@ -9,6 +9,7 @@ pub(crate) mod body_form;
 mod checks;
 mod convert;
 mod envelope;
+mod exact;
 mod kinds;
 mod migrate;
 mod pairing;
@@ -19,4 +20,5 @@ pub(crate) mod v3;
 
 pub(crate) use checks::{check_numbers, damaged};
 pub(crate) use envelope::{read_character, read_world, write_character, write_world};
+pub(crate) use exact::ExactCharacter;
 pub(crate) use kinds::{KindTables, Kinds};

@@ -51,6 +51,11 @@ impl Targets {
     pub fn except(self, id: CharacterId) -> Self {
         Self { ignored: Some(id), ..self }
     }
+
+    pub(super) fn has(&self, id: CharacterId, character: &Character) -> bool {
+        let layers = character.collision_filter().layers;
+        (self.layers == Layers::ALL || layers.intersects(self.layers)) && Some(id) != self.ignored
+    }
 }
 
 /// What a cast met first.
@@ -95,12 +100,7 @@ impl<G: Geometry> World<G> {
         motion: impl Into<DVec3>,
         targets: Targets,
     ) -> Result<Option<Impact>> {
-        let origin = check::point("origin", origin.into())?;
-        let motion = check::point("motion", motion.into())?;
-        let scenery =
-            targets.scenery.then(|| self.scenery_for(targets).cast_ray(origin, motion)).flatten();
-        let cast = |solid: &Solid| solid.cast_ray(origin, motion);
-        Ok(self.first_impact(&Aabb::new(origin, origin), motion, scenery, targets, cast))
+        self.query(&self.bones()).cast_ray(origin.into(), motion.into(), targets)
     }
 
     /// The first thing that a moving box meets. It stops [`SKIN`](crate::collision::SKIN) short of
@@ -114,11 +114,7 @@ impl<G: Geometry> World<G> {
         motion: impl Into<DVec3>,
         targets: Targets,
     ) -> Result<Option<Impact>> {
-        let motion = shape.check().and(check::point("motion", motion.into()))?;
-        let scenery =
-            targets.scenery.then(|| self.scenery_for(targets).sweep(shape, motion)).flatten();
-        let cast = |solid: &Solid| solid.first_overlap(shape, motion);
-        Ok(self.first_impact(shape, motion, scenery, targets, cast))
+        self.query(&self.bones()).cast_box(shape, motion.into(), targets)
     }
 
     /// The bones that a sphere of `radius` metres touches, nearest first.
@@ -131,15 +127,121 @@ impl<G: Geometry> World<G> {
         radius: f64,
         targets: Targets,
     ) -> Result<Vec<BoneHit>> {
-        let center = check::radius(radius).and(check::point("center", center.into()))?;
-        let touches = |solid: &Solid| solid.nearest_point(center).distance(center) <= radius;
-        Ok(self.bones_where(center, &Aabb::around(center, DVec3::splat(radius)), targets, touches))
+        self.query(&self.bones()).bones_in_sphere(center.into(), radius, targets)
     }
 
     /// The bones that a box overlaps, nearest to its centre first.
     ///
     /// # Errors
     /// If the box is not finite or is inside out.
+    pub fn bones_in_box(&self, shape: &Aabb, targets: Targets) -> Result<Vec<BoneHit>> {
+        self.query(&self.bones()).bones_in_box(shape, targets)
+    }
+
+    pub(super) fn bones(&self) -> Hitboxes<'_> {
+        self.hitboxes.of(&self.characters)
+    }
+
+    pub(super) fn query<'a>(&'a self, bones: &'a dyn Bones) -> Query<'a, G> {
+        Query { world: self, bones }
+    }
+
+    /// The level and its movers, as one geometry. Its casts go through masked objects.
+    pub fn scenery(&self) -> impl Geometry {
+        self.scenery_for(Targets::SCENERY)
+    }
+
+    fn scenery_for(&self, targets: Targets) -> impl Geometry {
+        let all = Scene::of(&self.level).with_movers(&self.movers, std::iter::empty());
+        CastOn(all, targets.own_layers)
+    }
+}
+
+/// The bones of a world's characters, as they are or as they were.
+pub(super) trait Bones {
+    /// Only the characters whose bounds are `in_reach` have their poses evaluated. Nothing is in
+    /// reach that `shape` does not touch somewhere along `motion`.
+    fn visit(
+        &self,
+        shape: &Aabb,
+        motion: DVec3,
+        targets: Targets,
+        in_reach: &dyn Fn(&Solid) -> bool,
+        visit: &mut dyn FnMut(CharacterId, JointId, &Solid),
+    );
+}
+
+impl Bones for Hitboxes<'_> {
+    fn visit(
+        &self,
+        shape: &Aabb,
+        motion: DVec3,
+        targets: Targets,
+        in_reach: &dyn Fn(&Solid) -> bool,
+        visit: &mut dyn FnMut(CharacterId, JointId, &Solid),
+    ) {
+        if targets.layers == Layers::NONE {
+            return;
+        }
+        let wanted = |id, character: &Character| {
+            targets.has(id, character) && in_reach(&Solid::cuboid(character.hitbox_bounds()))
+        };
+        let mut pose = Pose::default();
+        for id in self.index.find(self.characters, shape, motion, wanted) {
+            for (bone, solid) in self.characters[id].bone_solids(&mut pose) {
+                visit(id, bone, &solid.owned_by(Owner::Character(id)));
+            }
+        }
+    }
+}
+
+/// The queries of a [`World`], against any bones.
+pub(super) struct Query<'a, G> {
+    world: &'a World<G>,
+    bones: &'a dyn Bones,
+}
+
+impl<G: Geometry> Query<'_, G> {
+    pub fn cast_ray(
+        &self,
+        origin: DVec3,
+        motion: DVec3,
+        targets: Targets,
+    ) -> Result<Option<Impact>> {
+        let origin = check::point("origin", origin)?;
+        let motion = check::point("motion", motion)?;
+        let scenery = targets
+            .scenery
+            .then(|| self.world.scenery_for(targets).cast_ray(origin, motion))
+            .flatten();
+        let cast = |solid: &Solid| solid.cast_ray(origin, motion);
+        Ok(self.first_impact(&Aabb::new(origin, origin), motion, scenery, targets, cast))
+    }
+
+    pub fn cast_box(
+        &self,
+        shape: &Aabb,
+        motion: DVec3,
+        targets: Targets,
+    ) -> Result<Option<Impact>> {
+        let motion = shape.check().and(check::point("motion", motion))?;
+        let scenery =
+            targets.scenery.then(|| self.world.scenery_for(targets).sweep(shape, motion)).flatten();
+        let cast = |solid: &Solid| solid.first_overlap(shape, motion);
+        Ok(self.first_impact(shape, motion, scenery, targets, cast))
+    }
+
+    pub fn bones_in_sphere(
+        &self,
+        center: DVec3,
+        radius: f64,
+        targets: Targets,
+    ) -> Result<Vec<BoneHit>> {
+        let center = check::radius(radius).and(check::point("center", center))?;
+        let touches = |solid: &Solid| solid.nearest_point(center).distance(center) <= radius;
+        Ok(self.bones_where(center, &Aabb::around(center, DVec3::splat(radius)), targets, touches))
+    }
+
     pub fn bones_in_box(&self, shape: &Aabb, targets: Targets) -> Result<Vec<BoneHit>> {
         shape.check()?;
         let touches = |solid: &Solid| solid.first_overlap(shape, DVec3::ZERO).is_some();
@@ -157,12 +259,12 @@ impl<G: Geometry> World<G> {
         let mut first = scenery.map(|hit| (hit, None));
         let free = scenery.map_or(1.0, |hit| hit.fraction);
         let in_reach = |bounds: &Solid| cast(bounds).is_some_and(|hit| hit.fraction <= free);
-        self.hitboxes.of(&self.characters).visit_bones(
+        self.bones.visit(
             shape,
             motion * free.max(0.0),
             targets,
-            in_reach,
-            |_, bone, solid| {
+            &in_reach,
+            &mut |_, bone, solid| {
                 let hit = cast(solid)
                     .filter(|hit| first.is_none_or(|best| hit.fraction < best.0.fraction));
                 first = hit.map(|hit| (hit, Some(bone))).or(first);
@@ -186,57 +288,12 @@ impl<G: Geometry> World<G> {
         touches: impl Fn(&Solid) -> bool,
     ) -> Vec<BoneHit> {
         let mut hits = Vec::new();
-        self.hitboxes.of(&self.characters).visit_bones(
-            bounds,
-            DVec3::ZERO,
-            targets,
-            &touches,
-            |character, bone, solid| {
-                if touches(solid) {
-                    hits.push(BoneHit { character, bone, point: solid.nearest_point(center) });
-                }
-            },
-        );
+        self.bones.visit(bounds, DVec3::ZERO, targets, &touches, &mut |character, bone, solid| {
+            if touches(solid) {
+                hits.push(BoneHit { character, bone, point: solid.nearest_point(center) });
+            }
+        });
         hits.sort_by(|a, b| a.point.distance(center).total_cmp(&b.point.distance(center)));
         hits
-    }
-
-    /// The level and its movers, as one geometry. Its casts go through masked objects.
-    pub fn scenery(&self) -> impl Geometry {
-        self.scenery_for(Targets::SCENERY)
-    }
-
-    fn scenery_for(&self, targets: Targets) -> impl Geometry {
-        let all = Scene::of(&self.level).with_movers(&self.movers, std::iter::empty());
-        CastOn(all, targets.own_layers)
-    }
-}
-
-impl Hitboxes<'_> {
-    /// Only the characters whose bounds are `in_reach` have their poses evaluated. Nothing is in
-    /// reach that `shape` does not touch somewhere along `motion`.
-    pub(super) fn visit_bones(
-        &self,
-        shape: &Aabb,
-        motion: DVec3,
-        targets: Targets,
-        in_reach: impl Fn(&Solid) -> bool,
-        mut visit: impl FnMut(CharacterId, JointId, &Solid),
-    ) {
-        if targets.layers == Layers::NONE {
-            return;
-        }
-        let wanted = |id, character: &Character| {
-            let layers = character.collision_filter().layers;
-            (targets.layers == Layers::ALL || layers.intersects(targets.layers))
-                && Some(id) != targets.ignored
-                && in_reach(&Solid::cuboid(character.hitbox_bounds()))
-        };
-        let mut pose = Pose::default();
-        for id in self.index.find(self.characters, shape, motion, wanted) {
-            for (bone, solid) in self.characters[id].bone_solids(&mut pose) {
-                visit(id, bone, &solid.owned_by(Owner::Character(id)));
-            }
-        }
     }
 }

@@ -138,7 +138,7 @@ impl<G: Geometry> World<G> {
 }
 
 /// The game holds ids of the character's clips and the like, which must go on meaning the same.
-fn check_same_ids(saved: &CharacterDef, own: &CharacterDef) -> Result<()> {
+pub(crate) fn check_same_ids(saved: &CharacterDef, own: &CharacterDef) -> Result<()> {
     if std::sync::Arc::ptr_eq(&saved.0, &own.0) {
         return Ok(());
     }

@@ -13,9 +13,9 @@ use crate::Result;
 use crate::animation::AnimationEvent;
 use crate::base::slots::{MoverId, Slots, TriggerId};
 use crate::body::{Stance, Touch};
-use crate::character::{Character, CharacterDef, Event};
+use crate::character::{Character, CharacterDef, Event, View};
 use crate::collision::{
-    Both, Crowd, Geometry, Level, Mover, Movers, NodeId, Placement, Solid, Trigger,
+    Both, Crowd, Geometry, Level, Mover, Movers, NodeId, Owner, Placement, Solid, Trigger,
 };
 
 /// Characters, movers and triggers in a level. The level is the built-in [`Level`], or any [`Geometry`].
@@ -123,6 +123,25 @@ impl<G: Geometry> World<G> {
             character.body().touches_among(&scene)
         });
         touches.into_iter().flatten()
+    }
+
+    /// How a character looks, for an onlooker on another machine to [show](Character::show).
+    pub fn view(&self, id: CharacterId) -> Option<View> {
+        self.character(id).map(|character| View::of(character, self.ride_of(character)))
+    }
+
+    /// The mover that a character is on, or jumps over, and where that is.
+    pub(super) fn ride_of(&self, character: &Character) -> Option<(MoverId, Placement)> {
+        if self.movers.is_empty() {
+            return None;
+        }
+        let below = || {
+            let (scenery, core) =
+                (scenery(&self.level, &self.movers, character), character.body.core());
+            scenery.sweep(&core, DVec3::NEG_Y * core.size().y).map(|hit| hit.owner)
+        };
+        let Owner::Mover(id) = character.body.motor.support().or_else(below)? else { return None };
+        Some((id, self.mover(id)?.placement()))
     }
 
     /// What happened in the last tick: by id, and for each character in order.

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::hitbox_index::{HitboxIndex, Hitboxes};
+use super::hitbox_index::HitboxIndex;
+use super::queries::Bones;
 use super::{BoneHit, CharacterId, Targets, World};
 use crate::animation::{AnimationEvent, Pose};
 use crate::base::slots::Slots;
@@ -30,6 +31,16 @@ impl<G: Geometry> World<G> {
         blade: &Blade,
         targets: Targets,
     ) -> Result<Vec<BoneHit>> {
+        self.swing_through(&self.bones(), id, blade, targets)
+    }
+
+    pub(super) fn swing_through(
+        &self,
+        bones: &dyn Bones,
+        id: CharacterId,
+        blade: &Blade,
+        targets: Targets,
+    ) -> Result<Vec<BoneHit>> {
         let wielder = self.character(id).ok_or_else(|| {
             Error::new(
                 ErrorKind::UnknownName,
@@ -38,7 +49,7 @@ impl<G: Geometry> World<G> {
             )
         })?;
         blade.check(wielder.def().rig())?;
-        Ok(self.hitboxes.of(&self.characters).in_swing(id, blade, targets))
+        Ok(in_swing(bones, wielder, blade, targets, id))
     }
 }
 
@@ -66,7 +77,8 @@ pub(super) fn strike(
             if !is_live {
                 continue;
             }
-            let hits = index.of(characters).in_swing(id, &swing.blade, Targets::CHARACTERS);
+            let hits =
+                in_swing(&index.of(characters), wielder, &swing.blade, Targets::CHARACTERS, id);
             for BoneHit { character: victim, bone, point } in hits {
                 if !swing.victims.contains(&victim) {
                     swing.victims.push(victim);
@@ -87,39 +99,41 @@ fn ends_at(blade: &Blade, wielder: &Character, alpha: f64, pose: &mut Pose) -> O
         .filter(|ends| ends.iter().all(|end| end.is_finite()))
 }
 
-impl Hitboxes<'_> {
-    fn in_swing(&self, id: CharacterId, blade: &Blade, targets: Targets) -> Vec<BoneHit> {
-        let (wielder, radius, mut pose) = (&self.characters[id], blade.radius, Pose::default());
-        let keys: Vec<_> = (0..=POSES)
-            .filter_map(|key| ends_at(blade, wielder, key as f64 / POSES as f64, &mut pose))
-            .collect();
-        let mut places: Vec<[DVec3; 2]> = keys.first().copied().into_iter().collect();
-        for pair in keys.windows(2) {
-            let travel = pair[0][0].distance(pair[1][0]).max(pair[0][1].distance(pair[1][1]));
-            let tests = (travel / (2.0 * radius).max(FINEST)).ceil().min(MAX_TESTS);
-            let place = |test: u32| {
-                [0, 1].map(|end| pair[0][end].lerp(pair[1][end], f64::from(test) / tests))
-            };
-            places.extend((1..=tests as u32).map(place));
-        }
-        let points =
-            places.iter().flatten().map(|&point| Aabb::around(point, DVec3::splat(radius)));
-        let Some(bounds) = points.reduce(|a, b| a.union(&b)) else { return Vec::new() };
-
-        let mut hits = Vec::new();
-        let in_reach = |solid: &Solid| solid.bounds().touches(&bounds);
-        self.visit_bones(&bounds, DVec3::ZERO, targets, in_reach, |character, bone, solid| {
-            let meets = |(order, &[base, tip]): (usize, &[DVec3; 2])| {
-                let hit =
-                    solid.first_overlap(&Aabb::around(base, DVec3::splat(radius)), tip - base)?;
-                let point = solid.nearest_point(base.lerp(tip, hit.fraction));
-                Some((order, BoneHit { character, bone, point }))
-            };
-            if character != id && in_reach(solid) {
-                hits.extend(places.iter().enumerate().find_map(meets));
-            }
-        });
-        hits.sort_by_key(|hit| hit.0);
-        hits.into_iter().map(|hit| hit.1).collect()
+/// The wielder has that `id`.
+fn in_swing(
+    bones: &dyn Bones,
+    wielder: &Character,
+    blade: &Blade,
+    targets: Targets,
+    id: CharacterId,
+) -> Vec<BoneHit> {
+    let (radius, mut pose) = (blade.radius, Pose::default());
+    let keys: Vec<_> = (0..=POSES)
+        .filter_map(|key| ends_at(blade, wielder, key as f64 / POSES as f64, &mut pose))
+        .collect();
+    let mut places: Vec<[DVec3; 2]> = keys.first().copied().into_iter().collect();
+    for pair in keys.windows(2) {
+        let travel = pair[0][0].distance(pair[1][0]).max(pair[0][1].distance(pair[1][1]));
+        let tests = (travel / (2.0 * radius).max(FINEST)).ceil().min(MAX_TESTS);
+        let place =
+            |test: u32| [0, 1].map(|end| pair[0][end].lerp(pair[1][end], f64::from(test) / tests));
+        places.extend((1..=tests as u32).map(place));
     }
+    let points = places.iter().flatten().map(|&point| Aabb::around(point, DVec3::splat(radius)));
+    let Some(bounds) = points.reduce(|a, b| a.union(&b)) else { return Vec::new() };
+
+    let mut hits = Vec::new();
+    let in_reach = |solid: &Solid| solid.bounds().touches(&bounds);
+    bones.visit(&bounds, DVec3::ZERO, targets, &in_reach, &mut |character, bone, solid| {
+        let meets = |(order, &[base, tip]): (usize, &[DVec3; 2])| {
+            let hit = solid.first_overlap(&Aabb::around(base, DVec3::splat(radius)), tip - base)?;
+            let point = solid.nearest_point(base.lerp(tip, hit.fraction));
+            Some((order, BoneHit { character, bone, point }))
+        };
+        if character != id && in_reach(solid) {
+            hits.extend(places.iter().enumerate().find_map(meets));
+        }
+    });
+    hits.sort_by_key(|hit| hit.0);
+    hits.into_iter().map(|hit| hit.1).collect()
 }

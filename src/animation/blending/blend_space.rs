@@ -15,7 +15,7 @@ const MAX_POINTS: usize = 64;
 /// Clips that show at once.
 const MAX_MIXED: usize = 4;
 /// Cycles after which clips of 1, 2, 3, 4 or 6 strides are all back at their starts.
-pub(super) const LAPS: u8 = 12;
+pub(crate) const LAPS: u8 = 12;
 /// How many times its own pace a gait is hurried before its feet are let skate.
 const MAX_HURRY: f64 = 2.5;
 /// The bearing of each direction, by the signs of its Y and its X.

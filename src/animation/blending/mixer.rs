@@ -8,13 +8,15 @@ use crate::animation::playback::instance::{Part, Playback, Playbacks};
 use crate::animation::playback::play::Source;
 use crate::animation::pose::kernels::product;
 use crate::animation::{
-    ClipId, Easing, JointId, LocalPose, Play, PlayId, Rig, Style, TIME_SLACK, Transform,
-    Transition, Travel,
+    ClipId, Easing, JointId, LocalPose, Play, PlayId, Pose, Rig, Skeleton, Style, TIME_SLACK,
+    Transform, Transition, Travel,
 };
 use crate::base::shared::clone_in_place;
 
 /// Seconds over which a joint's velocity is taken.
 const GLANCE: f64 = 1e-3;
+/// Origins that are kept, each within the one before.
+pub(crate) const MAX_ORIGINS: usize = 3;
 
 /// What playbacks that no longer fit were showing.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +26,17 @@ pub(crate) struct Baked {
     pub cover: f64,
     /// Each clip's share of it; at most one entry for each clip of the rig.
     pub shares: Vec<(ClipId, f64)>,
+    /// What it was made from, which is far smaller to send.
+    pub origin: Option<Mixer>,
+}
+
+impl Baked {
+    pub fn of(mixer: Mixer, rig: &Rig) -> Self {
+        let mut pose = LocalPose::default();
+        let cover = mixer.sample(rig, &mut pose, &mut Default::default());
+        let shares = mixer.shares(rig);
+        Self { pose, cover, shares, origin: (mixer.origins() < MAX_ORIGINS).then_some(mixer) }
+    }
 }
 
 /// A frozen pose is just playbacks that stand still, so only an overflow or an inertial transition
@@ -82,12 +95,10 @@ impl Mixer {
             play.start = play.start.or(Some(*time));
         }
         if transition.style == Style::Inertial && transition.seconds > 0.0 {
-            let new = Self {
-                playbacks: [Playback::new(rig, id, play, Transition::CUT)].into_iter().collect(),
-                ..Self::default()
-            };
+            let new = Playback::new(rig, id, play, Transition::CUT);
             if let Some(inertia) = self.inertia_toward(&new, rig, transition) {
-                *self = Self { inertia: Some((Arc::new(inertia), transition.seconds)), ..new };
+                let inertia = Some((Arc::new(inertia), transition.seconds));
+                *self = Self { inertia, ..Self::of(new) };
                 return;
             }
             // With no whole pose on one side there is no difference to decay. A blend that starts
@@ -106,7 +117,24 @@ impl Mixer {
         self.playbacks.push(Playback::new(rig, id, play, transition));
     }
 
-    fn inertia_toward(&self, new: &Self, rig: &Rig, transition: Transition) -> Option<Inertia> {
+    fn of(playback: Playback) -> Self {
+        Self { playbacks: [playback].into_iter().collect(), ..Self::default() }
+    }
+
+    /// How many origins lie one within another in it.
+    fn origins(&self) -> usize {
+        let baked = self.baked.as_ref().and_then(|baked| baked.origin.as_ref());
+        let inertia = self.inertia.as_ref().and_then(|it| it.0.origin.as_ref()).map(|it| &it.0);
+        baked.into_iter().chain(inertia).map(|origin| 1 + origin.origins()).max().unwrap_or(0)
+    }
+
+    pub fn inertia_toward(
+        &self,
+        to: &Playback,
+        rig: &Rig,
+        transition: Transition,
+    ) -> Option<Inertia> {
+        let new = &Self::of(to.clone());
         let moving = |mixer: &Self, seconds: f64| {
             let (mut later, mut scratch) = (mixer.clone(), Default::default());
             let mut moving = Moving(LocalPose::default(), LocalPose::default(), seconds);
@@ -120,15 +148,14 @@ impl Mixer {
         let joints = rig.skeleton().joints().len();
         let mut inertia = Inertia::new(joints, &old, &new, transition.seconds, transition.easing);
         inertia.shares = self.shares(rig);
+        inertia.origin = (self.origins() < MAX_ORIGINS).then(|| (self.clone(), to.clone()));
         Some(inertia)
     }
 
     fn bake_oldest(&mut self, rig: &Rig) {
         let playbacks = self.playbacks.take_oldest().into_iter().collect();
         let oldest = Self { baked: self.baked.take(), inertia: self.inertia.take(), playbacks };
-        let mut pose = LocalPose::default();
-        let cover = oldest.sample(rig, &mut pose, &mut Default::default());
-        self.baked = Some(Arc::new(Baked { pose, cover, shares: oldest.shares(rig) }));
+        self.baked = Some(Arc::new(Baked::of(oldest, rig)));
     }
 
     /// Moves the positions of blend spaces.
@@ -273,6 +300,8 @@ pub(crate) struct Inertia {
     pub joints: Vec<[Offset; 2]>,
     /// Each clip's share of the outgoing pose.
     pub shares: Vec<(ClipId, f64)>,
+    /// What was showing and what began, which are far smaller to send.
+    pub origin: Option<(Mixer, Playback)>,
 }
 
 /// Translation, rotation and scale. The rotation is its axis times the tangent of a quarter of its
@@ -298,7 +327,20 @@ impl Inertia {
             };
             [now, [0, 1, 2].map(rate)]
         };
-        Self { seconds, easing, joints: (0..joints).map(joint).collect(), shares: Vec::new() }
+        let joints = (0..joints).map(joint).collect();
+        Self { seconds, easing, joints, shares: Vec::new(), origin: None }
+    }
+
+    /// What takes a `new` pose back to an `old` one, both at rest.
+    pub fn between(old: &Pose, new: &Pose, seconds: f64, easing: Easing) -> Self {
+        let [from, to] = [old, new].map(|it| Moving(it.local.clone(), it.local.clone(), 1.0));
+        Self::new(new.matrices.len(), &from, &to, seconds, easing)
+    }
+
+    /// [`apply`](Self::apply), to a pose that has been evaluated.
+    pub fn apply_to(&self, left: f64, skeleton: &Skeleton, pose: &mut Pose) {
+        self.apply(left, &mut pose.local);
+        pose.update(skeleton);
     }
 
     /// How much of the difference is left with `left` seconds to go. It starts and ends at rest.

@@ -4,6 +4,7 @@ pub(crate) mod controller;
 pub(crate) mod cues;
 pub(crate) mod event;
 pub(crate) mod instance;
+pub(crate) mod mirror;
 pub(crate) mod play;
 pub(crate) mod update;
 pub(crate) mod windows;

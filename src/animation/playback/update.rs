@@ -91,7 +91,11 @@ impl AnimationController {
     }
 
     /// Closes a layer's windows, and queues the end event that it owes, if it does.
-    fn send_end_event(&mut self, layer: LayerId, event: impl Fn(ClipId, PlayId) -> AnimationEvent) {
+    pub(super) fn send_end_event(
+        &mut self,
+        layer: LayerId,
+        event: impl Fn(ClipId, PlayId) -> AnimationEvent,
+    ) {
         self.close_windows(layer);
         if std::mem::take(&mut self.state.queue_mut(layer).owes_end_event) {
             let ended = self.clip_on(layer).zip(self.newest(layer).map(|playback| playback.id));

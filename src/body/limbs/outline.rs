@@ -165,7 +165,7 @@ impl Limbs {
     /// Unless the outline is that of a whole cycle, a reach that the next cycle nearly repeats is kept.
     pub(super) fn hold(&mut self, outline: &Outline, is_whole: bool, cycles: f64) -> Outline {
         // Nothing is left to forget, and a body at rest stays just as it is.
-        if self.spans.iter().all(|span| span == outline) {
+        if self.spans[0] == *outline && self.held() == *outline {
             return *outline;
         }
         let margin = if is_whole { 0.0 } else { MISSED_PEAK };
@@ -176,6 +176,12 @@ impl Limbs {
             let repeated = oldest.close_to(&union_of(&self.spans), margin);
             self.spans[1] = self.spans[1].union(&repeated);
             self.span_used -= 1.0;
+            // What a newer span exceeds will never count again, and need not be sent.
+            let mut newer = self.spans[1];
+            for span in &mut self.spans[2..] {
+                *span = span.close_to(&newer, f32::INFINITY);
+                newer = newer.union(span);
+            }
         }
         self.spans[0] = self.spans[0].union(outline);
         self.held()

@@ -115,3 +115,21 @@ pub(crate) struct RunningAction {
     pub lowers_core: bool,
     pub turn_speed: f64,
 }
+
+impl RunningAction {
+    /// One that another machine runs.
+    pub fn shown(id: PlayId, clip: Option<ClipId>) -> Self {
+        let (locks_movement, holds, is_gait, rises, lowers_core, turn_speed) = Default::default();
+        Self {
+            id,
+            clip,
+            locks_movement,
+            forced: true,
+            holds,
+            is_gait,
+            rises,
+            lowers_core,
+            turn_speed,
+        }
+    }
+}

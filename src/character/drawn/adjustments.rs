@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::holds::IkTargets;
 use super::transform::DrawTransform;
 use crate::animation::{MAX_FEET, Pose, Rig, Stack};
-use crate::base::math::{flat, rotation_by, rotation_vector, yaw_rotation};
+use crate::base::math::{flat, on_grid, rotation_by, rotation_vector, yaw_rotation};
 use crate::base::shared::clone_in_place;
 use crate::character::aim::{Aim, back_of, neck_of};
 use crate::character::def::Definition;
@@ -89,6 +89,8 @@ pub(crate) struct Trunk {
     pub straightens: f32,
 }
 
+on_grid!(Trunk: hips, chest, head, lean, straightens);
+
 impl Trunk {
     fn lerp(&self, other: &Self, alpha: f32) -> Self {
         Self {
@@ -160,6 +162,8 @@ pub(crate) struct FootFit {
     pub heel: Vec2,
 }
 
+on_grid!(FootFit: shift, lift, yaw, tilt, heel);
+
 impl FootFit {
     fn lerp(&self, other: &Self, alpha: f32) -> Self {
         Self {
@@ -195,3 +199,19 @@ pub(crate) struct PreviousTick {
 }
 
 clone_in_place!(PreviousTick: transform, stack, adjustments);
+
+impl PreviousTick {
+    /// The pose a fraction `alpha` of the way to that of a later tick.
+    #[inline]
+    pub fn pose_toward(
+        &self,
+        stack: &Stack,
+        adjustments: &Adjustments,
+        alpha: f32,
+        def: &Definition,
+        pose: &mut Pose,
+    ) {
+        self.stack.evaluate_toward(stack, alpha, &def.rig, pose);
+        self.adjustments.lerp(adjustments, alpha).apply(def, pose);
+    }
+}

@@ -7,7 +7,7 @@ use super::context::DrawContext;
 use super::spring::Spring;
 use super::transform::DrawTransform;
 use crate::animation::{Limb, Pose};
-use crate::base::math::{rotation_by, turn_between};
+use crate::base::math::{on_grid, rotation_by, turn_between};
 use crate::body::Name;
 use crate::character::def::Definition;
 
@@ -35,6 +35,8 @@ pub(super) struct Holds {
     rates: [Vec4; 4],
     tilt: Spring<DVec2>,
 }
+
+on_grid!(Holds: jumps, tilt);
 
 impl Holds {
     pub fn showing(targets: Option<IkTargets>) -> Self {

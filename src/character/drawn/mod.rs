@@ -5,6 +5,7 @@
 pub(crate) mod adjustments;
 mod bed;
 pub(super) mod context;
+pub(super) mod correction;
 mod feet;
 mod ground;
 mod head;
@@ -31,6 +32,7 @@ use super::Measured;
 use super::aim::Aim;
 use super::def::Definition;
 use crate::animation::Pose;
+use crate::base::math::OnGrid;
 use crate::body::Body;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -169,6 +171,17 @@ impl DrawnBody {
         self.holds.follow(context, self.origin(context.body), bed.tilt);
         if context.is_resting && (self.feet.are_stepping() || self.holds.targets.is_some()) {
             self.stillness.restart();
+        }
+        self.round_to_grid(context.def);
+    }
+
+    /// No eye can tell, and a server sends a third as much.
+    fn round_to_grid(&mut self, def: &Definition) {
+        self.root.round_to_grid();
+        self.sway.round_to_grid();
+        self.feet.round_to_grid(def.rig.anatomy().feet.len());
+        if self.holds.targets.is_some() {
+            self.holds.round_to_grid();
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::{DrawContext, Rest, Support};
 use super::spring::Spring;
+use crate::base::math::on_grid;
 use crate::collision::{Aabb, Geometry};
 
 /// Of the springs, for a 1.8 m person.
@@ -45,6 +46,8 @@ pub(super) struct Root {
     /// What keeps its head out of a solid.
     nudge: Spring<DVec3>,
 }
+
+on_grid!(Root: velocity, climb, shift, nudge);
 
 impl Root {
     pub fn at(height: f64) -> Self {

@@ -5,6 +5,8 @@ use std::ops::{Add, Mul, Sub};
 use glam::{DVec2, DVec3, DVec4};
 use serde::{Deserialize, Serialize};
 
+use crate::base::math::OnGrid;
+
 /// A spring that is this near its target, in metres or radians, is at it.
 const AT_REST: f64 = 5e-4;
 
@@ -43,6 +45,14 @@ impl Amount for DVec4 {
 pub(crate) struct Spring<T> {
     pub value: T,
     pub velocity: T,
+}
+
+impl<T: OnGrid> OnGrid for Spring<T> {
+    #[inline]
+    fn round_to_grid(&mut self) {
+        self.value.round_to_grid();
+        self.velocity.round_to_grid();
+    }
 }
 
 impl<T: Amount> Spring<T> {

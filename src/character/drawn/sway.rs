@@ -8,7 +8,7 @@ use super::context::{DrawContext, Support};
 use super::ground::Survey;
 use super::root::Root;
 use super::spring::{Spring, smoothstep};
-use crate::base::math::{catch_up, flat};
+use crate::base::math::{catch_up, flat, on_grid};
 use crate::body::Stance;
 use crate::collision::{Aabb, Geometry};
 
@@ -53,6 +53,8 @@ pub(super) struct Sway {
     /// What its velocity has lately been.
     felt_velocity: DVec2,
 }
+
+on_grid!(Sway: trunk, stride, chest, head, aim, lean, uphill, felt_velocity);
 
 impl Sway {
     pub fn follow(&mut self, context: &DrawContext, support: Support, root: &Root, survey: Survey) {

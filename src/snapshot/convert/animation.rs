@@ -169,14 +169,9 @@ impl Stack {
 
 impl Mixer {
     pub(in crate::snapshot) fn save(&self) -> v3::Mixer {
-        let baked = self.baked.as_deref().cloned();
-        let inertia = self.inertia.as_ref().map(|(inertia, left)| {
-            let Inertia { seconds, easing, joints, shares } = Inertia::clone(inertia);
-            (v3::Inertia { seconds, easing, joints, shares }, *left)
-        });
         v3::Mixer {
-            baked: baked.map(|Baked { pose, cover, shares }| v3::Baked { pose, cover, shares }),
-            inertia,
+            baked: self.baked.as_deref().map(Baked::save),
+            inertia: self.inertia.as_ref().map(|(inertia, left)| (inertia.save(), *left)),
             playbacks: self.playbacks.iter().map(Playback::save).collect(),
         }
     }
@@ -194,8 +189,12 @@ impl Mixer {
             let pose = pose.clone();
             let is_whole = pose.groups.len() == rig.skeleton().rest_pose().groups.len();
             ensure(*cover == 0.0 || is_whole && (0.0..1.01).contains(cover), "baked")?;
-            mixer.baked =
-                Some(Arc::new(Baked { pose, cover: *cover, shares: load_shares(shares)? }));
+            mixer.baked = Some(Arc::new(Baked {
+                pose,
+                cover: *cover,
+                shares: load_shares(shares)?,
+                origin: None,
+            }));
         }
         if let Some((saved, left)) = &saved.inertia {
             ensure(0.0 < *left && *left <= saved.seconds, "inertia")?;
@@ -204,10 +203,24 @@ impl Mixer {
                 easing: saved.easing,
                 joints: saved.joints.clone(),
                 shares: load_shares(&saved.shares)?,
+                origin: None,
             };
             mixer.inertia = Some((Arc::new(inertia), *left));
         }
         Ok(mixer)
+    }
+}
+
+impl Baked {
+    pub(in crate::snapshot) fn save(&self) -> v3::Baked {
+        v3::Baked { pose: self.pose.clone(), cover: self.cover, shares: self.shares.clone() }
+    }
+}
+
+impl Inertia {
+    pub(in crate::snapshot) fn save(&self) -> v3::Inertia {
+        let Self { seconds, easing, ref joints, ref shares, origin: _ } = *self;
+        v3::Inertia { seconds, easing, joints: joints.clone(), shares: shares.clone() }
     }
 }
 

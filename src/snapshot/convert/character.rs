@@ -1,5 +1,7 @@
 //! A character.
 
+use glam::DVec3;
+
 use super::same_fields;
 use crate::Result;
 use crate::animation::{AnimationController, Rig, Stack, Transition};
@@ -16,7 +18,9 @@ use crate::character::drawn::adjustments::PreviousTick;
 use crate::character::input::wishes::Wishes;
 use crate::character::overlaps::Crush;
 use crate::character::posture::Posture;
-use crate::character::{Character, CharacterDef, Crushes, Event, EventQueue, TriggerOverlaps};
+use crate::character::{
+    Character, CharacterDef, Crushes, DrawTransform, Event, EventQueue, TriggerOverlaps,
+};
 use crate::snapshot::{check_numbers, read_character, v3, write_character};
 
 same_fields!(ActiveState, v3::ActiveState: state, seconds, play, has_finished);
@@ -67,11 +71,18 @@ impl Character {
 
     /// Its part of [`World::state_hash`](crate::World::state_hash), to find who has diverged.
     pub fn state_hash(&self) -> u64 {
-        Digest::quick(&(self.def.table().digest, self.save()))
+        Digest::quick(&(self.def.table().digest, self.save_present()))
     }
 
     pub(crate) fn save(&self) -> v3::Character {
-        let Self { input, animator, posture, body, drawn, crushes, events, previous, .. } = self;
+        let PreviousTick { transform, ref stack, adjustments } = self.previous;
+        let previous = v3::PreviousTick { transform, stack: stack.save(), adjustments };
+        v3::Character { previous, ..self.save_present() }
+    }
+
+    /// Without what is interpolated from, which changes nothing to come.
+    pub(in crate::snapshot) fn save_present(&self) -> v3::Character {
+        let Self { input, animator, posture, body, drawn, crushes, events, .. } = self;
         v3::Character {
             input: save_input(input),
             animator: animator.save(),
@@ -88,9 +99,9 @@ impl Character {
             events: events.published().into(),
             pending_events: events.pending().into(),
             previous: v3::PreviousTick {
-                transform: previous.transform,
-                stack: previous.stack.save(),
-                adjustments: previous.adjustments,
+                transform: DrawTransform { translation: DVec3::ZERO, yaw: 0.0 },
+                stack: v3::Stack::default(),
+                adjustments: Default::default(),
             },
         }
     }
@@ -125,6 +136,8 @@ impl Character {
             previous: load_previous(def.rig(), &saved.previous)?,
             body,
             sleep: None,
+            remote: None,
+            correction: None,
         })
     }
 

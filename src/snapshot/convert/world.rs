@@ -79,7 +79,7 @@ fn load(saved: v3::World, mut kinds: Kinds) -> Result<Snapshot<()>> {
 }
 
 impl<G: Geometry> World<G> {
-    /// A hash of all that a [snapshot](Self::snapshot) holds, to find desyncs. Equal worlds have
+    /// A hash of all that decides what it does and shows from now on, to find desyncs. Equal worlds have
     /// equal hashes on every machine, but only within one release of Surefoot.
     pub fn state_hash(&self) -> u64 {
         Digest::of(&[

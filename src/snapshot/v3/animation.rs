@@ -23,7 +23,7 @@ pub(crate) struct Controller {
     pub travel: Travel,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Stack {
     pub base: Mixer,
     /// Each with its weight.

@@ -16,8 +16,8 @@ pub(in crate::world) fn refile(
     id: CharacterId,
     character: &Character,
 ) {
-    // Only movers look for one that collides with nobody.
-    if character.filter.is_ghost() && movers.is_empty() {
+    // Only movers look for one that collides with nobody, and they must not find a remote one.
+    if character.filter.is_ghost() && movers.is_empty() || character.is_remote() {
         crowd.remove(id);
     } else {
         crowd.set(member(id, character));

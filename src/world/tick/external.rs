@@ -36,7 +36,7 @@ pub(super) fn carry_and_push(
     if !level.is_dynamic() {
         return;
     }
-    for (id, character) in characters.iter_mut() {
+    for (id, character) in characters.iter_mut().filter(|entry| !entry.1.is_remote()) {
         Rider { id, character, level, movers, crowd }.run(dt);
         crowd.set(member(id, character));
     }

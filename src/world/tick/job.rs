@@ -80,6 +80,11 @@ impl Job<'_> {
         scratch: &mut Scratch,
     ) {
         let character = &mut *self.character;
+        if character.is_remote() {
+            let scenery = scenery(context.level, context.movers, character);
+            character.follow_view(&scenery, &mut scratch.pose, context.dt);
+            return self.finish(context, scratch);
+        }
         self.dt = character.input.take_time(context.dt);
         character.wake_if_disturbed(context.revision, context.movers, self.dt);
         let stance = character.input.stance();
@@ -168,8 +173,12 @@ impl Job<'_> {
                 return;
             }
         }
+        self.finish(context, scratch);
+    }
 
-        // Triggers fire, and its events go out.
+    /// Triggers fire, and its events go out.
+    #[inline]
+    fn finish(&mut self, context: &TickContext, scratch: &mut Scratch) {
         context.triggers.fire(self.character, &mut scratch.trigger_changes);
         self.character.events.publish();
         self.me = member(self.me.id, self.character);

@@ -3,7 +3,7 @@
 //! What threads share out reads nothing that another character's job writes, so the result is the same
 //! with any number of them.
 
-use super::crowding::refile;
+use super::crowding::{member, refile};
 use super::external;
 use super::job::{Job, JobBuffer, Neighbours, TickContext};
 use super::platforms::{self, MoverBuffers};
@@ -12,7 +12,7 @@ use super::triggers::Triggers;
 use crate::Result;
 use crate::base::slots::{CharacterId, Slots};
 use crate::character::Character;
-use crate::collision::{Crowd, Geometry, Movers};
+use crate::collision::{Crowd, Geometry, Member, Movers};
 use crate::world::callback::Listener;
 use crate::world::hitbox_index::HitboxIndex;
 use crate::world::swing;
@@ -35,6 +35,8 @@ pub(in crate::world) struct Buffers {
     jobs: JobBuffer,
     wielders: Vec<CharacterId>,
     pub scratches: Scratches,
+    /// Those who block characters in the next tick, but whom nothing moves.
+    pub bystanders: Vec<Member>,
 }
 
 /// Advances the movers, and all characters or `only` some, by `dt` seconds.
@@ -50,11 +52,17 @@ pub(super) fn tick(
     for (id, character) in characters.iter_mut() {
         character.begin_tick(dt);
         refile(crowd, movers, id, character);
+        if character.is_remote() && !character.filter.is_ghost() {
+            buffers.bystanders.push(member(id, character));
+        }
     }
 
     // 1. The game's own moving solids, and then the movers, carry and push bodies.
     external::carry_and_push(level, movers, characters, crowd, dt);
     platforms::advance(level, movers, characters, crowd, &mut buffers.movers, dt);
+    for bystander in buffers.bystanders.drain(..) {
+        crowd.set(bystander);
+    }
 
     // 2. Each animation advances to its first event, or to the end of the tick.
     let context = &TickContext { level, revision: level.revision(), movers, triggers, dt };

@@ -11,7 +11,7 @@ use super::footing::{Arrival, Footing};
 use super::height::{GRIP, Height};
 use super::leg::Leg;
 use super::swing::{SETTLE_TIME, STEP_TIME, Swing, Timing};
-use crate::base::math::{Yaw, flat};
+use crate::base::math::{Yaw, flat, on_grid};
 use crate::character::drawn::adjustments::tilt_rotation;
 use crate::character::drawn::context::DrawContext;
 use crate::character::drawn::spring::{Spring, smoothstep};
@@ -55,6 +55,9 @@ pub(super) struct FootState {
     pub height: Height,
     pub swing: Option<Swing>,
 }
+
+// Not its sole, whose rounding would add up as it is carried.
+on_grid!(FootState: velocity, offset, yaw, height, swing);
 
 impl FootState {
     /// Whether it can bear the body.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::base::math::flat;
+use crate::base::math::{flat, on_grid};
 use crate::character::drawn::ground::{Ground, Spot};
 
 /// In lengths from ankle to toe joint: how far a foot reaches behind its ankle and ahead of it, with
@@ -39,6 +39,8 @@ pub(super) struct Foothold {
     /// The tallest riser on the way, in metres.
     pub riser: f64,
 }
+
+on_grid!(Foothold: foreseen, place, riser);
 
 impl Foothold {
     /// For a foot at `from` whose ankle would come down at `foreseen`. `foot` is from ankle to toe joint.

@@ -7,6 +7,7 @@ use super::foothold::Foothold;
 use super::footing::Footing;
 use super::leg::Leg;
 use super::swing::{SETTLE_TIME, Swing, Timing};
+use crate::base::math::on_grid;
 use crate::character::drawn::context::DrawContext;
 use crate::character::drawn::ground::Spot;
 use crate::character::drawn::spring::{Spring, smoothstep};
@@ -48,6 +49,8 @@ pub(super) enum Touch {
     /// So may the foot.
     Put,
 }
+
+on_grid!(Height: level, above, tilt, clearance, shown);
 
 impl Height {
     /// The body has risen by so many metres.

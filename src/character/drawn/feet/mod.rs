@@ -22,6 +22,7 @@ use super::adjustments::FootFit;
 use super::context::{DrawContext, Rest, Support};
 use super::spring::Spring;
 use crate::animation::MAX_FEET;
+use crate::base::math::OnGrid;
 use crate::collision::SKIN;
 
 pub(super) use footing::Footing;
@@ -50,6 +51,14 @@ impl Feet {
         for foot in &mut self.feet {
             foot.sole = None;
         }
+    }
+
+    /// Of so many `feet`.
+    pub fn round_to_grid(&mut self, feet: usize) {
+        self.fits[..feet].round_to_grid();
+        self.feet[..feet].round_to_grid();
+        self.stretch.round_to_grid();
+        self.pelvis.round_to_grid();
     }
 
     pub fn are_stepping(&self) -> bool {

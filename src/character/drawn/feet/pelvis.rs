@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::foot::FootState;
 use super::footing::Footing;
 use super::leg::Leg;
-use crate::base::math::catch_up;
+use crate::base::math::{catch_up, on_grid};
 use crate::character::drawn::context::{DrawContext, Rest};
 use crate::character::drawn::spring::smoothstep;
 use crate::collision::SKIN;
@@ -34,6 +34,8 @@ pub(super) struct Pelvis {
     gradient: DVec2,
 }
 
+on_grid!(Pelvis: squat, gradient);
+
 impl Pelvis {
     pub fn land(&mut self, footing: &Footing) {
         let def = footing.context.def;
@@ -58,7 +60,7 @@ impl Pelvis {
         let deepest = mean - levels.fold(mean, f64::min) + MAX_SQUAT * def.leg_length;
         let needed = ((upright - highest) * EAGERNESS).min(deepest * (1.0 - bounding));
         self.squat = needed.max(self.squat * (1.0 - catch_up(SQUAT_LAG * def.pace, dt)));
-        if self.squat < 1e-5 {
+        if self.squat < 5e-4 {
             self.squat = 0.0;
         }
         self.feel_gradient(footing, feet);

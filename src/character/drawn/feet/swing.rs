@@ -11,6 +11,7 @@ use super::foothold::Foothold;
 use super::footing::Footing;
 use super::leg::Leg;
 use crate::animation::MAX_FEET;
+use crate::base::math::on_grid;
 use crate::character::drawn::spring::{Spring, smoothstep};
 
 /// Metres, for a 1.8 m person: a clip that has a sole over this has lifted it.
@@ -57,6 +58,8 @@ pub(super) enum Timing {
     /// It comes down whatever its clips do, as another foot must leave.
     Hurried,
 }
+
+on_grid!(Swing: progress, foothold, gradient, riser);
 
 impl Swing {
     fn new(seconds_left: f64, timing: Timing) -> Self {
