@@ -1,0 +1,87 @@
+//! Runs the example as its README says, in separate processes on the loopback address.
+
+mod process;
+
+use std::net::UdpSocket;
+
+use process::Process;
+
+/// Returns it with the free port that it has bound.
+fn start_server() -> (Process, String) {
+    let mut server = Process::start(&["server", "0"]);
+    let port = server.line_after("listening on 127.0.0.1:");
+    (server, port)
+}
+
+#[test]
+fn two_clients_see_each_other_move_and_end_where_the_server_has_them() {
+    let (mut server, port) = start_server();
+    let mut clients = [("1", "2"), ("2", "1")]
+        .map(|(number, other)| (Process::start(&["client", number, &port]), number, other));
+
+    for (client, number, other) in &mut clients {
+        server.line_after(&format!("player {number} joined"));
+        assert_eq!(client.exit_code(), Some(0));
+        assert!(client.number_after("ticks predicted:") >= 600.0);
+        assert!(client.number_after("travelled:") > 10.0);
+
+        // Late inputs cause corrections on a busy machine, so only the end must be free of them.
+        assert!(client.number_after("last states as predicted:") >= 10.0);
+        let on_the_server = server.line_after(&format!("player {number} left at:"));
+        assert_eq!(client.line_after("ended at:"), on_the_server);
+
+        // The turntable alone carries a player less than half as far.
+        assert!(client.number_after(&format!("saw player {other} travel:")) > 8.0);
+        let clips = client.line_after(&format!("saw player {other} play:"));
+        for gait in ["Walk", "Run"] {
+            assert!(clips.split(", ").any(|clip| clip == gait), "no {gait} among {clips}");
+        }
+    }
+    assert_eq!(server.exit_code(), Some(0));
+}
+
+#[test]
+fn a_server_drops_packets_that_make_no_sense() {
+    let (mut server, port) = start_server();
+    let stranger = UdpSocket::bind("127.0.0.1:0").unwrap();
+    for packet in [&[][..], &[0], &[0; 1078], &[0xff; 1400], b"hello"] {
+        stranger.send_to(packet, format!("127.0.0.1:{port}")).unwrap();
+    }
+    let mut client = Process::start(&["client", "1", &port]);
+    client.line_after("joined as player 1");
+    server.line_after("player 1 joined");
+}
+
+#[test]
+fn a_server_whose_port_is_taken_says_so() {
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut server = Process::start(&["server", &taken.local_addr().unwrap().port().to_string()]);
+    server.line_after("error: cannot listen on 127.0.0.1:");
+    assert_eq!(server.exit_code(), Some(1));
+}
+
+#[test]
+fn a_client_that_gets_no_answer_gives_up() {
+    let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let port = silent.local_addr().unwrap().port().to_string();
+    let mut client = Process::start(&["client", "1", &port]);
+    client.line_after("error: no connection to the server");
+    assert_eq!(client.exit_code(), Some(1));
+}
+
+#[test]
+fn bad_arguments_get_the_usage() {
+    let cases: [&[&str]; 6] = [
+        &[],
+        &["client"],
+        &["client", "one"],
+        &["client", "1", "0"],
+        &["server", "65536"],
+        &["server", "0", "0"],
+    ];
+    for arguments in cases {
+        let mut process = Process::start(arguments);
+        process.line_after("usage:");
+        assert_eq!(process.exit_code(), Some(2), "{arguments:?}");
+    }
+}
