@@ -40,12 +40,8 @@ impl Game {
     }
 
     pub fn spawn(&mut self, player: Player) -> surefoot::Result<Avatar> {
-        let start = outward(player) * START_RADIUS;
+        let angle = TAU * (player.0 % STARTS) as f64 / STARTS as f64;
+        let start = DVec2::from_angle(angle) * START_RADIUS;
         self.world.spawn(&self.def, DVec3::new(start.x, 0.0, start.y)).map(Avatar)
     }
-}
-
-/// The direction along the ground from the turntable to a player's start.
-pub fn outward(player: Player) -> DVec2 {
-    DVec2::from_angle(TAU * (player.0 % STARTS) as f64 / STARTS as f64)
 }

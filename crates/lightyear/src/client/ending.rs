@@ -3,15 +3,16 @@
 use bevy::prelude::*;
 use lightyear::prelude::*;
 
-use super::bot::Bot;
+use super::bot::{Bot, is_past_the_finish};
 use super::others::Sightings;
 use super::own::{Own, Score};
 use crate::app::Outcome;
 use crate::level::{Avatar, Game};
 
-/// Half a second of states must be as predicted before it leaves.
+/// Before it leaves, it rests for a second, and half a second of states must be as predicted.
+const REST_TICKS: u32 = 60;
 const AGREED_STATES: u32 = 10;
-/// Ticks after the script's end for which it waits for that.
+/// Ticks of rest after which it waits no more, for that or for the others.
 const PATIENCE: u32 = 30 * 60;
 
 /// On a link that this client has closed itself.
@@ -21,21 +22,25 @@ pub struct Left;
 pub fn leave_when_done(
     own: Single<(&Own, &Bot, &Avatar)>,
     link: Single<Entity, (With<Connected>, Without<Left>)>,
+    everyone: Query<&Avatar>,
     game: Res<Game>,
     sightings: Res<Sightings>,
     mut commands: Commands,
 ) -> Outcome {
     let (own, bot, avatar) = *own;
-    let Some(waited) = bot.ticks_since_the_end() else { return Ok(()) };
-    if own.score.agreed_in_a_row >= AGREED_STATES {
-        report(&own.score, &sightings);
-        println!("ended at: {:.3}", game.world[avatar.0].position());
-        commands.entity(*link).insert(Left);
-        commands.trigger(Disconnect { entity: *link });
-    } else if waited > PATIENCE {
-        report(&own.score, &sightings);
+    let agrees = own.score.agreed_in_a_row >= AGREED_STATES;
+    let all_finished = everyone.iter().all(|it| is_past_the_finish(game.world[it.0].position()));
+    let wait = if agrees && all_finished { REST_TICKS } else { PATIENCE };
+    if bot.ticks_at_rest() < wait {
+        return Ok(());
+    }
+    report(&own.score, &sightings);
+    if !agrees {
         return Err("the prediction never came to agree with the server".into());
     }
+    println!("ended at: {:.3}", game.world[avatar.0].position());
+    commands.entity(*link).insert(Left);
+    commands.trigger(Disconnect { entity: *link });
     Ok(())
 }
 

@@ -99,11 +99,13 @@ fn despawn_character(removed: On<Remove, Avatar>, avatars: Query<&Avatar>, mut g
 fn read_updates(
     mut inbox: Single<&mut MessageReceiver<WorldUpdate>>,
     mut outbox: Single<&mut MessageSender<Acknowledgement>>,
-    mut own: Single<&mut Own>,
+    mut own: Query<&mut Own>,
     mut others: Query<(&Player, &mut Other)>,
     mut game: ResMut<Game>,
 ) -> Outcome {
     for update in inbox.receive() {
+        // The first updates may overtake the replicated player.
+        let Ok(mut own) = own.single_mut() else { continue };
         own.take_state(&update.state, &mut game)?;
         if let Some(tick) = own.latest_state() {
             outbox.send::<Unreliable>(Acknowledgement(tick));

@@ -89,7 +89,10 @@ impl Score {
         self.agreed_in_a_row = if agrees { self.agreed_in_a_row + 1 } else { 0 };
 
         // A client that joins has to learn where everything is, which is no fault of its prediction.
-        self.has_caught_up |= agrees;
+        if agrees && !self.has_caught_up {
+            self.has_caught_up = true;
+            println!("in step with the server");
+        }
         if let Some(metres) = correction.filter(|_| self.has_caught_up) {
             self.corrections += 1;
             self.largest_correction = self.largest_correction.max(metres);

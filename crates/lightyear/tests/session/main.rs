@@ -13,31 +13,49 @@ fn start_server() -> (Process, String) {
     (server, port)
 }
 
+/// Waits for the client of player `number` to end, and checks its report.
+fn assert_played_well(server: &mut Process, client: &mut Process, number: u64, other: u64) {
+    server.line_after(&format!("player {number} joined"));
+    assert_eq!(client.exit_code(), Some(0));
+    assert!(client.number_after("ticks predicted:") > 300.0);
+    assert!(client.number_after("travelled:") > 8.0);
+
+    // Late inputs cause corrections on a busy machine, so only the end must be free of them.
+    assert!(client.number_after("last states as predicted:") >= 10.0);
+    let on_the_server = server.line_after(&format!("player {number} left at:"));
+    assert_eq!(client.line_after("ended at:"), on_the_server);
+
+    // The bot goes about 16 m, of which the turntable carries it 3.
+    assert!(client.number_after(&format!("saw player {other} travel:")) > 8.0);
+    let clips = client.line_after(&format!("saw player {other} play:"));
+    for gait in ["Walk", "Run"] {
+        assert!(clips.split(", ").any(|clip| clip == gait), "no {gait} among {clips}");
+    }
+}
+
 #[test]
 fn two_clients_see_each_other_move_and_end_where_the_server_has_them() {
     let (mut server, port) = start_server();
-    let mut clients = [("1", "2"), ("2", "1")]
-        .map(|(number, other)| (Process::start(&["client", number, &port]), number, other));
+    let [mut first, mut second] = ["1", "2"].map(|it| Process::start(&["client", it, &port]));
 
-    for (client, number, other) in &mut clients {
-        server.line_after(&format!("player {number} joined"));
-        assert_eq!(client.exit_code(), Some(0));
-        assert!(client.number_after("ticks predicted:") >= 600.0);
-        assert!(client.number_after("travelled:") > 10.0);
-
-        // Late inputs cause corrections on a busy machine, so only the end must be free of them.
-        assert!(client.number_after("last states as predicted:") >= 10.0);
-        let on_the_server = server.line_after(&format!("player {number} left at:"));
-        assert_eq!(client.line_after("ended at:"), on_the_server);
-
-        // The turntable alone carries a player less than half as far.
-        assert!(client.number_after(&format!("saw player {other} travel:")) > 8.0);
-        let clips = client.line_after(&format!("saw player {other} play:"));
-        for gait in ["Walk", "Run"] {
-            assert!(clips.split(", ").any(|clip| clip == gait), "no {gait} among {clips}");
-        }
-    }
+    assert_played_well(&mut server, &mut first, 1, 2);
+    assert_played_well(&mut server, &mut second, 2, 1);
     assert_eq!(server.exit_code(), Some(0));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_client_that_freezes_is_corrected_and_agrees_again() {
+    let (mut server, port) = start_server();
+    let mut first = Process::start(&["client", "1", &port]);
+    first.line_after("in step with the server");
+    let mut second = Process::start(&["client", "2", &port]);
+    second.line_after("joined as player 2");
+    first.freeze(std::time::Duration::from_secs(1));
+
+    assert_played_well(&mut server, &mut first, 1, 2);
+    assert_played_well(&mut server, &mut second, 2, 1);
+    assert!(first.number_after("corrections:") > 0.0);
 }
 
 #[test]

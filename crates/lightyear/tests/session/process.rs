@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// A session takes about 12 seconds. The rest is for a busy machine.
+/// A session takes about 10 seconds. The rest is for a busy machine.
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 pub struct Process {
@@ -45,6 +45,18 @@ impl Process {
 
     pub fn number_after(&mut self, start: &str) -> f64 {
         self.line_after(start).trim_end_matches(" m").parse().unwrap()
+    }
+
+    /// Stops it for a while, as a busy machine might.
+    #[cfg(unix)]
+    pub fn freeze(&self, duration: Duration) {
+        let signal = |name: &str| {
+            let command = format!("kill -{name} {}", self.child.id());
+            assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+        };
+        signal("STOP");
+        thread::sleep(duration);
+        signal("CONT");
     }
 
     /// Waits for it to end.
