@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::prelude::*;
 use bevy_surefoot::surefoot::glam::DVec3;
 use bevy_surefoot::surefoot::net::{View, ViewBuffer};
+use lightyear::prelude::SyncedLocalTimeline;
 
 use crate::app::Outcome;
 use crate::level::{Avatar, Game};
@@ -14,25 +15,33 @@ use crate::protocol::{DT, Player, TICKS_BETWEEN_UPDATES};
 const DELAY: f64 = 3.0 * TICKS_BETWEEN_UPDATES as f64 * DT;
 
 #[derive(Component)]
-pub struct Other(ViewBuffer);
+pub struct Other {
+    views: ViewBuffer,
+    last_seen_at: Option<DVec3>,
+}
 
 impl Other {
     pub fn new() -> Outcome<Self> {
-        Ok(Self(ViewBuffer::new(DELAY)?))
+        Ok(Self { views: ViewBuffer::new(DELAY)?, last_seen_at: None })
     }
 
     pub fn take_view(&mut self, tick: u32, bytes: &[u8], game: &Game) -> Outcome {
         match View::from_bytes(bytes, &game.def) {
-            Ok(view) => self.0.push(f64::from(tick) * DT, view)?,
+            Ok(view) => self.views.push(f64::from(tick) * DT, view)?,
             Err(problem) => warn!("dropped a view: {problem}"),
         }
         Ok(())
     }
 }
 
-pub fn show(mut others: Query<(&Avatar, &mut Other)>, mut game: ResMut<Game>) -> Outcome {
+/// It waits for the timeline as the world's tick does, since only that puts a character where its view is.
+pub fn show(
+    _: SyncedLocalTimeline,
+    mut others: Query<(&Avatar, &mut Other)>,
+    mut game: ResMut<Game>,
+) -> Outcome {
     for (avatar, mut other) in &mut others {
-        if let Some(view) = other.0.advance(DT) {
+        if let Some(view) = other.views.advance(DT) {
             game.world[avatar.0].show(view)?;
         }
     }
@@ -48,18 +57,21 @@ pub struct Sighting {
     /// In metres.
     pub travel: f64,
     pub clips: BTreeSet<String>,
-    position: Option<DVec3>,
 }
 
 /// Stands in for a renderer: it notes where the others are, and what they play.
-pub fn watch(others: Query<(&Player, &Avatar)>, game: Res<Game>, mut sightings: ResMut<Sightings>) {
-    for (player, avatar) in &others {
+pub fn watch(
+    mut others: Query<(&Player, &Avatar, &mut Other)>,
+    game: Res<Game>,
+    mut sightings: ResMut<Sightings>,
+) {
+    for (player, avatar, mut other) in &mut others {
         let character = &game.world[avatar.0];
         if !character.is_remote() {
             continue;
         }
         let sighting = sightings.0.entry(player.0).or_default();
-        if let Some(before) = sighting.position.replace(character.position()) {
+        if let Some(before) = other.last_seen_at.replace(character.position()) {
             sighting.travel += before.distance(character.position());
         }
         if let Some(clip) = character.controller().clip() {
