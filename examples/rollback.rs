@@ -1,5 +1,5 @@
 //! Two peers, each with a `ggrs` session, on a channel that delays and drops messages. A game on a
-//! network gives the session a real socket instead; the rest stays the same.
+//! network gives the session a real socket instead, and calls `play_frame` by its own clock.
 //!
 //! `cargo run --example rollback`
 
@@ -35,11 +35,20 @@ struct Pad {
     punch: bool,
 }
 
+/// A stick or a held button probably stays as it is. A press lasts one frame, and must not be repeated.
+struct HeldOnly;
+
+impl ggrs::InputPredictor<Pad> for HeldOnly {
+    fn predict(previous: Pad) -> Pad {
+        Pad { jump: false, punch: false, ..previous }
+    }
+}
+
 struct Netcode;
 
 impl ggrs::Config for Netcode {
     type Input = Pad;
-    type InputPredictor = ggrs::PredictRepeatLast;
+    type InputPredictor = HeldOnly;
     type State = (Snapshot, Rules);
     type Address = PlayerHandle;
 }
@@ -141,6 +150,8 @@ struct Peer {
     session: P2PSession<Netcode>,
     game: Game,
     confirmed: Vec<Event>,
+    /// It is ahead of the other peer, and sits out so many.
+    frames_to_skip: u32,
 }
 
 impl Peer {
@@ -149,15 +160,37 @@ impl Peer {
         let session = SessionBuilder::new()
             .with_max_prediction_window(max_prediction)
             .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
-            // In one process, a pause is not a lost peer.
-            .with_disconnect_timeout(Duration::from_secs(24 * 60 * 60))
+            .with_disconnect_timeout(Duration::from_secs(5))
             .add_player(PlayerType::Local, player)?
             .add_player(PlayerType::Remote(other), other)?
             .start_p2p_session(socket)?;
-        Ok(Self { player, session, game: Game::new()?, confirmed: Vec::new() })
+        Ok(Self { player, session, game: Game::new()?, confirmed: Vec::new(), frames_to_skip: 0 })
     }
 
     fn play_frame(&mut self) -> Result<(), Box<dyn Error>> {
+        if self.frames_to_skip > 0 {
+            self.frames_to_skip -= 1;
+            self.session.poll_remote_clients();
+        } else {
+            self.advance()?;
+        }
+        for event in self.session.events() {
+            match event {
+                GgrsEvent::WaitRecommendation { skip_frames } => self.frames_to_skip = skip_frames,
+                GgrsEvent::Disconnected { addr } => {
+                    return Err(format!("player {addr} has gone").into());
+                }
+                GgrsEvent::DesyncDetected { frame, .. } => {
+                    return Err(format!("the peers differ at frame {frame}").into());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The session stalls when the other's input is long overdue, so keep a real press until the frame moves on.
+    fn advance(&mut self) -> Result<(), Box<dyn Error>> {
         self.session
             .add_local_input(self.player, pad(self.session.current_frame(), self.player))?;
         for request in self.session.advance_frame()? {
@@ -165,11 +198,6 @@ impl Peer {
         }
         // Ask now. After another poll, it would count input that has not been replayed yet.
         self.confirmed.extend(self.game.confirm(self.session.confirmed_frame()));
-        for event in self.session.events() {
-            if let GgrsEvent::DesyncDetected { frame, .. } = event {
-                return Err(format!("the peers differ at frame {frame}").into());
-            }
-        }
         Ok(())
     }
 }

@@ -97,6 +97,10 @@ impl Character {
     fn mirror_animation(&mut self, view: &View, dt: f64) {
         let Self { input, animator, posture, gear, events, .. } = self;
         animator.controller.mirror(&view.plays, dt, |event| events.push(Event::Animation(event)));
+        if view.doing == Doing::ModeClip {
+            // Each view steers it anew. Once replaced, it fades out as it is, as a mode's clip does.
+            animator.controller.set_speed_checked(LayerId::BASE, 0.0);
+        }
         let (aim, fade) = view.aim.unwrap_or_default().aim();
         animator.controller.fade_layers(fade);
         (posture.aim, posture.left_to_turn) = (aim, view.left_to_turn);

@@ -72,6 +72,7 @@ pub(super) enum Footing {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Doing {
     Gaits,
+    ModeClip,
     OtherLocomotion,
     Action,
     KnockedDown,
@@ -138,6 +139,7 @@ impl View {
                 _ if animator.is_down => Doing::KnockedDown,
                 Some(_) => Doing::Action,
                 None if animator.locomotion.shows_gaits() => Doing::Gaits,
+                None if animator.locomotion.shows_a_mode() => Doing::ModeClip,
                 None => Doing::OtherLocomotion,
             },
             mode: def.moves().names().position(|&name| name == body.mode()).map(|at| at as u16),
@@ -206,8 +208,14 @@ impl View {
                 [self, later].map(|it| it.plays.iter().find(|it| it.layer == LayerId(layer)));
             PlayView::between(from, to, share, seconds)
         };
+        let plays: SmallVec<[PlayView; 2]> = (0..=layers.unwrap_or(0)).filter_map(play).collect();
+        let has_base = |view: &Self| match (view.plays.first(), plays.first()) {
+            (Some(own), Some(shown)) => own.is_same_play(shown),
+            _ => false,
+        };
         Self {
             position: self.position.lerp(later.position, share),
+            doing: [nearer, self].into_iter().find(|view| has_base(view)).unwrap_or(later).doing,
             facing: turn(self.facing, later.facing),
             ride: rides.map(|(from, to)| Ride {
                 position: from.position.lerp(to.position, share),
@@ -230,7 +238,7 @@ impl View {
                 _ => nearer.pose,
             },
             hands: [0, 1].map(hand),
-            plays: (0..=layers.unwrap_or(0)).filter_map(play).collect(),
+            plays,
             ..nearer.clone()
         }
     }

@@ -1,16 +1,18 @@
 //! A tree of values, written as how it differs from another that both sides have.
 //!
-//! A branch that is the same takes one bit. It knows nothing of characters, so a new field of theirs
+//! A branch that is the same takes a bit or less. It knows nothing of characters, so a new field of theirs
 //! needs no change here.
 
 use rmpv::Value;
 use rustc_hash::FxHashMap;
 
-use super::bits::{BitReader, BitWriter};
+use super::bits::{BitReader, BitWriter, Odds, Widths};
 use crate::base::math::GRID;
 
 /// Far deeper than a character's.
 pub(super) const MAX_DEPTH: usize = 48;
+/// Room for a character and over a thousand movers.
+const MAX_VALUES: usize = 1 << 17;
 /// Parts of the grid, under which two numbers on it differ by a small one.
 const MAX_ON_GRID: f64 = (1 << 28) as f64;
 
@@ -63,52 +65,88 @@ fn on_grid(number: f64) -> Option<i64> {
     (parts.abs() < MAX_ON_GRID && parts == parts as i64 as f64).then_some(parts as i64)
 }
 
-/// What a number that is off the grid is expected to be near: its old self, or else the `last` such.
-fn guess(old: f64, last: f64) -> f64 {
-    if old == 0.0 { last } else { old }
+/// What has been learnt so far of the message, by the writer and the reader alike.
+#[derive(Default)]
+struct Model {
+    /// By the old value's kind, and by whether the last value was the same.
+    is_same: [[Odds; 2]; KINDS.len()],
+    was_same: bool,
+    is_same_kind: Odds,
+    is_same_length: Odds,
+    is_true: Odds,
+    is_negative: Odds,
+    /// By whether the last number was.
+    is_on_grid: [Odds; 2],
+    was_on_grid: bool,
+    is_repeat: [Odds; 2],
+    was_repeat: bool,
+    /// A repeat often goes on from the last.
+    is_next: Odds,
+    next: usize,
+    kinds: Widths,
+    lengths: Widths,
+    wholes: Widths,
+    steps: Widths,
+    /// For singles, and for doubles.
+    changes: [Widths; 2],
+    /// Those that have been written in full.
+    numbers: Vec<f64>,
 }
 
-/// Of an index among so many.
-fn index_bits(count: usize) -> u32 {
-    usize::BITS - count.leading_zeros()
+impl Model {
+    /// What a number that is off the grid is expected to be near: its old self, or else the last such.
+    fn guess(&self, old: f64) -> f64 {
+        if old == 0.0 { self.numbers.last().copied().unwrap_or(0.0) } else { old }
+    }
+
+    /// Of a place among the numbers.
+    fn place_bits(&self) -> u32 {
+        usize::BITS - self.numbers.len().leading_zeros()
+    }
 }
 
 pub(super) fn write(value: &Value, old: &Value, bits: BitWriter) -> Vec<u8> {
-    let mut writer = Writer { bits, places: FxHashMap::default(), count: 0, last: 0.0 };
+    let mut writer = Writer { bits, model: Model::default(), places: FxHashMap::default() };
     writer.value(value, Some(old));
     writer.bits.finish()
 }
 
 /// `None` if the bytes end too soon, or make no sense.
 pub(super) fn read(bytes: &[u8], old: &Value) -> Option<Value> {
-    Reader { bits: BitReader::new(bytes), numbers: Vec::new() }.value(Some(old), MAX_DEPTH)
+    let mut reader =
+        Reader { bits: BitReader::new(bytes), model: Model::default(), room: MAX_VALUES };
+    reader.value(Some(old), MAX_DEPTH)
 }
 
 struct Writer {
     bits: BitWriter,
-    /// The numbers that have been written in full: where each came, how many they are, and the last.
+    model: Model,
+    /// Of each of the model's numbers, by its bits.
     places: FxHashMap<u64, usize>,
-    count: usize,
-    last: f64,
 }
 
 impl Writer {
     fn value(&mut self, value: &Value, old: Option<&Value>) {
-        if old.is_some_and(|old| self.bits.flag(old == value)) {
-            return;
+        let Self { bits, model, .. } = self;
+        if let Some(old) = old {
+            let odds = &mut model.is_same[Kind::of(old) as usize][usize::from(model.was_same)];
+            model.was_same = bits.flag(odds, old == value);
+            if model.was_same {
+                return;
+            }
         }
         let kind = Kind::of(value);
-        let old = old.filter(|&old| self.bits.flag(Kind::of(old) == kind));
+        let old = old.filter(|&old| bits.flag(&mut model.is_same_kind, Kind::of(old) == kind));
         if old.is_none() {
-            self.bits.bits(kind as u64, 3);
+            bits.number(&mut model.kinds, kind as u64);
         }
         match value {
             Value::Nil | Value::Binary(_) | Value::Ext(..) => {}
-            Value::Boolean(flag) => _ = self.bits.flag(*flag),
+            Value::Boolean(flag) => _ = bits.flag(&mut model.is_true, *flag),
             Value::Integer(whole) => {
-                let is_negative = self.bits.flag(!whole.is_u64());
+                let is_negative = bits.flag(&mut model.is_negative, !whole.is_u64());
                 let negative = whole.as_i64().filter(|_| is_negative).map(i64::unsigned_abs);
-                self.bits.number(negative.or(whole.as_u64()).unwrap_or(0));
+                bits.number(&mut model.wholes, negative.or(whole.as_u64()).unwrap_or(0));
             }
             Value::F32(number) => self.number(kind, (*number).into(), old),
             Value::F64(number) => self.number(kind, *number, old),
@@ -136,57 +174,69 @@ impl Writer {
     }
 
     fn length(&mut self, length: usize, old: Option<usize>) {
-        if !old.is_some_and(|old| self.bits.flag(old == length)) {
-            self.bits.small(length as u64);
+        if !old.is_some_and(|old| self.bits.flag(&mut self.model.is_same_length, old == length)) {
+            self.bits.number(&mut self.model.lengths, length as u64);
         }
     }
 
     /// As steps along the grid, as one that came before, or by the bits in which it is not as guessed.
     fn number(&mut self, kind: Kind, number: f64, old: Option<&Value>) {
+        let Self { bits, model, places } = self;
         let (old, parts) = (old.and_then(Value::as_f64).unwrap_or(0.0), on_grid(number));
-        self.bits.flag(parts.is_some());
+        model.was_on_grid =
+            bits.flag(&mut model.is_on_grid[usize::from(model.was_on_grid)], parts.is_some());
         if let Some(parts) = parts {
             let steps = parts - on_grid(old).unwrap_or(0);
-            return self.bits.small((steps << 1 ^ steps >> 63) as u64);
+            return bits.number(&mut model.steps, (steps << 1 ^ steps >> 63) as u64);
         }
-        let place = self.places.get(&number.to_bits()).copied();
-        self.bits.flag(place.is_some());
+        let place = places.get(&number.to_bits()).copied();
+        model.was_repeat =
+            bits.flag(&mut model.is_repeat[usize::from(model.was_repeat)], place.is_some());
         if let Some(place) = place {
-            return self.bits.bits(place as u64, index_bits(self.count));
+            if !bits.flag(&mut model.is_next, place == model.next) {
+                bits.bits(place as u64, model.place_bits());
+            }
+            model.next = place + 1;
+            return;
         }
-        self.bits.number(kind.bits_of(number) ^ kind.bits_of(guess(old, self.last)));
-        self.places.insert(number.to_bits(), self.count);
-        (self.count, self.last) = (self.count + 1, number);
+        let change = kind.bits_of(number) ^ kind.bits_of(model.guess(old));
+        bits.number(&mut model.changes[usize::from(kind == Kind::Double)], change);
+        places.insert(number.to_bits(), model.numbers.len());
+        model.numbers.push(number);
     }
 }
 
 struct Reader<'a> {
     bits: BitReader<'a>,
-    /// Those that were written in full.
-    numbers: Vec<f64>,
+    model: Model,
+    /// How many more values it will read. Nothing is reserved by a length that a peer gives.
+    room: usize,
 }
 
 impl Reader<'_> {
     fn value(&mut self, mut old: Option<&Value>, depth: usize) -> Option<Value> {
-        if old.is_some() && self.bits.flag()? {
-            return old.cloned();
-        }
-        if old.is_some() && !self.bits.flag()? {
-            old = None;
+        let Self { bits, model, room } = self;
+        let depth = depth.checked_sub(1)?;
+        *room = room.checked_sub(1)?;
+        if let Some(known) = old {
+            let odds = &mut model.is_same[Kind::of(known) as usize][usize::from(model.was_same)];
+            model.was_same = bits.flag(odds)?;
+            if model.was_same {
+                return Some(known.clone());
+            }
+            old = bits.flag(&mut model.is_same_kind)?.then_some(known);
         }
         let kind = match old {
             Some(old) => Kind::of(old),
-            None => KINDS[self.bits.bits(3)? as usize],
+            None => *KINDS.get(usize::try_from(bits.number(&mut model.kinds)?).ok()?)?,
         };
-        let depth = depth.checked_sub(1)?;
-        // Nothing is reserved by a length that a peer gives: each item takes at least a bit.
         Some(match kind {
             Kind::Nil => Value::Nil,
-            Kind::Flag => self.bits.flag()?.into(),
-            Kind::Whole if self.bits.flag()? => {
-                0i64.checked_sub_unsigned(self.bits.number()?)?.into()
+            Kind::Flag => bits.flag(&mut model.is_true)?.into(),
+            Kind::Whole if bits.flag(&mut model.is_negative)? => {
+                0i64.checked_sub_unsigned(bits.number(&mut model.wholes)?)?.into()
             }
-            Kind::Whole => self.bits.number()?.into(),
+            Kind::Whole => bits.number(&mut model.wholes)?.into(),
             Kind::Single => Value::F32(self.number(kind, old)? as f32),
             Kind::Double => Value::F64(self.number(kind, old)?),
             Kind::List => {
@@ -214,23 +264,32 @@ impl Reader<'_> {
     }
 
     fn length(&mut self, old: Option<usize>) -> Option<usize> {
-        if old.is_some() && self.bits.flag()? { old } else { Some(self.bits.small()? as usize) }
+        if old.is_some() && self.bits.flag(&mut self.model.is_same_length)? {
+            return old;
+        }
+        self.bits.number(&mut self.model.lengths)?.try_into().ok()
     }
 
     fn number(&mut self, kind: Kind, old: Option<&Value>) -> Option<f64> {
+        let Self { bits, model, .. } = self;
         let old = old.and_then(Value::as_f64).unwrap_or(0.0);
-        if self.bits.flag()? {
-            let folded = self.bits.small()? as i64;
+        model.was_on_grid = bits.flag(&mut model.is_on_grid[usize::from(model.was_on_grid)])?;
+        if model.was_on_grid {
+            let folded = i64::from(u32::try_from(bits.number(&mut model.steps)?).ok()?);
             let steps = folded >> 1 ^ -(folded & 1);
             return Some((on_grid(old).unwrap_or(0) + steps) as f64 / GRID);
         }
-        if self.bits.flag()? {
-            let place = self.bits.bits(index_bits(self.numbers.len()))?;
-            return self.numbers.get(place as usize).copied();
+        model.was_repeat = bits.flag(&mut model.is_repeat[usize::from(model.was_repeat)])?;
+        if model.was_repeat {
+            if !bits.flag(&mut model.is_next)? {
+                model.next = bits.bits(model.place_bits())? as usize;
+            }
+            model.next += 1;
+            return model.numbers.get(model.next - 1).copied();
         }
-        let guess = guess(old, self.numbers.last().copied().unwrap_or(0.0));
-        let number = kind.number_of(self.bits.number()? ^ kind.bits_of(guess));
-        self.numbers.push(number);
+        let change = bits.number(&mut model.changes[usize::from(kind == Kind::Double)])?;
+        let number = kind.number_of(change ^ kind.bits_of(model.guess(old)));
+        model.numbers.push(number);
         Some(number)
     }
 }

@@ -36,6 +36,7 @@ mod measures;
 mod movement;
 mod movers;
 mod moves;
+mod net;
 mod obj;
 mod pockets;
 mod random_requests;

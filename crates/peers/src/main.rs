@@ -10,6 +10,7 @@ mod moves;
 mod poses;
 mod race;
 mod rapier;
+mod server;
 mod ticks;
 mod worst_ticks;
 
@@ -97,6 +98,7 @@ fn run() -> Result<()> {
         ("jolt_drawn_map", &|| jolt(Work::Drawn, "map")),
         ("jolt_idle_map", &|| jolt(Work::Idle, "map")),
         ("worst_ticks_map", &|| worst_ticks::race(&def, &course("map")?)),
+        ("server_map", &|| server::race(&def, &course("map")?)),
         ("pose_1", &|| poses::race(&def, &archives, 1)),
         ("pose_1000", &|| poses::race(&def, &archives, 1000)),
         ("pose_10000", &|| poses::race(&def, &archives, 10_000)),

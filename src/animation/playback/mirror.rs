@@ -18,6 +18,8 @@ use crate::base::fixed::Fixed;
 
 /// Cycles from where it was due, beyond which a play is put at its time and passes no cue on the way.
 const LEAP: f64 = 0.25;
+/// The share of a clip that is as good as its end.
+const LAST_FRAME: f64 = 0.999;
 /// Seconds in which a layer fades, if the fade itself was missed.
 const MISSED_FADE: f64 = 0.1;
 
@@ -47,6 +49,9 @@ struct BlendView {
     position: DVec2,
     #[serde(with = "Fixed::<256>")]
     clock: f64,
+    /// The play's own, from which the length of a stride follows.
+    #[serde(with = "Fixed::<48>")]
+    speed: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,8 +81,11 @@ impl PlayView {
             cycles: cycles_of(playback),
             rate: if runs { playback.rate() / playback.duration } else { 0.0 },
             weight,
-            blend: is_space
-                .then(|| BlendView { position: blend.position.into(), clock: blend.clock }),
+            blend: is_space.then(|| BlendView {
+                position: blend.position.into(),
+                clock: blend.clock,
+                speed: playback.speed,
+            }),
             fade,
         })
     }
@@ -88,6 +96,7 @@ impl PlayView {
         check::in_range("rate", self.rate, -1e6..=1e6)?;
         check::in_range("weight", self.weight, 0.0..=1.0)?;
         check::in_range("clock", self.blend.map_or(0.0, |blend| blend.clock), -1e12..=1e12)?;
+        check::in_range("speed", self.blend.map_or(0.0, |blend| blend.speed), -1e6..=1e6)?;
         let seconds = self.fade.map_or([0.0; 2], |fade| [fade.passed, fade.left]);
         seconds.into_iter().try_for_each(|seconds| check::seconds("fade", seconds).map(drop))
     }
@@ -101,14 +110,28 @@ impl PlayView {
     ) -> Option<Self> {
         let (since, until) = (seconds * share, seconds * (1.0 - share));
         match (from, to) {
-            (Some(from), Some(to)) if (from.id, from.source) == (to.id, to.source) => {
+            (Some(from), Some(to)) if from.is_same_play(to) => {
                 Some(from.toward(to, share, seconds))
             }
             (_, Some(to)) if to.fade.is_none_or(|fade| fade.passed >= until) => {
                 Some(to.after(-until))
             }
-            (from, _) => from.map(|from| from.after(since)),
+            (from, _) => from.map(|from| from.ending_after(since)),
         }
+    }
+
+    pub fn is_same_play(&self, other: &Self) -> bool {
+        (self.layer, self.id, self.source) == (other.layer, other.id, other.source)
+    }
+
+    /// For a play that is about to be replaced. Its clip may be the cause, by ending, and must not come round.
+    fn ending_after(&self, seconds: f64) -> Self {
+        let mut view = self.after(seconds);
+        if let Source::Clip(_) = self.source {
+            view.cycles =
+                (self.cycles + self.rate * seconds).clamp(0.0, self.cycles.max(LAST_FRAME));
+        }
+        view
     }
 
     fn toward(&self, to: &Self, share: f64, seconds: f64) -> Self {
@@ -116,6 +139,7 @@ impl PlayView {
         let blend = self.blend.zip(to.blend).map(|(from, to)| BlendView {
             position: from.position.lerp(to.position, share),
             clock: from.clock + (to.clock - from.clock) * share,
+            speed: from.speed + (to.speed - from.speed) * share,
         });
         Self {
             cycles: self.wrapped(self.cycles + played * share),
@@ -246,7 +270,7 @@ impl AnimationController {
         }
         for view in views {
             if let (Some(playback), Some(blend)) = (self.newest_mut(view.layer), view.blend) {
-                playback.blend.clock = blend.clock;
+                (playback.blend.clock, playback.speed) = (blend.clock, blend.speed);
             }
         }
     }
