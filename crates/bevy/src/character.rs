@@ -10,8 +10,10 @@ use surefoot::glam::Vec3Swizzles;
 
 use crate::assets::reloaded;
 use crate::joints::Joints;
+use crate::pace::Pace;
 use crate::placed::Placed;
 use crate::ride::Ride;
+use crate::serial::{Serial, in_order};
 use crate::{CharacterAsset, Simulation, convert, report};
 
 /// An animated, colliding character. It starts at the entity's `Transform` once its asset and all
@@ -19,7 +21,7 @@ use crate::{CharacterAsset, Simulation, convert, report};
 ///
 /// The entity must have no parent. A glTF scene of the same model, on it or under it, is posed.
 #[derive(Component, Clone, Debug, Deref)]
-#[require(Transform, CharacterInput)]
+#[require(Transform, CharacterInput, Serial)]
 pub struct Character(pub Handle<CharacterAsset>);
 
 /// Modes and abilities of the game's own, for the [`Character`] beside it. The built-in ones are
@@ -149,12 +151,12 @@ type Recruit = (
 pub fn spawn(
     mut commands: Commands,
     mut simulation: ResMut<Simulation>,
-    mut characters: Query<Recruit>,
+    mut characters: Query<(&Serial, Recruit)>,
     assets: Res<Assets<CharacterAsset>>,
     mut events: MessageReader<AssetEvent<CharacterAsset>>,
 ) {
     let reloaded = reloaded(&mut events);
-    for (entity, character, moves, transform, mut input) in &mut characters {
+    for (entity, character, moves, transform, mut input) in in_order(&mut characters) {
         let has_new_moves = moves.as_ref().is_some_and(Ref::is_changed);
         if character.is_changed() || has_new_moves || reloaded.contains(&character.id()) {
             simulation.remove(entity);
@@ -217,12 +219,12 @@ pub fn steer(
 pub fn place(
     mut simulation: ResMut<Simulation>,
     mut characters: Query<(Entity, &mut Transform, &mut Placed, &mut Ride)>,
-    (time, frame): (Res<Time<Fixed>>, Res<Time>),
+    (pace, frame): (Pace, Res<Time>),
 ) {
     for (entity, mut transform, mut placed, mut ride) in &mut characters {
         let Some(character) = simulation.character_mut(entity) else { continue };
         follow(entity, character, &transform, &mut placed);
-        let drawn = character.interpolated_transform(time.overstep_fraction_f64());
+        let drawn = character.interpolated_transform(pace.alpha());
         ride.ease(character, frame.delta_secs());
         transform.translation = convert::narrow(drawn.translation) + ride.offset;
         transform.rotation = convert::rotation(drawn.rotation());

@@ -5,11 +5,13 @@ use bevy::prelude::*;
 
 use crate::assets::reloaded;
 use crate::level::Built;
+use crate::serial::{Serial, in_order};
 use crate::{
     Character, CharacterAsset, CharacterInput, CharacterMoves, LevelGeometry, Mover, Simulation,
 };
 
 type Member = Or<(With<Character>, With<LevelGeometry>)>;
+type Sleeper = (Entity, Recipe, Has<Built>);
 type DisabledMember = (With<Disabled>, Member);
 
 /// What the thing in the world is made from.
@@ -23,11 +25,11 @@ type Recipe = (
 pub fn put_away(
     mut commands: Commands,
     mut simulation: ResMut<Simulation>,
-    disabled: Query<(Entity, Recipe, Has<Built>), DisabledMember>,
+    disabled: Query<(&Serial, Sleeper), DisabledMember>,
     mut events: MessageReader<AssetEvent<CharacterAsset>>,
 ) {
     let reloaded = reloaded(&mut events);
-    for (entity, (character, moves, geometry, mover), is_built) in &disabled {
+    for (entity, (character, moves, geometry, mover), is_built) in in_order(&disabled) {
         // No other system sees a change now, so it is made afresh when it is enabled.
         if character.is_some_and(|it| it.is_changed() || reloaded.contains(&it.id()))
             || moves.is_some_and(|it| it.is_changed())
@@ -45,12 +47,12 @@ pub fn put_away(
 
 pub fn bring_back(
     mut simulation: ResMut<Simulation>,
-    mut enabled: Query<Option<&mut CharacterInput>, Member>,
+    enabled: Query<(&Serial, Entity), Member>,
+    mut inputs: Query<&mut CharacterInput>,
 ) {
-    for entity in simulation.all_put_away() {
-        let Ok(input) = enabled.get_mut(entity) else { continue };
+    for entity in in_order(enabled.iter_many(simulation.all_put_away())) {
         simulation.bring_back(entity);
-        if let Some(mut input) = input {
+        if let Ok(mut input) = inputs.get_mut(entity) {
             input.set_changed();
         }
     }

@@ -7,6 +7,7 @@ use surefoot::glam::DVec3;
 
 use crate::Simulation;
 use crate::convert::{narrow, wide};
+use crate::pace::Pace;
 use crate::ride::Ride;
 
 /// In metres.
@@ -32,11 +33,11 @@ fn draw(
     mut gizmos: Gizmos<SurefootGizmos>,
     simulation: Res<Simulation>,
     rides: Query<&Ride>,
-    time: Res<Time<Fixed>>,
+    pace: Pace,
 ) {
     for (id, character) in simulation.characters() {
         // The model is drawn between two ticks, and the lines stay with it.
-        let drawn = character.interpolated_transform(time.overstep_fraction_f64());
+        let drawn = character.interpolated_transform(pace.alpha());
         let ride =
             simulation.entity(Owner::Character(id)).and_then(|entity| rides.get(entity).ok());
         let offset = ride.map_or(DVec3::ZERO, |ride| wide(ride.offset));

@@ -5,6 +5,7 @@ use bevy::world_serialization::WorldInstanceReady;
 use surefoot::Pose;
 use surefoot::animation::{Joint, Skeleton};
 
+use crate::pace::Pace;
 use crate::placed::Placed;
 use crate::{Simulation, convert};
 
@@ -66,14 +67,14 @@ pub fn pose(
     simulation: Res<Simulation>,
     characters: Query<(Entity, &Joints)>,
     mut transforms: Query<&mut Transform>,
-    time: Res<Time<Fixed>>,
+    pace: Pace,
     mut pose: Local<Pose>,
 ) {
     for (entity, joints) in
         characters.iter().filter(|(_, joints)| joints.0.iter().any(Option::is_some))
     {
         let Some(character) = simulation.character(entity) else { continue };
-        character.interpolated_pose(time.overstep_fraction_f64(), &mut pose);
+        character.interpolated_pose(pace.alpha(), &mut pose);
         let skeleton = character.def().rig().skeleton();
         let frame =
             Transform::from_matrix(Mat4::from_cols_array(&skeleton.frame().to_cols_array()));

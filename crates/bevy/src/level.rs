@@ -8,12 +8,14 @@ use surefoot::glam::DVec3;
 
 use crate::assets::{Aliases, reloaded};
 use crate::meshes::KeptMeshes;
+use crate::pace::Pace;
+use crate::serial::{Serial, in_order};
 use crate::{LevelAsset, LevelSurface, Mover, Simulation, convert};
 
 /// Something solid. It is fixed, unless the entity is a [`Mover`]: moving it otherwise carries and
 /// pushes nobody.
 #[derive(Component, Clone, Debug)]
-#[require(Transform)]
+#[require(Transform, Serial)]
 #[non_exhaustive]
 pub enum LevelGeometry {
     /// A box around the entity's origin.
@@ -29,7 +31,8 @@ pub enum LevelGeometry {
 }
 
 /// What an entity's geometry was built for.
-#[derive(Component)]
+#[derive(Component, Clone)]
+#[component(clone_behavior = Ignore)]
 pub struct Built {
     pub transform: Transform,
     has_surface: bool,
@@ -107,15 +110,16 @@ type Piece = (
 pub fn sync(
     mut commands: Commands,
     mut simulation: ResMut<Simulation>,
-    pieces: Query<Piece>,
+    pieces: Query<(&Serial, Piece)>,
     transforms: TransformHelper,
     mut sources: Sources,
+    pace: Pace,
 ) {
     let mut stale: Vec<UntypedAssetId> =
         reloaded(&mut sources.scene_events).into_iter().map(Into::into).collect();
     stale.extend(sources.mesh_events.iter_mut().flat_map(reloaded).map(AssetId::untyped));
     simulation.is_loading = false;
-    for (entity, geometry, mover, surface, built, global) in &pieces {
+    for (entity, geometry, mover, surface, built, global) in in_order(&pieces) {
         let is_mover = matches!(simulation.owner(entity), Some(Owner::Mover(_)));
         let is_grid = matches!(*geometry, LevelGeometry::Blocks(_) | LevelGeometry::Terrain(_));
         let is_resurfaced =
@@ -127,7 +131,9 @@ pub fn sync(
             || geometry.is_changed()
             || simulation.owner(entity).is_some() && is_mover != mover.is_some()
             || geometry.asset().is_some_and(|asset| stale.contains(&asset));
-        if !is_new && built.is_some() && (is_mover || is_grid || !global.is_changed()) {
+        // Global transforms change once a frame, and a rollback's ticks must not depend on frames.
+        let may_have_moved = global.is_changed() || !pace.is_fixed();
+        if !is_new && built.is_some() && (is_mover || is_grid || !may_have_moved) {
             continue;
         }
         // The `GlobalTransform` of a new entity is not true until the end of the frame.

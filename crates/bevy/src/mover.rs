@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use surefoot::collision::{self, Object, OnCrush, Owner, Path, Placement, Track};
 use surefoot::glam::DVec3;
 
+use crate::pace::Pace;
 use crate::ride::{Ride, base_of};
 use crate::timeline::Timeline;
 use crate::zone::Zones;
@@ -30,10 +31,18 @@ enum Drive {
 }
 
 /// How the game has placed a mover: frame by frame, and tick by tick.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
+#[component(clone_behavior = Ignore)]
 pub struct Followed {
     timeline: Timeline,
     track: Track,
+}
+
+impl Followed {
+    /// What the ticks know of it. The frames' times mean nothing after a restore.
+    pub fn without_frames(&self) -> Self {
+        Self { timeline: default(), track: self.track }
+    }
 }
 
 impl Mover {
@@ -102,7 +111,7 @@ pub fn drive(
     mut movers: Query<(Entity, Ref<Mover>, &mut Followed)>,
     zones: Res<Zones>,
     transforms: TransformHelper,
-    time: Res<Time<Fixed>>,
+    time: Res<Time>,
 ) {
     for (entity, mover, mut followed) in &mut movers {
         let Some(Owner::Mover(id)) = simulation.owner(entity) else { continue };
@@ -148,14 +157,14 @@ pub fn measure_rides(
 pub fn place(
     simulation: Res<Simulation>,
     mut movers: Query<(Entity, &Mover, &mut Transform)>,
-    time: Res<Time<Fixed>>,
+    pace: Pace,
 ) {
     for (entity, _, mut transform) in
         movers.iter_mut().filter(|mover| !matches!(mover.1.drive, Drive::Transform))
     {
         let Some(Owner::Mover(id)) = simulation.owner(entity) else { continue };
         let Some(mover) = simulation.mover(id) else { continue };
-        let drawn = mover.interpolated_placement(time.overstep_fraction_f64());
+        let drawn = mover.interpolated_placement(pace.alpha());
         transform.translation = convert::narrow(drawn.translation);
         transform.rotation = convert::rotation(drawn.rotation.as_quat());
     }

@@ -15,7 +15,8 @@ const EASE: f32 = 0.05;
 const EASE_ALOFT: f32 = 1.0;
 
 /// How far from its place in the simulation a character is drawn, in metres.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
+#[component(clone_behavior = Ignore)]
 pub struct Ride {
     pub offset: Vec3,
     /// That of its platform in the last frame, which `offset` follows.

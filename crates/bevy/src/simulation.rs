@@ -6,14 +6,16 @@ use std::mem::take;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use surefoot::CharacterId;
 use surefoot::collision::{Aabb, Blocks, Mover, Owner, Terrain};
 use surefoot::world::Targets;
+use surefoot::{CharacterId, Snapshot};
 
 use crate::convert::wide;
 
 /// The Surefoot [`World`](surefoot::World), for all that components do not cover: casts, triggers,
 /// block edits and a character's whole API. It derefs to that world.
+///
+/// To go back to an earlier state, entities and all, use [`SavedSimulation`](crate::SavedSimulation).
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Simulation {
     #[deref]
@@ -26,7 +28,16 @@ pub struct Simulation {
     pub(crate) is_loading: bool,
 }
 
+/// A [`Simulation`] as it was, with the entities that it had then.
+#[derive(Clone)]
+pub struct State {
+    world: Snapshot,
+    owners: EntityHashMap<Owner>,
+    put_away: BTreeMap<Entity, Thing>,
+}
+
 /// What has a state of its own, and so cannot be made again from its components.
+#[derive(Clone)]
 enum Thing {
     Character(Box<surefoot::Character>),
     Mover(Box<Mover>),
@@ -70,6 +81,23 @@ impl Simulation {
         let cube = Aabb::around(wide(from), wide(Vec3::splat(radius)));
         let impact = self.world.cast_box(&cube, wide(motion), Targets::SCENERY);
         impact.ok().flatten().map_or(1.0, |impact| impact.fraction as f32)
+    }
+
+    pub(crate) fn state(&self) -> State {
+        let (owners, put_away) = (self.owners.clone(), self.put_away.clone());
+        State { world: self.world.snapshot(), owners, put_away }
+    }
+
+    /// `heirs` has, for each entity of that state, the one that stands for it now.
+    pub(crate) fn set_state(&mut self, state: &State, heirs: &EntityHashMap<Entity>) {
+        self.world.restore(&state.world);
+        let owners =
+            state.owners.iter().filter_map(|(was, &owner)| Some((*heirs.get(was)?, owner)));
+        self.owners = owners.collect();
+        self.entities = self.owners.iter().map(|(&entity, &owner)| (owner, entity)).collect();
+        let put_away = state.put_away.iter();
+        self.put_away =
+            put_away.filter_map(|(was, thing)| Some((*heirs.get(was)?, thing.clone()))).collect();
     }
 
     pub(crate) fn link(&mut self, entity: Entity, owner: Owner) {

@@ -13,6 +13,10 @@ use crate::{CharacterEvent, Simulation, character, disabled, level, mover, zone}
 #[derive(Resource)]
 pub struct TickedElsewhere;
 
+/// Is marked as changed after each [`take_in`]. A later change to a component waits for the next.
+#[derive(Resource, Default)]
+pub struct Intake;
+
 #[derive(SystemParam)]
 pub struct Ticker<'w, 's> {
     commands: Commands<'w, 's>,
@@ -24,7 +28,12 @@ pub struct Ticker<'w, 's> {
 /// The systems that bring what has changed into the world, before a tick.
 pub fn take_in() -> ScheduleConfigs<ScheduleSystem> {
     let disabled = (disabled::put_away, disabled::bring_back).chain();
-    (disabled, level::sync, zone::sync, mover::drive, character::spawn, character::steer).chain()
+    let scenery = (level::sync, zone::sync, mover::drive).chain();
+    (disabled, scenery, character::spawn, character::steer, mark_intake).chain()
+}
+
+fn mark_intake(mut intake: ResMut<Intake>) {
+    intake.set_changed();
 }
 
 pub fn tick(mut ticker: Ticker, time: Res<Time>) -> Result {

@@ -67,7 +67,7 @@ impl Timeline {
     }
 
     /// Where it is at the end of this tick. `None` if that is just where the game has it.
-    pub fn replay(&mut self, time: &Time<Fixed>) -> Option<Placement> {
+    pub fn replay(&mut self, time: &Time<impl Default>) -> Option<Placement> {
         if !self.is_moving() {
             return None;
         }

@@ -1,12 +1,13 @@
 //! Ladders and water.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use surefoot::collision::{MoverId, Owner, Zone, ZoneId, ZoneKind};
 
 use crate::level::Built;
+use crate::serial::{Serial, in_order};
 use crate::{Mover, Simulation, convert, report};
 
 /// A ladder or water: a box around the entity's origin, which is not solid. A character uses it only
@@ -14,7 +15,7 @@ use crate::{Mover, Simulation, convert, report};
 ///
 /// On or under a [`Mover`] it goes along with that.
 #[derive(Component, Clone, Debug)]
-#[require(Transform)]
+#[require(Transform, Serial)]
 pub struct LevelZone {
     kind: ZoneKind,
     shape: Cuboid,
@@ -64,9 +65,10 @@ impl LevelZone {
 }
 
 /// What has been made of each [`LevelZone`].
-#[derive(Resource, Default)]
-pub struct Zones(BTreeMap<Entity, Entry>);
+#[derive(Resource, Clone, Default)]
+pub struct Zones(BTreeMap<Serial, Entry>);
 
+#[derive(Clone)]
 struct Entry {
     mover: Option<MoverId>,
     /// In the frame of that mover, or else of the world.
@@ -84,8 +86,8 @@ impl Zones {
         carried.filter_map(|entry| entry.zone)
     }
 
-    fn remove(&mut self, entity: Entity, simulation: &mut Simulation) {
-        let Some(entry) = self.0.remove(&entity) else { return };
+    fn remove(&mut self, serial: Serial, simulation: &mut Simulation) {
+        let Some(entry) = self.0.remove(&serial) else { return };
         if let Some(id) = entry.id {
             simulation.level_mut().remove_zone(id);
         }
@@ -99,6 +101,7 @@ impl Zones {
     }
 }
 
+type Shape = (Entity, &'static Serial, Ref<'static, LevelZone>);
 type Link = (&'static Transform, Option<&'static ChildOf>, Option<&'static Built>);
 
 /// The mover that carries an entity, and its place in that. `None` until that mover is there.
@@ -124,28 +127,29 @@ fn locate(
 pub fn sync(
     mut simulation: ResMut<Simulation>,
     mut zones: ResMut<Zones>,
-    shapes: Query<(Entity, Ref<LevelZone>)>,
+    shapes: Query<(&Serial, Shape)>,
     links: Query<Link, Allow<Disabled>>,
     movers: Query<(), (With<Mover>, Allow<Disabled>)>,
 ) {
-    let gone: Vec<_> = zones.0.keys().copied().filter(|&entity| !shapes.contains(entity)).collect();
-    for entity in gone {
-        zones.remove(entity, &mut simulation);
+    let present: BTreeSet<Serial> = shapes.iter().map(|shape| *shape.0).collect();
+    let gone: Vec<_> = zones.0.keys().copied().filter(|it| !present.contains(it)).collect();
+    for serial in gone {
+        zones.remove(serial, &mut simulation);
     }
-    for (entity, shape) in &shapes {
+    for (entity, &serial, shape) in in_order(&shapes) {
         let place = locate(entity, &simulation, &links, &movers);
         let is_same = |(entry, (mover, transform)): (&Entry, (_, Transform))| {
             let are_both_bad = !entry.transform.is_finite() && !transform.is_finite();
             entry.mover == mover && (entry.transform == transform || are_both_bad)
         };
-        if !shape.is_changed() && zones.0.get(&entity).zip(place).is_some_and(is_same) {
+        if !shape.is_changed() && zones.0.get(&serial).zip(place).is_some_and(is_same) {
             continue;
         }
-        zones.remove(entity, &mut simulation);
+        zones.remove(serial, &mut simulation);
         let Some((mover, transform)) = place else { continue };
         let zone = report(entity, shape.build(&transform));
         let id = zone.filter(|_| mover.is_none()).map(|zone| simulation.level_mut().add_zone(zone));
-        zones.0.insert(entity, Entry { mover, transform, zone, id });
+        zones.0.insert(serial, Entry { mover, transform, zone, id });
         zones.hand_over(mover, &mut simulation);
     }
 }

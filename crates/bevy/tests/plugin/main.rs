@@ -6,10 +6,14 @@ mod callback;
 mod disabled;
 mod files;
 mod follower;
+#[cfg(feature = "ggrs")]
+mod ggrs;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod meshes;
 mod movers;
+mod saved;
+mod schedule;
 
 use std::time::Duration;
 
