@@ -4,6 +4,7 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_surefoot::prelude::*;
+use bevy_surefoot::surefoot::{CharacterDef, Pose};
 
 use super::{TICK, floor, frames, own, simulation, spawn_mannequin, start, steer};
 
@@ -66,4 +67,25 @@ fn another_of_the_fixed_schedules_is_still_interpolated() {
     app.update();
     let after = own(&app, hero).position().z as f32;
     assert!(after > before && (drawn(&app, hero).z - before.midpoint(after)).abs() < 1e-5);
+}
+
+#[test]
+fn joints_have_the_pose_of_this_frames_tick() {
+    let mut app = app_with(SurefootPlugin::in_schedule(Update));
+    app.world_mut().spawn(floor());
+    let hero = spawn_mannequin(&mut app, Vec3::ZERO);
+    let def = CharacterDef::mannequin();
+    let joints = def.rig().skeleton().joints().iter().filter(|joint| joint.parent().is_some());
+    let mut spawn = |name: &str| {
+        app.world_mut().spawn((Name::new(name.to_owned()), Transform::IDENTITY, ChildOf(hero))).id()
+    };
+    let joints: Vec<_> = joints.map(|joint| (joint.id(), spawn(joint.name()))).collect();
+    steer(&mut app, hero, 20, |input| input.velocity = Vec3::Z * 3.0);
+
+    let mut pose = Pose::default();
+    own(&app, hero).interpolated_pose(1.0, &mut pose);
+    for (joint, entity) in joints {
+        let drawn = app.world().get::<Transform>(entity).unwrap().rotation;
+        assert_eq!(drawn.to_array(), pose.local().get(joint).unwrap().rotation.to_array());
+    }
 }
