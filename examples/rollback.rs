@@ -222,7 +222,7 @@ fn play(last: Frame, delay: u32, max_prediction: usize) -> Result<[Peer; 2], Box
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for Peer { player, session, game, confirmed } in play(600, 4, 8)? {
+    for Peer { player, session, game, confirmed, .. } in play(600, 4, 8)? {
         let jumps = confirmed.iter().filter(|event| event.kind() == EventKind::Jumped).count();
         let (last, combos) = (session.confirmed_frame(), game.rules.combos);
         println!("player {player} is in sync to frame {last}: {combos} combos, {jumps} jumps");

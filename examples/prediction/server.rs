@@ -7,6 +7,9 @@ use surefoot::net::{PlayerInput, StateWriter};
 
 use crate::{DT, Down, Game, HZ, Up};
 
+/// Metres within which a mover is sent.
+const NEAR: f64 = 8.0;
+
 pub struct Server {
     pub game: Game,
     /// The last that it has made.
@@ -67,8 +70,11 @@ impl Server {
 
     pub fn message_for(&mut self, player: usize) -> Down {
         let Game { world, players, .. } = &self.game;
-        let state =
-            self.seats[player].writer.write(self.tick, &world[players[player]], world.movers());
+        let own = &world[players[player]];
+        let nearby = world
+            .movers()
+            .filter(|(_, mover)| mover.placement().translation.distance(own.position()) < NEAR);
+        let state = self.seats[player].writer.write(self.tick, own, nearby);
         let view = world.view(players[1 - player]).map(|view| view.to_bytes()).unwrap_or_default();
         Down { state, view }
     }

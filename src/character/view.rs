@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::aim::Aim;
+use super::animator::locomotion::coming_travel;
 use super::{Character, CharacterDef, DrawTransform, HandTarget};
 use crate::Result;
 use crate::animation::LayerId;
@@ -40,6 +41,7 @@ pub struct View {
     pub(super) doing: Doing,
     /// The place among its moves of the mode that it is in.
     pub(super) mode: Option<u16>,
+    /// What walls and its acceleration leave of that. Its feet aim by it.
     #[serde(with = "Fixed::<8>")]
     pub(super) wish: DVec2,
     #[serde(with = "Fixed::<16>")]
@@ -143,7 +145,7 @@ impl View {
                 None => Doing::OtherLocomotion,
             },
             mode: def.moves().names().position(|&name| name == body.mode()).map(|at| at as u16),
-            wish: animator.wished_velocity(input),
+            wish: coming_travel(&def.0, body, animator.wished_velocity(input)),
             left_to_turn: posture.left_to_turn,
             aim: AimView::of(posture.aim, animator.controller.stack().fade),
             pose: body.mode_pose().map(|pose| PoseView::of(pose, position)),
@@ -228,6 +230,7 @@ impl View {
                 (other, Footing::Ground) if share < 1.0 => other,
                 _ => nearer.footing,
             },
+            wish: self.wish.lerp(later.wish, share),
             left_to_turn: mix(self.left_to_turn, later.left_to_turn),
             aim: self.aim.or(later.aim).map(|_| AimView {
                 trunk: aims[0].trunk.lerp(aims[1].trunk, share),

@@ -3,8 +3,6 @@
 
 /// A likelihood is in so many parts.
 const CERTAIN: u32 = 1 << 12;
-/// Bits of the width of a number, which is from 0 to 64.
-const WIDTH: u32 = 7;
 
 /// How often one kind of flag has been false and true. The writer and the reader learn it alike.
 #[derive(Clone, Copy, Default)]
@@ -17,14 +15,17 @@ impl Odds {
     }
 }
 
-/// The odds of each bit of the width of one kind of number, by the bits before it.
-pub(super) struct Widths([Odds; 1 << WIDTH]);
+/// The odds of one of `COUNT` symbols, which is a power of two: those of each of its bits, by the bits before it.
+pub(super) struct Symbols<const COUNT: usize>([Odds; COUNT]);
 
-impl Default for Widths {
+impl<const COUNT: usize> Default for Symbols<COUNT> {
     fn default() -> Self {
-        Self([Odds::default(); 1 << WIDTH])
+        Self([Odds::default(); COUNT])
     }
 }
+
+/// Of one kind of number, from 0 to 64 bits.
+pub(super) type Widths = Symbols<128>;
 
 /// The codes that are still possible. Each flag keeps a part of them.
 struct Range {
@@ -82,13 +83,17 @@ impl BitWriter {
         }
     }
 
+    pub fn symbol<const COUNT: usize>(&mut self, odds: &mut Symbols<COUNT>, symbol: usize) {
+        let mut node = 1;
+        for bit in (0..COUNT.ilog2()).rev() {
+            node = 2 * node + usize::from(self.flag(&mut odds.0[node], symbol >> bit & 1 == 1));
+        }
+    }
+
     /// Its width, and then all but its highest bit.
     pub fn number(&mut self, widths: &mut Widths, value: u64) {
         let width = u64::BITS - value.leading_zeros();
-        let mut node = 1;
-        for bit in (0..WIDTH).rev() {
-            node = 2 * node + usize::from(self.flag(&mut widths.0[node], width >> bit & 1 == 1));
-        }
+        self.symbol(widths, width as usize);
         self.bits(value, width.saturating_sub(1));
     }
 
@@ -127,12 +132,16 @@ impl<'a> BitReader<'a> {
             .try_fold(0, |value, _| Some(value << 1 | u64::from(self.flag(&mut Odds::default())?)))
     }
 
-    pub fn number(&mut self, widths: &mut Widths) -> Option<u64> {
+    pub fn symbol<const COUNT: usize>(&mut self, odds: &mut Symbols<COUNT>) -> Option<usize> {
         let mut node = 1;
-        for _ in 0..WIDTH {
-            node = 2 * node + usize::from(self.flag(&mut widths.0[node])?);
+        while node < COUNT {
+            node = 2 * node + usize::from(self.flag(&mut odds.0[node])?);
         }
-        match node as u32 - (1 << WIDTH) {
+        Some(node - COUNT)
+    }
+
+    pub fn number(&mut self, widths: &mut Widths) -> Option<u64> {
+        match self.symbol(widths)? as u32 {
             0 => Some(0),
             width @ 1..=64 => Some(1 << (width - 1) | self.bits(width - 1)?),
             _ => None,

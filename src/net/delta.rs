@@ -6,13 +6,15 @@
 use rmpv::Value;
 use rustc_hash::FxHashMap;
 
-use super::bits::{BitReader, BitWriter, Odds, Widths};
+use super::bits::{BitReader, BitWriter, Odds, Symbols, Widths};
 use crate::base::math::GRID;
 
 /// Far deeper than a character's.
 pub(super) const MAX_DEPTH: usize = 48;
 /// Room for a character and over a thousand movers.
 const MAX_VALUES: usize = 1 << 17;
+/// Bytes of a text that can be repeated by its place, and so at almost no cost to a hostile peer.
+const MAX_WORD: usize = 32;
 /// Parts of the grid, under which two numbers on it differ by a small one.
 const MAX_ON_GRID: f64 = (1 << 28) as f64;
 
@@ -48,15 +50,30 @@ impl Kind {
         }
     }
 
-    /// Of a number. The two zeros are equal, and so must have the same.
+    /// Of a number, with its sign last, so that those of a like size are near. The two zeros are equal,
+    /// and so must have the same.
     fn bits_of(self, number: f64) -> u64 {
-        let number = number + 0.0;
-        if self == Self::Single { (number as f32).to_bits().into() } else { number.to_bits() }
+        match (self, number + 0.0) {
+            (Self::Single, number) => (number as f32).to_bits().rotate_left(1).into(),
+            (_, number) => number.to_bits().rotate_left(1),
+        }
     }
 
     fn number_of(self, bits: u64) -> f64 {
-        if self == Self::Single { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
+        match self {
+            Self::Single => f32::from_bits((bits as u32).rotate_right(1)).into(),
+            _ => f64::from_bits(bits.rotate_right(1)),
+        }
     }
+}
+
+/// 0, -1, 1, -2 and so on become 0, 1, 2, 3.
+fn fold_sign(steps: i64) -> u64 {
+    (steps << 1 ^ steps >> 63) as u64
+}
+
+fn unfold_sign(folded: u64) -> i64 {
+    (folded >> 1) as i64 ^ -((folded & 1) as i64)
 }
 
 /// So many parts of the grid, if it is on that.
@@ -75,6 +92,8 @@ struct Model {
     is_same_length: Odds,
     is_true: Odds,
     is_negative: Odds,
+    /// By whether it was before.
+    is_zero: [Odds; 2],
     /// By whether the last number was.
     is_on_grid: [Odds; 2],
     was_on_grid: bool,
@@ -83,25 +102,33 @@ struct Model {
     /// A repeat often goes on from the last.
     is_next: Odds,
     next: usize,
-    kinds: Widths,
+    /// By the last kind that had to be told.
+    kinds: [Symbols<{ KINDS.len() }>; KINDS.len()],
+    last_kind: usize,
     lengths: Widths,
+    places: Widths,
     wholes: Widths,
     steps: Widths,
     /// For singles, and for doubles.
     changes: [Widths; 2],
+    letters: Symbols<256>,
+    is_word: Odds,
+    word_places: Widths,
     /// Those that have been written in full.
     numbers: Vec<f64>,
+    words: Vec<Vec<u8>>,
 }
 
 impl Model {
-    /// What a number that is off the grid is expected to be near: its old self, or else the last such.
-    fn guess(&self, old: f64) -> f64 {
-        if old == 0.0 { self.numbers.last().copied().unwrap_or(0.0) } else { old }
+    fn learn(&mut self, text: &[u8]) {
+        if text.len() <= MAX_WORD {
+            self.words.push(text.to_vec());
+        }
     }
 
-    /// Of a place among the numbers.
-    fn place_bits(&self) -> u32 {
-        usize::BITS - self.numbers.len().leading_zeros()
+    /// What a number that is off the grid is expected to be near: its old self, or else the last.
+    fn guess(&self, old: f64) -> f64 {
+        if old == 0.0 { self.numbers.last().copied().unwrap_or(0.0) } else { old }
     }
 }
 
@@ -138,7 +165,8 @@ impl Writer {
         let kind = Kind::of(value);
         let old = old.filter(|&old| bits.flag(&mut model.is_same_kind, Kind::of(old) == kind));
         if old.is_none() {
-            bits.number(&mut model.kinds, kind as u64);
+            bits.symbol(&mut model.kinds[model.last_kind], kind as usize);
+            model.last_kind = kind as usize;
         }
         match value {
             Value::Nil | Value::Binary(_) | Value::Ext(..) => {}
@@ -166,11 +194,19 @@ impl Writer {
                     self.value(item, old.map(|entry| &entry.1));
                 }
             }
-            Value::String(text) => {
-                self.length(text.as_bytes().len(), None);
-                text.as_bytes().iter().for_each(|&byte| self.bits.bits(byte.into(), 8));
-            }
+            Value::String(text) => self.text(text.as_bytes()),
         }
+    }
+
+    fn text(&mut self, text: &[u8]) {
+        let place = self.model.words.iter().position(|word| word == text);
+        self.bits.flag(&mut self.model.is_word, place.is_some());
+        if let Some(place) = place {
+            return self.bits.number(&mut self.model.word_places, place as u64);
+        }
+        self.length(text.len(), None);
+        text.iter().for_each(|&byte| self.bits.symbol(&mut self.model.letters, byte.into()));
+        self.model.learn(text);
     }
 
     fn length(&mut self, length: usize, old: Option<usize>) {
@@ -179,28 +215,32 @@ impl Writer {
         }
     }
 
-    /// As steps along the grid, as one that came before, or by the bits in which it is not as guessed.
+    /// As zero, as one that came before, as steps along the grid, or by how far its bits are from a guess.
     fn number(&mut self, kind: Kind, number: f64, old: Option<&Value>) {
         let Self { bits, model, places } = self;
-        let (old, parts) = (old.and_then(Value::as_f64).unwrap_or(0.0), on_grid(number));
-        model.was_on_grid =
-            bits.flag(&mut model.is_on_grid[usize::from(model.was_on_grid)], parts.is_some());
-        if let Some(parts) = parts {
-            let steps = parts - on_grid(old).unwrap_or(0);
-            return bits.number(&mut model.steps, (steps << 1 ^ steps >> 63) as u64);
+        let old = old.and_then(Value::as_f64).unwrap_or(0.0);
+        if bits.flag(&mut model.is_zero[usize::from(old == 0.0)], number == 0.0) {
+            return;
         }
         let place = places.get(&number.to_bits()).copied();
         model.was_repeat =
             bits.flag(&mut model.is_repeat[usize::from(model.was_repeat)], place.is_some());
         if let Some(place) = place {
             if !bits.flag(&mut model.is_next, place == model.next) {
-                bits.bits(place as u64, model.place_bits());
+                bits.number(&mut model.places, (model.numbers.len() - place) as u64);
             }
             model.next = place + 1;
             return;
         }
-        let change = kind.bits_of(number) ^ kind.bits_of(model.guess(old));
-        bits.number(&mut model.changes[usize::from(kind == Kind::Double)], change);
+        let (parts, width) = (on_grid(number), usize::from(kind == Kind::Double));
+        model.was_on_grid =
+            bits.flag(&mut model.is_on_grid[usize::from(model.was_on_grid)], parts.is_some());
+        if let Some(parts) = parts {
+            bits.number(&mut model.steps, fold_sign(parts - on_grid(old).unwrap_or(0)));
+        } else {
+            let change = kind.bits_of(number).wrapping_sub(kind.bits_of(model.guess(old)));
+            bits.number(&mut model.changes[width], fold_sign(change as i64));
+        }
         places.insert(number.to_bits(), model.numbers.len());
         model.numbers.push(number);
     }
@@ -228,7 +268,10 @@ impl Reader<'_> {
         }
         let kind = match old {
             Some(old) => Kind::of(old),
-            None => *KINDS.get(usize::try_from(bits.number(&mut model.kinds)?).ok()?)?,
+            None => {
+                model.last_kind = bits.symbol(&mut model.kinds[model.last_kind])?;
+                KINDS[model.last_kind]
+            }
         };
         Some(match kind {
             Kind::Nil => Value::Nil,
@@ -255,12 +298,21 @@ impl Reader<'_> {
                 }
                 Value::Map(entries)
             }
-            Kind::Text => {
-                let bytes =
-                    (0..self.length(None)?).map(|_| self.bits.bits(8).map(|byte| byte as u8));
-                String::from_utf8(bytes.collect::<Option<_>>()?).ok()?.into()
-            }
+            Kind::Text => String::from_utf8(self.text()?).ok()?.into(),
         })
+    }
+
+    fn text(&mut self) -> Option<Vec<u8>> {
+        if self.bits.flag(&mut self.model.is_word)? {
+            let place = usize::try_from(self.bits.number(&mut self.model.word_places)?).ok()?;
+            return self.model.words.get(place).cloned();
+        }
+        let length = self.length(None)?;
+        self.room = self.room.checked_sub(length)?;
+        let letter = |_| self.bits.symbol(&mut self.model.letters).map(|byte| byte as u8);
+        let text: Vec<u8> = (0..length).map(letter).collect::<Option<_>>()?;
+        self.model.learn(&text);
+        Some(text)
     }
 
     fn length(&mut self, old: Option<usize>) -> Option<usize> {
@@ -273,22 +325,27 @@ impl Reader<'_> {
     fn number(&mut self, kind: Kind, old: Option<&Value>) -> Option<f64> {
         let Self { bits, model, .. } = self;
         let old = old.and_then(Value::as_f64).unwrap_or(0.0);
-        model.was_on_grid = bits.flag(&mut model.is_on_grid[usize::from(model.was_on_grid)])?;
-        if model.was_on_grid {
-            let folded = i64::from(u32::try_from(bits.number(&mut model.steps)?).ok()?);
-            let steps = folded >> 1 ^ -(folded & 1);
-            return Some((on_grid(old).unwrap_or(0) + steps) as f64 / GRID);
+        if bits.flag(&mut model.is_zero[usize::from(old == 0.0)])? {
+            return Some(0.0);
         }
         model.was_repeat = bits.flag(&mut model.is_repeat[usize::from(model.was_repeat)])?;
         if model.was_repeat {
             if !bits.flag(&mut model.is_next)? {
-                model.next = bits.bits(model.place_bits())? as usize;
+                let back = bits.number(&mut model.places)?.try_into().ok()?;
+                model.next = model.numbers.len().checked_sub(back)?;
             }
             model.next += 1;
             return model.numbers.get(model.next - 1).copied();
         }
-        let change = bits.number(&mut model.changes[usize::from(kind == Kind::Double)])?;
-        let number = kind.number_of(change ^ kind.bits_of(model.guess(old)));
+        model.was_on_grid = bits.flag(&mut model.is_on_grid[usize::from(model.was_on_grid)])?;
+        let number = if model.was_on_grid {
+            let steps = unfold_sign(bits.number(&mut model.steps)?);
+            on_grid(old).unwrap_or(0).checked_add(steps)? as f64 / GRID
+        } else {
+            let change =
+                unfold_sign(bits.number(&mut model.changes[usize::from(kind == Kind::Double)])?);
+            kind.number_of(kind.bits_of(model.guess(old)).wrapping_add_signed(change))
+        };
         model.numbers.push(number);
         Some(number)
     }

@@ -86,7 +86,7 @@ impl StateWriter {
     }
 
     /// The message for a character after a `tick`. Send the `movers` that others may have held up or set
-    /// off, or all of them; each adds about 50 bytes while it moves.
+    /// off, or all of them; each adds about 60 bytes while it moves.
     ///
     /// It may be lost, doubled or overtaken. It is smaller once one has been [acknowledged](Self::acknowledge).
     pub fn write<'a>(

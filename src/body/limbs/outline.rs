@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Result;
 use crate::base::check::{self, ensure, refusal};
+use crate::base::math::GRID;
 
 /// Metres. More than this is a broken pose, and would make the wall probes slow.
 const MAX_REACH: f32 = 1000.0;
@@ -132,6 +133,11 @@ impl Outline {
         Self(std::array::from_fn(|index| (self.0[index] + metres).min(limit.0[index])))
     }
 
+    /// Smaller to send, and no larger, so that an outline which stays as it is remains the held one.
+    fn cut_to_grid(&self) -> Self {
+        Self(self.0.map(|reach| (reach * GRID as f32) as i32 as f32 / GRID as f32))
+    }
+
     /// Only those of its reaches that are beyond another's, but by less than `margin` metres.
     pub(super) fn close_to(&self, other: &Self, margin: f32) -> Self {
         let is_close = |index: usize| (0.0..margin).contains(&(self.0[index] - other.0[index]));
@@ -171,6 +177,7 @@ impl Limbs {
         let margin = if is_whole { 0.0 } else { MISSED_PEAK };
         self.span_used += cycles.min(2.0) * (SPANS - 1) as f64;
         while self.span_used >= 1.0 {
+            self.spans[0] = self.spans[0].cut_to_grid();
             self.spans.rotate_right(1);
             let oldest = std::mem::take(&mut self.spans[0]);
             let repeated = oldest.close_to(&union_of(&self.spans), margin);

@@ -42,6 +42,24 @@ fn walk(x: f64, z: f64) -> PlayerInput {
     input
 }
 
+/// With a few of its bytes changed, and a checksum of `count` bytes that is true, as a cheat would make it.
+fn forged(bytes: &[u8], seed: u32, count: usize, dice: &mut fastrand::Rng) -> Vec<u8> {
+    let mut bytes = bytes[..bytes.len() - count].to_vec();
+    for _ in 0..dice.u32(1..3) {
+        let at = dice.usize(..bytes.len());
+        bytes[at] = [dice.u8(..), bytes[at] ^ 1 << dice.u8(..8), 0xff][dice.usize(..3)];
+    }
+    let word = |part: &[u8]| part.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+    let words = [seed.into(), bytes.len() as u64].into_iter().chain(bytes.chunks(8).map(word));
+    let sum = words.fold(0, |sum: u64, word| {
+        let mixed = (sum ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ mixed >> 31
+    });
+    [&bytes, &sum.to_le_bytes()[..count]].concat()
+}
+
 /// Every change of one bit, every cut, and one that is far too long.
 fn damaged(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let flipped = (0..8 * bytes.len()).map(|bit| {

@@ -2,12 +2,15 @@
 
 use std::collections::VecDeque;
 
-use surefoot::collision::{Mover, MoverId, Object};
-use surefoot::glam::DVec3;
+use surefoot::body::Stance;
+use surefoot::collision::{Level, Mesh, Mover, MoverId, Object};
+use surefoot::glam::{DVec2, DVec3};
 use surefoot::net::{PlayerInput, PlayerRules, Prediction, ServerState, StateReader, StateWriter};
+use surefoot::scenario::{Loader, PLAYGROUND};
 use surefoot::{CharacterId, World};
 
 use super::{DT, field, walk};
+use crate::support::{character, corpus, rounds};
 
 /// Ticks from the server's making a tick to the client's hearing of it.
 const LAG: usize = 10;
@@ -142,4 +145,79 @@ fn another_character_blocks_a_replay_as_it_did_the_tick() {
         assert!((here - there).abs() < 0.1, "{here} against {there}");
     }
     assert!(!pair.corrections.is_empty());
+}
+
+const MOVES: &str =
+    "moves = ['mantle', 'ledge_hang', 'slide', 'dash', 'wall_jump', 'crouch_jump', 'prone']";
+
+/// Random input from each start, and a push in every two seconds that only the server knows of. There is
+/// no correction before the first, and after each the two agree again.
+fn play_at_random(world: &World, file: &str, starts: &[DVec3]) {
+    let (def, mut dice) = (character(file).unwrap(), fastrand::Rng::with_seed(4));
+    let (mut writer, mut sizes) = (StateWriter::new(&def), Vec::new());
+    for &start in starts {
+        let mut world = world.clone();
+        let id = world.spawn(&def, start).unwrap();
+        let (mut pair, mut input) = (Pair::new(world, id), PlayerInput::default());
+        for round in 0..rounds(3, 6) {
+            assert_eq!(
+                pair.corrections.is_empty(),
+                round < 2,
+                "from {start}: {:?}",
+                pair.corrections
+            );
+            if round > 0 {
+                pair.server[id].launch([dice.f64(), 1.0, dice.f64()]).unwrap();
+            }
+            for _ in 0..120 {
+                input = input.held();
+                if dice.u32(..30) == 0 {
+                    input.velocity = DVec2::from_angle(dice.f64() * 6.3) * f64::from(dice.u32(..6));
+                    input.stance = [Stance::Crouch, Stance::Prone]
+                        .get(dice.usize(..7))
+                        .copied()
+                        .unwrap_or(Stance::Stand);
+                    input.aim = dice.bool().then(|| DVec3::new(dice.f64() - 0.5, 0.1, 1.0));
+                    input.hang = dice.bool();
+                }
+                (input.jump, input.dash) = (dice.u32(..50) == 0, dice.u32(..150) == 0);
+                pair.tick(input);
+                sizes.push(writer.write(pair.tick, &pair.server[id], []).len());
+            }
+            pair.assert_agrees();
+        }
+    }
+    sizes.sort_unstable();
+    let [most, all] = [99, 100].map(|percent| sizes[(sizes.len() - 1) * percent / 100]);
+    assert!(most <= 1000 && all <= 1100, "{most} and {all} bytes");
+}
+
+#[test]
+fn random_play_in_the_playground_agrees_with_the_server() {
+    let mut world = Loader::default().parse(PLAYGROUND).unwrap().start().unwrap().world().clone();
+    let others: Vec<_> = world.characters().map(|(id, _)| id).collect();
+    others.into_iter().for_each(|id| _ = world.despawn(id));
+    let starts = [
+        [5.5, 0.1, 11.0],
+        [-10.0, 0.3, 1.0],
+        [-1.0, 0.0, 10.0],
+        [0.0, 0.0, -4.0],
+        [4.0, 0.0, -17.5],
+        [-9.5, 0.0, 9.0],
+    ];
+    play_at_random(&world, MOVES, &starts.map(DVec3::from));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn random_play_on_a_real_map_agrees_with_the_server() {
+    let mesh = Mesh::load(corpus("levels/zdm2.glb")).unwrap();
+    let is_floor = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).y > 4.0;
+    let floors = mesh.triangles().filter(is_floor).map(|[a, b, c]| (a + b + c) / 3.0 + DVec3::Y);
+    let floors: Vec<_> = floors.collect();
+    let starts: Vec<_> = floors.iter().copied().step_by(floors.len() / 8).collect();
+    let world = World::new(Level::from(mesh));
+    for model in ["quaternius/AnimationLibrary_Godot_Standard.gltf", "KayKit_Knight.glb"] {
+        play_at_random(&world, &format!("model = 'corpus/rigs/{model}'\n{MOVES}"), &starts);
+    }
 }

@@ -4,7 +4,7 @@ use surefoot::animation::Transition;
 use surefoot::character::Action;
 use surefoot::net::{StateReader, StateWriter};
 
-use super::{DT, damaged, field, shipped_runs};
+use super::{DT, damaged, field, forged, shipped_runs};
 
 #[test]
 fn every_state_of_the_shipped_scenarios_is_exact_and_small() {
@@ -84,4 +84,28 @@ fn a_damaged_state_is_refused_and_changes_nothing() {
     let later = writer.write(41, &world[id], []);
     assert!(StateReader::new(def).read(&later).is_err(), "it lacks the baseline");
     assert!(reader.read(&later).is_ok() && later.len() < 20);
+}
+
+#[test]
+fn a_forged_state_is_refused_or_does_no_harm() {
+    let (mut world, id) = field();
+    let (mut writer, mut reader) =
+        (StateWriter::new(world[id].def()), StateReader::new(world[id].def()));
+    let first = writer.write(1, &world[id], []);
+    reader.read(&first).unwrap();
+    writer.acknowledge(1);
+    world[id].set_wished_velocity([1.0, 2.0]).unwrap();
+    (0..40).for_each(|_| world.tick(DT).unwrap());
+    let (second, seed) =
+        (writer.write(2, &world[id], []), u32::from_le_bytes(*first.last_chunk().unwrap()));
+
+    let (mut dice, mut accepted) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..3000 {
+        let Ok(state) = reader.clone().read(&forged(&second, seed, 4, &mut dice)) else { continue };
+        world.restore_character(id, state.character()).unwrap();
+        (0..3).for_each(|_| world.tick(DT).unwrap());
+        assert!(world[id].transform().translation.is_finite());
+        accepted += 1;
+    }
+    assert!(accepted > 10, "{accepted}");
 }

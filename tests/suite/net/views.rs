@@ -1,17 +1,34 @@
 //! Remote characters, which are drawn from views.
 
+use surefoot::collision::Owner;
 use surefoot::glam::DVec3;
 use surefoot::net::{View, ViewBuffer};
 use surefoot::scenario::Run;
-use surefoot::{Character, CharacterId, EventKind, Pose};
+use surefoot::world::Targets;
+use surefoot::{Character, CharacterId, EventKind, Pose, World};
 
-use super::{DT, damaged, field, shipped_runs};
+use super::{DT, damaged, field, forged, shipped_runs};
 
 /// Ticks between two views.
 const EVERY: usize = 3;
 
-fn bones(character: &Character) -> Vec<DVec3> {
-    character.bone_solids(&mut Pose::default()).map(|(_, solid)| solid.bounds().center()).collect()
+/// Of the head, the hands, and the feet with their toes.
+fn joints(character: &Character) -> [DVec3; 7] {
+    let names = ["Head", "LeftHand", "RightHand", "LeftFoot", "RightFoot", "LeftToes", "RightToes"];
+    let (skeleton, mut pose) = (character.def().rig().skeleton(), Pose::default());
+    names.map(|name| {
+        character.socket(skeleton.find_joint(name).unwrap(), &mut pose).unwrap().translation
+    })
+}
+
+/// Metres that the stillest part of its feet has gone, while its toes are on a floor that stands still.
+fn slip(world: &World, before: &[DVec3; 7], now: &[DVec3; 7]) -> f64 {
+    let is_down = |&toes: &DVec3| {
+        let floor = world.cast_ray(toes, DVec3::NEG_Y * 0.04, Targets::SCENERY).unwrap();
+        floor.is_some_and(|floor| !matches!(floor.owner, Owner::Mover(_)))
+    };
+    let gone = (3..7).map(|joint| (now[joint] - before[joint]).with_y(0.0).length());
+    if now[5..].iter().any(is_down) { gone.fold(f64::MAX, f64::min) } else { 0.0 }
 }
 
 fn count(character: &Character, kind: EventKind) -> usize {
@@ -21,9 +38,10 @@ fn count(character: &Character, kind: EventKind) -> usize {
 /// Of a remote character, beside the true one.
 #[derive(Debug, Default)]
 struct Likeness {
-    /// In each tick, the metres by which the worst bone is off. Sorted.
+    /// In each tick, the metres by which the head or a hand is off. Sorted.
     errors: Vec<f64>,
-    /// The true and the remote.
+    /// The true and the remote. The first is a mean, in m/s.
+    slips: [f64; 2],
     footsteps: [usize; 2],
     modes: [usize; 2],
     /// The mean and the most.
@@ -42,6 +60,7 @@ fn watch(mut run: Run, id: CharacterId) -> Likeness {
     let views: Vec<_> = sent.iter().map(|bytes| View::from_bytes(bytes, &def).unwrap()).collect();
     let bytes = [sent.concat().len() / sent.len(), sent.iter().map(Vec::len).max().unwrap()];
     let mut likeness = Likeness { bytes, ..Likeness::default() };
+    let mut before = [joints(&onlooker[id]); 2];
 
     for (tick, truth) in worlds.iter().enumerate().take((views.len() - 1) * EVERY) {
         for (mover, there) in truth.movers() {
@@ -52,11 +71,13 @@ fn watch(mut run: Run, id: CharacterId) -> Likeness {
         onlooker[id].show(view).unwrap();
         onlooker.tick(dt).unwrap();
         let both = [&truth[id], &onlooker[id]];
-        let [here, there] = both.map(bones);
-        likeness
-            .errors
-            .push(here.iter().zip(there).map(|(a, b)| a.distance(b)).fold(0.0, f64::max));
+        let now = both.map(joints);
+        let errors = (0..3).map(|joint| now[0][joint].distance(now[1][joint]));
+        likeness.errors.push(errors.fold(0.0, f64::max));
+        let before = std::mem::replace(&mut before, now);
         for (side, character) in both.into_iter().enumerate() {
+            likeness.slips[side] +=
+                slip(truth, &before[side], &now[side]) / (worlds.len() as f64 * dt);
             likeness.footsteps[side] += count(character, EventKind::Footstep);
             likeness.modes[side] += count(character, EventKind::ModeEntered);
         }
@@ -70,14 +91,16 @@ fn a_remote_character_looks_and_sounds_like_the_true_one() {
     let mut unlike = Vec::new();
     for (name, run) in shipped_runs() {
         let (_, id) = run.actors().next().unwrap();
-        let Likeness { errors, footsteps, modes, bytes } = watch(run, id);
+        let Likeness { errors, slips, footsteps, modes, bytes } = watch(run, id);
         let [median, most, worst] =
             [0.5, 0.9, 1.0].map(|share| errors[((errors.len() - 1) as f64 * share) as usize]);
         println!(
-            "{name}: {median:.3} {most:.3} {worst:.3} m, steps {footsteps:?}, modes {modes:?}, bytes {bytes:?}"
+            "{name}: {median:.3} {most:.3} {worst:.3} m, slips {slips:.3?}, steps {footsteps:?}, modes {modes:?}, bytes {bytes:?}"
         );
-        let is_like = median < 0.05 && most < 0.2 && footsteps[0].abs_diff(footsteps[1]) <= 2;
-        if !is_like || modes[0] != modes[1] || bytes[0] > 80 {
+        // Its steps are its own, and its hips follow those. A mode that is between two views is missed.
+        let looks_like = median < 0.05 && most < 0.2 && slips[1] < slips[0] + 0.02;
+        let has_modes = (modes[0].min(1)..=modes[0]).contains(&modes[1]);
+        if !looks_like || !has_modes || footsteps[0] != footsteps[1] || bytes[0] > 64 {
             unlike.push(name);
         }
     }
@@ -114,4 +137,35 @@ fn a_damaged_view_is_refused() {
     let (world, id) = field();
     let bytes = world.view(id).unwrap().to_bytes();
     assert!(damaged(&bytes).all(|bytes| View::from_bytes(&bytes, world[id].def()).is_err()));
+}
+
+#[test]
+fn a_forged_view_is_refused_or_does_no_harm() {
+    let (mut dice, mut accepted) = (fastrand::Rng::with_seed(2), 0);
+    for (_, mut run) in shipped_runs() {
+        let (_, id) = run.actors().next().unwrap();
+        while run.step().unwrap() {
+            let Some(real) = run.world().view(id).filter(|_| run.tick().is_multiple_of(20)) else {
+                continue;
+            };
+            let mut world = run.world().clone();
+            for _ in 0..12 {
+                let bytes = forged(&real.to_bytes(), 0, 2, &mut dice);
+                let Ok(view) = View::from_bytes(&bytes, world[id].def()) else { continue };
+                for view in [real.toward(&view, dice.f64(), 0.05), view] {
+                    world[id].show(view).unwrap();
+                    world.tick(DT).unwrap();
+                    assert!(
+                        world[id].bone_solids(&mut Pose::default()).all(|it| it
+                            .1
+                            .bounds()
+                            .center()
+                            .is_finite())
+                    );
+                }
+                accepted += 1;
+            }
+        }
+    }
+    assert!(accepted > 500, "{accepted}");
 }

@@ -11,7 +11,7 @@ use super::footing::{Arrival, Footing};
 use super::height::{GRIP, Height};
 use super::leg::Leg;
 use super::swing::{SETTLE_TIME, STEP_TIME, Swing, Timing};
-use crate::base::math::{Yaw, flat, on_grid};
+use crate::base::math::{OnGrid, Yaw, flat};
 use crate::character::drawn::adjustments::tilt_rotation;
 use crate::character::drawn::context::DrawContext;
 use crate::character::drawn::spring::{Spring, smoothstep};
@@ -56,8 +56,20 @@ pub(super) struct FootState {
     pub swing: Option<Swing>,
 }
 
-// Not its sole, whose rounding would add up as it is carried.
-on_grid!(FootState: velocity, offset, yaw, height, swing);
+impl OnGrid for FootState {
+    #[inline]
+    fn round_to_grid(&mut self) {
+        // Not a planted sole, whose rounding would add up as it is carried.
+        if self.swing.is_some() {
+            self.sole.round_to_grid();
+        }
+        self.velocity.round_to_grid();
+        self.offset.round_to_grid();
+        self.yaw.round_to_grid();
+        self.height.round_to_grid();
+        self.swing.round_to_grid();
+    }
+}
 
 impl FootState {
     /// Whether it can bear the body.
