@@ -1,6 +1,7 @@
 //! Readers for other programs' files. They add constructors, such as [`Rig::load`], and are kept
 //! apart from the runtime.
 
+mod bvh;
 #[cfg(feature = "fbx")]
 mod fbx;
 #[cfg(not(feature = "fbx"))]
@@ -37,7 +38,7 @@ pub use files::LoadOptions;
 pub(crate) use files::{check_size, has_extension, stem};
 
 impl Rig {
-    /// Reads a `.gltf`, `.glb`, `.vrm` or `.vrma` file, and the buffers beside it. With the feature
+    /// Reads a `.gltf`, `.glb`, `.vrm` or `.vrma` file, and the buffers beside it; or a `.bvh` file. With the feature
     /// `fbx`, also reads an `.fbx` file; and with `ozz`, an `.ozz` skeleton and each animation
     /// beside it that fits.
     ///
@@ -59,6 +60,8 @@ impl Rig {
         let bytes = options.read(path)?;
         let rig = if is_fbx(path, &bytes) {
             fbx::read_rig(&bytes)
+        } else if has_extension(path, "bvh") {
+            bvh::read_rig(&bytes, &stem(path))
         } else {
             gltf::read_rig(&bytes, Folder::of(path, options))
         };

@@ -2,8 +2,8 @@
 
 use crate::{Error, ErrorKind, Result};
 
-const PATH_ENDINGS: [&str; 10] =
-    [".fbx", ".glb", ".gltf", ".obj", ".ozz", ".png", ".toml", ".vox", ".vrm", ".vrma"];
+const PATH_ENDINGS: [&str; 11] =
+    [".bvh", ".fbx", ".glb", ".gltf", ".obj", ".ozz", ".png", ".toml", ".vox", ".vrm", ".vrma"];
 
 /// UTF-8, or UTF-16 with a byte-order mark, as Windows tools write it.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {

@@ -3,6 +3,7 @@
 mod animation;
 mod blend_spaces;
 mod blocks;
+mod bvh;
 mod causes;
 mod character;
 mod compatibility;

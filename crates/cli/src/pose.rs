@@ -13,7 +13,7 @@ use crate::error::CliError;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("which").required(true))]
 pub struct Arguments {
-    /// A .gltf, .glb, .vrm, .vrma or .fbx file, or an .ozz skeleton
+    /// A .gltf, .glb, .vrm, .vrma, .bvh or .fbx file, or an .ozz skeleton
     file: PathBuf,
     /// The clip's name
     #[arg(long, group = "which", value_name = "NAME")]
