@@ -16,7 +16,8 @@ static START: LazyLock<(World, CharacterId, StateReader, u32)> = LazyLock::new(|
     let id = world.spawn(&def, [0.0; 3]).unwrap();
     world[id].set_wished_velocity([1.0, 1.0]).unwrap();
     (0..40).for_each(|_| world.tick(DT).unwrap());
-    let (bytes, mut reader) = (StateWriter::new(&def).write(1, &world[id], []), StateReader::new(&def));
+    let (bytes, mut reader) =
+        (StateWriter::new(&def).write(1, &world[id], []), StateReader::new(&def));
     reader.read(&bytes).unwrap();
     (world, id, reader, u32::from_le_bytes(*bytes.last_chunk().unwrap()))
 });
