@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-use super::{checksum, damaged};
+use super::damaged;
 use crate::Result;
 use crate::base::check::{self, refusal};
 use crate::base::math::wrap_angle;
@@ -89,7 +89,7 @@ impl PlayerInput {
         let rest = [aim.x, aim.y, aim.z, vertical, flags, self.stance as u8, action];
         bytes[..8].copy_from_slice([x, z, facing, buttons].as_flattened());
         bytes[8..15].copy_from_slice(&rest);
-        [bytes[15]] = checksum(0, &bytes[..15]);
+        bytes[15] = crc_8(&bytes[..15]);
         Ok(bytes)
     }
 
@@ -126,6 +126,13 @@ impl PlayerInput {
         let is_whole = input.to_bytes().is_ok_and(|again| again == bytes);
         if is_whole { Ok(input) } else { Err(refuse("it has been changed")) }
     }
+}
+
+/// Unlike one byte of a hash, it shows every change to a single byte.
+fn crc_8(bytes: &[u8]) -> u8 {
+    const POLYNOMIAL: u8 = 0x2f;
+    let shift = |crc: u8, _| (crc << 1) ^ ((crc >> 7) * POLYNOMIAL);
+    bytes.iter().fold(0xff, |crc, byte| (0..8).fold(crc ^ byte, shift))
 }
 
 /// As its bytes.

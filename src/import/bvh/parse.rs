@@ -91,9 +91,8 @@ impl Capture {
                 }
                 _ => return Err(words.stray(word, due)),
             };
-            let id = builder
-                .add(&name, open, Transform::IDENTITY)
-                .map_err(|error| words.here(error))?;
+            let id =
+                builder.add(&name, open, Transform::IDENTITY).map_err(|error| words.here(error))?;
             words.expect("{ OFFSET")?;
             let offset =
                 Vec3::new(words.number()? as f32, words.number()? as f32, words.number()? as f32);

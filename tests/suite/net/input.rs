@@ -14,9 +14,7 @@ fn input_comes_back_from_its_bytes_and_damage_is_refused() {
     (input.jump, input.buttons, input.action) = (true, 0b101, Some(3));
     let bytes = input.to_bytes().unwrap();
     assert_eq!(PlayerInput::from_bytes(&bytes).unwrap(), input);
-    // Its checksum is one byte.
-    let accepted = damaged(&bytes).filter(|bytes| PlayerInput::from_bytes(bytes).is_ok());
-    assert!(accepted.count() <= 1);
+    assert!(damaged(&bytes).all(|bytes| PlayerInput::from_bytes(&bytes).is_err()));
     assert!(!input.held().jump && input.held().action.is_none());
 }
 

@@ -32,7 +32,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let def = world[id].def().clone();
     match bytes.split_first().map(|(kind, bytes)| (kind % 3, bytes)) {
         Some((0, bytes)) => {
-            let Ok(input) = PlayerInput::from_bytes(&sealed(0, bytes, 1)) else { return };
+            let read = |sum| PlayerInput::from_bytes(&[bytes, &[sum]].concat()).ok();
+            let Some(input) = (0..=u8::MAX).find_map(read) else { return };
             let _ = PlayerRules::new(&def).with_flight().apply(&input, &mut world[id]);
         }
         Some((1, bytes)) => {
