@@ -71,10 +71,8 @@ impl Export {
         let (skeleton, mut rest) = (rig.skeleton(), Vec::new());
         skeleton.local_to_model(skeleton.rest_pose(), &mut rest);
         let up = Quat::from_rotation_x(if self.is_z_up { 90f32.to_radians() } else { 0.0 });
-        let axes = |joint: JointId| match self.is_heap {
-            true => Quat::from_rotation_z(1.3 + joint.index() as f32),
-            false => up.inverse(),
-        };
+        let heaped = |joint: JointId| Quat::from_rotation_z(1.3 + joint.index() as f32);
+        let axes = |joint| if self.is_heap { heaped(joint) } else { up.inverse() };
         let rotation = |matrix: Mat4| matrix.to_scale_rotation_translation().1;
         let (order, letters) = ORDERS[self.order];
         let turns = letters.chars().map(|axis| format!(" {axis}rotation")).collect::<String>();
