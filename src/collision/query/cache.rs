@@ -42,10 +42,14 @@ impl SolidCache {
     #[inline]
     pub(super) fn expect(&mut self, solids: usize) {
         if self.solids.capacity() < solids {
-            self.solids.reserve(solids);
-            self.bounds.reserve(solids / 4);
-            self.clumps.reserve(solids.div_ceil(64));
+            self.solids.reserve_exact(solids - self.solids.len());
+            self.bounds.reserve_exact(solids.div_ceil(4) - self.bounds.len());
+            self.clumps.reserve_exact(solids.div_ceil(64) - self.clumps.len());
         }
+    }
+
+    pub(super) fn room(&self) -> usize {
+        self.solids.capacity()
     }
 
     pub(super) fn len(&self) -> usize {

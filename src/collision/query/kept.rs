@@ -21,7 +21,7 @@ struct Kept {
     borrowed: Option<SolidCache>,
 }
 
-/// Buffers that hold as many solids as are ever gathered.
+/// The buffer that solids are gathered into, and those that bodies in dense places borrow.
 #[derive(Debug, Default)]
 pub(crate) struct SpareCaches {
     next: SolidCache,
@@ -59,23 +59,50 @@ impl KeptSolids {
 }
 
 impl Kept {
-    fn take_next(&mut self, SpareCaches { next, others }: &mut SpareCaches) {
+    fn take_next(&mut self, spare: &mut SpareCaches) {
         // Room up front, so that an ordinary tick never allocates.
         self.own.expect(OWN_ROOM);
-        if others.capacity() == 0 {
-            others.reserve(SPARES[1]);
-            others.resize_with(SPARES[0], SolidCache::default);
-            others.iter_mut().for_each(|cache| cache.expect(MAX_SOLIDS));
+        if let Some(borrowed) = self.borrowed.take() {
+            spare.give_back(borrowed);
         }
-        if let Some(borrowed) = self.borrowed.take()
-            && others.len() < SPARES[1]
-        {
-            others.push(borrowed);
-        }
-        if next.len() <= OWN_ROOM {
-            self.own.copy_from(next);
+        let solids = spare.next.len();
+        spare.stock();
+        let cache = if solids <= OWN_ROOM {
+            &mut self.own
         } else {
-            self.borrowed = Some(std::mem::replace(next, others.pop().unwrap_or_default()));
+            self.borrowed.insert(spare.lend(solids))
+        };
+        cache.copy_from(&spare.next);
+    }
+}
+
+impl SpareCaches {
+    fn stock(&mut self) {
+        if self.others.capacity() == 0 {
+            self.others.reserve(SPARES[1]);
+            self.others.resize_with(SPARES[0], SolidCache::default);
+            self.others
+                .iter_mut()
+                .chain([&mut self.next])
+                .for_each(|cache| cache.expect(MAX_SOLIDS));
+        }
+    }
+
+    /// The smallest that holds so many solids.
+    fn lend(&mut self, solids: usize) -> SolidCache {
+        let fitting = self.others.iter().enumerate().filter(|it| it.1.room() >= solids);
+        if let Some((place, _)) = fitting.min_by_key(|it| it.1.room()) {
+            return self.others.swap_remove(place);
+        }
+        // One that is too small is grown, so that there are no more buffers than borrowers.
+        let mut cache = self.others.pop().unwrap_or_default();
+        cache.expect(solids.next_multiple_of(OWN_ROOM));
+        cache
+    }
+
+    fn give_back(&mut self, cache: SolidCache) {
+        if self.others.len() < SPARES[1] {
+            self.others.push(cache);
         }
     }
 }
