@@ -11,6 +11,7 @@ mod event;
 pub(crate) mod gear;
 pub(crate) mod input;
 mod layer_fit;
+pub(crate) mod matching;
 pub(crate) mod overlaps;
 mod pose;
 pub(crate) mod posture;
@@ -43,6 +44,9 @@ pub use event::{Event, EventKind};
 pub use gear::{Blade, HandTarget, Load, Strike};
 pub use input::command::Command;
 pub use input::tick_input::TickInput;
+#[doc(hidden)]
+pub use matching::SearchProbe;
+pub use matching::{Coverage, PlayingTake, Takes};
 pub(crate) use overlaps::{Crushes, TriggerOverlaps};
 pub(crate) use posture::Measured;
 pub use proxy::Proxy;

@@ -47,10 +47,11 @@ impl Character {
     }
 
     /// Whether it has rested for so long that this tick may change nothing. A move of the game's own
-    /// may look at anything, and so is asked in every tick.
+    /// may look at anything, and so is asked in every tick. Motion matching has a clock of its own.
     #[inline]
     pub(crate) fn is_drowsy(&self) -> bool {
-        self.drawn.is_settled(&self.def.0) && self.def.0.identity.own_moves.is_empty()
+        let def = &self.def.0;
+        self.drawn.is_settled(def) && def.identity.own_moves.is_empty() && def.capture.is_none()
     }
 
     /// After a tick that has changed nothing of its body.

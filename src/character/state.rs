@@ -74,6 +74,7 @@ impl Character {
         };
         character.body.set_moves(&def.0.moves);
         character.resume_animation();
+        character.start_in_a_take();
         character.posture.measure(&def.0, &mut character.animator, None, pose, 0.0);
         character.keep_pose();
         Ok(character)

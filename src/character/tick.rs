@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use super::Character;
 use super::animator::warp::RootStep;
 use super::def::silhouette::Silhouette;
-use super::drawn::context::DrawContext;
+use super::drawn::context::{Captured, DrawContext};
 use super::layer_fit::LayerFit;
 use super::posture::Measured;
 use crate::animation::{AnimationEvent, Pose, Update};
@@ -25,8 +25,15 @@ impl Character {
         self.crushes.age(dt);
     }
 
-    /// Chooses what to play. It `ducks_to` a lower stance that it wishes for, and has room for.
-    pub(crate) fn begin_animation(&mut self, ducks_to: Option<Stance>, dt: f64) -> Update {
+    /// Chooses what to play. It `ducks_to` a lower stance that it wishes for, and has room for. `pose`
+    /// is a buffer.
+    pub(crate) fn begin_animation<S: Geometry>(
+        &mut self,
+        ducks_to: Option<Stance>,
+        scenery: impl FnOnce(&Self) -> S,
+        pose: &mut Pose,
+        dt: f64,
+    ) -> Update {
         // All else is as it was chosen in the last tick. Only states go by the clock.
         if self.sleep.is_some() && self.animator.machine.active.is_empty() {
             self.previous.stack.clone_from(self.animator.controller.stack());
@@ -34,7 +41,11 @@ impl Character {
         }
         self.keep_pose();
         let (animator, mut context) = self.animator_mut();
-        animator.begin(&mut context, ducks_to, dt)
+        animator.begin(&mut context, ducks_to, dt);
+        if self.def.0.capture.is_some() {
+            self.match_motion(scenery, pose, dt);
+        }
+        self.animator.controller.begin_update(dt)
     }
 
     /// Advances the animation to its next event, or to the end of the tick.
@@ -147,6 +158,7 @@ impl Character {
             wish: animator.wished_velocity(input),
             hands: gear.as_ref().filter(|_| !animator.is_down).map(|gear| &gear.hands),
             twisted,
+            captured: Captured::playing(def, animator),
             facing,
             is_resting,
             dt,

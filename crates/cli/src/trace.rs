@@ -39,7 +39,16 @@ struct Record<'a> {
     pose_box: Aabb,
     #[serde(skip_serializing_if = "Option::is_none")]
     joints: Option<BTreeMap<&'a str, DVec3>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    take: Option<TakeRecord<'a>>,
     events: Vec<EventRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct TakeRecord<'a> {
+    name: &'a str,
+    time: f64,
+    mirrored: bool,
 }
 
 #[derive(Serialize)]
@@ -95,6 +104,11 @@ impl Trace {
                 core: body.core(),
                 pose_box: character.pose_box(),
                 joints: bones.map(|bones| drawn_joints(character, bones, &mut self.pose)),
+                take: character.take().map(|it| TakeRecord {
+                    name: it.name,
+                    time: it.time,
+                    mirrored: it.is_mirrored,
+                }),
                 events: character
                     .events()
                     .iter()

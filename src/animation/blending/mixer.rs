@@ -8,7 +8,7 @@ use crate::animation::playback::instance::{Part, Playback, Playbacks};
 use crate::animation::playback::play::Source;
 use crate::animation::pose::kernels::product;
 use crate::animation::{
-    ClipId, Easing, JointId, LocalPose, Play, PlayId, Pose, Rig, Skeleton, Style, TIME_SLACK,
+    ClipId, Easing, JointId, LocalPose, Play, PlayId, Pose, Rig, Skeleton, Style, TIME_SLACK, Take,
     Transform, Transition, Travel,
 };
 use crate::base::shared::clone_in_place;
@@ -82,11 +82,11 @@ impl Mixer {
     }
 
     pub fn start(&mut self, rig: &Rig, id: PlayId, mut play: Play, mut transition: Transition) {
-        // A fade to nothing that has not begun would only make the new clip's fade dip.
-        if self
-            .newest()
-            .is_some_and(|playback| playback.source == Source::Nothing && playback.weight() == 0.0)
-        {
+        // A fade to nothing that has not begun would only make the new clip's fade dip. Nor has a
+        // gait shown yet, whose place a take gets in the tick that it starts.
+        let is_take = play.clip().is_some_and(|clip| rig[clip].take().is_some());
+        let is_void = |it: &Playback| it.source == Source::Nothing || is_take && it.looping;
+        if self.newest().is_some_and(|playback| is_void(playback) && playback.weight() == 0.0) {
             self.playbacks.pop();
         }
         if let (Source::Space(_), Some(Playback { source: Source::Space(_), time, .. })) =
@@ -96,7 +96,10 @@ impl Mixer {
         }
         if transition.style == Style::Inertial && transition.seconds > 0.0 {
             let new = Playback::new(rig, id, play, Transition::CUT);
-            if let Some(inertia) = self.inertia_toward(&new, rig, transition) {
+            if self.newest_mut().is_some_and(|newest| newest.switch_to(&new, transition.seconds)) {
+                return;
+            }
+            if !is_take && let Some(inertia) = self.inertia_toward(&new, rig, transition) {
                 let inertia = Some((Arc::new(inertia), transition.seconds));
                 *self = Self { inertia, ..Self::of(new) };
                 return;
@@ -249,6 +252,16 @@ impl Mixer {
                 });
             }
         }
+    }
+
+    /// Its takes, each with its share of the pose, its time and its speed.
+    #[inline]
+    pub fn for_each_take<'a>(&self, rig: &'a Rig, mut visit: impl FnMut(&'a Take, Part)) {
+        self.for_each_loop(rig, |part| {
+            if let Some(take) = rig[part.clip].take() {
+                visit(take, part);
+            }
+        });
     }
 
     fn shares(&self, rig: &Rig) -> Vec<(ClipId, f64)> {

@@ -5,13 +5,16 @@ mod frames;
 pub(crate) mod gait;
 mod measure_gait;
 pub(crate) mod root_motion;
+pub(crate) mod take;
 pub(crate) mod track;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use self::frames::{Constant, Frames};
+use self::take::{TAKE_RATE, Take};
 use self::track::Track;
 use super::pose::kernels::LANES;
 use super::{JointId, LocalPose, Skeleton};
@@ -51,6 +54,8 @@ pub struct Clip {
     irregular: Box<[Track]>,
     /// The joints whose transforms change, in order.
     moving: Box<[JointId]>,
+    /// Capture for motion matching, in place of all that.
+    take: Option<Arc<Take>>,
 }
 
 impl Clip {
@@ -118,7 +123,23 @@ impl Clip {
             frames: frames.into(),
             irregular: irregular.into(),
             moving: moving.into(),
+            take: None,
         })
+    }
+
+    pub(crate) fn of_take(
+        name: String,
+        keys_hash: u64,
+        skeleton: &Skeleton,
+        take: Arc<Take>,
+    ) -> Self {
+        let empty = Self::new(name, skeleton, []).expect("it has no track to be wrong");
+        Self { keys_hash, end: take.duration(), take: Some(take), ..empty }
+    }
+
+    #[inline]
+    pub(crate) fn take(&self) -> Option<&Take> {
+        self.take.as_deref()
     }
 
     /// Its name, which may be empty or shared.
@@ -141,7 +162,10 @@ impl Clip {
         let irregular: usize = self.irregular.iter().map(Track::memory_size).sum();
         let frames: usize = self.frames.iter().map(Frames::memory_size).sum();
         let own = size_of::<Self>() + self.name.len() + size_of_val(&*self.moving);
-        own + self.constant.memory_size() + frames + irregular
+        own + self.constant.memory_size()
+            + frames
+            + irregular
+            + self.take().map_or(0, Take::memory_size)
     }
 
     /// Seconds after its first key, at which linear keys would follow it closely.
@@ -149,6 +173,9 @@ impl Clip {
         let frames = self.frames.iter().take(1).flat_map(Frames::times).copied();
         let keys = frames.chain(self.irregular.iter().flat_map(Track::linear_times));
         let mut times: Vec<f64> = keys.map(|time| f64::from(time) - self.start).collect();
+        times.extend(
+            (0..self.take().map_or(0, |it| it.poses.len())).map(|it| it as f64 / TAKE_RATE),
+        );
         times.extend([0.0, self.duration()]);
         times.sort_by(f64::total_cmp);
         times.dedup_by_key(|time| *time as f32);
@@ -171,6 +198,9 @@ impl Clip {
 
     /// The same for at least so many `joints`. The others are left as they are.
     pub(super) fn sample_first(&self, joints: usize, time: f64, pose: &mut LocalPose) {
+        if let Some(take) = &self.take {
+            return take.layout.write(&take.terms(time.max(0.0).min(self.end), 1.0), pose);
+        }
         let time = (self.start + time).max(self.start).min(self.end) as f32;
         pose.groups.resize(self.joints.div_ceil(LANES), Default::default());
         let groups = &mut pose.groups[..joints.div_ceil(LANES)];

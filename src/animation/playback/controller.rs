@@ -10,13 +10,15 @@ use super::instance::Playback;
 use super::play::{Play, PlayId, Source, Transition, check_speed};
 use super::windows::Window;
 use crate::animation::blending::blend_space::check_position;
-use crate::animation::{ClipId, LayerId, Pose, Rig, Stack, Travel};
+use crate::animation::{ClipId, LayerId, Pose, Rig, Stack, Take, Travel};
 use crate::base::check;
 use crate::base::shared::clone_in_place;
 use crate::{Error, Result};
 
 /// Metres: a stride that is shorter does not show.
 const FIRST_STEP: f32 = 2e-3;
+/// Seconds in which a performer takes two steps, at most.
+const TAKE_CYCLE: f64 = 1.2;
 
 /// Plays the clips of one rig, with transitions, and calls its owner back when a one-shot ends.
 ///
@@ -241,6 +243,9 @@ impl AnimationController {
     /// Seconds in which the base layer's loop repeats.
     pub(crate) fn cycle(&self) -> Option<f64> {
         let playback = self.newest(LayerId::BASE).filter(|playback| playback.looping)?;
+        if playback.is_take {
+            return Some(TAKE_CYCLE);
+        }
         let part = playback.heaviest(&self.rig)?;
         Some(self.rig[part.clip].duration() / (part.rate * playback.speed).abs().max(0.3))
     }
@@ -288,6 +293,28 @@ impl AnimationController {
             && playback.blend.target == Vec2::ZERO
         {
             playback.time = 1e-3;
+        }
+    }
+
+    /// The take that the base layer's newest play is of, if it is one, and how far that is.
+    #[inline]
+    pub(crate) fn take(&self) -> Option<(&Take, ClipId, f64)> {
+        let playback = self.newest(LayerId::BASE)?;
+        let Source::Clip(clip) = playback.source else { return None };
+        Some((playback.take(&self.rig)?, clip, playback.time))
+    }
+
+    /// Whether that could switch to another frame now, and keep its inertia.
+    pub(crate) fn can_switch(&self) -> bool {
+        self.newest(LayerId::BASE).is_some_and(|playback| !playback.seams.is_full())
+    }
+
+    /// Puts the cycle of the base layer's blend space a `share` of a step after a foot comes down.
+    pub(crate) fn fall_in_step(&mut self, foot: usize, share: f64) {
+        if let Some(playback) = self.newest_mut(LayerId::BASE)
+            && let Some(footfall) = playback.blend.footfalls[foot]
+        {
+            playback.time = (f64::from(footfall) + share / 2.0).rem_euclid(1.0);
         }
     }
 

@@ -40,7 +40,7 @@ impl Playback {
             let is_late = (when > length / 2.0) == (rate > 0.0);
             let spot = Spot {
                 ahead: (when - now) * rate.signum(),
-                period: if self.looping { length } else { f64::INFINITY },
+                period: if self.looping && !self.is_take { length } else { f64::INFINITY },
                 rate: rate.abs(),
                 rank: if cue == Cue::LoopEnd { 0 } else { 1 - 2 * i8::from(is_late) },
             };
@@ -55,6 +55,13 @@ impl Playback {
         for span in rig.windows(part.clip) {
             at(Cue::WindowEdge, span.from, clip);
             at(Cue::WindowEdge, span.to, clip);
+        }
+        if let Some(take) = self.take(rig) {
+            // Those beside the present are enough, of its hundreds.
+            for plant in (0..2).flat_map(|side| take.plants_around(side, self.time)).flatten() {
+                at(Cue::Footstep(plant.foot), plant.start, own);
+            }
+            return;
         }
         if let Source::Space(space) = self.source {
             let footfalls = self.blend.footfalls(rig.space(space));

@@ -1,6 +1,7 @@
 //! One play of a clip or a blend space, with its time and its fade.
 
 use super::play::{Easing, Play, PlayId, Source, Style, Transition};
+use super::seam::Seams;
 use crate::animation::blending::blend::Blend;
 use crate::animation::{BlendSpaceId, ClipId, LocalPose, Rig, RootMotion, Travel};
 
@@ -34,6 +35,9 @@ pub(crate) struct Playback {
     pub is_fresh: bool,
     /// It has played out, and time has passed since.
     pub has_rested: bool,
+    /// Its clip is a take, which does not come round; and what is left of its switches.
+    pub is_take: bool,
+    pub seams: Seams,
 }
 
 /// One clip of a playback.
@@ -75,6 +79,8 @@ impl Playback {
             frozen: false,
             is_fresh: true,
             has_rested: false,
+            is_take: play.clip().is_some_and(|clip| rig[clip].take().is_some()),
+            seams: Seams::new(),
         }
     }
 
@@ -154,12 +160,15 @@ impl Playback {
         self.is_fresh &= played == 0.0;
         if (0.0..=self.duration).contains(&time) {
             self.time = time;
-        } else if self.looping && self.duration > 0.0 {
+        } else if self.looping && self.duration > 0.0 && !self.is_take {
             self.blend.count_laps(time.div_euclid(self.duration));
             self.time = time.rem_euclid(self.duration);
         } else if !self.has_rested {
             self.time = time.clamp(0.0, self.duration);
             self.has_rested = dt > 0.0 && (time - self.time).abs() > TIME_SLACK * self.speed.abs();
+        }
+        if !self.seams.is_empty() {
+            self.age_seams(dt);
         }
         if self.fade_left > 0.0 {
             self.fade_left =
@@ -231,6 +240,7 @@ impl Playback {
         let weights = [&self.blend.weights, &earlier.blend.weights];
         if (self.id, self.source, weights[0].len())
             != (earlier.id, earlier.source, weights[1].len())
+            || !earlier.seams.is_empty()
         {
             return None;
         }
@@ -256,6 +266,9 @@ impl Playback {
 
     /// Writes nothing if it is nothing.
     pub fn sample(&self, rig: &Rig, pose: &mut LocalPose, scratch: &mut LocalPose) {
+        if let Some(take) = self.take(rig) {
+            return self.sample_take(take, rig, pose);
+        }
         let mut total = 0.0;
         self.for_each_part(rig, |Part { clip, weight, time, .. }| {
             let target = if total == 0.0 { &mut *pose } else { &mut *scratch };

@@ -31,8 +31,10 @@ pub(crate) struct PlayView {
     id: u8,
     pub source: Source,
     looping: bool,
+    is_take: bool,
     root_motion: Option<RootMotion>,
-    /// Shares of its clip, or cycles of its blend space with their laps; and so many a second.
+    /// Shares of its clip, seconds of its take, or cycles of its blend space with their laps; and so
+    /// many a second.
     #[serde(with = "Fixed::<32768>")]
     cycles: f64,
     #[serde(with = "Fixed::<256>")]
@@ -77,9 +79,10 @@ impl PlayView {
             id: playback.id.0 as u8,
             source: playback.source,
             looping: playback.looping,
+            is_take: playback.is_take,
             root_motion: playback.root_motion,
             cycles: cycles_of(playback),
-            rate: if runs { playback.rate() / playback.duration } else { 0.0 },
+            rate: if runs { playback.rate() / cycle_of(playback) } else { 0.0 },
             weight,
             blend: is_space.then(|| BlendView {
                 position: blend.position.into(),
@@ -92,6 +95,8 @@ impl PlayView {
 
     pub fn check(&self, rig: &Rig) -> Result<()> {
         rig.check_play(&self.play()).and(self.play().check())?;
+        let is_take = self.play().clip().is_some_and(|clip| rig[clip].take().is_some());
+        check::ensure(self.is_take == is_take, "take")?;
         check::in_range("time", self.cycles, 0.0..=self.period())?;
         check::in_range("rate", self.rate, -1e6..=1e6)?;
         check::in_range("weight", self.weight, 0.0..=1.0)?;
@@ -127,7 +132,7 @@ impl PlayView {
     /// For a play that is about to be replaced. Its clip may be the cause, by ending, and must not come round.
     fn ending_after(&self, seconds: f64) -> Self {
         let mut view = self.after(seconds);
-        if let Source::Clip(_) = self.source {
+        if matches!(self.source, Source::Clip(_)) && !self.is_take {
             view.cycles =
                 (self.cycles + self.rate * seconds).clamp(0.0, self.cycles.max(LAST_FRAME));
         }
@@ -162,11 +167,19 @@ impl PlayView {
     }
 
     fn period(&self) -> f64 {
-        if matches!(self.source, Source::Space(_)) { LAPS.into() } else { 1.0 }
+        match self.source {
+            Source::Space(_) => LAPS.into(),
+            _ if self.is_take => check::MAX_SECONDS,
+            _ => 1.0,
+        }
     }
 
     fn wrapped(&self, cycles: f64) -> f64 {
-        if self.looping { cycles.rem_euclid(self.period()) } else { cycles.clamp(0.0, 1.0) }
+        if self.looping && !self.is_take {
+            cycles.rem_euclid(self.period())
+        } else {
+            cycles.clamp(0.0, self.period())
+        }
     }
 
     /// A loop goes round as often as comes nearest to what is `expected`.
@@ -198,13 +211,23 @@ impl PlayView {
         }
         let pace = playback.blend.pace * dt;
         playback.speed =
-            if pace == 0.0 { 1.0 } else { (gap * playback.duration / pace).clamp(-1e3, 1e3) };
+            if pace == 0.0 { 1.0 } else { (gap * cycle_of(playback) / pace).clamp(-1e3, 1e3) };
         playback.has_rested = false;
     }
 }
 
 impl FadeView {
     fn of(mixer: &Mixer, playback: &Playback) -> Option<Self> {
+        // A switch may be made while its take is still fading in.
+        let faded = playback.fade_seconds - playback.fade_left;
+        if let Some(seam) = playback
+            .seams
+            .last()
+            .filter(|it| playback.fade_left == 0.0 || f64::from(it.age) < faded)
+        {
+            let (passed, left) = (seam.age.into(), (seam.seconds - seam.age).into());
+            return Some(Self { style: Style::Inertial, easing: Easing::Linear, passed, left });
+        }
         if playback.fade_left > 0.0 {
             let style = if playback.waits_for_fade { Style::FreezeAndBlend } else { Style::Blend };
             let (easing, left) = (playback.easing, playback.fade_left);
@@ -216,18 +239,23 @@ impl FadeView {
     }
 }
 
+/// Its time in one cycle. A share of a take would be too coarse to send.
+fn cycle_of(playback: &Playback) -> f64 {
+    if playback.is_take { 1.0 } else { playback.duration }
+}
+
 fn cycles_of(playback: &Playback) -> f64 {
     match playback.source {
         Source::Space(_) if playback.looping => f64::from(playback.blend.lap) + playback.time,
-        _ if playback.duration > 0.0 => playback.time / playback.duration,
+        _ if playback.duration > 0.0 => playback.time / cycle_of(playback),
         _ => 0.0,
     }
 }
 
 fn set_cycles(playback: &mut Playback, cycles: f64) {
-    let laps = if playback.looping { cycles.floor() } else { 0.0 };
+    let laps = if playback.looping && !playback.is_take { cycles.floor() } else { 0.0 };
     playback.blend.lap = laps as u8 % LAPS;
-    playback.time = (cycles - laps) * playback.duration;
+    playback.time = ((cycles - laps) * cycle_of(playback)).min(playback.duration);
 }
 
 impl AnimationController {

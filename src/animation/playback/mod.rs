@@ -6,5 +6,6 @@ pub(crate) mod event;
 pub(crate) mod instance;
 pub(crate) mod mirror;
 pub(crate) mod play;
+pub(crate) mod seam;
 pub(crate) mod update;
 pub(crate) mod windows;

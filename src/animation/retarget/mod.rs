@@ -2,6 +2,7 @@
 
 mod bind;
 pub(super) mod crouch;
+pub(super) mod mimic;
 mod solver;
 
 use self::bind::Bind;

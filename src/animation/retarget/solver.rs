@@ -91,6 +91,11 @@ impl<'a> Retarget<'a> {
     /// `from` has its local pose, and `to` starts as the target's rest pose.
     pub fn apply(&self, from: &mut Pose, to: &mut Pose) {
         from.update(self.from.skeleton);
+        self.follow(from, to);
+    }
+
+    /// The same, where `from` has only its matrices.
+    pub fn follow(&self, from: &Pose, to: &mut Pose) {
         to.update(self.to.skeleton);
         self.turn_joints(from, to);
         to.settle(self.to.skeleton);
@@ -218,7 +223,7 @@ fn between_legs(body: &RestingHumanoid, joint: usize, at: impl Fn(JointId) -> DV
 }
 
 /// Under the hips at rest, as high as the ankles.
-fn footing(body: &RestingHumanoid) -> DVec3 {
+pub(super) fn footing(body: &RestingHumanoid) -> DVec3 {
     let [hips, ankles] = [0, 2].map(|joint| between_legs(body, joint, |joint| body.at(joint)));
     hips.with_y(ankles.y)
 }
@@ -237,13 +242,13 @@ pub(super) struct RestingHumanoid<'a> {
     pub floor: f64,
     /// Left, then right.
     pub soles: [Sole; 2],
-    bones: &'a Humanoid,
+    pub bones: Humanoid,
 }
 
 impl<'a> RestingHumanoid<'a> {
     pub fn of(rig: &'a Rig) -> Option<Self> {
         let (skeleton, anatomy) = (rig.skeleton(), rig.anatomy());
-        let bones = anatomy.humanoid.as_ref()?;
+        let bones = anatomy.humanoid.clone()?;
         let rest = skeleton.rest_matrices();
         let [left, right] = bones.legs.map(|leg| rest[leg.limb.joints()[0].index()].w_axis);
         let front = Forward::nearest((left - right).truncate().cross(Vec3::Y));
@@ -262,7 +267,7 @@ impl Deref for RestingHumanoid<'_> {
     type Target = Humanoid;
 
     fn deref(&self) -> &Humanoid {
-        self.bones
+        &self.bones
     }
 }
 

@@ -107,6 +107,26 @@ impl Rig {
         id
     }
 
+    /// Adds takes, which come after all its other clips.
+    pub(crate) fn push_takes(&mut self, takes: Vec<Clip>) -> Result<()> {
+        self.resize_clips(|clips| clips.extend(takes));
+        Self::check_size(&self.skeleton, self.clips.len())
+    }
+
+    /// A rig that has been a definition's may have that one's takes.
+    pub(crate) fn drop_takes(&mut self) {
+        if self.clips.last().is_some_and(|clip| clip.take().is_some()) {
+            self.resize_clips(|clips| clips.retain(|clip| clip.take().is_none()));
+        }
+    }
+
+    fn resize_clips(&mut self, change: impl FnOnce(&mut Vec<Clip>)) {
+        change(Arc::make_mut(&mut self.clips));
+        self.extras.make_room(self.clips.len());
+        self.root_tracks.resize(self.clips.len(), None);
+        self.gaits.resize(self.clips.len(), None);
+    }
+
     pub(crate) fn rename_clip(&mut self, clip: ClipId, name: String) {
         Arc::make_mut(&mut self.clips)[clip.index()].name = name;
     }

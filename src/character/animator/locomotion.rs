@@ -170,6 +170,11 @@ impl Locomotion {
         }
     }
 
+    /// Its own gaits fit their steps to treads, which capture on a level floor does not.
+    pub fn is_on_stairs(&self) -> bool {
+        self.tread != 0.0
+    }
+
     pub fn is_low(&self, body: &Body) -> bool {
         !matches!(body.stance(), Stance::Stand | Stance::Hang) || self.duck.is_some()
     }
@@ -186,6 +191,11 @@ impl Locomotion {
             return;
         }
         let moving = travel.length() > STILL * def.scale;
+        let shows_a_take = self.shows_gaits() && controller.take().is_some();
+        if shows_a_take {
+            // It goes down and up by a switch between takes.
+            self.cue.take_if(|cue| matches!(cue, Role::Duck | Role::StandUp));
+        }
         let role = self.choose(def, body, moving);
         let stance = match role {
             Role::Idle => Some(Stance::Stand),
@@ -202,6 +212,14 @@ impl Locomotion {
             Role::Hang => Some(Stance::Hang),
             _ => None,
         };
+        if let Some(playing) = &mut self.playing
+            && shows_a_take
+            && matches!(stance, Some(Stance::Stand | Stance::Crouch))
+        {
+            // Motion matching has the last word on those.
+            playing.0 = Part::Role(role);
+            return;
+        }
         let gaits = stance.and_then(|stance| def.gaits(stance));
         let position = match gaits.filter(|_| moving) {
             Some(gaits) => self.head_for(travel, gaits, controller.stride().as_dvec2()).as_vec2(),
@@ -396,11 +414,20 @@ pub(crate) fn coming_travel(def: &Definition, body: &Body, wish: DVec2) -> DVec2
     if def.walks_on_the_spot {
         return wish;
     }
+    let velocity = body.motor.velocity.input + body.motor.velocity.root_motion;
+    velocity.move_towards(open_travel(def, body, wish), body.settings().acceleration * FORESIGHT)
+}
+
+/// The same, however long it takes to get there.
+pub(crate) fn open_travel(def: &Definition, body: &Body, wish: DVec2) -> DVec2 {
+    if def.walks_on_the_spot {
+        return wish;
+    }
     let motor = &body.motor;
     let velocity = motor.velocity.input + motor.velocity.root_motion;
     let is_along_wall = motor.unblocked < 1.0 && velocity.dot(wish) > 0.0;
     let way = if is_along_wall { velocity.normalize_or_zero() * wish.length() } else { wish };
-    velocity.move_towards(way * motor.unblocked, body.settings().acceleration * FORESIGHT)
+    way * motor.unblocked
 }
 
 /// Seconds in which a blend goes down into a stance.

@@ -15,6 +15,7 @@ use self::machine::graph::Machine;
 use self::warp::Warping;
 use super::def::Definition;
 use super::input::wishes::Wishes;
+use super::matching::Matcher;
 use super::{Event, EventQueue};
 use crate::animation::{AnimationController, AnimationEvent, Update};
 use crate::base::math::{flat, yaw_rotation};
@@ -35,10 +36,11 @@ pub(crate) struct Animator {
     pub headroom: Option<f64>,
     /// It is knocked down.
     pub is_down: bool,
+    pub matcher: Matcher,
 }
 
 clone_in_place!(
-    Animator: controller, locomotion, action, warp, machine, gait_cycle, headroom, is_down,
+    Animator: controller, locomotion, action, warp, machine, gait_cycle, headroom, is_down, matcher,
 );
 
 impl Animator {
@@ -52,22 +54,17 @@ impl Animator {
             gait_cycle: 0.0,
             headroom: None,
             is_down: false,
+            matcher: Matcher::default(),
         }
     }
 
     /// Chooses what to play in a tick. It `ducks_to` a lower stance that it wishes for, and has room for.
-    pub fn begin(
-        &mut self,
-        context: &mut AnimatorContext,
-        ducks_to: Option<Stance>,
-        dt: f64,
-    ) -> Update {
+    pub fn begin(&mut self, context: &mut AnimatorContext, ducks_to: Option<Stance>, dt: f64) {
         self.locomotion.time_duck(context.def, context.body.stance(), ducks_to, dt);
         self.stop_if_too_tall(context, dt);
         self.take_open_transitions(context);
         self.resume(context);
         self.locomotion.pace_mode_clip(context.body, &mut self.controller, dt);
-        self.controller.begin_update(dt)
     }
 
     /// Keeps its states and locomotion playing, unless the game has played something else.
@@ -177,8 +174,14 @@ impl Animator {
     }
 
     /// How many times as long as in its clips the stride must be, for the pace that they play at.
-    pub fn stride_stretch(&self) -> f64 {
-        if self.locomotion.shows_gaits() { 1.0 / self.controller.speed().max(0.1) } else { 1.0 }
+    pub fn stride_stretch(&self, def: &Definition) -> f64 {
+        let speed = self.controller.speed().max(0.1);
+        match self.controller.take() {
+            _ if !self.locomotion.shows_gaits() => 1.0,
+            // A take's is as much longer as it is quicker.
+            Some(_) => 1.0 + (speed - 1.0) * def.looks.stride_stretch,
+            None => 1.0 / speed,
+        }
     }
 
     /// Radians that the legs should turn from the facing.

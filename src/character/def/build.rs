@@ -45,7 +45,9 @@ impl CharacterDef {
     /// # Errors
     /// If a setting is out of range, or names a clip or joint that the rig lacks.
     pub fn with_settings(rig: impl Into<Arc<Rig>>, settings: &CharacterSettings) -> Result<Self> {
-        let rig = settings.orient(Arc::unwrap_or_clone(rig.into()))?;
+        let mut rig = Arc::unwrap_or_clone(rig.into());
+        rig.drop_takes();
+        let rig = settings.orient(rig)?;
         let given_clips = rig.clips().len();
         if settings.guess == Some(false) {
             return Self::build(rig, given_clips, settings, Vec::new());
@@ -147,6 +149,8 @@ impl CharacterDef {
             built_in_moves: settings.all_moves().collect(),
             moves,
             given_clips,
+            capture: None,
+            first_take: clips.len(),
             stance_names: settings
                 .stances
                 .iter()

@@ -39,6 +39,10 @@ impl Identity {
 
     pub fn add_moves(&mut self, moves: &Moves) {
         self.own_moves.push(moves.names().copied().collect());
+        self.forget_table();
+    }
+
+    pub fn forget_table(&mut self) {
         self.table.take();
     }
 }

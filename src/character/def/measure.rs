@@ -14,7 +14,7 @@ const SAMPLES: u32 = 48;
 /// The share of its height that a body stands on. Even the hands of long arms are higher.
 const FOOTING: f32 = 0.04;
 
-pub(super) struct Measurer<'a> {
+pub(crate) struct Measurer<'a> {
     rig: &'a Rig,
     flesh: &'a Flesh,
     /// The skin's vertices, by the joint that moves them most.
@@ -182,7 +182,7 @@ impl<'a> Measurer<'a> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ClipFacts {
     pub feet: FeetPolicy,
     pub locks_movement: Option<bool>,

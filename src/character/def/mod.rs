@@ -26,6 +26,7 @@ use self::guess::Guess;
 use self::measure::{ClipFacts, Measurer};
 use self::roles::{Role, RoleClips};
 use super::animator::machine::graph::StateGraph;
+use super::matching::capture::Capture;
 use super::{Move, ParameterId, StateId};
 use crate::animation::{ClipId, Flesh, Rig};
 use crate::base::words;
@@ -50,6 +51,9 @@ pub(crate) struct Definition {
     built_in_moves: Vec<Move>,
     /// How many of its clips its rig came with. The rest are borrowed from the built-in ones.
     pub given_clips: usize,
+    /// For motion matching. Its takes are the last of the rig's clips, from this one on.
+    pub capture: Option<Arc<Capture>>,
+    pub first_take: usize,
     /// For [`Stance::CUSTOM`].
     stance_names: Vec<String>,
     /// Some clip has a lift.
@@ -80,7 +84,7 @@ pub(crate) struct Definition {
     /// The height of its tallest clip, in metres.
     pub tallest: f64,
     pub identity: identity::Identity,
-    notes: Vec<String>,
+    pub notes: Vec<String>,
     guesses: Vec<Guess>,
 }
 
@@ -188,7 +192,7 @@ impl CharacterDef {
 
     /// Whether a clip is one of the built-in ones, which it took by a guess or for a move.
     pub fn is_built_in(&self, clip: ClipId) -> bool {
-        (self.0.given_clips..self.0.clips.len()).contains(&clip.index())
+        (self.0.given_clips..self.0.first_take).contains(&clip.index())
     }
 
     /// The sideways and backward gaits that were found, and are used for their own directions.

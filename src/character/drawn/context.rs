@@ -41,11 +41,46 @@ pub(crate) struct DrawContext<'a> {
     pub hands: Option<&'a [Option<HandTarget>; 2]>,
     /// Radians by which its aim has twisted its legs in this tick.
     pub twisted: f64,
+    pub captured: Captured,
     /// From model space to the world's axes.
     pub facing: Yaw,
     /// It stands in a calm clip, and is asked for nothing.
     pub is_resting: bool,
     pub dt: f64,
+}
+
+/// What the takes that show do of themselves, which the drawn body need not add.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Captured {
+    /// Their share of the pose, and the share that may have both feet off the ground.
+    pub share: f64,
+    pub flying: f64,
+    /// In radians a second, and in m/s² in model space.
+    pub turning: f64,
+    pub acceleration: DVec2,
+}
+
+impl Captured {
+    #[inline]
+    pub fn playing(def: &Definition, animator: &Animator) -> Self {
+        let mut captured = Self::default();
+        if def.capture.is_some() {
+            animator.controller.stack().base().for_each_take(&def.rig, |take, part| {
+                let (motion, share) = (take.motion_at(part.time), f64::from(part.weight));
+                captured.share += share;
+                captured.flying += if motion.may_fly { share } else { 0.0 };
+                captured.turning += f64::from(motion.turning) * part.rate * share;
+                captured.acceleration += motion.acceleration.as_dvec2() * share;
+            });
+        }
+        captured
+    }
+
+    /// Between what suits clips and what suits takes.
+    #[inline]
+    pub fn mix(&self, for_clips: f64, for_takes: f64) -> f64 {
+        for_clips + (for_takes - for_clips) * self.share
+    }
 }
 
 /// What the drawn body rests on.
@@ -238,11 +273,17 @@ impl DrawContext<'_> {
                 FeetPolicy::Free => free += share,
             }
         });
+        // Takes were put on the floor at load. With no legs to bend, that is made exact.
+        let Captured { share: captured, flying, .. } = self.captured;
+        let walking = snapped + captured - flying;
+        if !self.def.plants_feet {
+            (snapped, free) = (walking, free - captured);
+        }
         // A pose that is off the floor is not pulled down until it has all but faded out.
         let lowest = f64::from(lowest) + lift;
         let share =
             if lowest < 0.0 { 1.0 - free } else { (snapped * snapped) * (snapped * snapped) };
-        Snap { raise: lift - lowest * share, may_fly: snapped < WALKING }
+        Snap { raise: lift - lowest * share, may_fly: walking < WALKING }
     }
 
     pub(super) fn floor_gradient(&self) -> DVec2 {

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use self::adjustments::Adjustments;
 use self::bed::Bed;
 use self::context::{DrawContext, Snap, Support};
-use self::feet::{Feet, Footing};
+use self::feet::{DrawnFoot, Feet, Footing};
 use self::ground::Survey;
 use self::holds::Holds;
 use self::root::Root;
@@ -80,6 +80,15 @@ impl DrawnBody {
         }
     }
 
+    /// Radians by which its legs are behind the way that it faces.
+    pub fn stride_lag(&self) -> f64 {
+        self.sway.stride.value
+    }
+
+    pub fn feet(&self) -> Option<[DrawnFoot; 2]> {
+        self.feet.pair()
+    }
+
     /// After a teleport: it takes its place in the next tick at once, with no easing.
     pub fn start_again(&mut self) {
         self.root.support = None;
@@ -119,7 +128,7 @@ impl DrawnBody {
             _ => Survey::default(),
         };
 
-        self.root.glide(context);
+        self.root.glide(context, survey);
         self.sway.follow(context, support, &self.root, survey);
 
         let mut bed = Bed::default();
@@ -175,7 +184,7 @@ impl DrawnBody {
         self.round_to_grid(context.def);
     }
 
-    /// No eye can tell, and a server sends a third as much.
+    /// No eye can tell, and a server has fewer bits to send.
     fn round_to_grid(&mut self, def: &Definition) {
         self.root.round_to_grid();
         self.sway.round_to_grid();

@@ -5,7 +5,8 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::context::{DrawContext, Rest, Support};
+use super::context::{Captured, DrawContext, Rest, Support};
+use super::ground::Survey;
 use super::spring::Spring;
 use crate::base::math::on_grid;
 use crate::collision::{Aabb, Geometry};
@@ -24,6 +25,8 @@ const DUCK_SPEED: f64 = 4.0;
 const NUDGE_SPEED: f64 = 2.5;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
 const OVERSHOOT: f64 = 0.04;
+/// That spring's rate and that overshoot, in a take.
+const TAKE_GLIDE: (f64, f64) = (10.0, 0.1);
 /// Likewise: the most that it lags a change of slope by.
 const LAG: f64 = 0.12;
 /// The share of a leg's length within which the legs stop a fall.
@@ -86,7 +89,7 @@ impl Root {
     }
 
     /// Follows along X and Z.
-    pub fn glide(&mut self, context: &DrawContext) {
+    pub fn glide(&mut self, context: &DrawContext, survey: Survey) {
         let DrawContext { def, moved, dt, .. } = *context;
         if dt == 0.0 {
             return;
@@ -94,10 +97,16 @@ impl Root {
         let velocity = (moved.xz() - context.conveyed) / dt;
         let change = if self.support.is_some() { velocity - self.velocity } else { DVec2::ZERO };
         self.velocity = velocity;
-        let rate = GLIDE_RATE / def.pace;
+        // A performer takes longer to start and stop than a body does. Beside a wall there is no room for that.
+        let captured = if survey.has_wall { Captured::default() } else { context.captured };
+        let rate = captured.mix(GLIDE_RATE, TAKE_GLIDE.0) / def.pace;
         // An action is made to land its blows just where it goes.
         if context.animator.action.is_none() {
-            self.shift.absorb(change, OVERSHOOT * def.scale * def.looks.inertia, rate);
+            self.shift.absorb(
+                change,
+                captured.mix(OVERSHOOT, TAKE_GLIDE.1) * def.scale * def.looks.inertia,
+                rate,
+            );
         }
         self.shift.follow(DVec2::ZERO, rate, dt);
     }

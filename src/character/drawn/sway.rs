@@ -16,6 +16,9 @@ use crate::collision::{Aabb, Geometry};
 const STRIDE_RATES: [f64; 2] = [9.0, 18.0];
 const CHEST_RATES: [f64; 2] = [12.0, 18.0];
 const HEAD_RATE: f64 = 26.0;
+/// Likewise, in a take, which needs as long for a turn as its performer did.
+const TAKE_RATES: [f64; 2] = [6.0, 8.0];
+const TAKE_HEAD_RATE: f64 = 10.0;
 const AIM_RATE: f64 = 25.0;
 const LEAN_RATE: f64 = 10.0;
 /// In m/s, likewise: a walk, and the speed from which it leans in full.
@@ -41,7 +44,7 @@ pub(super) struct Sway {
     pub stride: Spring<f64>,
     chest: Spring<f64>,
     head: Spring<f64>,
-    /// Radians that the stride has turned by in this tick, over its ground.
+    /// Radians that the stride has turned by in this tick over its ground, beyond what its take has.
     #[serde(skip)]
     pub turned: f64,
     /// From 0 to 1: how far the upper body keeps to the game's facing.
@@ -69,10 +72,11 @@ impl Sway {
         self.turned = 0.0;
         let is_turning = posture.turned != 0.0 || twisted != 0.0 || posture.aim.twist != 0.0;
         if is_turning
+            || context.captured.share > 0.0
             || !(self.stride.is_zero() && self.chest.is_zero() && self.head.is_zero())
             || self.trunk.hips != 0.0
         {
-            self.turn(context, root.velocity.length());
+            self.turn(context, root.velocity.length(), survey);
         }
         if self.felt_velocity.distance_squared(root.velocity) < STEADY * STEADY {
             self.felt_velocity = root.velocity;
@@ -83,19 +87,30 @@ impl Sway {
         self.lean(context, support, root, survey);
     }
 
-    fn turn(&mut self, context: &DrawContext, speed: f64) {
+    fn turn(&mut self, context: &DrawContext, speed: f64, survey: Survey) {
         let DrawContext { def, posture, twisted, dt, .. } = *context;
         let haste = smoothstep(0.0, WALK * def.pace, speed).max(self.aim.value);
         let rate = |[standing, walking]: [f64; 2]| standing + (walking - standing) * haste;
-        let lag = |spring: &mut Spring<f64>, turned: f64, rate: f64| {
+        // One that aims cannot wait for its take, and beside a wall its limbs must be where its box is.
+        let mut captured = context.captured;
+        captured.share *= if survey.has_wall { 0.0 } else { 1.0 - self.aim.value };
+        let lag = |spring: &mut Spring<f64>, turned: f64, own_rate: f64, take_rate: f64| {
+            let rate =
+                captured.mix(own_rate, take_rate) / (def.pace * def.looks.turn_lag).max(1e-6);
             spring.value -= turned;
-            spring.follow(0.0, rate / (def.pace * def.looks.turn_lag).max(1e-6), dt);
+            // It keeps up with a take that turns, as far as that is its own way.
+            let lack = -spring.value;
+            spring.follow(
+                (2.0 * captured.turning / rate).clamp(lack.min(0.0), lack.max(0.0)),
+                rate,
+                dt,
+            );
         };
         let before = self.stride.value;
-        lag(&mut self.stride, posture.turned + twisted, rate(STRIDE_RATES));
-        lag(&mut self.chest, posture.turned, rate(CHEST_RATES));
-        lag(&mut self.head, posture.turned, HEAD_RATE);
-        self.turned = posture.turned + twisted + self.stride.value - before;
+        lag(&mut self.stride, posture.turned + twisted, rate(STRIDE_RATES), rate(TAKE_RATES));
+        lag(&mut self.chest, posture.turned, rate(CHEST_RATES), rate(TAKE_RATES));
+        lag(&mut self.head, posture.turned, HEAD_RATE, TAKE_HEAD_RATE);
+        self.turned = posture.turned + twisted + self.stride.value - before - captured.turning * dt;
 
         // The hips go with the stride as far as the waist lets them.
         let (free, twist) = (1.0 - self.aim.value, f64::from(posture.aim.twist));
@@ -115,7 +130,12 @@ impl Sway {
         let (mut lean, mut uphill) = (DVec2::ZERO, DVec2::ZERO);
         let is_upright = support == Support::Feet && body.stance() == Stance::Stand;
         if is_upright && animator.action.is_none() && def.rig.is_humanoid() {
+            // A performer has leant for its own.
             let acceleration = (velocity - self.felt_velocity) / FELT;
+            let captured =
+                context.facing.and(self.stride.value).turn(context.captured.acceleration);
+            let share = captured.dot(acceleration) / acceleration.length_squared().max(1e-9);
+            let acceleration = acceleration * (1.0 - share.clamp(0.0, 1.0));
             let gravity = body.motor.gravity().max(1.0);
             let balance = acceleration / (acceleration.length_squared() + gravity * gravity).sqrt();
             let speed = velocity.length().max(self.felt_velocity.length()) / def.pace;

@@ -1,7 +1,7 @@
 //! All that a game can tell a character, as data. To add an input, add a variant here, with its
 //! arm in `check` and in `run`. Scenario files, `TickInput` and the Bevy plugin then have it.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::animation::{ClipId, LayerId, PlayId, Transition};
@@ -9,6 +9,7 @@ use crate::base::check;
 use crate::base::math::wrap_angle;
 use crate::body::{BodyEvent, BodySettings, Name, Stance};
 use crate::character::gear::find_window;
+use crate::character::input::wishes::MAX_CORNERS;
 use crate::character::{Action, Blade, Character, CharacterDef, Event, HandTarget, Load, Move};
 use crate::{ErrorKind, Result};
 
@@ -102,6 +103,9 @@ pub enum Command {
     WarpTarget(DVec3),
     /// Sends [`Event::Arrived`] or, with `false`, [`Event::NoRoute`]. A follower gives this.
     EndRoute(bool),
+    /// Tells [motion matching](crate::character::Takes) the next three corners of its way, or fewer if
+    /// it stops at the last. It holds for one tick, and moves nothing. A follower gives this.
+    Corners(Vec<DVec3>),
 }
 
 impl Command {
@@ -112,6 +116,9 @@ impl Command {
         match self {
             Self::Crouch(_) | Self::Hang(_) | Self::Stance(_) | Self::Fly(_) => {}
             Self::EndRoute(_) => {}
+            Self::Corners(corners) => {
+                corners.iter().try_for_each(|&at| check::point("corners", at).map(drop))?;
+            }
             Self::DropThrough | Self::Dash | Self::Jump(_) | Self::GetUp | Self::EndMode => {}
             Self::KnockDown(clip) => _ = clip.map(|clip| def.rig().clip(clip)).transpose()?,
             Self::Enable(name) | Self::Disable(name) if is_prone(name, def) => {}
@@ -271,6 +278,9 @@ impl Command {
             }
             Self::Action(ref action) => return character.play_if_it_fits(**action),
             Self::WarpTarget(target) => animator.set_warp_target(target),
+            Self::Corners(ref corners) => {
+                input.corners = corners.iter().take(MAX_CORNERS).map(|at| at.xz()).collect();
+            }
             Self::EndRoute(true) => events.push(Event::Arrived),
             Self::EndRoute(false) => events.push(Event::NoRoute),
         }

@@ -1,10 +1,13 @@
 //! The input that is in force.
 
+use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 
 use crate::base::check::MAX_SECONDS;
 use crate::base::math::yaw_of;
 use crate::body::{Body, Stance};
+
+pub(crate) const MAX_CORNERS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Wishes {
@@ -25,6 +28,8 @@ pub(crate) struct Wishes {
     pub jump: bool,
     pub release_jump: bool,
     pub drop: bool,
+    /// The X and Z of the next corners of its way, for this tick. It stops at the last.
+    pub corners: ArrayVec<DVec2, MAX_CORNERS>,
 }
 
 impl Default for Wishes {
@@ -43,6 +48,7 @@ impl Default for Wishes {
             jump: false,
             release_jump: false,
             drop: false,
+            corners: ArrayVec::new(),
         }
     }
 }
@@ -106,5 +112,6 @@ impl Wishes {
         self.jump = false;
         self.release_jump = false;
         self.drop = false;
+        self.corners.clear();
     }
 }

@@ -220,7 +220,17 @@ impl Follower {
             None => Some(Turn::Go(self.wait(senses))),
         };
         match turn {
-            Some(Turn::Go(controls)) => return self.input_for(controls, character),
+            Some(Turn::Go(controls)) => {
+                let mut input = self.input_for(controls, character);
+                if let Some(trip) = &self.trip
+                    && character.def.0.capture.is_some()
+                {
+                    input
+                        .commands
+                        .push(Command::Corners(trip.corners(self.within, senses.position)));
+                }
+                return input;
+            }
             Some(Turn::Arrived) => self.status = Status::Arrived,
             Some(Turn::Lost(avoided)) => {
                 self.avoided.extend(avoided);

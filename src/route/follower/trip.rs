@@ -8,6 +8,7 @@ use super::crowd::{Course, Manners};
 use super::lifts;
 use crate::body::{Name, Stance};
 use crate::character::Command;
+use crate::character::input::wishes::MAX_CORNERS;
 use crate::collision::Geometry;
 use crate::route::agent::{Agent, SWIM};
 use crate::route::stunt::{Controls, Outcome, Progress, Stunt, approach, is_at_rest};
@@ -116,6 +117,16 @@ impl Trip {
 
     fn ahead(&self) -> &[Waypoint] {
         self.route.waypoints.get(self.next..).unwrap_or_default()
+    }
+
+    /// Its next waypoints, for one who is at a point and stops `within` so many metres of the last.
+    pub fn corners(&self, within: f64, at: DVec3) -> Vec<DVec3> {
+        let mut corners =
+            Vec::from_iter(self.ahead().iter().take(MAX_CORNERS).map(|it| it.position));
+        if let [goal] = &mut corners[..] {
+            *goal = goal.move_towards(at, within);
+        }
+        corners
     }
 
     pub fn steer(&mut self, navigator: &Navigator, senses: &Senses, within: f64) -> Turn {

@@ -36,8 +36,8 @@ pub(super) struct InputReader {
 impl InputReader {
     pub fn new() -> Self {
         let mut commands = variant_names::<Command>().to_vec();
-        // A file writes the first as `play` and its details, and only a follower gives the second.
-        commands.retain(|name| !["action", "end_route"].contains(name));
+        // A file writes the first as `play` and its details, and only a follower gives the others.
+        commands.retain(|name| !["action", "end_route", "corners"].contains(name));
         Self { keys: [&commands, DETAILS].concat(), commands }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::same_fields;
 use crate::Result;
 use crate::animation::blending::blend::Blend;
 use crate::animation::blending::mixer::{Baked, Inertia, Mixer};
@@ -9,11 +10,14 @@ use crate::animation::blending::stack::Upper;
 use crate::animation::playback::controller::{ControllerState, LayerQueue};
 use crate::animation::playback::instance::{MAX_PLAYBACKS, Playback};
 use crate::animation::playback::play::check_speed;
+use crate::animation::playback::seam::{MAX_SEAMS, Seam};
 use crate::animation::{
     AnimationController, AnimationEvent, BlendSpace, ClipId, Rig, Source, Stack, Window,
 };
 use crate::base::check::{self, ensure};
 use crate::snapshot::v3;
+
+same_fields!(Seam, v3::Seam: sides, speed, age, seconds);
 
 impl AnimationController {
     pub(in crate::snapshot) fn save(&self) -> v3::Controller {
@@ -112,6 +116,7 @@ impl Playback {
             frozen: self.frozen,
             is_fresh: self.is_fresh,
             has_rested: self.has_rested,
+            seams: self.seams.iter().map(|&seam| seam.into()).collect(),
         }
     }
 
@@ -128,6 +133,12 @@ impl Playback {
         };
         ensure((0.0..=duration).contains(&saved.time), "time")?;
         let fade_seconds = check::seconds("fade_seconds", saved.fade_seconds)?;
+        let is_take = |clip: ClipId| rig.clip(clip).is_ok_and(|clip| clip.take().is_some());
+        let is_sound = |seam: &v3::Seam| {
+            seam.sides.iter().all(|side| is_take(side.0)) && (0.0..seam.seconds).contains(&seam.age)
+        };
+        ensure(saved.seams.len() <= MAX_SEAMS && saved.seams.iter().all(is_sound), "seams")?;
+        let is_take = matches!(source, Source::Clip(clip) if is_take(clip));
         Ok(Self {
             id: saved.id,
             source,
@@ -144,6 +155,8 @@ impl Playback {
             frozen: saved.frozen,
             is_fresh: saved.is_fresh,
             has_rested: saved.has_rested,
+            is_take,
+            seams: saved.seams.iter().map(|&seam| seam.into()).collect(),
         })
     }
 }

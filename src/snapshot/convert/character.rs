@@ -16,6 +16,7 @@ use crate::character::animator::warp::{Warping, check_limits};
 use crate::character::def::Definition;
 use crate::character::drawn::adjustments::PreviousTick;
 use crate::character::input::wishes::Wishes;
+use crate::character::matching::Matcher;
 use crate::character::overlaps::Crush;
 use crate::character::posture::Posture;
 use crate::character::{
@@ -24,6 +25,7 @@ use crate::character::{
 use crate::snapshot::{check_numbers, read_character, v3, write_character};
 
 same_fields!(ActiveState, v3::ActiveState: state, seconds, play, has_finished);
+same_fields!(Matcher, v3::Matcher: wait, wish, turning);
 same_fields!(Crush, v3::Crush: mover, relief, passing);
 same_fields!(
     RunningAction, v3::Action:
@@ -169,6 +171,7 @@ fn save_input(input: &Wishes) -> v3::Input {
         jump: input.jump,
         release_jump: input.release_jump,
         drop: input.drop,
+        corners: input.corners.clone(),
     }
 }
 
@@ -187,6 +190,7 @@ fn load_input(saved: &v3::Input) -> Result<Wishes> {
     input.time_scale = check::scale("time_scale", saved.time_scale)?;
     input.hit_stop = check::seconds("hit_stop", saved.hit_stop)?;
     input.drop = saved.drop;
+    input.corners.clone_from(&saved.corners);
     input.jump = saved.jump;
     input.release_jump = saved.release_jump;
     Ok(input)
@@ -226,6 +230,7 @@ impl Animator {
             gait_cycle: self.gait_cycle,
             headroom: self.headroom,
             is_down: self.is_down,
+            matcher: self.matcher.into(),
         }
     }
 
@@ -248,6 +253,7 @@ impl Animator {
             gait_cycle: saved.gait_cycle,
             headroom: saved.headroom,
             is_down: saved.is_down,
+            matcher: saved.matcher.into(),
         })
     }
 }

@@ -56,6 +56,16 @@ pub(crate) struct Playback {
     pub frozen: bool,
     pub is_fresh: bool,
     pub has_rested: bool,
+    #[serde(default)]
+    pub seams: Vec<Seam>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Seam {
+    pub sides: [(ClipId, f32); 2],
+    pub speed: f32,
+    pub age: f32,
+    pub seconds: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -108,6 +118,15 @@ pub(crate) struct Animator {
     pub headroom: Option<f64>,
     #[serde(default)]
     pub is_down: bool,
+    #[serde(default)]
+    pub matcher: Matcher,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Matcher {
+    pub wait: f32,
+    pub wish: Vec2,
+    pub turning: f32,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -75,6 +75,8 @@ pub(crate) struct Input {
     pub jump: bool,
     pub release_jump: bool,
     pub drop: bool,
+    #[serde(default)]
+    pub corners: ArrayVec<DVec2, 3>,
 }
 
 #[derive(Serialize, Deserialize)]

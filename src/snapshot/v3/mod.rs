@@ -15,7 +15,7 @@ pub(crate) use super::v1::world::{Mesh, Meshes, Slots};
 pub(crate) use crate::character::def::kind::{Kind, Setting, Space};
 pub(crate) use animation::{
     Action, ActiveState, Animator, Baked, Blend, Controller, Inertia, LayerQueue, Locomotion,
-    Machine, Mixer, Part, Playback, Source, Stack, Warp,
+    Machine, Matcher, Mixer, Part, Playback, Seam, Source, Stack, Warp,
 };
 pub(crate) use body::{AddedMoves, Body, BodyState, Jump, Lead, Limbs, ModePose, Motor, MoveState};
 pub(crate) use character::{Character, Crush, Input, LoneCharacter, PreviousTick, World};

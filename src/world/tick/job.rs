@@ -90,7 +90,9 @@ impl Job<'_> {
         let stance = character.input.stance();
         let ducks = character.input.wishes_to_duck(&character.body)
             && room_for(stance, self.me.id, character, context.level, context.movers, crowd);
-        let update = character.begin_animation(ducks.then_some(stance), self.dt);
+        let scenery = |character: &_| scenery(context.level, context.movers, character);
+        let update =
+            character.begin_animation(ducks.then_some(stance), scenery, &mut scratch.pose, self.dt);
         self.advance_animation(update);
 
         // One that collides with nobody need not wait, and is then fetched from memory only once.

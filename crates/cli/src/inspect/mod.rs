@@ -1,5 +1,6 @@
 //! `surefoot inspect`.
 
+mod capture;
 mod level;
 mod model;
 mod moves;

@@ -11,6 +11,7 @@ use surefoot::character::Role;
 use surefoot::{CharacterDef, Rig, World};
 use surefoot_film::shared::text::printable;
 
+use super::capture::CaptureFacts;
 use super::moves::MoveFacts;
 use crate::names::bone_keys;
 
@@ -29,6 +30,8 @@ pub struct ModelFacts {
     /// In m/s.
     gait_speeds: BTreeMap<Role, f64>,
     strafes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    motion_matching: Option<CaptureFacts>,
     pub(super) humanoid: bool,
     pub(super) bones: BTreeMap<HumanBone, String>,
     /// As lines of a character file.
@@ -144,8 +147,9 @@ impl ModelFacts {
             Some(key) => key.0.clone(),
             None => rig.skeleton().joints()[joint.index()].name().to_owned(),
         };
+        let clips = rig.clip_ids().filter(|&clip| !def.is_some_and(|def| def.is_take(clip)));
         let (built_in, own): (Vec<_>, Vec<_>) =
-            rig.clip_ids().partition(|&clip| def.is_some_and(|def| def.is_built_in(clip)));
+            clips.partition(|&clip| def.is_some_and(|def| def.is_built_in(clip)));
         Self {
             joints: joints.collect(),
             clips: own.into_iter().map(clip).collect(),
@@ -159,6 +163,7 @@ impl ModelFacts {
                 .filter_map(|role| Some((role, def?.travel_speed(role)?)))
                 .collect(),
             strafes: def.iter().flat_map(|def| def.strafes()).map(|&it| rig.clip_key(it)).collect(),
+            motion_matching: def.and_then(CaptureFacts::of),
             humanoid: rig.is_humanoid(),
             bones: HumanBone::all()
                 .filter_map(|bone| Some((bone, key_of(rig.bone(bone)?))))
@@ -197,6 +202,7 @@ impl ModelFacts {
         if !self.strafes.is_empty() {
             writeln!(out, "  {:<12} {}", "strafes", printable(&self.strafes.join(", ")))?;
         }
+        self.motion_matching.iter().try_for_each(|capture| capture.print(out))?;
         let kind = if self.humanoid { "A humanoid" } else { "A rig" };
         writeln!(out, "\n{kind} of {} triangles.", self.triangles)?;
         if let Some(sizes) = &self.sizes {

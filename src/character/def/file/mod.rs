@@ -3,13 +3,14 @@
 pub(crate) mod parts;
 pub(crate) mod settings;
 mod sources;
+mod takes;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::settings::CharacterSettings;
 use crate::animation::Rig;
-use crate::character::{CharacterDef, Move};
+use crate::character::{CharacterDef, Move, Takes};
 use crate::toml_file::TomlFile;
 use crate::{LoadOptions, Result};
 
@@ -18,6 +19,7 @@ use crate::{LoadOptions, Result};
 pub(crate) struct Model {
     rig: Arc<Rig>,
     settings: CharacterSettings,
+    takes: Vec<Takes>,
     path: Option<PathBuf>,
     /// What they make with no overrides, if that is known.
     def: Option<CharacterDef>,
@@ -26,7 +28,7 @@ pub(crate) struct Model {
 impl Model {
     pub fn mannequin() -> Self {
         let (settings, def) = (CharacterSettings::default(), Some(CharacterDef::mannequin()));
-        Self { rig: crate::mannequin(), settings, path: None, def }
+        Self { rig: crate::mannequin(), settings, takes: Vec::new(), path: None, def }
     }
 
     /// Reads a character file if the name ends in `.toml`, or else a model.
@@ -34,21 +36,33 @@ impl Model {
         if !crate::import::has_extension(path, "toml") {
             let (rig, settings) =
                 (Rig::load_with(path, options)?.into(), CharacterSettings::default());
-            return Ok(Self { rig, settings, path: Some(path.to_owned()), def: None });
+            return Ok(Self {
+                rig,
+                settings,
+                takes: Vec::new(),
+                path: Some(path.to_owned()),
+                def: None,
+            });
         }
         let file = TomlFile::read(path, options)?;
         let table = file.root()?;
-        table.allow(&[&["version"], sources::KEYS, CharacterSettings::KEYS].concat())?;
+        table
+            .allow(&[&["version", takes::KEY], sources::KEYS, CharacterSettings::KEYS].concat())?;
         let mut settings = table.pick(CharacterSettings::KEYS)?;
         let rig = Arc::new(sources::read(&table, &mut settings)?);
         // Tried now, while a mistake can still be pointed at its own line.
-        let def = table.read(|| CharacterDef::with_settings(rig.clone(), &settings))?;
-        Ok(Self { rig, settings, path: Some(path.to_owned()), def: Some(def) })
+        let mut def = table.read(|| CharacterDef::with_settings(rig.clone(), &settings))?;
+        let takes = takes::read(&table)?;
+        if !takes.is_empty() {
+            def = table
+                .read(|| def.with_motion_matching(&takes).map_err(|it| it.for_key(takes::KEY)))?;
+        }
+        Ok(Self { rig, settings, takes, path: Some(path.to_owned()), def: Some(def) })
     }
 
     /// Whether a character file may have this key.
     pub fn knows(key: &str) -> bool {
-        sources::KEYS.contains(&key) || CharacterSettings::KEYS.contains(&key)
+        key == takes::KEY || sources::KEYS.contains(&key) || CharacterSettings::KEYS.contains(&key)
     }
 
     /// The `implied` moves count as listed, so that its notes tell of clips that it lacks for them.
@@ -62,10 +76,19 @@ impl Model {
         {
             return Ok(def.clone());
         }
-        CharacterDef::with_settings(self.rig.clone(), &settings).map_err(|error| match &self.path {
+        self.build(&settings).map_err(|error| match &self.path {
             Some(path) => error.about(path),
             None => error,
         })
+    }
+
+    fn build(&self, settings: &CharacterSettings) -> Result<CharacterDef> {
+        let def = CharacterDef::with_settings(self.rig.clone(), settings)?;
+        match self.def.as_ref().and_then(|plain| plain.0.capture.clone()) {
+            Some(capture) if capture.suits(&def.0) => def.with_capture(capture),
+            Some(_) => def.with_motion_matching(&self.takes),
+            None => Ok(def),
+        }
     }
 }
 

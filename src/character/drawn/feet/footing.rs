@@ -100,9 +100,11 @@ impl<'a> Footing<'a> {
         let stride = context.facing.and(sway.stride.value);
         let twist = Yaw::NONE.and(context.posture.aim.twist.into());
         let gaits = Gaits::playing(context);
-        let stepped = stride.turn(twist.turn(gaits.velocity)) * context.animator.stride_stretch();
-        let (drift, to_turn) =
-            (root.velocity - stepped, context.posture.left_to_turn - sway.stride.value);
+        let stepped =
+            stride.turn(twist.turn(gaits.velocity)) * context.animator.stride_stretch(context.def);
+        let drift = root.velocity - stepped;
+        // A take steps round its own turns.
+        let to_turn = context.captured.mix(context.posture.left_to_turn - sway.stride.value, 0.0);
         let speed = root.velocity.length_squared().max(gaits.velocity.length_squared()).sqrt();
         let is_adrift = drift.length_squared() > (SHARP_DRIFT * speed) * (SHARP_DRIFT * speed);
         let is_upset = to_turn.abs() > SHARP_TURN || is_adrift;

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use crate::animation::playback::instance::Part;
 use crate::animation::{MAX_FEET, Phase};
 use crate::character::drawn::context::DrawContext;
 
@@ -9,6 +10,8 @@ use crate::character::drawn::context::DrawContext;
 const STEPPING: f64 = 0.15;
 /// Seconds: however slowly a gait plays, no foot is in the air for longer.
 const LONGEST_SWING: f64 = 1.0;
+/// In m/s, for a 1.8 m person: a take that is slower steps along no one line.
+const BRISK: f64 = 0.5;
 /// Seconds: a plant that ends this soon may be cut short.
 const LEAVING: f64 = 0.2;
 
@@ -45,31 +48,55 @@ impl Gaits {
         let (def, mut gaits) = (context.def, Self::default());
         let feet = &def.rig.anatomy().feet;
         context.animator.controller.stack().base().for_each_loop(&def.rig, |part| {
+            if let Some(take) = def.rig[part.clip].take() {
+                let motion = take.motion_at(part.time);
+                if motion.is_stepping && part.rate > 0.0 {
+                    let velocity = motion.velocity.as_dvec2();
+                    let way = (velocity / (BRISK * def.pace)).clamp_length_max(1.0);
+                    gaits.add(part, velocity, way, (0..2).map(|side| take.phase(side, part.time)));
+                }
+                return;
+            }
             let Some(gait) = def.rig.gait(part.clip) else { return };
             if !def.clips[part.clip.index()].takes_steps || part.rate == 0.0 {
                 return;
             }
-            let (share, duration) = (f64::from(part.weight), def.rig[part.clip].duration());
-            let way = gait.velocity().normalize_or_zero();
-            gaits.share += share;
-            gaits.velocity += gait.velocity() * (share * part.rate);
-            gaits.axis += way * share.copysign(way.dot(gaits.axis));
-            for (index, foot) in feet.iter().enumerate() {
-                match gait.phase(foot.ankle, part.time, duration, part.rate < 0.0) {
-                    Phase::Swing { seconds, ankle } => {
-                        let swings = &mut gaits.feet[index];
-                        swings.share += share;
-                        swings.seconds += share * (seconds / part.rate.abs()).min(LONGEST_SWING);
-                        swings.ankle += ankle.as_dvec2() * share;
-                    }
-                    Phase::Plant { seconds } if seconds < LEAVING * part.rate.abs() => {
-                        gaits.leaving[index] += share
-                    }
-                    Phase::Plant { .. } => {}
-                }
-            }
+            let duration = def.rig[part.clip].duration();
+            let phases = feet
+                .iter()
+                .map(|foot| gait.phase(foot.ankle, part.time, duration, part.rate < 0.0));
+            gaits.add(part, gait.velocity(), gait.velocity().normalize_or_zero(), phases);
         });
         gaits
+    }
+
+    /// A clip that goes at a `velocity`, and steps along a `way`.
+    #[inline]
+    fn add(
+        &mut self,
+        part: Part,
+        velocity: DVec2,
+        way: DVec2,
+        phases: impl Iterator<Item = Phase>,
+    ) {
+        let share = f64::from(part.weight);
+        self.share += share;
+        self.velocity += velocity * (share * part.rate);
+        self.axis += way * share.copysign(way.dot(self.axis));
+        for (index, phase) in phases.enumerate() {
+            match phase {
+                Phase::Swing { seconds, ankle } => {
+                    let swings = &mut self.feet[index];
+                    swings.share += share;
+                    swings.seconds += share * (seconds / part.rate.abs()).min(LONGEST_SWING);
+                    swings.ankle += ankle.as_dvec2() * share;
+                }
+                Phase::Plant { seconds } if seconds < LEAVING * part.rate.abs() => {
+                    self.leaving[index] += share
+                }
+                Phase::Plant { .. } => {}
+            }
+        }
     }
 
     pub fn are_stepping(&self) -> bool {

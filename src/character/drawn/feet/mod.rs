@@ -42,6 +42,15 @@ pub(super) struct Feet {
     pelvis: Pelvis,
 }
 
+/// In the world's axes.
+#[derive(Clone, Copy)]
+pub(crate) struct DrawnFoot {
+    /// From where its clips have it.
+    pub offset: DVec2,
+    pub velocity: DVec2,
+    pub is_down: bool,
+}
+
 impl Feet {
     pub fn showing(fits: [FootFit; MAX_FEET]) -> Self {
         Self { fits, ..Self::default() }
@@ -59,6 +68,16 @@ impl Feet {
         self.feet[..feet].round_to_grid();
         self.stretch.round_to_grid();
         self.pelvis.round_to_grid();
+    }
+
+    /// Its left and its right, while it is on them.
+    pub fn pair(&self) -> Option<[DrawnFoot; 2]> {
+        let drawn = |foot: &FootState| DrawnFoot {
+            offset: foot.offset.value,
+            velocity: foot.velocity,
+            is_down: foot.swing.is_none(),
+        };
+        self.feet[0].sole.map(|_| [drawn(&self.feet[0]), drawn(&self.feet[1])])
     }
 
     pub fn are_stepping(&self) -> bool {
@@ -84,7 +103,7 @@ impl Feet {
     /// its support in the last tick.
     pub fn plant(&mut self, footing: &Footing, before: Option<Support>) -> (Rest, [Leg; MAX_FEET]) {
         let DrawContext { def, animator, moved, dt, .. } = *footing.context;
-        self.stretch.follow(animator.stride_stretch() - 1.0, STRETCH_RATE / def.pace, dt);
+        self.stretch.follow(animator.stride_stretch(def) - 1.0, STRETCH_RATE / def.pace, dt);
         if matches!(before, Some(Support::Air | Support::Tuck)) {
             self.pelvis.land(footing);
         }
