@@ -52,22 +52,23 @@ fn place(matrices: &[Mat4], joint: JointId) -> Vec3 {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Export {
-    order: usize,
+pub struct Export {
+    pub order: usize,
     /// In a metre.
-    units: f32,
-    is_z_up: bool,
+    pub units: f32,
+    pub is_z_up: bool,
     /// Each joint has axes of its own, so that the offsets alone are no pose.
-    is_heap: bool,
+    pub is_heap: bool,
     /// Radians by which the actor is turned.
-    yaw: f32,
+    pub yaw: f32,
 }
 
-const PLAIN: Export = Export { order: 0, units: 100.0, is_z_up: false, is_heap: false, yaw: 0.0 };
+pub const PLAIN: Export =
+    Export { order: 0, units: 100.0, is_z_up: false, is_heap: false, yaw: 0.0 };
 
 impl Export {
     /// Its root is the hips.
-    fn write(self, rig: &Rig, clip: ClipId, seconds: f64) -> String {
+    pub fn write(self, rig: &Rig, clip: ClipId, seconds: f64) -> String {
         let (skeleton, mut rest) = (rig.skeleton(), Vec::new());
         skeleton.local_to_model(skeleton.rest_pose(), &mut rest);
         let up = Quat::from_rotation_x(if self.is_z_up { 90f32.to_radians() } else { 0.0 });

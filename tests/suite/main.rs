@@ -33,6 +33,7 @@ mod limits;
 mod looks;
 mod manual;
 mod markers;
+mod matching;
 mod measures;
 mod movement;
 mod movers;

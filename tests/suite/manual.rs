@@ -43,6 +43,7 @@ fn stand_in(path: &Path) -> Vec<u8> {
             let mut nodes = json["nodes"].as_array_mut().unwrap().iter_mut();
             nodes.find(|node| node["name"] == "Root").unwrap()["scale"] = vec![100; 3].into();
         }),
+        "Walk1.bvh" => crate::matching::walking_bvh(crate::bvh::PLAIN).into(),
         "house.vox" => crate::vox::file(&[]),
         _ => MANNEQUIN_GLB.into(),
     }

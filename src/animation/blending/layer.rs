@@ -116,8 +116,8 @@ impl Layer {
         // Grafted pieces are mixed as children of what they are grafted onto.
         let is_additive = matches!(self.mode, Mode::Additive { .. });
         let grafts = if is_additive { &[][..] } else { &skeleton.grafts };
-        for graft in grafts.iter().rev() {
-            graft.shift(&graft.link(skeleton, pose), pose);
+        if !is_additive {
+            skeleton.attach_grafts(pose);
         }
         for (joint, &share) in
             skeleton.joints().iter().zip(&self.weights).filter(|entry| *entry.1 > 0.0)
@@ -160,8 +160,8 @@ impl Layer {
             }
             pose.set(joint.id(), under.toward(&over, share * weight));
         }
-        for graft in grafts {
-            graft.shift(&graft.link(skeleton, pose).inverse(), pose);
+        if !is_additive {
+            skeleton.detach_grafts(pose);
         }
     }
 }

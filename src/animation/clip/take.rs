@@ -4,16 +4,19 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use glam::{DVec2, Vec2};
+use glam::{DMat4, DVec2, DVec3, Mat4, Quat, Vec2};
 
 use super::gait::{Phase, Plant};
 use crate::animation::pose::kernels::{Group, LANES};
-use crate::animation::{Channel, JointId, LocalPose, Rig};
+use crate::animation::{Channel, JointId, Limb, LocalPose, Rig, Skeleton};
+use crate::base::math::rotation_by;
 
 /// Frames a second.
 pub(crate) const TAKE_RATE: f64 = 30.0;
 /// A rotation's parts are stored in so many steps to one.
 const STEPS: f32 = 32767.0;
+/// Radians: the least that a knee is bent by, and where it is first held back from that.
+const STRAIGHTEST: [f64; 2] = [0.04, 0.16];
 
 /// What the performer does in one frame, in model space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,6 +46,7 @@ impl TakeMotion {
 }
 
 /// The rows of a pose that a rig's takes store. They all have the same, so that they can be summed.
+/// Grafts are stored attached, or a sum would leave a foot off its shin.
 #[derive(Debug)]
 pub(crate) struct TakeLayout {
     rows: Vec<StoredRow>,
@@ -50,6 +54,45 @@ pub(crate) struct TakeLayout {
     turning: Vec<usize>,
     /// What the other rows are, and which of a rotation's two quaternions is stored.
     under: LocalPose,
+    knees: Vec<Knee>,
+    skeleton: Skeleton,
+}
+
+/// A sum of poses can bend a knee backward, and a leg's IK would then bend it further that way.
+#[derive(Debug)]
+struct Knee {
+    joint: JointId,
+    /// In its parent's frame: the axis that it bends about, and the way that the shin goes as it begins to.
+    hinge: DVec3,
+    back: DVec3,
+    /// In its own frame.
+    shin: DVec3,
+}
+
+impl Knee {
+    fn of(skeleton: &Skeleton, rest: &[Mat4], leg: Limb) -> Self {
+        let ([hip, knee, ankle], joint) =
+            (leg.joints().map(|it| rest[it.index()].as_dmat4()), leg.joints()[1]);
+        let parent = skeleton.joints()[joint.index()].parent();
+        let parent = parent.map_or(skeleton.frame(), |parent| rest[parent.index()]).as_dmat4();
+        let seen_by =
+            |frame: DMat4, way: DVec3| frame.inverse().transform_vector3(way).normalize_or_zero();
+        let (thigh, shin) =
+            ((knee.w_axis - hip.w_axis).truncate(), (ankle.w_axis - knee.w_axis).truncate());
+        let back = seen_by(parent, DVec3::X.cross(thigh));
+        Self { joint, hinge: seen_by(parent, thigh).cross(back), back, shin: seen_by(knee, shin) }
+    }
+
+    fn keep_bent(&self, pose: &mut LocalPose) {
+        let rotation = Quat::from_array(pose.channel(self.joint, Channel::Rotation)).as_dquat();
+        let shin = rotation * self.shin;
+        let (lack, [least, free]) = (STRAIGHTEST[1] - shin.dot(self.back), STRAIGHTEST);
+        // A shin that is folded right up is as little to the back as one that is straight.
+        if lack > 0.0 && shin.dot(self.back.cross(self.hinge)) > 0.0 {
+            let turn = lack * lack / (lack + free - least);
+            pose.turn(self.joint, rotation_by(self.hinge * turn));
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -63,7 +106,7 @@ struct StoredRow {
 
 impl TakeLayout {
     /// For poses that differ from `under` in the joints that `turn`, and in those that `shift`.
-    pub fn new(rig: &Rig, under: LocalPose, turn: &[JointId], shift: &[JointId]) -> Self {
+    pub fn new(rig: &Rig, mut under: LocalPose, turn: &[JointId], shift: &[JointId]) -> Self {
         let groups_of = |joints: &[JointId]| {
             let mut groups = Vec::from_iter(joints.iter().map(|joint| joint.index() / LANES));
             groups.sort_unstable();
@@ -76,10 +119,14 @@ impl TakeLayout {
             rows.extend(Channel::Rotation.rows().map(|row| StoredRow { group, row, origin, step }));
         }
         let (skeleton, rest) = (rig.skeleton(), rig.skeleton().rest_matrices());
+        skeleton.attach_grafts(&mut under);
         for group in groups_of(shift) {
             // A joint stays within twice the body's height of its rest, in its parent's units.
             let step = std::array::from_fn(|lane| {
-                let parent = skeleton.joints().get(group * LANES + lane).and_then(|it| it.parent());
+                let parent = skeleton
+                    .joints()
+                    .get(group * LANES + lane)
+                    .and_then(|it| skeleton.carriers(it.id()).nth(1));
                 let frame = parent.map_or(skeleton.frame(), |parent| rest[parent.index()]);
                 let step = 2.0 * rig.anatomy().height / frame.x_axis.truncate().length() / STEPS;
                 if step.is_normal() { step } else { 1.0 }
@@ -88,11 +135,13 @@ impl TakeLayout {
                 rows.push(StoredRow { group, row, origin: under.groups[group][row].0, step });
             }
         }
-        Self { rows, turning, under }
+        let knees = rig.legs().map(|leg| Knee::of(skeleton, &rest, leg)).collect();
+        Self { rows, turning, under, knees, skeleton: skeleton.clone() }
     }
 
-    /// Adds a pose to `keys`.
-    pub fn store(&self, pose: &LocalPose, keys: &mut Vec<[i16; LANES]>) {
+    /// Adds a pose to `keys`, and leaves its grafts attached.
+    pub fn store(&self, pose: &mut LocalPose, keys: &mut Vec<[i16; LANES]>) {
+        self.skeleton.attach_grafts(pose);
         for stored in &self.rows {
             let (own, under) = (&pose.groups[stored.group], &self.under.groups[stored.group]);
             keys.push(std::array::from_fn(|lane| {
@@ -115,6 +164,10 @@ impl TakeLayout {
         pose.copy_from(&self.under);
         // For its wider vectors.
         dispatch!(Level::new(), _ => self.write_rows(terms, &mut pose.groups));
+        for knee in &self.knees {
+            knee.keep_bent(pose);
+        }
+        self.skeleton.detach_grafts(pose);
     }
 
     #[inline(always)]

@@ -225,7 +225,7 @@ impl FadeView {
             .last()
             .filter(|it| playback.fade_left == 0.0 || f64::from(it.age) < faded)
         {
-            let (passed, left) = (seam.age.into(), (seam.seconds - seam.age).into());
+            let (passed, left) = (seam.age.into(), (seam.seconds() - seam.age).into());
             return Some(Self { style: Style::Inertial, easing: Easing::Linear, passed, left });
         }
         if playback.fade_left > 0.0 {

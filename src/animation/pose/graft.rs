@@ -50,6 +50,20 @@ impl Pose {
 }
 
 impl Skeleton {
+    /// Puts each grafted joint of a pose in the frame of the joint that it moves with.
+    pub(crate) fn attach_grafts(&self, pose: &mut LocalPose) {
+        for graft in self.grafts.iter().rev() {
+            graft.shift(&graft.link(self, pose), pose);
+        }
+    }
+
+    /// Puts them back in those of their parents.
+    pub(crate) fn detach_grafts(&self, pose: &mut LocalPose) {
+        for graft in &self.grafts {
+            graft.shift(&graft.link(self, pose).inverse(), pose);
+        }
+    }
+
     /// A joint and all that move with it.
     pub(crate) fn branch(&self, root: JointId) -> impl Iterator<Item = JointId> {
         let mut carriers: Vec<_> = self.joints().iter().map(|joint| joint.parent()).collect();

@@ -19,9 +19,10 @@ pub(crate) struct Mimic<'a> {
 }
 
 impl<'a> Mimic<'a> {
-    /// `None` unless both are humanoids.
-    pub fn new(source: &'a Rig, target: &'a Rig, is_mirrored: bool) -> Option<Self> {
+    /// The source has its joints at `rest` when it stands flat. `None` unless both are humanoids.
+    pub fn new(source: &'a Rig, rest: &[Mat4], target: &'a Rig, is_mirrored: bool) -> Option<Self> {
         let mut from = RestingHumanoid::of(source)?;
+        from.rest = rest.to_vec();
         let home = (flat(footing(&from).xz()), yaw_of(from.front.xz()));
         if is_mirrored {
             // It is another performer, so its rest need not be the same on both sides.
@@ -69,7 +70,7 @@ impl<'a> Mimic<'a> {
         for &joint in &self.fingers {
             pose.local.set(joint, layout.under().get(joint).expect("it is of this rig"));
         }
-        layout.store(&pose.local, keys);
+        layout.store(&mut pose.local, keys);
     }
 }
 

@@ -33,6 +33,7 @@ impl Rig {
         clips: impl IntoIterator<Item = (ClipId, impl Into<String>)>,
     ) -> Result<Vec<ClipId>> {
         let clips: Vec<_> = clips.into_iter().collect();
+        self.drop_takes();
         Self::check_size(self.skeleton(), self.clips().len() + clips.len())?;
         let method = Method::choose(source, self)?;
         let mut made = Vec::new();

@@ -66,6 +66,13 @@ impl Rig {
             let cause = format!("clip {:?} was made for another skeleton", clip.name());
             return Err(Error::invalid(cause, "make the clips with this skeleton"));
         }
+        if let Some(clip) = clips.iter().find(|clip| clip.take().is_some()) {
+            let cause = format!("clip {:?} is a take of another character's", clip.name());
+            return Err(Error::invalid(
+                cause,
+                "leave out those for which `CharacterDef::is_take` holds",
+            ));
+        }
         Self::check_size(&skeleton, clips.len())?;
         let mut rig = Self {
             is_placed: skeleton.frame != Mat4::IDENTITY,
@@ -115,8 +122,8 @@ impl Rig {
 
     /// A rig that has been a definition's may have that one's takes.
     pub(crate) fn drop_takes(&mut self) {
-        if self.clips.last().is_some_and(|clip| clip.take().is_some()) {
-            self.resize_clips(|clips| clips.retain(|clip| clip.take().is_none()));
+        if let Some(first) = self.clips.iter().position(|clip| clip.take().is_some()) {
+            self.resize_clips(|clips| clips.truncate(first));
         }
     }
 

@@ -31,8 +31,9 @@ const MAX_TWIST: f64 = 1.75;
 const FORWARD_BIAS: f64 = 0.4;
 /// Seconds ahead of the body's velocity that the gait is chosen for, as it takes that long to blend.
 const FORESIGHT: f64 = 0.25;
-/// The share of its new speed that a gait slows to before it is reversed.
+/// A gait is reversed if it goes the other way by over this share of its new speed; in this share of a blend's time.
 const REVERSAL: f32 = 0.15;
+const REVERSAL_TIME: f64 = 0.8;
 /// The share of a change of speed that the stride takes, and its least and greatest length.
 const STRETCH_SHARE: f64 = 0.65;
 const STRETCHES: [f64; 2] = [0.75, 1.2];
@@ -170,9 +171,9 @@ impl Locomotion {
         }
     }
 
-    /// Its own gaits fit their steps to treads, which capture on a level floor does not.
-    pub fn is_on_stairs(&self) -> bool {
-        self.tread != 0.0
+    /// Whether it is on stairs, or goes up or down by over a `grade`.
+    pub fn is_climbing(&self, grade: f64) -> bool {
+        self.tread != 0.0 || self.grade.abs() > grade
     }
 
     pub fn is_low(&self, body: &Body) -> bool {
@@ -248,10 +249,12 @@ impl Locomotion {
             Some(stance) => Part::Stance(stance),
         };
         if self.playing.is_some_and(|playing| playing.0 == part) {
-            // A gait that is to run the other way slows first, or the pose would bounce off the idle.
-            let now = controller.blend_position();
-            let is_reversing = now.dot(position) < -REVERSAL * position.length_squared();
-            let position = if is_reversing { Vec2::ZERO } else { position };
+            // A gait that is to run the other way fades into itself, or the pose would bounce off the idle.
+            let is_reversing =
+                controller.blend_position().dot(position) < -REVERSAL * position.length_squared();
+            if is_reversing && !controller.is_in_transition() {
+                return self.start(part, play, REVERSAL_TIME * def.blend_time, controller);
+            }
             if gaits.is_some() && moving {
                 controller.ready_first_step();
             }

@@ -21,6 +21,8 @@ const FOOT_BAND: f32 = 0.9;
 const LEVEL: f64 = 1.0 - 1e-9;
 /// With less of the pose than this snapped to the floor, it may leave that.
 const WALKING: f64 = 0.7;
+/// In m/s, for a 1.8 m person: the slowest at which a take may leave the floor.
+const JOG: f64 = 1.7;
 /// In an action it is on its feet while each hip is over its ankle by this share of the leg.
 const UPRIGHT: f64 = 0.3;
 
@@ -275,7 +277,10 @@ impl DrawContext<'_> {
         });
         // Takes were put on the floor at load. With no legs to bend, that is made exact.
         let Captured { share: captured, flying, .. } = self.captured;
-        let walking = snapped + captured - flying;
+        // A run's pivot may serve for a walk's, which keeps a foot down all the same.
+        let is_running =
+            self.body.motor.velocity.input.length().max(self.wish.length()) > JOG * self.def.pace;
+        let walking = snapped + captured - if is_running { flying } else { 0.0 };
         if !self.def.plants_feet {
             (snapped, free) = (walking, free - captured);
         }

@@ -26,7 +26,7 @@ const NUDGE_SPEED: f64 = 2.5;
 /// Metres, likewise: the most that it overshoots a sudden stop by.
 const OVERSHOOT: f64 = 0.04;
 /// That spring's rate and that overshoot, in a take.
-const TAKE_GLIDE: (f64, f64) = (10.0, 0.1);
+const TAKE_GLIDE: (f64, f64) = (12.0, 0.1);
 /// Likewise: the most that it lags a change of slope by.
 const LAG: f64 = 0.12;
 /// The share of a leg's length within which the legs stop a fall.

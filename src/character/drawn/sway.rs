@@ -17,8 +17,8 @@ const STRIDE_RATES: [f64; 2] = [9.0, 18.0];
 const CHEST_RATES: [f64; 2] = [12.0, 18.0];
 const HEAD_RATE: f64 = 26.0;
 /// Likewise, in a take, which needs as long for a turn as its performer did.
-const TAKE_RATES: [f64; 2] = [6.0, 8.0];
-const TAKE_HEAD_RATE: f64 = 10.0;
+const TAKE_RATES: [f64; 2] = [5.0, 12.0];
+const TAKE_HEAD_RATE: f64 = 14.0;
 const AIM_RATE: f64 = 25.0;
 const LEAN_RATE: f64 = 10.0;
 /// In m/s, likewise: a walk, and the speed from which it leans in full.
@@ -28,6 +28,8 @@ const RUN: f64 = 3.0;
 const WAIST: [f64; 2] = [0.6, 1.05];
 /// Runners lean by about this share of what balance needs.
 const BALANCE: f64 = 0.85;
+/// The share of that which is added to a take, whose legs have less slack for it than a made clip's.
+const TAKE_LEAN: f64 = 0.6;
 /// The sine of the greatest lean.
 const MAX_LEAN: f64 = 0.45;
 /// Radians of lean for each m/s of climb, up to the first.
@@ -141,7 +143,7 @@ impl Sway {
             let speed = velocity.length().max(self.felt_velocity.length()) / def.pace;
             lean = (balance * BALANCE).clamp_length_max(MAX_LEAN) * (speed / RUN).min(1.0);
             let share = def.looks.lean;
-            lean *= share;
+            lean *= share * context.captured.mix(1.0, TAKE_LEAN);
             uphill = velocity.normalize_or_zero()
                 * (UPHILL * share * (root.climb / def.pace).clamp(-0.3, 1.0));
         }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Mat4, Vec3Swizzles};
 
 use super::features::{Features, HORIZONS, PoseFeatures, features};
-use super::performance::{Performance, Performer, rates, smoothed, widened};
+use super::performance::Performance;
+use super::performer::Performer;
+use super::series::{rates, smoothed, widened};
 use super::sift::{DUCK, Kept};
-use crate::animation::{Clip, LocalPose, Mimic, Pose, Take, TakeLayout, TakeMotion};
-use crate::base::math::flat;
+use crate::animation::{Clip, LocalPose, Mimic, Pose, TAKE_RATE, Take, TakeLayout, TakeMotion};
 use crate::body::Stance;
 use crate::character::aim::Aim;
 use crate::character::def::Definition;
@@ -29,6 +30,8 @@ const STOOP: f64 = 1.1;
 /// Metres, for a 1.8 m person: the most that a crouch is lowered by, and the room that it is left.
 const DEEPEST: f64 = 0.45;
 const CLEARANCE: f64 = 0.02;
+/// The share of a leg's length by which its hip stays over its ankle.
+const FOLD: f32 = 0.22;
 /// Tries to get it just that low, and the frames to either side over which that is evened out.
 const TRIES: usize = 3;
 const DEPTH_SPAN: usize = 4;
@@ -75,7 +78,8 @@ struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     fn new(oven: &'a Oven, source: &'a Source, is_mirrored: bool) -> Self {
-        let mimic = Mimic::new(source.performer.rig, &oven.def.rig, is_mirrored);
+        let mimic =
+            Mimic::new(source.performer.rig, &source.performer.rest, &oven.def.rig, is_mirrored);
         let mimic = mimic.expect("both have been found to be humanoids");
         Self { oven, source, mimic, pose: Pose::default(), buffers: Default::default() }
     }
@@ -105,20 +109,30 @@ impl<'a> Stage<'a> {
         else {
             return depths;
         };
+        let mut deepest = vec![DEEPEST * size; count];
         for _ in 0..TRIES {
-            let needs = Vec::from_iter((0..count).map(|frame| {
-                if !self.source.is_crouched[frame] || !is_stored[frame] {
-                    return 0.0;
-                }
-                let excess = self.show(frame, depths[frame]) + CLEARANCE * size - height;
-                (depths[frame] + excess).clamp(0.0, DEEPEST * size)
-            }));
-            // The most that any frame nearby needs, so that each step keeps its bob.
-            let most = |at: usize| {
-                let near = &needs[at.saturating_sub(DUCK)..(at + DUCK + 1).min(count)];
-                near.iter().copied().fold(0.0, f64::max)
+            let mut needs = vec![0.0; count];
+            for frame in
+                (0..count).filter(|&frame| self.source.is_crouched[frame] && is_stored[frame])
+            {
+                needs[frame] =
+                    depths[frame] + self.show(frame, depths[frame]) + CLEARANCE * size - height;
+                // A knee flips over if its hip comes down to its ankle.
+                let legs = &LegsPose::of(&self.oven.def.rig, self.pose.matrices()).legs[..2];
+                let room = legs
+                    .iter()
+                    .map(|leg| leg.hip.y - leg.ankle.y - FOLD * leg.length)
+                    .fold(f32::MAX, f32::min);
+                deepest[frame] =
+                    (depths[frame] + f64::from(room) / -SINK.y).clamp(0.0, DEEPEST * size);
+            }
+            // By the worst frame nearby, so that each step keeps its bob.
+            let depth = |at: usize| {
+                let near = at.saturating_sub(DUCK)..(at + DUCK + 1).min(count);
+                let need = needs[near.clone()].iter().copied().fold(0.0, f64::max);
+                deepest[near].iter().copied().fold(need, f64::min)
             };
-            depths = smoothed((0..count).map(most).collect(), DEPTH_SPAN);
+            depths = smoothed((0..count).map(depth).collect(), DEPTH_SPAN);
         }
         depths
     }
@@ -182,28 +196,33 @@ fn describe(
     measures: &[Measures],
     is_mirrored: bool,
 ) -> Vec<Frame> {
-    let over_ground = |point: &dyn Fn(&Measures) -> DVec3| {
-        let mut velocities = rates(&Vec::from_iter(measures.iter().map(point)));
+    let over_ground = |side: usize| {
+        let mut velocities = rates(&Vec::from_iter(measures.iter().map(|it| it.ankles[side].xz())));
         for ((velocity, motion), measures) in velocities.iter_mut().zip(motions).zip(measures) {
-            let swing = point(measures).xz().perp() * -f64::from(motion.turning);
-            *velocity += flat(DVec2::from(motion.velocity) + swing);
+            let swing = measures.ankles[side].xz().perp() * -f64::from(motion.turning);
+            *velocity += DVec2::from(motion.velocity) + swing;
         }
         velocities
     };
-    let ankle_velocities = [0, 1].map(|side| over_ground(&|it| it.ankles[side]));
-    let hips_velocities = over_ground(&|it| it.hips);
+    let ankle_velocities = [0, 1].map(over_ground);
     let side = if is_mirrored { -1.0 } else { 1.0 };
 
-    let (mut frames, mut left) = (Vec::new(), 0);
+    let (mut frames, mut left, mut lasts) = (Vec::new(), 0, [f64::INFINITY; 2]);
     for frame in (0..measures.len()).rev() {
         let Kept { stance, oddness } =
             source.kept[frame].unwrap_or(Kept { stance: Stance::Stand, oddness: 0.0 });
         left = if source.kept[frame].is_some() { left + 1 } else { 0 };
+        for (side, lasts) in lasts.iter_mut().enumerate() {
+            let changes = motions
+                .get(frame + 1)
+                .is_some_and(|next| next.is_down[side] != motions[frame].is_down[side]);
+            *lasts = if changes { 0.5 } else { *lasts + 1.0 };
+        }
         let pose = PoseFeatures {
             ankles: measures[frame].ankles,
-            ankle_velocities: [0, 1].map(|side| ankle_velocities[side][frame].xz()),
+            ankle_velocities: [0, 1].map(|side| ankle_velocities[side][frame]),
             hips_height: measures[frame].hips.y,
-            hips_velocity: hips_velocities[frame],
+            lasts: lasts.map(|frames| frames / TAKE_RATE),
         };
         let path = HORIZONS.map(|frames| {
             let (at, yaw) = source.performance.ahead(frame, frames);
@@ -212,7 +231,12 @@ fn describe(
         let shortness = SHORT.1 * SHORT.0.saturating_sub(left) as f64 / SHORT.0 as f64;
         let heights = measures[frame..].iter().take(ROOM_AHEAD.min(left)).map(|it| it.height);
         frames.push(Frame {
-            features: features(&pose, &path, (oddness - USUAL).max(0.0) + shortness),
+            features: features(
+                &pose,
+                &path,
+                f64::from(motions[frame].may_fly),
+                (oddness - USUAL).max(0.0) + shortness,
+            ),
             height: (heights.fold(0.0, f64::max) * 1e3).ceil() as u32,
             left: left as u32,
             stance,

@@ -7,17 +7,23 @@ use glam::Mat4;
 use super::bake::{Frame, Oven, Source};
 use super::coverage::{STEADY, Speeds, stance_index};
 use super::features::{HORIZONS, asking_for, cost};
-use super::performance::{LEG, Performance, Performer, frame_count};
+use super::performance::{Performance, frame_count};
+use super::performer::{LEG, Performer};
 use super::search::{Entry, FrameId, Tree};
 use super::sift::{self, SHORTEST, Sifting, UsualBearings};
 use super::takes::{Takes, Verdict};
-use crate::animation::{JointId, Rig, TAKE_RATE, Take};
+use crate::animation::{HumanBone, JointId, Rig, TAKE_RATE, Take, TakeMotion};
 use crate::base::digest::Digest;
 use crate::body::Stance;
 use crate::character::Role;
 use crate::character::def::Definition;
 use crate::character::def::measure::Measurer;
 use crate::{Error, ErrorKind, Result};
+
+/// A take is left when it has no more frames than this.
+const LAST_FRAMES: u32 = 6;
+/// In m/s, for a 1.8 m person: hips that are slower only sway.
+const AMBLE: f64 = 0.4;
 
 #[derive(Debug)]
 pub(crate) struct Capture {
@@ -56,7 +62,7 @@ impl Fit {
     fn of(def: &Definition) -> Self {
         Self {
             frame: def.rig.skeleton().frame(),
-            bones: crate::animation::HumanBone::all().map(|bone| def.rig.bone(bone)).collect(),
+            bones: HumanBone::all().map(|bone| def.rig.bone(bone)).collect(),
             flesh: def.flesh.joints().collect(),
             crouch_height: def.gaits(Stance::Crouch).map(|gaits| gaits.height),
         }
@@ -88,10 +94,14 @@ impl Capture {
         if !capture.speeds.has_travel() {
             let names =
                 Vec::from_iter(all.iter().map(|file| format!("{:?}", file.name))).join(", ");
-            let cause = format!(
-                "the takes have no usable travel: nobody keeps going for two seconds in [{names}]"
-            );
-            return Err(Error::invalid(cause, "add takes of walking or running about"));
+            let mut motions = capture.takes.iter().flat_map(|baked| &baked.take.motions);
+            let reason = if motions.all(|it| f64::from(it.velocity.length()) < AMBLE * capture.size)
+            {
+                "the performer stays in place"
+            } else {
+                "the performer never keeps going for two seconds"
+            };
+            return Err(no_travel(names, reason));
         }
         Ok(capture)
     }
@@ -102,30 +112,46 @@ impl Capture {
     }
 
     fn index(&mut self) {
-        let (mut entries, mut calmest) = (<[[Vec<Entry>; 4]; 2]>::default(), None);
-        for (take, baked) in self.takes.iter().enumerate() {
-            for (index, frame) in
-                baked.frames.iter().enumerate().filter(|it| it.1.left as usize > STEADY)
-            {
-                let (id, motions) =
-                    (FrameId { take: take as u16, frame: index as u32 }, &baked.take.motions);
-                let entry = Entry { features: frame.features, height: frame.height, id };
-                entries[stance_index(frame.stance)][contact_index(motions[index].is_down)]
-                    .push(entry);
-                self.speeds.count(frame.stance, &motions[index..][..STEADY], self.size);
-
-                let is_planted = |it: &crate::animation::TakeMotion| !it.is_stepping;
-                if frame.stance == Stance::Stand
-                    && motions[index..].iter().take(HORIZONS[2]).all(is_planted)
-                {
-                    let unrest =
-                        cost(&frame.features, &asking_for(frame.features, &Default::default()));
-                    calmest = Some(calmest.unwrap_or((unrest, id)).min((unrest, id)));
-                }
-            }
+        let (mut entries, mut speeds) = (<[[Vec<Entry>; 4]; 2]>::default(), Speeds::new());
+        for (id, &Frame { features, height, stance, .. }) in self.candidates() {
+            let motions = self.motions_from(id);
+            entries[stance_index(stance)][contact_index(motions[0].is_down)].push(Entry {
+                features,
+                height,
+                id,
+            });
+            speeds.count(stance, &motions[..STEADY], self.size);
         }
-        self.trees = entries.map(|stance| stance.map(Tree::new));
-        self.calmest = calmest.map(|calmest| calmest.1);
+        let stands = |&(id, frame): &(FrameId, &Frame)| {
+            frame.stance == Stance::Stand
+                && self.motions_from(id).iter().take(HORIZONS[2]).all(|it| !it.is_stepping)
+        };
+        let unrest = |it: &(FrameId, &Frame)| {
+            cost(&it.1.features, &asking_for(it.1.features, &Default::default(), 0.0))
+        };
+        self.calmest = self.candidates().filter(stands).min_by_key(unrest).map(|calmest| calmest.0);
+        (self.trees, self.speeds) = (entries.map(|stance| stance.map(Tree::new)), speeds);
+    }
+
+    /// The frames that may be switched to.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = (FrameId, &Frame)> {
+        let all = (0..).zip(&self.takes).flat_map(|(take, baked)| {
+            (0..).zip(&baked.frames).map(move |(frame, facts)| (FrameId { take, frame }, facts))
+        });
+        all.filter(|it| it.1.left as usize > STEADY)
+    }
+
+    /// Whether a take may play on from a frame, in a `stance`.
+    pub(super) fn can_go_on(&self, id: FrameId, stance: Stance) -> bool {
+        self.frame(id).stance == stance && self.frame(id).left > LAST_FRAMES
+    }
+
+    pub(super) fn motion(&self, id: FrameId) -> TakeMotion {
+        self.motions_from(id)[0]
+    }
+
+    fn motions_from(&self, id: FrameId) -> &[TakeMotion] {
+        &self.takes[usize::from(id.take)].take.motions[id.frame as usize..]
     }
 
     pub(super) fn frame(&self, id: FrameId) -> &Frame {
@@ -223,12 +249,16 @@ fn bake_file(
             (None, []) => "it has no clips",
             (None, _) => "all of it is skipped",
         };
-        let cure = "use takes of some seconds in which a performer moves about, exported with their \
-            root motion; list cycles that are in place under `animations`";
-        return Err(Error::invalid(format!("{name:?} has no usable travel: {reason}"), cure));
+        return Err(no_travel(format!("{name:?}"), reason));
     }
     notes.extend(reasons.iter().map(|reason| format!("{name:?}: {reason}, so it is left out")));
     Ok(())
+}
+
+fn no_travel(files: String, reason: &str) -> Error {
+    let cure = "use takes of some seconds in which a performer moves about, exported with their \
+        root motion; list cycles that are in place under `animations`";
+    Error::invalid(format!("{files} has no usable travel: {reason}"), cure)
 }
 
 fn why_unusable(take: &Performance) -> &'static str {

@@ -21,6 +21,8 @@ const WANDER: f32 = 0.25;
 const ENOUGH: f64 = 2.5;
 /// The least and greatest wished speed that a captured one serves for, as shares of it.
 const HURRY: [f64; 2] = [0.6, 1.15];
+/// Radians by which its legs may turn from its facing, to go ahead.
+const MAX_TWIST: f64 = 0.85;
 /// What those are wider by, for one that shows a take. It must not flicker between the two sources.
 const LOYALTY: f64 = 1.1;
 
@@ -94,21 +96,19 @@ impl Speeds {
         if speed < STILL * loyalty {
             return (self.still[stance] >= ENOUGH).then_some(Cover { share: 1.0, twist: 0.0 });
         }
-        let along = |direction: usize| {
+        let along = |direction: usize, most_twist: f64| {
             let twist = wrap_angle(yaw_of(velocity) - direction as f64 * FRAC_PI_4);
+            // What rounding has left would cost a turn of the waist in every pose.
+            let twist = if twist.abs() < 1e-3 { 0.0 } else { twist };
             let bands = (0..BANDS).filter(|&band| self.moving[stance][direction][band] >= ENOUGH);
             let nearest = bands
                 .map(|band| speed.clamp(band as f64 * BAND, (band + 1) as f64 * BAND))
                 .min_by(|a, b| (a - speed).abs().total_cmp(&(b - speed).abs()))?;
             let serves = (HURRY[0] / loyalty..=HURRY[1] * loyalty).contains(&(speed / nearest));
-            (serves && twist.abs() <= FRAC_PI_4 * LOYALTY * loyalty)
-                .then_some(Cover { share: nearest / speed, twist })
+            (serves && twist.abs() <= most_twist).then_some(Cover { share: nearest / speed, twist })
         };
         // Capture has far more of going ahead than of any other way, so that is tried first.
-        let own = direction_of(velocity);
-        [0, own, own + 1, own + DIRECTIONS - 1]
-            .into_iter()
-            .find_map(|direction| along(direction % DIRECTIONS))
+        along(0, MAX_TWIST * loyalty).or_else(|| along(direction_of(velocity), FRAC_PI_4))
     }
 
     /// For a character of a `size`.

@@ -12,19 +12,23 @@ pub(super) type Features = [i16; DIMENSIONS];
 /// The frames ahead at which the path is compared.
 pub(super) const HORIZONS: [usize; 3] = [6, 13, 24];
 
-/// What each thing counts for: in a metre, in a m/s or in a radian.
-const FOOT: f64 = 1000.0;
+/// What each thing counts for: in a metre, a m/s, a second or a radian.
+const FOOT: f64 = 1500.0;
 const FOOT_LIFT: f64 = 1500.0;
 const FOOT_VELOCITY: f64 = 130.0;
 const HIPS: f64 = 1000.0;
-const HIPS_VELOCITY: f64 = 120.0;
+const TIMING: f64 = 2400.0;
 const PATH: [f64; 3] = [1400.0, 800.0, 450.0];
-const FACING: [f64; 3] = [350.0, 350.0, 350.0];
-const ODDNESS: f64 = 1000.0;
+const FACING: [f64; 3] = [400.0, 350.0, 350.0];
+const RUNNING: f64 = 500.0;
+const ODDNESS: f64 = 2000.0;
+
+/// Seconds: all that is further off is alike.
+const SOON: f64 = 0.3;
 
 /// Where the pose's numbers end and the path's begin, and where those end.
-const PATH_START: usize = 14;
-const PATH_END: usize = 23;
+const PATH_START: usize = 13;
+const PATH_END: usize = 22;
 
 /// In model space. Velocities are over the ground, and the left foot is first.
 #[derive(Default)]
@@ -32,14 +36,20 @@ pub(super) struct PoseFeatures {
     pub ankles: [DVec3; 2],
     pub ankle_velocities: [DVec2; 2],
     pub hips_height: f64,
-    pub hips_velocity: DVec3,
+    /// Seconds until each foot lands, or leaves the ground.
+    pub lasts: [f64; 2],
 }
 
 /// At each of the [`HORIZONS`]: where it is, and the radians that it has turned by.
 pub(super) type PathFeatures = [(DVec2, f64); 3];
 
-/// A search asks for no `oddness`.
-pub(super) fn features(pose: &PoseFeatures, path: &PathFeatures, oddness: f64) -> Features {
+/// `running` is from 0 in a walk to 1 in a run. A search asks for no `oddness`.
+pub(super) fn features(
+    pose: &PoseFeatures,
+    path: &PathFeatures,
+    running: f64,
+    oddness: f64,
+) -> Features {
     let mut features = [0; DIMENSIONS];
     let feet = features[..10].as_chunks_mut::<5>().0;
     for (foot, (ankle, velocity)) in
@@ -49,17 +59,17 @@ pub(super) fn features(pose: &PoseFeatures, path: &PathFeatures, oddness: f64) -
         *foot = [ankle.x * FOOT, ankle.y * FOOT_LIFT, ankle.z * FOOT, velocity.x, velocity.y]
             .map(rounded);
     }
-    let [x, y, z] = (pose.hips_velocity * HIPS_VELOCITY).to_array();
-    features[10..PATH_START].copy_from_slice(&[pose.hips_height * HIPS, x, y, z].map(rounded));
-    features[PATH_END] = rounded(oddness * ODDNESS);
-    set_path(&mut features, path);
+    let [left, right] = pose.lasts.map(|seconds| seconds.min(SOON) * TIMING);
+    features[10..PATH_START].copy_from_slice(&[pose.hips_height * HIPS, left, right].map(rounded));
+    features[PATH_END + 1] = rounded(oddness * ODDNESS);
+    set_path(&mut features, path, running);
     features
 }
 
 /// The same pose, with another path and no oddness.
-pub(super) fn asking_for(mut features: Features, path: &PathFeatures) -> Features {
-    set_path(&mut features, path);
-    features[PATH_END] = 0;
+pub(super) fn asking_for(mut features: Features, path: &PathFeatures, running: f64) -> Features {
+    set_path(&mut features, path, running);
+    features[PATH_END + 1] = 0;
     features
 }
 
@@ -70,7 +80,8 @@ pub(super) fn shift_foot(features: &mut Features, side: usize, shift: DVec2) {
     }
 }
 
-fn set_path(features: &mut Features, path: &PathFeatures) {
+fn set_path(features: &mut Features, path: &PathFeatures, running: f64) {
+    features[PATH_END] = rounded(running * RUNNING);
     let points = features[PATH_START..PATH_END].as_chunks_mut::<3>().0;
     for (horizon, (point, (at, yaw))) in points.iter_mut().zip(path).enumerate() {
         *point = [at.x * PATH[horizon], at.y * PATH[horizon], yaw * FACING[horizon]].map(rounded);

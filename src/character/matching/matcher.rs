@@ -1,43 +1,28 @@
 //! A character's choice, in each tick, between going on with its take, another frame, and its own gaits.
 
-use std::f64::consts::PI;
-
 use glam::{DVec2, Vec2};
 
-use super::capture::Capture;
-use super::coverage::{Cover, STANCES};
-use super::features::{self, PoseFeatures};
-use super::path::{Intent, Path};
-use super::search::{FrameId, Match, Query, Tree};
+use super::path::Intent;
+use super::search::FrameId;
 use crate::animation::{ClipId, Easing, LayerId, Play, Pose, TAKE_RATE, Transition};
-use crate::base::math::{OnGrid, Yaw, catch_up, flat, wrap_angle, yaw_of};
-use crate::body::Stance;
+use crate::base::math::{OnGrid, catch_up, yaw_of};
 use crate::character::Character;
-use crate::character::animator::locomotion::{STILL, open_travel};
-use crate::character::def::foot_tracks::LegsPose;
 use crate::collision::Geometry;
 
-/// Seconds between searches, and before one after its own gaits have taken over.
+/// Seconds between searches; and for which its wish must be covered again, once its own gaits have taken over.
 const INTERVAL: f32 = 0.15;
 const RESPITE: f32 = 0.4;
 /// Seconds in which a switch dies away.
-const SWITCH_TIME: f64 = 0.3;
+const SWITCH_TIME: f64 = 0.38;
 /// In m/s, for a 1.8 m person: a change of wish that does not wait for the next search.
 const NEW_WISH: f64 = 0.4;
-/// A switch must save this share of the cost of going on, and this much more.
-const SAVING: (f64, f64) = (0.15, 12_000.0);
-/// What a roof may add to the cost of the best frame. Beyond that, those that fit are of something else.
-const DUCKING: i32 = 150_000;
-/// Frames: a take is left when it has no more than the first, and for no frame within the second.
-const LAST_FRAMES: u32 = 6;
-const NEARBY: u32 = 6;
 /// Radians a second: a wish that turns faster has jumped, and is not going round a bend.
 const FASTEST_BEND: f64 = 6.0;
 /// Seconds in which a bend is felt, and in which the pace follows the body.
 const BEND_LAG: f64 = 0.15;
 const PACE_LAG: f64 = 0.1;
 /// The least and greatest speed of the body, as shares of the take's, that pace and stride make up.
-const HURRY: [f64; 2] = [0.6, 1.6];
+const HURRY: [f64; 2] = [0.85, 1.3];
 /// In m/s, for a 1.8 m person: what is added to both, so that a shuffle is not hurried.
 const SHUFFLE: f64 = 0.3;
 
@@ -69,36 +54,6 @@ impl Matcher {
     }
 }
 
-/// What a search is for.
-struct Question<'a> {
-    trees: &'a [Tree],
-    query: Query,
-    /// The frame that it shows, unless that must be left.
-    staying: Option<FrameId>,
-}
-
-impl Question<'_> {
-    /// With no frame, it is best to stay, or nothing fits.
-    fn answer(
-        &self,
-        capture: &Capture,
-        most: i32,
-        search: impl Fn(&Tree, &Query, &mut Match),
-    ) -> Match {
-        let staying =
-            self.staying.map(|id| capture.frame(id)).filter(|it| it.height <= self.query.headroom);
-        let to_beat = staying.map_or(most, |frame| {
-            let cost = f64::from(features::cost(&frame.features, &self.query.features));
-            (cost * (1.0 - SAVING.0) - SAVING.1) as i32
-        });
-        let mut best = Match { cost: to_beat, id: None };
-        for tree in self.trees {
-            search(tree, &self.query, &mut best);
-        }
-        best
-    }
-}
-
 impl Character {
     /// Lets its capture take the place of the gaits that locomotion has chosen. `pose` is a buffer.
     pub(crate) fn match_motion<S: Geometry>(
@@ -114,11 +69,14 @@ impl Character {
             return;
         }
         let shown = self.shown_frame();
-        let Some((stance, intent, cover)) = self.intent(capture) else { return self.leave_take() };
-        let must_leave = shown.is_some_and(|id| !can_go_on(capture, id, stance));
+        let Some(intent) = Intent::of(self, capture) else {
+            self.animator.matcher.wait = RESPITE;
+            return self.leave_take();
+        };
+        let must_leave = shown.is_some_and(|id| !capture.can_go_on(id, intent.stance));
         let is_due = self.animator.matcher.wait == 0.0 || has_new_wish && shown.is_some();
         if must_leave || is_due && self.animator.controller.can_switch() {
-            let found = self.search(capture, stance, &intent, cover, &scenery(self), pose);
+            let found = self.search(capture, &intent, &scenery(self), pose);
             self.animator.matcher.wait = INTERVAL;
             match found {
                 Some(id) if Some(id) == shown => {}
@@ -128,7 +86,8 @@ impl Character {
         } else if is_due {
             self.animator.matcher.wait = 0.0;
         }
-        self.pace_take(cover, dt);
+        self.animator.locomotion.twist = intent.cover.twist;
+        self.pace_take(dt);
     }
 
     /// One that has just been made stands as its performer does.
@@ -139,131 +98,12 @@ impl Character {
         }
     }
 
-    /// The yaw that it turns toward.
-    pub(super) fn wished_facing(&self) -> f64 {
-        let is_moving = self.input.velocity().length() > STILL * self.def.0.scale;
-        self.input.facing.unwrap_or(if is_moving {
-            self.input.heading()
-        } else {
-            self.posture.facing
-        })
-    }
-
-    fn shown_frame(&self) -> Option<FrameId> {
+    pub(super) fn shown_frame(&self) -> Option<FrameId> {
         let (take, clip, time) = self.animator.controller.take()?;
         Some(FrameId {
             take: (clip.index() - self.def.0.first_take) as u16,
             frame: take.frame_at(time) as u32,
         })
-    }
-
-    /// `None` if its capture has nothing near that.
-    fn intent(&self, capture: &Capture) -> Option<(Stance, Intent, Cover)> {
-        let Self { def, input, animator, posture, body, .. } = self;
-        let stance = animator.locomotion.duck.map_or(body.stance(), |duck| duck.0);
-        if !STANCES.contains(&stance) || animator.locomotion.is_on_stairs() {
-            return None;
-        }
-        let travel = open_travel(&def.0, body, animator.wished_velocity(input));
-        // It is judged as it will face, once it has had a moment to turn.
-        let most = (def.0.turn_speed / 2.0).min(PI);
-        let facing =
-            posture.facing + wrap_angle(self.wished_facing() - posture.facing).clamp(-most, most);
-        let velocity = Yaw::NONE.and(facing).undo(travel) / capture.size;
-        let cover = capture.speeds.cover(stance, velocity, animator.controller.take().is_some())?;
-        let twist = if cover.twist.abs() < 1e-3 { 0.0 } else { cover.twist };
-        Some((
-            stance,
-            Intent { travel, turning: animator.matcher.turning.into(), twist },
-            Cover { twist, ..cover },
-        ))
-    }
-
-    /// The frame to play, which may be the one that it shows. `None` if none fits.
-    fn search(
-        &self,
-        capture: &Capture,
-        stance: Stance,
-        intent: &Intent,
-        cover: Cover,
-        scenery: &impl Geometry,
-        pose: &mut Pose,
-    ) -> Option<FrameId> {
-        let (core, mut path) = (self.body.settings().core(stance), Path::in_the_open(self, intent));
-        if self.input.corners.is_empty() && !self.def.0.walks_on_the_spot {
-            path.keep_off_walls(&self.body, core, scenery);
-        }
-        let mut question = self.question(capture, stance, &path, cover, pose);
-        let mut best = question.answer(capture, i32::MAX, Tree::search);
-        let height = |id: FrameId| capture.frame(id).height;
-        let chosen = |best: Match, staying: Option<FrameId>| match (best.id, staying) {
-            (Some(new), Some(old))
-                if new.take == old.take && new.frame.abs_diff(old.frame) <= NEARBY =>
-            {
-                staying
-            }
-            _ => best.id.or(staying),
-        };
-
-        // Most frames fit wherever the core does, so a roof is looked for only now.
-        let needed = f64::from(height(chosen(best, question.staying)?)) / 1e3;
-        if needed > core.height {
-            let room = path.headroom(&self.body, core, needed, scenery);
-            if room < needed {
-                question.query.headroom = (room * 1e3) as u32;
-                question.staying.take_if(|id| height(*id) > question.query.headroom);
-                best = question.answer(capture, best.cost.saturating_add(DUCKING), Tree::search);
-            }
-        }
-        chosen(best, question.staying)
-    }
-
-    fn question<'a>(
-        &self,
-        capture: &'a Capture,
-        stance: Stance,
-        path: &Path,
-        cover: Cover,
-        pose: &mut Pose,
-    ) -> Question<'a> {
-        let (legs, path) = (Yaw::NONE.and(path.yaw), path.features(cover.share / capture.size));
-        let (shown, feet) = (self.shown_frame(), self.drawn.feet());
-        let (features, is_down) = match shown {
-            Some(id) => {
-                let mut features = features::asking_for(capture.frame(id).features, &path);
-                for (side, foot) in feet.iter().flatten().enumerate() {
-                    features::shift_foot(
-                        &mut features,
-                        side,
-                        legs.undo(foot.offset) * (0.5 / capture.size),
-                    );
-                }
-                let take = &capture.takes[usize::from(id.take)].take;
-                (features, Some(take.motions[id.frame as usize].is_down))
-            }
-            None => {
-                self.animator.controller.evaluate(pose);
-                let own = LegsPose::of(&self.def.0.rig, pose.matrices());
-                let velocity = self.body.motor.velocity.input;
-                let velocities = feet.map_or([velocity; 2], |feet| feet.map(|foot| foot.velocity));
-                let pose = PoseFeatures {
-                    ankles: [0, 1].map(|side| own.legs[side].ankle.as_dvec3() / capture.size),
-                    ankle_velocities: velocities.map(|it| legs.undo(it) / capture.size),
-                    hips_height: f64::from(own.pelvis.y) / capture.size,
-                    hips_velocity: flat(legs.undo(velocity)) / capture.size,
-                };
-                (
-                    features::features(&pose, &path, 0.0),
-                    feet.map(|feet| feet.map(|foot| foot.is_down)),
-                )
-            }
-        };
-        Question {
-            // With the same feet down, no footstep is lost or heard twice.
-            trees: capture.trees(stance, is_down),
-            query: Query { features, headroom: u32::MAX },
-            staying: shown.filter(|&id| can_go_on(capture, id, stance)),
-        }
     }
 
     fn switch_to(&mut self, id: FrameId) {
@@ -309,7 +149,7 @@ impl Character {
     }
 
     /// The take's pace makes up half of what its speed lacks of the body's, and its stride the rest.
-    fn pace_take(&mut self, cover: Cover, dt: f64) {
+    fn pace_take(&mut self, dt: f64) {
         let Self { def, animator, body, .. } = self;
         let Some((take, _, time)) = animator.controller.take() else { return };
         let (speed, shuffle) = (body.motor.velocity.input.length(), SHUFFLE * def.0.scale);
@@ -320,51 +160,5 @@ impl Character {
         let mut pace = now + (pace - now) * catch_up(PACE_LAG, dt);
         pace.round_to_grid();
         animator.controller.set_speed_checked(LayerId::BASE, pace);
-        animator.locomotion.twist = cover.twist;
-    }
-
-    /// The search that it would make now on an empty floor, if it would make one.
-    #[doc(hidden)]
-    pub fn search_probe(&self) -> Option<SearchProbe> {
-        let capture = self.def.0.capture.as_ref()?;
-        let (stance, intent, cover) = self.intent(capture)?;
-        let path = Path::in_the_open(self, &intent);
-        let Question { query, staying, .. } =
-            self.question(capture, stance, &path, cover, &mut Pose::default());
-        let id = self.shown_frame()?;
-        let is_down = capture.takes[usize::from(id.take)].take.motions[id.frame as usize].is_down;
-        Some(SearchProbe { capture: capture.clone(), stance, is_down, query, staying })
-    }
-}
-
-fn can_go_on(capture: &Capture, id: FrameId, stance: Stance) -> bool {
-    let frame = capture.frame(id);
-    frame.stance == stance && frame.left > LAST_FRAMES
-}
-
-/// One search, to time and to check. It is no part of the API.
-pub struct SearchProbe {
-    capture: std::sync::Arc<Capture>,
-    stance: Stance,
-    is_down: [bool; 2],
-    query: Query,
-    staying: Option<FrameId>,
-}
-
-impl SearchProbe {
-    /// The take and the frame that are found, unless it is best to stay.
-    pub fn search(&self) -> Option<(u16, u32)> {
-        self.answer(Tree::search)
-    }
-
-    /// The same, by a look at every frame that could be chosen.
-    pub fn scan(&self) -> Option<(u16, u32)> {
-        self.answer(Tree::scan)
-    }
-
-    fn answer(&self, search: impl Fn(&Tree, &Query, &mut Match)) -> Option<(u16, u32)> {
-        let trees = self.capture.trees(self.stance, Some(self.is_down));
-        let question = Question { trees, query: self.query, staying: self.staying };
-        question.answer(&self.capture, i32::MAX, search).id.map(|id| (id.take, id.frame))
     }
 }

@@ -14,7 +14,10 @@ mod features;
 mod matcher;
 mod path;
 mod performance;
+mod performer;
+mod question;
 mod search;
+mod series;
 mod sift;
 mod takes;
 
@@ -29,7 +32,7 @@ use crate::animation::{Clip, ClipId};
 pub use coverage::Coverage;
 pub(crate) use matcher::Matcher;
 #[doc(hidden)]
-pub use matcher::SearchProbe;
+pub use question::SearchProbe;
 pub use takes::Takes;
 
 /// The capture that a character shows, from [`Character::take`].

@@ -2,15 +2,24 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::capture::Capture;
+use super::coverage::{Cover, STANCES};
 use super::features::{HORIZONS, PathFeatures};
 use crate::animation::TAKE_RATE;
 use crate::base::math::{Yaw, catch_up, flat, wrap_angle, yaw_of};
-use crate::body::{Body, Core};
+use crate::body::{Body, Core, Stance};
 use crate::character::Character;
+use crate::character::animator::locomotion::{STILL, open_travel};
 use crate::collision::{Aabb, Geometry, SKIN};
 
 /// Seconds, for a 1.8 m person, in which a performer makes two thirds of a turn.
-const TURN_LAG: f64 = 0.25;
+const TURN_LAG: f64 = 0.35;
+/// In m/s²: the most that one speeds up or brakes by. A body's own would ask for a path that nobody takes.
+const AGILITY: f64 = 20.0;
+/// The steepest grade on which a take begins, and on which one goes on.
+const GRADES: [f64; 2] = [0.2, 0.3];
+/// One whom walls leave less than this share of its wish is pressed against them.
+const PRESSED: f64 = 0.35;
 /// The share of a turn's rate that is expected to last from one frame to the next.
 const TURN_LASTS: f64 = 0.97;
 /// The share of its height at which a roof is looked for from, clear of any slope or stair ahead.
@@ -20,12 +29,42 @@ const OVERHEAD: f64 = -0.3;
 
 /// What a character is about to do.
 pub(super) struct Intent {
+    pub stance: Stance,
     /// What walls leave of its wished velocity.
-    pub travel: DVec2,
-    /// Radians a second at which that has lately turned.
-    pub turning: f64,
-    /// Radians by which its legs are to turn from its facing.
-    pub twist: f64,
+    travel: DVec2,
+    /// The yaw that it turns toward.
+    facing: f64,
+    pub cover: Cover,
+}
+
+impl Intent {
+    /// `None` if its capture has nothing near that.
+    pub fn of(character: &Character, capture: &Capture) -> Option<Self> {
+        let Character { def, input, animator, posture, body, .. } = character;
+        let stance = animator.locomotion.duck.map_or(body.stance(), |duck| duck.0);
+        let (wish, shows_a_take) =
+            (animator.wished_velocity(input), animator.controller.take().is_some());
+        let (travel, is_moving) =
+            (open_travel(&def.0, body, wish), wish.length() > STILL * def.0.scale);
+        // Capture is of a level floor. Its own gaits shorten their steps on a slope, and fit them to treads.
+        let climbs = animator.locomotion.is_climbing(GRADES[usize::from(shows_a_take)]);
+        // Their reach is known for a whole cycle, so they come to rest against a wall. A take's sway would not.
+        let is_pressed = is_moving && travel.length() < PRESSED * wish.length();
+        if !STANCES.contains(&stance) || climbs || is_pressed {
+            return None;
+        }
+        let facing =
+            input.facing.unwrap_or(if is_moving { input.heading() } else { posture.facing });
+        // It is judged as it will face, once it has had half a second to turn.
+        let most = def.0.turn_speed / 2.0;
+        let soon = posture.facing + wrap_angle(facing - posture.facing).clamp(-most, most);
+        let cover = capture.speeds.cover(
+            stance,
+            Yaw::NONE.and(soon).undo(travel) / capture.size,
+            shows_a_take,
+        )?;
+        Some(Self { stance, travel, facing, cover })
+    }
 }
 
 /// At each of the [`HORIZONS`]: its offset from the body along X and Z, and the yaw of its legs.
@@ -38,7 +77,7 @@ pub(super) struct Path {
 impl Path {
     /// As if nothing were in its way.
     pub fn in_the_open(character: &Character, intent: &Intent) -> Self {
-        let Character { def, input, posture, body, drawn, .. } = character;
+        let Character { def, input, animator, posture, body, drawn, .. } = character;
         let (dt, speed) = (1.0 / TAKE_RATE, intent.travel.length());
         let yaw = posture.facing + f64::from(posture.aim.twist) + drawn.stride_lag();
         let mut corners =
@@ -48,7 +87,7 @@ impl Path {
         let (mut at, mut velocity, mut travel) =
             (DVec2::ZERO, body.motor.velocity.input, intent.travel);
         let (mut facing, mut legs) = (posture.facing, yaw);
-        let (mut wished_facing, mut turning) = (character.wished_facing(), intent.turning);
+        let (mut wished_facing, mut turning) = (intent.facing, f64::from(animator.matcher.turning));
         let mut points = [(at, legs); 3];
         for frame in 1..=HORIZONS[2] {
             if follows_corners {
@@ -63,11 +102,12 @@ impl Path {
                 wished_facing += if input.facing.is_none() { turning * dt } else { 0.0 };
                 turning *= TURN_LASTS;
             }
-            velocity = velocity.move_towards(travel, body.settings().acceleration * dt);
+            velocity =
+                velocity.move_towards(travel, body.settings().acceleration.min(AGILITY) * dt);
             at += velocity * dt;
             let most = def.0.turn_speed * dt;
             facing += wrap_angle(wished_facing - facing).clamp(-most, most);
-            legs += (facing + intent.twist - legs) * catch_up(TURN_LAG * def.0.pace, dt);
+            legs += (facing + intent.cover.twist - legs) * catch_up(TURN_LAG * def.0.pace, dt);
             if let Some(horizon) = HORIZONS.iter().position(|&horizon| horizon == frame) {
                 points[horizon] = (at, legs);
             }

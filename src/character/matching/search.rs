@@ -113,11 +113,6 @@ impl Tree {
             }
         }
     }
-
-    /// The same answer, from a look at every frame.
-    pub fn scan(&self, query: &Query, best: &mut Match) {
-        scan(&self.entries, query, best);
-    }
 }
 
 #[inline(always)]

@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::performance::{
-    Landmarks, Performance, erase_short_runs, quantile, rates, smoothed, widened,
-};
+use super::performance::Performance;
+use super::performer::Landmarks;
+use super::series::{erase_short_runs, quantile, rates, smoothed, widened};
 use super::takes::Verdict;
 use crate::body::Stance;
 

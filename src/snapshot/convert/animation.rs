@@ -17,7 +17,7 @@ use crate::animation::{
 use crate::base::check::{self, ensure};
 use crate::snapshot::v3;
 
-same_fields!(Seam, v3::Seam: sides, speed, age, seconds);
+same_fields!(Seam, v3::Seam: clips, times, speed, milliseconds, age);
 
 impl AnimationController {
     pub(in crate::snapshot) fn save(&self) -> v3::Controller {
@@ -134,10 +134,12 @@ impl Playback {
         ensure((0.0..=duration).contains(&saved.time), "time")?;
         let fade_seconds = check::seconds("fade_seconds", saved.fade_seconds)?;
         let is_take = |clip: ClipId| rig.clip(clip).is_ok_and(|clip| clip.take().is_some());
-        let is_sound = |seam: &v3::Seam| {
-            seam.sides.iter().all(|side| is_take(side.0)) && (0.0..seam.seconds).contains(&seam.age)
+        let seams = || saved.seams.iter().map(|&seam| Seam::from(seam));
+        let is_sound = |seam: Seam| {
+            seam.sides().iter().all(|side| is_take(side.0))
+                && (0.0..seam.seconds()).contains(&seam.age)
         };
-        ensure(saved.seams.len() <= MAX_SEAMS && saved.seams.iter().all(is_sound), "seams")?;
+        ensure(saved.seams.len() <= MAX_SEAMS && seams().all(is_sound), "seams")?;
         let is_take = matches!(source, Source::Clip(clip) if is_take(clip));
         Ok(Self {
             id: saved.id,
@@ -156,7 +158,7 @@ impl Playback {
             is_fresh: saved.is_fresh,
             has_rested: saved.has_rested,
             is_take,
-            seams: saved.seams.iter().map(|&seam| seam.into()).collect(),
+            seams: seams().collect(),
         })
     }
 }

@@ -145,9 +145,10 @@ impl Refit<'_> {
 
     fn playback(&self, playback: &mut v3::Playback, changes: &mut Changes) -> bool {
         playback.seams.retain_mut(|seam| {
-            seam.sides.iter_mut().all(|(clip, _)| {
-                let today = self.ids.clip(*clip).filter(|&it| self.def.is_take(it));
-                today.map(|today| *clip = today).is_some()
+            seam.clips.iter_mut().all(|clip| {
+                let today =
+                    self.ids.clip(ClipId::new((*clip).into())).filter(|&it| self.def.is_take(it));
+                today.map(|today| *clip = today.index() as u16).is_some()
             })
         });
         let source = match std::mem::replace(&mut playback.source, v3::Source::Nothing) {

@@ -62,10 +62,11 @@ pub(crate) struct Playback {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seam {
-    pub sides: [(ClipId, f32); 2],
-    pub speed: f32,
+    pub clips: [u16; 2],
+    pub times: [f32; 2],
+    pub speed: i16,
+    pub milliseconds: u16,
     pub age: f32,
-    pub seconds: f32,
 }
 
 #[derive(Serialize, Deserialize)]

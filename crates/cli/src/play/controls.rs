@@ -74,7 +74,8 @@ impl Controls {
         let is_free = |clip: &ClipId| {
             Role::all().chain(Role::of_moves()).all(|role| def.clip_for(role) != Some(*clip))
         };
-        let mut free: Vec<ClipId> = def.rig().clip_ids().filter(is_free).collect();
+        let mut free: Vec<ClipId> =
+            def.rig().clip_ids().filter(|&clip| !def.is_take(clip)).filter(is_free).collect();
         // A punch comes first: it shows a limb pushing off a wall.
         free.sort_by_key(|&clip| !def.rig()[clip].name().to_lowercase().contains("punch"));
         Some(free[self.choice.checked_rem(free.len())?])

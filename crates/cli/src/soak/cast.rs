@@ -45,7 +45,11 @@ impl Model {
         Ok(Self {
             path: path.map(whole).transpose()?,
             scale: if (scale - 1.0).abs() < 0.1 { 1.0 } else { scale },
-            clips: rig.clip_ids().map(|clip| quoted(&rig.clip_key(clip))).collect(),
+            clips: rig
+                .clip_ids()
+                .filter(|&clip| !def.is_take(clip))
+                .map(|clip| quoted(&rig.clip_key(clip)))
+                .collect(),
             layers: layers.collect(),
             takes_states: !rig.clips().is_empty() && def.find_state("locomotion").is_err(),
         })

@@ -15,6 +15,27 @@ fn json_escapes_every_control_character() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
+fn inspect_says_what_capture_covers_and_a_trace_names_the_take() {
+    let (folder, corpus) = (Folder::new(), std::env::var("SUREFOOT_CORPUS").unwrap());
+    let takes = format!("file = '{corpus}/mocap/o3de_locomotion.glb', use = {{ Walk1 = true }}");
+    folder.write("hero.toml", format!("motion_matching = [{{ {takes} }}]"));
+    let (text, _) = folder.run(&["inspect", "hero.toml"], 0);
+    assert!(text.contains("stand   forward ") && !text.contains("crouch  forward"), "{text}");
+    assert!(!text.contains("mirrored"), "{text}");
+
+    let input = "input = [{ move = [0, 1.4] }, { time = 1, move = [0, 5] }]";
+    folder.write(
+        "s.toml",
+        format!("seconds = 2\n{FLOOR}\n[[character]]\nmodel = 'hero.toml'\n{input}"),
+    );
+    folder.run(&["run", "s.toml", "--trace", "t.jsonl"], 0);
+    let trace = folder.trace("t.jsonl");
+    assert!(trace[50]["take"]["name"] == "Walk1" && trace[50]["take"]["time"].is_f64());
+    assert_eq!(trace[70].get("take"), None);
+}
+
+#[test]
 fn a_trace_has_a_record_for_each_tick() {
     let folder = Folder::new();
     folder.run(&["run", "--hz", "30", "--trace", "trace.jsonl", "--joints"], 0);

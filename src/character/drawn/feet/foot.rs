@@ -36,6 +36,8 @@ const RETHINK: f64 = 0.15;
 const LUNGE: f64 = 0.55;
 /// Likewise: a foot that is this near its clip goes as fast as that.
 const NEAR_CLIP: f64 = 0.1;
+/// Likewise: one that is this far from it is out of step.
+const OUT_OF_STEP: f64 = 0.15;
 /// Likewise: the flesh before a knee.
 const KNEE: f64 = 0.08;
 /// In m/s: how fast a foot is drawn back for its sake.
@@ -147,6 +149,13 @@ impl FootState {
                 swing.timing = Timing::Own;
             }
         }
+    }
+
+    /// Whether it is a walker's, and too far from its clip for that to tell what it can reach.
+    pub fn is_out_of_step(&self, footing: &Footing, leg: &Leg) -> bool {
+        !footing.may_fly
+            && self.offset.value.length_squared()
+                > (OUT_OF_STEP * leg.length) * (OUT_OF_STEP * leg.length)
     }
 
     fn is_near_clip(&self, leg: &Leg) -> bool {

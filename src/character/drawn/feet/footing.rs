@@ -26,6 +26,12 @@ const FLAT: f64 = 0.004;
 const MAX_PIVOT: f64 = 0.9;
 /// In leg lengths: the least that such a step lands ahead of its hip, in a gait.
 const AHEAD: f64 = 0.1;
+/// Seconds, for a 1.8 m person: half of a plant. A take's foot lands ahead by what the body gains on it
+/// in that time, up to so many leg lengths.
+const HALF_PLANT: f64 = 0.22;
+const MAX_GAIN: f64 = 0.45;
+/// How many times as fast as now a take is expected to turn, until a foot lands.
+const TURN_GAIN: f64 = 1.5;
 /// Radians still to turn, and the share of its speed that its gaits miss.
 const SHARP_TURN: f64 = 0.25;
 const SHARP_DRIFT: f64 = 0.5;
@@ -103,11 +109,10 @@ impl<'a> Footing<'a> {
         let stepped =
             stride.turn(twist.turn(gaits.velocity)) * context.animator.stride_stretch(context.def);
         let drift = root.velocity - stepped;
-        // A take steps round its own turns.
-        let to_turn = context.captured.mix(context.posture.left_to_turn - sway.stride.value, 0.0);
+        let to_turn = context.posture.left_to_turn - sway.stride.value;
         let speed = root.velocity.length_squared().max(gaits.velocity.length_squared()).sqrt();
         let is_adrift = drift.length_squared() > (SHARP_DRIFT * speed) * (SHARP_DRIFT * speed);
-        let is_upset = to_turn.abs() > SHARP_TURN || is_adrift;
+        let is_upset = to_turn.abs() * context.captured.mix(1.0, 0.0) > SHARP_TURN || is_adrift;
         let DrawContext { def, animator, body, wish, .. } = *context;
         let coming = if is_upset && animator.action.is_none() {
             coming_travel(def, body, wish)
@@ -183,16 +188,25 @@ impl<'a> Footing<'a> {
         });
 
         // It goes to where its clips will have it once the turn is over.
-        let to_turn = self.to_turn;
+        // A take turns for longer than a step lasts, and steps round by itself.
+        let (captured, soon) =
+            (self.context.captured, self.sway.stride.velocity * swing.seconds_left * TURN_GAIN);
+        let to_turn =
+            captured.mix(self.to_turn, soon.clamp(self.to_turn.min(0.0), self.to_turn.max(0.0)));
         let most = if self.gaits.are_stepping() { PI } else { MAX_PIVOT };
         let ahead = Yaw::NONE.and(to_turn.clamp(-most, most));
-        let mut offset = ahead.turn(leg.ankle.xz()) - leg.ankle.xz();
+        let mut offset = (ahead.turn(leg.ankle.xz()) - leg.ankle.xz()) * captured.mix(1.0, 0.0);
         let ankle = match landing {
             Some(landing) => {
                 // What is not a gait has the foot about under its hip.
                 let ankle =
                     leg.clip_hip.lerp(self.twist.turn(landing.ankle), self.gaits.share.min(1.0));
-                ahead.turn(self.place_foot(ankle, leg.clip_hip, stretch))
+                // A take may go another way than the body, which then gains on the foot while it is down.
+                let gain = (self.drift + (self.coming - self.velocity) * 0.5)
+                    * (HALF_PLANT * self.context.def.pace);
+                let gain = gain.clamp_length_max(MAX_GAIN * leg.length) * captured.share;
+                offset += gain;
+                ahead.turn(self.place_foot(ankle, leg.clip_hip, stretch)) + gain
             }
             None => {
                 // It lands ahead by what the body gains on it in half of a step: ahead of its hip,
@@ -221,7 +235,8 @@ impl<'a> Footing<'a> {
             foreseen,
             offset,
             skating: self.drift - leg.ankle.xz().perp() * self.turning(),
-            yaw: self.easy_yaw() + (to_turn / 2.0).clamp(-MAX_PIVOT / 2.0, MAX_PIVOT / 2.0),
+            yaw: self.easy_yaw()
+                + (to_turn * captured.mix(0.5, 0.0)).clamp(-MAX_PIVOT / 2.0, MAX_PIVOT / 2.0),
         }
     }
 

@@ -27,6 +27,8 @@ const FORESIGHT: f64 = 0.07;
 /// Of the springs, likewise.
 const TILT_RATE: f64 = 30.0;
 const HEIGHT_RATE: f64 = 45.0;
+/// Likewise: for a foot that has left later than its clip, and has no edge to clear.
+const LATE_RATE: f64 = 22.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Height {
@@ -153,7 +155,12 @@ impl Height {
         if self.above.value > 0.0 && swing.seconds_left < settle {
             self.above.arrive(Spring::default(), (swing.seconds_left + dt).max(settle / 2.0), dt);
         } else {
-            self.above.follow(0.0, HEIGHT_RATE / def.pace, dt);
+            let rate = if self.above.value < 0.0 && footing.survey.is_level {
+                LATE_RATE
+            } else {
+                HEIGHT_RATE
+            };
+            self.above.follow(0.0, rate / def.pace, dt);
         }
         self.make_for_foothold(footing, leg, swing, spots, felt);
         self.rise_for_edges(footing, leg, swing, felt);

@@ -19,6 +19,8 @@ const RUNNER: f64 = 0.45;
 /// ground rather than come nearer than the second.
 const FOLD: f64 = 0.4;
 const TIGHTEST: f64 = 0.25;
+/// Likewise: a planted foot that it has had to lift by the first begins to leave its plant, and by the second has.
+const TORN: [f64; 2] = [0.012, 0.08];
 /// Radians.
 const MAX_HEEL: f64 = 0.8;
 
@@ -127,8 +129,9 @@ impl Leg {
         // What is still lacking lifts it off the ground. Over a level floor, which it cannot
         // be drawn into, a swinging foot goes toward its hip instead.
         let apart = (hip - ankle).xz().length_squared().min(0.9 * eased * eased);
-        let inward = if is_level { self.looseness.max(self.flight) } else { 0.0 };
         let lifted = ankle.with_y(ankle.y.max(hip.y - (eased * eased - apart).sqrt()));
+        let torn = smoothstep(TORN[0], TORN[1], (lifted.y - ankle.y) / self.length);
+        let inward = if is_level { self.looseness.max(self.flight).max(torn) } else { 0.0 };
         (lifted.lerp(hip + (ankle - hip).clamp_length_max(eased), inward), heel)
     }
 }

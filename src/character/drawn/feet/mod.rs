@@ -48,7 +48,8 @@ pub(crate) struct DrawnFoot {
     /// From where its clips have it.
     pub offset: DVec2,
     pub velocity: DVec2,
-    pub is_down: bool,
+    /// Seconds until it comes down.
+    pub swing_left: Option<f64>,
 }
 
 impl Feet {
@@ -75,7 +76,7 @@ impl Feet {
         let drawn = |foot: &FootState| DrawnFoot {
             offset: foot.offset.value,
             velocity: foot.velocity,
-            is_down: foot.swing.is_none(),
+            swing_left: foot.swing.map(|swing| swing.seconds_left),
         };
         self.feet[0].sole.map(|_| [drawn(&self.feet[0]), drawn(&self.feet[1])])
     }

@@ -22,6 +22,8 @@ const SQUAT_LAG: f64 = 0.25;
 /// Likewise: by which it looks ahead; and before its landing, from which a foot counts in part and in full.
 const FORESIGHT: f64 = 0.08;
 const LANDING: [f64; 2] = [0.22, 0.1];
+/// Likewise: by which it looks ahead for a plant that is out of step, as its clips then know nothing.
+const STRAY_FORESIGHT: f64 = 0.1;
 /// A landing takes it down by so many seconds of the fall, and by this share of a leg at most.
 const DIP_TIME: f64 = 0.025;
 const MAX_DIP: f64 = 0.14;
@@ -100,7 +102,13 @@ fn highest_for(footing: &Footing, foot: &FootState, leg: &Leg, upright: f64, cli
     let pace = footing.context.def.pace;
     // The pelvis takes a moment to follow, and the leg must still reach then. In a sharp turn the
     // hips leave the plants behind sooner than the clips know.
-    let gain = if footing.is_upset { footing.drift * FORESIGHT * pace } else { DVec2::ZERO };
+    let gain = if foot.is_out_of_step(footing, leg) && foot.swing.is_none() {
+        footing.velocity * STRAY_FORESIGHT * pace
+    } else if footing.is_upset {
+        footing.drift * FORESIGHT * pace
+    } else {
+        DVec2::ZERO
+    };
     let reached =
         leg.highest_origin(gain) - climb.abs() * FORESIGHT * pace * (1.0 - footing.running);
     let Some(swing) = foot.swing else { return reached };

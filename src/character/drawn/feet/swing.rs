@@ -33,6 +33,8 @@ const USUAL_STEP: f64 = 0.6;
 const LATE: f64 = 0.33;
 /// Likewise: the furthest from its hip that a flat foot can bear the body.
 const OUT_OF_REACH: f64 = 0.54;
+/// Likewise: the furthest from its hip that a plant which is out of step may get.
+const FURTHEST_PLANT: f64 = 0.55;
 /// Seconds ahead that being left behind is foreseen, as another foot may have to come down first.
 const FORESIGHT: f64 = 0.12;
 
@@ -199,6 +201,14 @@ fn hurry(footing: &Footing, feet: &mut [FootState], legs: &[Leg]) {
 /// Metres by which a planted foot is soon too far behind, or 0.
 fn lag_of(footing: &Footing, index: usize, foot: &FootState, leg: &Leg) -> f64 {
     let in_clip = (leg.ankle - leg.hip).xz();
+    // One that is out of step must last through a step of another foot, whichever way it lies.
+    if foot.is_out_of_step(footing, leg) {
+        let then =
+            in_clip + foot.offset.value - footing.travel_in(STEP_TIME * footing.context.def.pace);
+        if then.length() > FURTHEST_PLANT * leg.length {
+            return then.length() - LEFT_BEHIND * leg.length;
+        }
+    }
     let drift = footing.drift * (FORESIGHT * footing.context.def.pace);
     let soon = in_clip + foot.offset.value - drift;
     let usual = LEFT_BEHIND * leg.length;
