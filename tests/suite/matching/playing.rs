@@ -49,7 +49,7 @@ fn its_body_goes_exactly_where_it_would_with_clips_and_the_drawn_one_stays_near(
             assert!(lag < 0.2, "{lag} m, with seed {seed}");
             in_takes += u32::from(own.take().is_some());
         }
-        assert!(in_takes > 200, "{in_takes}, with seed {seed}");
+        assert!(f64::from(in_takes) / hz > 3.5, "{in_takes} at {hz} Hz, with seed {seed}");
     }
 }
 
