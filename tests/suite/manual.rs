@@ -15,8 +15,12 @@ fn each_page_with_rust_in_it_is_a_doctest_and_each_snippet_has_a_language() {
         let page = page.strip_prefix(root).unwrap();
         let is_tested = source.contains(&format!("include_str!(\"../{}\")", page.display()));
         let is_rust = ["rust", "rust,no_run"].contains(&language.as_str());
+        // `crates/js/check` compiles that.
+        let is_typescript = language == "ts" && page == Path::new("docs/javascript.md");
         assert!(
-            is_rust && is_tested || ["toml", "sh", "text"].contains(&language.as_str()),
+            is_rust && is_tested
+                || is_typescript
+                || ["toml", "sh", "text"].contains(&language.as_str()),
             "{page:?}: {language:?}"
         );
     }

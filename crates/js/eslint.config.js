@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["dist"] },
+  js.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
+);

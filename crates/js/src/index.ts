@@ -1,0 +1,37 @@
+// All that the package has but `init`, which differs between Node.js and the web.
+
+export { SurefootError } from "./call.js";
+export { Character, type Command, Follower } from "./character.js";
+export { CharacterDef } from "./def.js";
+export { Mover, Shape } from "./level.js";
+export type {
+  BoneHit,
+  Box,
+  CharacterId,
+  CharacterState,
+  Clip,
+  Event,
+  EventKind,
+  Impact,
+  Joint,
+  MoverId,
+  MoverOptions,
+  ObjectId,
+  ObjectOptions,
+  PathKey,
+  Placement,
+  PlayOptions,
+  Progress,
+  Status,
+  Targets,
+  Transform,
+  TriggerId,
+  Vec3,
+  Waypoint,
+  Zone,
+  ZoneId,
+} from "./native.g.js";
+export { Pose } from "./pose.js";
+export type { Files } from "./resource.js";
+export { Snapshot } from "./snapshot.js";
+export { World } from "./world.js";
