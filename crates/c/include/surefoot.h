@@ -10,7 +10,7 @@
 #ifndef SUREFOOT_H
 #define SUREFOOT_H
 
-// Written from the library's source by `tests/generated`.
+// Written from the library's source by `crates/c/generate`.
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-//! Surefoot's C interface. These functions are the one definition of it: `tests/generated` writes the
+//! Surefoot's C interface. These functions are the one definition of it: `crates/c/generate` writes the
 //! header from them, and the declarations for C# and TypeScript. `docs/c.md` is the manual.
 //!
 //! Each export is `#[unsafe(no_mangle)]`, which is sound as its name begins with `sf_`. Each runs inside

@@ -1,4 +1,4 @@
-// Written from the library's source by `crates/c/tests/generated`.
+// Written from the library's source by `crates/c/generate`.
 import { call } from "./call.js";
 import * as c from "./codecs.js";
 

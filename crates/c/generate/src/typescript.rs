@@ -7,7 +7,7 @@ use heck::{ToLowerCamelCase, ToSnakeCase};
 use crate::surface::{c_name, fallible, is_array, is_data, is_handle, struct_of};
 
 const PREAMBLE: &str = "\
-// Written from the library's source by `crates/c/tests/generated`.
+// Written from the library's source by `crates/c/generate`.
 import { call } from \"./call.js\";
 import * as c from \"./codecs.js\";
 ";
