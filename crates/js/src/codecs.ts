@@ -2,6 +2,8 @@
 
 import { bytesAt, type Frame, memory, type Scalar, textAt } from "./memory.js";
 
+const encoder = new TextEncoder();
+
 export interface Codec<T> {
   size: number;
   align: number;
@@ -83,7 +85,7 @@ export const text = scalar(
   (value, name, frame) => {
     if (value === undefined) return 0;
     if (typeof value !== "string" || value.includes("\0")) refuse(name, "a string with no NUL", value);
-    return frame.copy(new TextEncoder().encode(value));
+    return frame.copy(encoder.encode(value));
   },
 );
 
@@ -149,7 +151,7 @@ export const file: Codec<File> = {
   align: 4,
   read: (address) => [textAt(u32.read(address)), bytesAt(u32.read(address + 4), u32.read(address + 8))],
   write(address, [path, contents], name, frame) {
-    let bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
+    let bytes = typeof contents === "string" ? encoder.encode(contents) : contents;
     if (bytes instanceof ArrayBuffer) bytes = new Uint8Array(bytes);
     if (!(bytes instanceof Uint8Array)) refuse(path, "a string, an ArrayBuffer or a Uint8Array", contents);
     text.write(address, path, name, frame);

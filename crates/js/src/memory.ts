@@ -16,6 +16,8 @@ export type Export = (...args: Scalar[]) => number;
 const WORD = 8;
 const MOST_WORDS = 2 ** 28;
 
+const decoder = new TextDecoder();
+
 let instance: Library | undefined;
 let view = new DataView<ArrayBufferLike>(new ArrayBuffer(0));
 
@@ -51,7 +53,7 @@ export function bytesAt(address: number, length?: number): Uint8Array {
 
 export function textAt(address: number): string {
   const rest = bytesAt(address);
-  return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+  return decoder.decode(rest.subarray(0, rest.indexOf(0)));
 }
 
 /** The memory for one call's arguments and result. */
