@@ -24,7 +24,7 @@
 pub(crate) mod blending;
 mod clip;
 pub(crate) mod playback;
-mod pose;
+pub(crate) mod pose;
 mod retarget;
 mod rig;
 

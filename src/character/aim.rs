@@ -1,7 +1,6 @@
 //! What is done to the pose after its clips: a twist at the waist, a stoop, and a look.
 
 use glam::{DVec3, Vec3};
-use serde::{Deserialize, Serialize};
 
 use crate::animation::{JointId, Pose, Rig};
 use crate::base::math::{catch_up, rotation_by, turn_between, yaw_rotation};
@@ -13,7 +12,7 @@ const LOOK_LIMITS: [f64; 2] = [1.4, 2.5];
 /// Joints that share a look, from the head down; and that undo a twist, from the waist up.
 const SHARED_BY: usize = 3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Aim {
     /// Radians by which the legs are turned from the way that it faces.
     pub twist: f32,

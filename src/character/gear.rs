@@ -105,7 +105,7 @@ pub struct Strike {
 }
 
 /// A blade that is live in the windows of one name.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub(crate) struct Swing {
     pub window: MarkerId,
     pub blade: Blade,
@@ -113,7 +113,7 @@ pub(crate) struct Swing {
     pub victims: Vec<CharacterId>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Gear {
     /// Left, and right.
     pub hands: [Option<HandTarget>; 2],

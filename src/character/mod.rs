@@ -38,6 +38,7 @@ pub use def::file::settings::{CharacterSettings, ClipSettings};
 pub use def::guess::Guess;
 pub use def::measure::FeetPolicy;
 pub use def::roles::Role;
+pub use drawn::feet::Footprint;
 pub use drawn::transform::DrawTransform;
 pub(crate) use event::EventQueue;
 pub use event::{Event, EventKind};

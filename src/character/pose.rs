@@ -83,6 +83,11 @@ impl Character {
         self.transform().socket(pose, joint)
     }
 
+    /// Those of its feet that are planted, for decals and dust. One in the air has none.
+    pub fn footprints(&self) -> impl Iterator<Item = super::Footprint> {
+        self.drawn.feet.footprints(self.position().y, self.def.0.scale)
+    }
+
     /// The hitbox of each joint that moves skin, where it is drawn. `pose` is a buffer to work in.
     pub fn bone_solids<'a>(&'a self, pose: &'a mut Pose) -> impl Iterator<Item = (JointId, Solid)> {
         self.pose(pose);

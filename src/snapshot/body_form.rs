@@ -10,9 +10,9 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess, SeqAccess, V
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::migrate::carry_over;
+use super::v3::BodySettings;
 use super::{v1, v2, v3};
 use crate::base::check::refusal;
-use crate::body::BodySettings;
 
 const VERSION: u16 = 3;
 const FIELDS: &[&str] = &["version", "settings", "state_3"];

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::convert::Convert;
 use super::v3;
 use crate::Result;
 use crate::animation::blending::mixer::{Baked, MAX_ORIGINS, Mixer};
@@ -81,7 +82,7 @@ impl Recipe {
         }
         if let (Some(origin), Some((inertia, _))) = (self.inertia, &mut saved.inertia) {
             let (from, to) = (origin.0.load(rig, origins)?, Playback::load(rig, &origin.1)?);
-            let transition = Transition::inertial(inertia.seconds).eased(inertia.easing);
+            let transition = Transition::inertial(inertia.seconds).eased(inertia.easing.convert());
             let made = from.inertia_toward(&to, rig, transition);
             *inertia = made.ok_or_else(|| super::damaged("its inertia has no pose"))?.save();
         }

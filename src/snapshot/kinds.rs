@@ -1,25 +1,26 @@
 //! The kinds of character in a save, as it is written and as it is read.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
+use super::convert::Convert;
 use super::pairing::{self, Choice};
 use super::refit::Refit;
 use super::{damaged, v3};
+use crate::character::def::kind::Kind;
 use crate::character::{Character, CharacterDef};
 use crate::{Error, ErrorKind, Result};
 
 /// The tables to write: one for each kind, however many characters are of it.
 #[derive(Default)]
 pub(crate) struct KindTables<'a> {
-    pub tables: Vec<Arc<v3::Kind>>,
+    pub tables: Vec<v3::Kind>,
     indices: BTreeMap<(&'a str, u64, u64), usize>,
 }
 
 impl<'a> KindTables<'a> {
     pub fn index_of(&mut self, def: &'a CharacterDef) -> usize {
         *self.indices.entry(pairing::key(def.table())).or_insert_with(|| {
-            self.tables.push(def.table().clone());
+            self.tables.push(def.table().convert());
             self.tables.len() - 1
         })
     }
@@ -38,14 +39,15 @@ impl<'a> Kinds<'a> {
         Self { refits: Vec::new(), has_defs: !defs.is_empty(), notes: BTreeSet::new() }
     }
 
-    pub(super) fn of_tables(tables: &[Arc<v3::Kind>], defs: &[&'a CharacterDef]) -> Self {
+    pub(super) fn of_tables(saved: &[v3::Kind], defs: &[&'a CharacterDef]) -> Self {
         let mut kinds = Self::new(defs);
-        let choices = pairing::by_table(&tables.iter().map(|it| &**it).collect::<Vec<_>>(), defs);
-        for (table, choice) in tables.iter().zip(choices) {
+        let tables: Vec<Kind> = saved.convert();
+        let choices = pairing::by_table(&tables, defs);
+        for (table, choice) in tables.into_iter().zip(choices) {
             if let Some(choice) = choice {
                 kinds.note_choice(&table.name, defs[choice.def], choice);
             }
-            kinds.add(choice.map(|choice| Refit::new(table.clone(), defs[choice.def])));
+            kinds.add(choice.map(|choice| Refit::new(table, defs[choice.def])));
         }
         kinds
     }

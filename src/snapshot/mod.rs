@@ -1,7 +1,7 @@
 //! The formats of snapshots, and what state hashes are made of.
 //!
-//! A format version is a set of plain structs, which is frozen once released. Runtime types convert
-//! to and from the newest, in a `saved.rs` beside them, and each older version migrates to the next.
+//! A format version is a set of plain structs, which is frozen once released. Runtime types
+//! `convert` to and from the newest, and each older version migrates to the next.
 //! As a save is read, `pairing` finds a definition for each of its kinds, and `refit` fits its
 //! characters to what has changed in that.
 

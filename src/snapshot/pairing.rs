@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::refit::ids::Renumbering;
-use super::v3::{Kind, Setting};
 use crate::base::leaves::{self, Leaf};
 use crate::body::BodySettings;
 use crate::character::CharacterDef;
+use crate::character::def::kind::{Kind, Setting};
 
 /// Each of these costs outweighs all that come after it, and any difference of settings.
 const OTHER_NAME: f64 = 1e9;
@@ -36,10 +36,10 @@ pub(super) fn key(kind: &Kind) -> (&str, u64, u64) {
 }
 
 /// A kind gets none if no definition has its skeleton.
-pub(super) fn by_table(kinds: &[&Kind], defs: &[&CharacterDef]) -> Vec<Option<Choice>> {
+pub(super) fn by_table(kinds: &[Kind], defs: &[&CharacterDef]) -> Vec<Option<Choice>> {
     let by_key: BTreeMap<_, _> = defs.iter().map(|def| key(def.table())).zip(0..).collect();
     let mut costs = Vec::new();
-    for &kind in kinds {
+    for kind in kinds {
         costs.push(match by_key.get(&key(kind)) {
             Some(&def) if has_skeleton_of(kind, defs[def].table()) => vec![(def, 0.0)],
             _ => {

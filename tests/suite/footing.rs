@@ -48,6 +48,7 @@ macro_rules! on_both_rigs {
 on_both_rigs!(
     its_legs_are_found,
     planted_toes_do_not_skate,
+    footprints_are_under_planted_feet,
     nor_do_they_when_it_faces_another_way,
     a_sudden_wish_does_not_pop_the_pose,
     planted_soles_meet_stairs_and_ramps,
@@ -85,6 +86,25 @@ fn skating(sim: &mut Sim, toe: &str, wish: DVec2) -> f64 {
     let planted = path.windows(2).filter(|pair| pair.iter().all(|at| at.y < floor + 0.03));
     median(planted.map(|pair| pair[0].xz().distance(pair[1].xz()) / sim.dt).collect())
         / wish.length()
+}
+
+fn footprints_are_under_planted_feet(subject: &Subject) {
+    let terrace = long_floor().with([-9.0, 0.0, -9.0], [9.0, 2.0, 9.0]);
+    let mut sim = Sim::with_def(&subject.def, &terrace, 60.0, [1.0, 2.0, 0.0]);
+    sim.run(0.5);
+    assert_eq!(sim.hero().footprints().count(), 2);
+    let counts = sim.wish([0.0, 1.4]).record(2.0, |sim| {
+        for footprint in sim.hero().footprints() {
+            let is_under = |leg: [&str; 4]| sim.joint(leg[3]).distance(footprint.ball) < 0.15;
+            assert!(subject.legs.into_iter().any(is_under), "{footprint:?}");
+            assert!((footprint.heel.y - 2.0).abs() < 0.01, "{footprint:?}");
+        }
+        sim.hero().footprints().count()
+    });
+    assert!(counts.contains(&1));
+    sim.hero_mut().jump();
+    sim.run(0.3);
+    assert_eq!(sim.hero().footprints().count(), 0);
 }
 
 fn planted_toes_do_not_skate(subject: &Subject) {

@@ -164,7 +164,7 @@ pub struct Transition {
     pub(crate) seconds: f64,
     pub(crate) style: Style,
     pub(crate) easing: Easing,
-    pub(super) waits: bool,
+    pub(crate) waits: bool,
 }
 
 impl Transition {

@@ -33,8 +33,8 @@ impl Rig {
         clips: impl IntoIterator<Item = (ClipId, impl Into<String>)>,
     ) -> Result<Vec<ClipId>> {
         let clips: Vec<_> = clips.into_iter().collect();
-        self.drop_takes();
-        Self::check_size(self.skeleton(), self.clips().len() + clips.len())?;
+        let kept = self.clips().iter().filter(|clip| clip.take().is_none()).count();
+        Self::check_size(self.skeleton(), kept + clips.len())?;
         let method = Method::choose(source, self)?;
         let mut made = Vec::new();
         for (id, name) in clips {
@@ -47,6 +47,7 @@ impl Rig {
             self.warnings.retain(|warning| !remarks.contains(warning));
             self.warnings.extend(remarks);
         }
+        self.drop_takes();
         Ok(made.into_iter().map(|(clip, travels)| self.push_clip(clip, travels)).collect())
     }
 }

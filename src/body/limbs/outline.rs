@@ -37,17 +37,20 @@ const MISSED_PEAK: f32 = 0.01;
 /// would keep the body too far from an oblique wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]
-pub struct Outline([f32; 16]);
+pub struct Outline(pub(crate) [f32; 16]);
 
 impl<'de> Deserialize<'de> for Outline {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let reaches = <[f32; 16]>::deserialize(from)?;
-        let is_possible = reaches.iter().all(|reach| (0.0..=MAX_REACH).contains(reach));
-        ensure(is_possible, "outline").map(|()| Self(reaches)).map_err(refusal)
+        let outline = Self(Deserialize::deserialize(from)?);
+        outline.check().map(|()| outline).map_err(refusal)
     }
 }
 
 impl Outline {
+    pub(crate) fn check(&self) -> Result<()> {
+        ensure(self.0.iter().all(|reach| (0.0..=MAX_REACH).contains(reach)), "outline")
+    }
+
     /// The outline of a box, from its X/Z corners in metres from the body's position.
     ///
     /// # Errors

@@ -1,7 +1,6 @@
 //! All that is done to a pose after its clips.
 
 use glam::{DQuat, DVec2, DVec3, Vec2};
-use serde::{Deserialize, Serialize};
 
 use super::holds::IkTargets;
 use super::transform::DrawTransform;
@@ -12,7 +11,7 @@ use crate::character::aim::{Aim, back_of, neck_of};
 use crate::character::def::Definition;
 use crate::collision::Placement;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Adjustments {
     pub aim: Aim,
     pub trunk: Trunk,
@@ -77,7 +76,7 @@ impl Adjustments {
 }
 
 /// How the trunk differs from its clips and its aim.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Trunk {
     /// Radians about +Y.
     pub hips: f32,
@@ -149,7 +148,7 @@ impl Trunk {
 }
 
 /// How a foot differs from its clip, in model space.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FootFit {
     /// Of the ankle, in metres.
     pub shift: Vec2,

@@ -1,7 +1,6 @@
 //! What the drawn body reads, and the height at which each kind of support would have it rest.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::bed::Bed;
 use super::ground::Ground;
@@ -86,7 +85,7 @@ impl Captured {
 }
 
 /// What the drawn body rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Support {
     /// Its feet, with legs that bend to the ground.
     Feet,
@@ -104,7 +103,7 @@ pub(crate) enum Support {
 
 /// Where a support would have the model's origin, in metres over the body's position.
 #[derive(Default)]
-pub(super) struct Rest {
+pub(crate) struct Rest {
     /// What the pose needs at once.
     pub exact: f64,
     /// What is eased toward, on top of that.
@@ -116,7 +115,7 @@ pub(super) struct Rest {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Snap {
+pub(crate) struct Snap {
     /// Metres to raise the model by.
     pub raise: f64,
     /// Its clips may leave the floor.

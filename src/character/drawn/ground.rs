@@ -15,7 +15,7 @@ const STEEPEST_STAIRS: f64 = 2.0;
 const NARROWEST_TREAD: f64 = 0.05;
 
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub height: f64,
     pub contact: Contact,
 }
@@ -28,7 +28,7 @@ impl Spot {
 
 /// What one query tells of an area.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// All of it is wall, void or the level floor that the core is on, and need not be felt.
     pub is_level: bool,
     pub has_wall: bool,
@@ -36,7 +36,7 @@ pub(super) struct Survey {
     pub is_one_floor: bool,
 }
 
-pub(super) struct Ground<'a> {
+pub(crate) struct Ground<'a> {
     pub scenery: &'a Scene<'a>,
     pub body: &'a Body,
 }

@@ -1,7 +1,6 @@
 //! What a mode, a stance or the game does to the pose: hands and feet on their holds, and a tilt of it all.
 
 use glam::{DQuat, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4, Vec4Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::context::DrawContext;
 use super::spring::Spring;
@@ -23,17 +22,17 @@ const MAX_LEAN: f64 = 0.5;
 /// From a palm to its wrist in model space, for a 1.8 m person.
 const TO_WRIST: DVec3 = DVec3::new(0.0, 0.04, -0.05);
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Holds {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Holds {
     pub targets: Option<IkTargets>,
     /// That of the mode's pose in the last tick, and the weights that it asked for.
-    clip: Option<Name>,
-    weights: [f32; 4],
+    pub clip: Option<Name>,
+    pub weights: [f32; 4],
     /// What is left of each limb's last jump: a point in model space times its weight, and that weight.
-    jumps: [Spring<DVec4>; 4],
+    pub jumps: [Spring<DVec4>; 4],
     /// How fast what was shown of those changed.
-    rates: [Vec4; 4],
-    tilt: Spring<DVec2>,
+    pub rates: [Vec4; 4],
+    pub tilt: Spring<DVec2>,
 }
 
 on_grid!(Holds: jumps, tilt);
@@ -95,7 +94,7 @@ impl Holds {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct IkTargets {
     /// By [`Effector`](crate::body::Effector): a point in model space, and a weight.
     pub limbs: [(Vec3, f32); 4],

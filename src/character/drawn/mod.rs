@@ -4,20 +4,19 @@
 
 pub(crate) mod adjustments;
 mod bed;
-pub(super) mod context;
+pub(crate) mod context;
 pub(super) mod correction;
-mod feet;
+pub(crate) mod feet;
 mod ground;
 mod head;
 pub(crate) mod holds;
-mod root;
-mod spring;
-mod stillness;
-mod sway;
+pub(crate) mod root;
+pub(crate) mod spring;
+pub(crate) mod stillness;
+pub(crate) mod sway;
 pub(crate) mod transform;
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use self::adjustments::Adjustments;
 use self::bed::Bed;
@@ -35,14 +34,14 @@ use crate::animation::Pose;
 use crate::base::math::OnGrid;
 use crate::body::Body;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct DrawnBody {
-    root: Root,
-    sway: Sway,
-    feet: Feet,
-    holds: Holds,
-    is_afloat: bool,
-    stillness: Stillness,
+    pub root: Root,
+    pub sway: Sway,
+    pub feet: Feet,
+    pub holds: Holds,
+    pub is_afloat: bool,
+    pub stillness: Stillness,
 }
 
 impl DrawnBody {

@@ -3,7 +3,6 @@
 //! A step, a landing, a tuck, a sudden stop and a change of support all go into it, and die away.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::context::{Captured, DrawContext, Rest, Support};
 use super::ground::Survey;
@@ -34,20 +33,20 @@ const DIP: f64 = 0.1;
 /// The share of its standing height by which it may be drawn from where it should be.
 const FURTHEST: f64 = 0.6;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Root {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Root {
     /// In the last tick. `None` until its first, and after a teleport.
     pub support: Option<Support>,
     /// Of the body over its ground in the last tick, in m/s.
     pub velocity: DVec2,
     /// The upward speed that was no discontinuity, likewise.
     pub climb: f64,
-    shift: Spring<DVec2>,
+    pub shift: Spring<DVec2>,
     /// The height that its support gives it, and what is added to that.
-    exact: f64,
-    eased: Spring<f64>,
+    pub exact: f64,
+    pub eased: Spring<f64>,
     /// What keeps its head out of a solid.
-    nudge: Spring<DVec3>,
+    pub nudge: Spring<DVec3>,
 }
 
 on_grid!(Root: velocity, climb, shift, nudge);

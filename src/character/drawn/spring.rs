@@ -3,7 +3,6 @@
 use std::ops::{Add, Mul, Sub};
 
 use glam::{DVec2, DVec3, DVec4};
-use serde::{Deserialize, Serialize};
 
 use crate::base::math::OnGrid;
 
@@ -41,7 +40,7 @@ impl Amount for DVec4 {
 }
 
 /// It is critically damped.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Spring<T> {
     pub value: T,
     pub velocity: T,

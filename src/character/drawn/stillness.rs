@@ -1,7 +1,6 @@
 //! When the drawn body has settled, and need follow nothing until something changes.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use super::context::DrawContext;
 use crate::base::digest::Digest;
@@ -12,12 +11,12 @@ use crate::collision::Aabb;
 /// Seconds, for a 1.8 m person, in which its slowest spring comes to rest.
 const SETTLING: f64 = 1.0;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Stillness {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stillness {
     /// For which it has rested, with no step of a foot, and with its surroundings the same.
-    seconds: f64,
+    pub seconds: f64,
     /// A hash of those.
-    surroundings: u64,
+    pub surroundings: u64,
 }
 
 impl Stillness {

@@ -1,7 +1,6 @@
 //! Turns that the head leads and the hips lag, and the lean into acceleration.
 
 use glam::{DVec2, DVec3, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::adjustments::Trunk;
 use super::context::{DrawContext, Support};
@@ -39,24 +38,23 @@ const FELT: f64 = 0.12;
 /// In m/s: a change of velocity that is not felt.
 const STEADY: f64 = 1e-3;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Sway {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sway {
     pub trunk: Trunk,
     /// Radians by which the stride, the chest and the head are behind where the pose has them.
     pub stride: Spring<f64>,
-    chest: Spring<f64>,
-    head: Spring<f64>,
+    pub chest: Spring<f64>,
+    pub head: Spring<f64>,
     /// Radians that the stride has turned by in this tick over its ground, beyond what its take has.
-    #[serde(skip)]
     pub turned: f64,
     /// From 0 to 1: how far the upper body keeps to the game's facing.
-    aim: Spring<f64>,
+    pub aim: Spring<f64>,
     /// The X and Z of its up, in the world's axes.
     pub lean: Spring<DVec2>,
     /// What a climb adds to that. The feet stay under it.
-    uphill: Spring<DVec2>,
+    pub uphill: Spring<DVec2>,
     /// What its velocity has lately been.
-    felt_velocity: DVec2,
+    pub felt_velocity: DVec2,
 }
 
 on_grid!(Sway: trunk, stride, chest, head, aim, lean, uphill, felt_velocity);

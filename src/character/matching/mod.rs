@@ -77,6 +77,9 @@ impl CharacterDef {
             });
         }
         rig.push_takes(clips)?;
+        if let Some(replaced) = &def.capture {
+            def.notes.retain(|note| !replaced.notes.contains(note));
+        }
         def.notes.extend_from_slice(&capture.notes);
         def.capture = Some(capture);
         def.identity.forget_table();

@@ -30,16 +30,16 @@ pub enum Repeat {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Path {
-    keys: Vec<Key>,
-    repeat: Repeat,
-    smooth: bool,
+    pub(crate) keys: Vec<Key>,
+    pub(crate) repeat: Repeat,
+    pub(crate) smooth: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Key {
-    time: f64,
-    position: DVec3,
-    rotation: DVec3,
+pub(crate) struct Key {
+    pub time: f64,
+    pub position: DVec3,
+    pub rotation: DVec3,
 }
 
 impl Key {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::same_fields;
+use super::{Convert, same_fields};
 use crate::Result;
 use crate::animation::blending::blend::Blend;
 use crate::animation::blending::mixer::{Baked, Inertia, Mixer};
@@ -12,7 +12,8 @@ use crate::animation::playback::instance::{MAX_PLAYBACKS, Playback};
 use crate::animation::playback::play::check_speed;
 use crate::animation::playback::seam::{MAX_SEAMS, Seam};
 use crate::animation::{
-    AnimationController, AnimationEvent, BlendSpace, ClipId, Rig, Source, Stack, Window,
+    AnimationController, AnimationEvent, BlendSpace, ClipId, LocalPose, Play, PlayId, Rig, Source,
+    Stack, Transition, Window,
 };
 use crate::base::check::{self, ensure};
 use crate::snapshot::v3;
@@ -27,10 +28,10 @@ impl AnimationController {
             stack: stack.save(),
             base: base.save(),
             queues: queues.iter().map(LayerQueue::save).collect(),
-            events: events.iter().copied().collect(),
-            windows: windows.clone(),
+            events: events.iter().map(Convert::convert).collect(),
+            windows: windows.convert(),
             plays: *plays,
-            travel: *travel,
+            travel: travel.convert(),
         }
     }
 
@@ -38,8 +39,10 @@ impl AnimationController {
     pub(in crate::snapshot) fn load(rig: &Arc<Rig>, saved: &v3::Controller) -> Result<Self> {
         ensure(saved.queues.len() <= rig.layers().len(), "queues")?;
         ensure(saved.plays <= u64::MAX / 2, "plays")?;
-        saved.events.iter().try_for_each(|event| event.check(rig))?;
-        saved.windows.iter().try_for_each(|&it| AnimationEvent::WindowOpened(it).check(rig))?;
+        let events: Vec<AnimationEvent> = saved.events.convert();
+        events.iter().try_for_each(|event| event.check(rig))?;
+        let windows: Vec<Window> = saved.windows.convert();
+        windows.iter().try_for_each(|&it| AnimationEvent::WindowOpened(it).check(rig))?;
         let mut controller = Self::new(rig.clone());
         let state = &mut controller.state;
         state.stack = Stack::load(rig, &saved.stack)?;
@@ -47,10 +50,10 @@ impl AnimationController {
         for (layer, queue) in (1..).zip(&saved.queues) {
             state.queues.push(LayerQueue::load(rig, layer, queue)?);
         }
-        state.events.extend(&saved.events);
-        state.windows.clone_from(&saved.windows);
+        state.events.extend(events);
+        state.windows = windows;
         state.plays = saved.plays;
-        state.travel = saved.travel;
+        state.travel = saved.travel.convert();
         state.may_travel = state.stack.base().may_travel(rig);
         Ok(controller)
     }
@@ -63,17 +66,21 @@ impl AnimationController {
 
 impl LayerQueue {
     fn save(&self) -> v3::LayerQueue {
-        let queued = self.queued.as_deref().copied();
+        let queued =
+            self.queued.as_deref().map(|(id, play, how)| (*id, play.convert(), how.convert()));
         v3::LayerQueue { owes_notice: self.owes_end_event, fade_out: self.fade_out, queued }
     }
 
     fn load(rig: &Rig, layer: usize, saved: &v3::LayerQueue) -> Result<Self> {
         check::seconds("fade_out", saved.fade_out.unwrap_or(0.0))?;
-        if let Some((_, play, transition)) = &saved.queued {
+        let queued: Option<Box<(PlayId, Play, Transition)>> = saved
+            .queued
+            .as_ref()
+            .map(|(id, play, how)| Box::new((*id, play.convert(), how.convert())));
+        if let Some((_, play, transition)) = queued.as_deref() {
             ensure(play.layer.index() == layer, "queued")?;
             rig.check_play(play).and(play.check()).and(transition.check())?;
         }
-        let queued = saved.queued.map(Box::new);
         Ok(Self { owes_end_event: saved.owes_notice, fade_out: saved.fade_out, queued })
     }
 }
@@ -106,17 +113,17 @@ impl Playback {
                 Source::Nothing => v3::Source::Nothing,
             },
             looping: self.looping,
-            root_motion: self.root_motion,
+            root_motion: self.root_motion.convert(),
             time: self.time,
             speed: self.speed,
             fade_seconds: self.fade_seconds,
             fade_left: self.fade_left,
-            easing: self.easing,
+            easing: self.easing.convert(),
             waits_for_fade: self.waits_for_fade,
             frozen: self.frozen,
             is_fresh: self.is_fresh,
             has_rested: self.has_rested,
-            seams: self.seams.iter().map(|&seam| seam.into()).collect(),
+            seams: self.seams[..].convert(),
         }
     }
 
@@ -134,7 +141,7 @@ impl Playback {
         ensure((0.0..=duration).contains(&saved.time), "time")?;
         let fade_seconds = check::seconds("fade_seconds", saved.fade_seconds)?;
         let is_take = |clip: ClipId| rig.clip(clip).is_ok_and(|clip| clip.take().is_some());
-        let seams = || saved.seams.iter().map(|&seam| Seam::from(seam));
+        let seams = || saved.seams.iter().map(Convert::convert);
         let is_sound = |seam: Seam| {
             seam.sides().iter().all(|side| is_take(side.0))
                 && (0.0..seam.seconds()).contains(&seam.age)
@@ -145,14 +152,14 @@ impl Playback {
             id: saved.id,
             source,
             looping: saved.looping,
-            root_motion: saved.root_motion,
+            root_motion: saved.root_motion.convert(),
             time: saved.time,
             speed: check_speed(saved.speed)?,
             duration,
             blend,
             fade_seconds,
             fade_left: check::in_range("fade_left", saved.fade_left, 0.0..=fade_seconds)?,
-            easing: saved.easing,
+            easing: saved.easing.convert(),
             waits_for_fade: saved.waits_for_fade,
             frozen: saved.frozen,
             is_fresh: saved.is_fresh,
@@ -201,7 +208,7 @@ impl Mixer {
             mixer.playbacks.push(Playback::load(rig, playback)?);
         }
         if let Some(v3::Baked { pose, cover, shares }) = &saved.baked {
-            let pose = pose.clone();
+            let pose: LocalPose = pose.convert();
             let is_whole = pose.groups.len() == rig.skeleton().rest_pose().groups.len();
             ensure(*cover == 0.0 || is_whole && (0.0..1.01).contains(cover), "baked")?;
             mixer.baked = Some(Arc::new(Baked {
@@ -215,7 +222,7 @@ impl Mixer {
             ensure(0.0 < *left && *left <= saved.seconds, "inertia")?;
             let inertia = Inertia {
                 seconds: saved.seconds,
-                easing: saved.easing,
+                easing: saved.easing.convert(),
                 joints: saved.joints.clone(),
                 shares: load_shares(&saved.shares)?,
                 origin: None,
@@ -228,14 +235,19 @@ impl Mixer {
 
 impl Baked {
     pub(in crate::snapshot) fn save(&self) -> v3::Baked {
-        v3::Baked { pose: self.pose.clone(), cover: self.cover, shares: self.shares.clone() }
+        v3::Baked { pose: self.pose.convert(), cover: self.cover, shares: self.shares.clone() }
     }
 }
 
 impl Inertia {
     pub(in crate::snapshot) fn save(&self) -> v3::Inertia {
         let Self { seconds, easing, ref joints, ref shares, origin: _ } = *self;
-        v3::Inertia { seconds, easing, joints: joints.clone(), shares: shares.clone() }
+        v3::Inertia {
+            seconds,
+            easing: easing.convert(),
+            joints: joints.clone(),
+            shares: shares.clone(),
+        }
     }
 }
 

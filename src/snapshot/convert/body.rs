@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::same_fields;
+use super::{Convert, same_fields};
 use crate::Result;
 use crate::base::check::{ensure, refusal};
 use crate::body::added::{AddedMoves, MoveState, Running};
@@ -10,7 +10,7 @@ use crate::body::context::memory::Jump;
 use crate::body::limbs::outline::Limbs;
 use crate::body::motor::sweeper::{Lead, Place};
 use crate::body::motor::{Base, Velocity};
-use crate::body::{Body, BodySettings, Button, Contact, Core, Memory, ModePose, Motor, Moves};
+use crate::body::{Body, BodySettings, Button, Core, Memory, ModePose, Motor, Moves, Outline};
 use crate::snapshot::{body_form, check_numbers, v3};
 
 /// The Y of the normal of a slope just steeper than any that a body may stand on.
@@ -23,21 +23,23 @@ impl Body {
     pub(in crate::snapshot) fn save(&self) -> v3::Body {
         let state = v3::BodyState {
             motor: self.motor.save(),
-            limbs: self.limbs.clone().into(),
-            jump: self.jump.into(),
+            limbs: self.limbs.convert(),
+            jump: self.jump.convert(),
             added: self.added.as_ref().map(|added| added.save()),
         };
-        v3::Body { settings: *self.settings(), state }
+        v3::Body { settings: self.settings().convert(), state }
     }
 
     /// Refuses one that no step could have left. Its numbers must have been checked.
     pub(in crate::snapshot) fn load(saved: &v3::Body) -> Result<Self> {
         let state = &saved.state;
         ensure((0.0..1.0).contains(&state.limbs.span_used), "span_used")?;
+        let limbs: Limbs = state.limbs.convert();
+        limbs.spans.iter().chain(&limbs.last).try_for_each(Outline::check)?;
         Ok(Self {
-            motor: Motor::load(saved.settings, &state.motor)?,
-            limbs: state.limbs.into(),
-            jump: state.jump.into(),
+            motor: Motor::load(saved.settings.convert(), &state.motor)?,
+            limbs,
+            jump: state.jump.convert(),
             added: state.added.as_ref().map(|added| AddedMoves::load(added).into()),
             solids: Default::default(),
             sleep: Default::default(),
@@ -64,25 +66,25 @@ impl Motor {
             position: self.place.position,
             lead: self.lead.map(|lead| v3::Lead {
                 position: lead.place.position,
-                ground: lead.place.ground,
+                ground: lead.place.ground.convert(),
                 body_at: lead.body_at,
             }),
-            stance: self.stance,
-            core: Some(self.core).filter(|&core| core != self.settings.core(self.stance)),
+            stance: self.stance.convert(),
+            core: (self.core != self.settings.core(self.stance)).then(|| self.core.convert()),
             is_resized: self.is_resized,
             tucked: self.tucked,
-            anchor: self.anchor,
+            anchor: self.anchor.convert(),
             is_flying: self.is_flying,
             gravity_scale: self.gravity_scale,
             ordered_move: self.ordered_move,
             drops_to: self.drops_to,
             unblocked: self.unblocked,
-            ground: self.place.ground,
-            grip: self.grip,
+            ground: self.place.ground.convert(),
+            grip: self.grip.convert(),
             lost_velocity: self.lost,
-            wall: self.wall,
-            ceiling: self.ceiling,
-            base: self.base.map(|base| (base.owner, base.velocity)),
+            wall: self.wall.convert(),
+            ceiling: self.ceiling.convert(),
+            base: self.base.map(|base| (base.owner.convert(), base.velocity)),
             input_velocity: self.velocity.input,
             external_velocity: self.velocity.external,
             impulse: self.velocity.impulse,
@@ -92,46 +94,47 @@ impl Motor {
             stuck: self.stuck,
             just_placed: self.just_placed,
             may_overlap_others: self.may_overlap_others,
-            neighbourhood: self.neighbourhood,
+            neighbourhood: self.neighbourhood.convert(),
         }
     }
 
     pub(in crate::snapshot) fn load(settings: BodySettings, saved: &v3::Motor) -> Result<Self> {
         settings.check()?;
-        let supports = |contact: Option<Contact>, up: f64| {
+        let supports = |contact: Option<v3::Contact>, up: f64| {
             contact.is_none_or(|at| at.normal.is_normalized() && at.normal.y * up > STEEPEST)
         };
         ensure(supports(saved.ground, 1.0), "ground")?;
         ensure(supports(saved.grip, -1.0), "grip")?;
-        let desired = settings.core(saved.stance);
-        let core = saved.core.unwrap_or(desired);
+        let stance = saved.stance.convert();
+        let desired = settings.core(stance);
+        let core = saved.core.map_or(desired, |core| core.convert());
         let largest = Core::new(desired.width, desired.height.max(settings.stand.height));
         ensure(core.width >= 0.01 && core.height >= 0.01 && core.within(largest) == core, "core")?;
         ensure((0.0..=1e3).contains(&saved.gravity_scale), "gravity_scale")?;
         ensure((0.0..=1.0).contains(&saved.unblocked), "unblocked")?;
         let lead = saved.lead.map(|v3::Lead { position, ground, body_at }| Lead {
-            place: Place { position, ground },
+            place: Place { position, ground: ground.convert() },
             body_at,
         });
-        ensure(supports(lead.and_then(|lead| lead.place.ground), 1.0), "lead")?;
+        ensure(supports(saved.lead.and_then(|lead| lead.ground), 1.0), "lead")?;
         ensure(lead.is_none_or(|lead| lead.body_at.distance(lead.place.position) < 1e4), "lead")?;
         Ok(Self {
             lead,
             core,
             is_resized: saved.is_resized,
             tucked: saved.tucked,
-            anchor: saved.anchor,
+            anchor: saved.anchor.convert(),
             is_flying: saved.is_flying,
             gravity_scale: saved.gravity_scale,
             ordered_move: saved.ordered_move,
             drops_to: saved.drops_to,
             unblocked: saved.unblocked,
-            place: Place { position: saved.position, ground: saved.ground },
-            grip: saved.grip,
+            place: Place { position: saved.position, ground: saved.ground.convert() },
+            grip: saved.grip.convert(),
             lost: saved.lost_velocity,
-            wall: saved.wall,
-            ceiling: saved.ceiling,
-            base: saved.base.map(|(owner, velocity)| Base { owner, velocity }),
+            wall: saved.wall.convert(),
+            ceiling: saved.ceiling.convert(),
+            base: saved.base.map(|(owner, velocity)| Base { owner: owner.convert(), velocity }),
             velocity: Velocity {
                 input: saved.input_velocity,
                 external: saved.external_velocity,
@@ -143,8 +146,8 @@ impl Motor {
             stuck: saved.stuck,
             just_placed: saved.just_placed,
             may_overlap_others: saved.may_overlap_others,
-            neighbourhood: saved.neighbourhood,
-            ..Self::new(settings, saved.position, saved.stance)
+            neighbourhood: saved.neighbourhood.convert(),
+            ..Self::new(settings, saved.position, stance)
         })
     }
 }

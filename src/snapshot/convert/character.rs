@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 
-use super::same_fields;
+use super::{Convert, same_fields, same_variants};
 use crate::Result;
 use crate::animation::{AnimationController, Rig, Stack, Transition};
 use crate::base::check::{self, ensure};
 use crate::base::digest::Digest;
-use crate::body::{Body, Stance};
+use crate::body::{Body, Outline, Stance};
 use crate::character::animator::Animator;
 use crate::character::animator::action::RunningAction;
 use crate::character::animator::locomotion::{Locomotion, Part};
@@ -15,15 +15,19 @@ use crate::character::animator::machine::graph::{ActiveState, Machine, StateGrap
 use crate::character::animator::warp::{Warping, check_limits};
 use crate::character::def::Definition;
 use crate::character::drawn::adjustments::PreviousTick;
+use crate::character::gear::Gear;
 use crate::character::input::wishes::Wishes;
 use crate::character::matching::Matcher;
 use crate::character::overlaps::Crush;
 use crate::character::posture::Posture;
-use crate::character::{
-    Character, CharacterDef, Crushes, DrawTransform, Event, EventQueue, TriggerOverlaps,
-};
+use crate::character::{Character, CharacterDef, Crushes, Event, EventQueue, TriggerOverlaps};
 use crate::snapshot::{check_numbers, read_character, v3, write_character};
 
+same_fields!(
+    Locomotion, v3::Locomotion:
+    playing, cue, duck, seconds_in_air, is_backing, twist, grade, tread, since_riser, resume_with
+);
+same_variants!(Part, v3::Part: Role(role), Stance(stance), Mode(name));
 same_fields!(ActiveState, v3::ActiveState: state, seconds, play, has_finished);
 same_fields!(Matcher, v3::Matcher: wait, wish, turning);
 same_fields!(Crush, v3::Crush: mover, relief, passing);
@@ -40,7 +44,7 @@ same_fields!(
 impl Character {
     /// All of its state, for a saved game or another server. Its definition is not included.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let kind = self.def.table().clone();
+        let kind = self.def.table().convert();
         write_character(&v3::LoneCharacter { kind, character: self.save() })
     }
 
@@ -77,8 +81,11 @@ impl Character {
     }
 
     pub(crate) fn save(&self) -> v3::Character {
-        let PreviousTick { transform, ref stack, adjustments } = self.previous;
-        let previous = v3::PreviousTick { transform, stack: stack.save(), adjustments };
+        let previous = v3::PreviousTick {
+            transform: self.previous.transform.convert(),
+            stack: self.previous.stack.save(),
+            adjustments: self.previous.adjustments.convert(),
+        };
         v3::Character { previous, ..self.save_present() }
     }
 
@@ -89,19 +96,19 @@ impl Character {
             input: save_input(input),
             animator: animator.save(),
             facing: posture.facing,
-            outline: posture.outline,
+            outline: posture.outline.convert(),
             ceiling: posture.ceiling,
-            aim: posture.aim,
+            aim: posture.aim.convert(),
             body: body.save(),
-            drawn: drawn.clone(),
-            gear: self.gear.as_deref().cloned(),
-            filter: self.filter,
-            crushes: crushes.0.iter().map(|&crush| crush.into()).collect(),
+            drawn: drawn.convert(),
+            gear: self.gear.as_deref().map(Gear::convert),
+            filter: self.filter.convert(),
+            crushes: crushes.0.convert(),
             triggers: self.triggers.ids().into(),
-            events: events.published().into(),
-            pending_events: events.pending().into(),
+            events: events.published().convert(),
+            pending_events: events.pending().convert(),
             previous: v3::PreviousTick {
-                transform: DrawTransform { translation: DVec3::ZERO, yaw: 0.0 },
+                transform: v3::DrawTransform { translation: DVec3::ZERO, yaw: 0.0 },
                 stack: v3::Stack::default(),
                 adjustments: Default::default(),
             },
@@ -111,10 +118,14 @@ impl Character {
     /// Refuses what no tick could have left.
     pub(crate) fn load(def: &CharacterDef, saved: &v3::Character) -> Result<Self> {
         check_numbers(saved)?;
-        for event in saved.events.iter().chain(&saved.pending_events) {
+        let (events, pending_events) = (saved.events.convert(), saved.pending_events.convert());
+        for event in events.iter().chain(&pending_events) {
             check_event(def, event)?;
         }
-        saved.gear.iter().try_for_each(|gear| gear.check(def.rig()))?;
+        let gear: Option<Gear> = saved.gear.convert();
+        gear.iter().try_for_each(|gear| gear.check(def.rig()))?;
+        let outline: Outline = saved.outline.convert();
+        outline.check()?;
         let mut body = Body::load(&saved.body)?;
         body.set_moves(&def.0.moves);
         Ok(Self {
@@ -125,16 +136,16 @@ impl Character {
                 facing: saved.facing,
                 turned: 0.0,
                 left_to_turn: 0.0,
-                aim: saved.aim,
-                outline: saved.outline,
+                aim: saved.aim.convert(),
+                outline,
                 ceiling: saved.ceiling,
             },
-            drawn: saved.drawn.clone(),
-            gear: saved.gear.clone().map(Box::new),
-            filter: saved.filter,
-            crushes: Crushes(saved.crushes.iter().map(|&crush| crush.into()).collect()),
+            drawn: saved.drawn.convert(),
+            gear: gear.map(Box::new),
+            filter: saved.filter.convert(),
+            crushes: Crushes(saved.crushes.convert()),
             triggers: TriggerOverlaps::new(&saved.triggers, body.position()),
-            events: EventQueue::new(&saved.events, &saved.pending_events),
+            events: EventQueue::new(&events, &pending_events),
             previous: load_previous(def.rig(), &saved.previous)?,
             body,
             sleep: None,
@@ -162,7 +173,7 @@ fn save_input(input: &Wishes) -> v3::Input {
         velocity: input.velocity(),
         facing: input.facing,
         look: input.look,
-        stance: input.stance,
+        stance: input.stance.convert(),
         hang: input.hang,
         vertical: input.vertical,
         fly: input.fly,
@@ -181,8 +192,8 @@ fn load_input(saved: &v3::Input) -> Result<Wishes> {
     input.set_velocity(saved.velocity);
     input.facing = saved.facing;
     input.look = saved.look;
-    ensure(saved.stance != Stance::Hang, "stance")?;
-    input.stance = saved.stance;
+    input.stance = saved.stance.convert();
+    ensure(input.stance != Stance::Hang, "stance")?;
     input.hang = saved.hang;
     check::velocity("vertical", &[saved.vertical])?;
     input.vertical = saved.vertical;
@@ -198,9 +209,9 @@ fn load_input(saved: &v3::Input) -> Result<Wishes> {
 
 fn load_previous(rig: &Rig, saved: &v3::PreviousTick) -> Result<PreviousTick> {
     Ok(PreviousTick {
-        transform: saved.transform,
+        transform: saved.transform.convert(),
         stack: Stack::load(rig, &saved.stack)?,
-        adjustments: saved.adjustments,
+        adjustments: saved.adjustments.convert(),
     })
 }
 
@@ -219,18 +230,18 @@ fn check_event(def: &CharacterDef, event: &Event) -> Result<()> {
 
 impl Animator {
     fn save(&self) -> v3::Animator {
-        let Machine { parameters, active, jumped, landed } = self.machine.clone();
-        let places = active.into_iter().map(Into::into).collect();
+        let Machine { ref parameters, ref active, jumped, landed } = self.machine;
+        let (parameters, places) = (parameters.clone(), active.convert());
         v3::Animator {
             controller: self.controller.save(),
-            locomotion: self.locomotion.save(),
-            action: self.action.map(Into::into),
-            warp: self.warp.map(Into::into),
+            locomotion: self.locomotion.convert(),
+            action: self.action.convert(),
+            warp: self.warp.convert(),
             machine: v3::Machine { parameters, places, jumped, landed },
             gait_cycle: self.gait_cycle,
             headroom: self.headroom,
             is_down: self.is_down,
-            matcher: self.matcher.into(),
+            matcher: self.matcher.convert(),
         }
     }
 
@@ -244,16 +255,18 @@ impl Animator {
             check::seconds("reached", warp.reached)?;
             check_limits(warp.max_distance, warp.max_speed)?;
         }
+        let locomotion: Locomotion = saved.locomotion.convert();
+        locomotion.resume_with.iter().try_for_each(Transition::check)?;
         Ok(Self {
             controller: AnimationController::load(&def.rig, &saved.controller)?,
-            locomotion: Locomotion::load(&saved.locomotion)?,
-            action: saved.action.map(Into::into),
-            warp: saved.warp.map(Into::into),
+            locomotion,
+            action: saved.action.convert(),
+            warp: saved.warp.convert(),
             machine: load_machine(&def.graph, &saved.machine)?,
             gait_cycle: saved.gait_cycle,
             headroom: saved.headroom,
             is_down: saved.is_down,
-            matcher: saved.matcher.into(),
+            matcher: saved.matcher.convert(),
         })
     }
 }
@@ -265,75 +278,8 @@ fn load_machine(graph: &StateGraph, saved: &v3::Machine) -> Result<Machine> {
     ensure(saved.parameters.len() == graph.parameters.len(), "parameters")?;
     Ok(Machine {
         parameters: saved.parameters.clone(),
-        active: saved.places.iter().map(|&active| active.into()).collect(),
+        active: saved.places.convert(),
         jumped: saved.jumped,
         landed: saved.landed,
     })
-}
-
-impl Locomotion {
-    fn save(&self) -> v3::Locomotion {
-        let Self {
-            playing,
-            cue,
-            duck,
-            seconds_in_air,
-            is_backing,
-            twist,
-            grade,
-            tread,
-            since_riser,
-            resume_with,
-        } = *self;
-        let playing = playing.map(|(part, play)| match part {
-            Part::Role(role) => (v3::Part::Role(role), play),
-            Part::Stance(stance) => (v3::Part::Stance(stance), play),
-            Part::Mode(name) => (v3::Part::Mode(name), play),
-        });
-        v3::Locomotion {
-            playing,
-            cue,
-            duck,
-            seconds_in_air,
-            is_backing,
-            twist,
-            grade,
-            tread,
-            since_riser,
-            resume_with,
-        }
-    }
-
-    fn load(saved: &v3::Locomotion) -> Result<Self> {
-        let v3::Locomotion {
-            playing,
-            cue,
-            duck,
-            seconds_in_air,
-            is_backing,
-            twist,
-            grade,
-            tread,
-            since_riser,
-            resume_with,
-        } = *saved;
-        resume_with.iter().try_for_each(Transition::check)?;
-        let playing = playing.map(|(part, play)| match part {
-            v3::Part::Role(role) => (Part::Role(role), play),
-            v3::Part::Stance(stance) => (Part::Stance(stance), play),
-            v3::Part::Mode(name) => (Part::Mode(name), play),
-        });
-        Ok(Self {
-            playing,
-            cue,
-            duck,
-            seconds_in_air,
-            is_backing,
-            twist,
-            grade,
-            tread,
-            since_riser,
-            resume_with,
-        })
-    }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use slotmap::{Key, SecondaryMap};
 
+use super::Convert;
 use crate::base::check::{self, ensure, refusal};
 use crate::base::shared::Shared;
 use crate::base::slots::{Slots, VERSION, bits_of};
@@ -14,8 +15,8 @@ use crate::collision::level::blocks::chunk::{CELLS, CellRange, Chunk, SIDE, Surf
 use crate::collision::level::object::Form;
 use crate::collision::shape::solid::Shape;
 use crate::collision::{
-    Blocks, Geometry, Layers, Level, Mesh, Mover, Object, Passage, Placement, Solid, SurfaceId,
-    Terrain, TerrainNode, Triangle, Trigger, Zone,
+    Blocks, Geometry, Layers, Level, Mesh, Mover, Object, Passage, Path, Placement, Solid,
+    SurfaceId, Terrain, TerrainNode, Triangle, Trigger, Zone,
 };
 use crate::snapshot::{check_numbers, v3};
 use crate::{Error, Result};
@@ -183,13 +184,13 @@ impl Mesh {
 impl Object {
     fn save(&self) -> v3::Object {
         let form = match &self.form {
-            Form::Cuboid(bounds) => v3::Form::Cuboid(*bounds),
+            Form::Cuboid(bounds) => v3::Form::Cuboid(bounds.convert()),
             Form::Mesh(mesh) => v3::Form::Mesh(mesh.state_hash()),
         };
         v3::Object {
             form,
             surface: self.surface,
-            placement: self.placement(),
+            placement: self.placement().convert(),
             one_way: self.passage.is_one_way,
             mask: Some(self.passage.mask).filter(|&mask| mask != Layers::ALL),
             conveyor: self.conveyor,
@@ -210,19 +211,20 @@ impl Object {
 }
 
 /// Unlike a user's it is not normalised, which could change its last bits.
-fn check_placement(placement: Placement) -> Result<Placement> {
+fn check_placement(placement: v3::Placement) -> Result<Placement> {
     check_numbers(&placement)?;
-    ensure(placement.rotation.is_normalized(), "rotation").map(|()| placement)
+    ensure(placement.rotation.is_normalized(), "rotation").map(|()| placement.convert())
 }
 
 impl Zone {
     fn save(&self) -> v3::Zone {
         let Self { kind, shape, direction, rung_spacing, placement, .. } = *self;
+        let (kind, shape, placement) = (kind.convert(), shape.convert(), placement.convert());
         v3::Zone { kind, shape, direction, rung_spacing, placement }
     }
 
     fn load(saved: v3::Zone) -> Result<Self> {
-        let zone = Self::new(saved.kind, saved.shape.min, saved.shape.max)?
+        let zone = Self::new(saved.kind.convert(), saved.shape.min, saved.shape.max)?
             .with_direction(saved.direction)?
             .with_rung_spacing(saved.rung_spacing)?;
         Ok(Self { placement: check_placement(saved.placement)?, ..zone })
@@ -234,10 +236,13 @@ impl Mover {
         let Self { name, object, zones, drive, on_crush, previous, elapsed } = self.clone();
         let drive = match drive {
             Drive::Velocity { linear, spin } => v3::Drive::Velocity { linear, spin },
-            Drive::Path { path, time, rate, .. } => v3::Drive::Path { path, time, rate },
-            Drive::Target(target) => v3::Drive::Target(target),
+            Drive::Path { path, time, rate, .. } => {
+                v3::Drive::Path { path: path.convert(), time, rate }
+            }
+            Drive::Target(target) => v3::Drive::Target(target.convert()),
         };
         let zones = zones.iter().map(Zone::save).collect();
+        let (on_crush, previous) = (on_crush.convert(), previous.convert());
         v3::Mover { name, object: object.save(), drive, on_crush, previous, elapsed, zones }
     }
 
@@ -250,8 +255,9 @@ impl Mover {
                 Drive::Velocity { linear, spin }
             }
             v3::Drive::Path { path, time, rate } => {
+                let path: Path = path.convert();
                 path.check()?;
-                Drive::Path { top_speeds: path.top_speeds(), path, time, rate }
+                Drive::Path { top_speeds: path.top_speeds(), path: path.into(), time, rate }
             }
             v3::Drive::Target(target) => Drive::Target(check_placement(target)?),
         };
@@ -260,7 +266,7 @@ impl Mover {
             object: Object::load(saved.object, meshes)?,
             zones: saved.zones.into_iter().map(Zone::load).collect::<Result<_>>()?,
             drive,
-            on_crush: saved.on_crush,
+            on_crush: saved.on_crush.convert(),
             previous: check_placement(saved.previous)?,
             elapsed: check::time_step(saved.elapsed)?,
         })
@@ -271,7 +277,7 @@ impl Trigger {
     pub(super) fn save(&self) -> v3::Trigger {
         let volume = match self.volume {
             Volume::Cuboid(solid) => v3::Volume::Solid(match solid.shape {
-                Shape::Cuboid(bounds) => v3::Shape::Cuboid(bounds),
+                Shape::Cuboid(bounds) => v3::Shape::Cuboid(bounds.convert()),
                 Shape::Turned(frame) => v3::Shape::Turned(frame),
                 Shape::Triangle(triangle) => v3::Shape::Triangle(triangle.corners),
             }),
@@ -284,7 +290,7 @@ impl Trigger {
         check_numbers(&saved)?;
         let volume = match saved.volume {
             v3::Volume::Solid(shape) => Volume::Cuboid(Solid::of(match shape {
-                v3::Shape::Cuboid(bounds) => Shape::Cuboid(bounds),
+                v3::Shape::Cuboid(bounds) => Shape::Cuboid(bounds.convert()),
                 v3::Shape::Turned(frame) => Shape::Turned(frame),
                 v3::Shape::Triangle(corners) => Shape::Triangle(Triangle::new(corners)),
             })),

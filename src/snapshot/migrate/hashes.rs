@@ -4,8 +4,8 @@ use glam::{Mat3, Mat4, Vec3};
 
 use crate::animation::{BlendSpaceId, ClipId, Layer, Rig, RootMotion};
 use crate::base::digest::Digest;
+use crate::character::def::kind::{Kind, Space};
 use crate::character::{CharacterDef, CharacterSettings};
-use crate::snapshot::v3::{Kind, Space};
 
 /// The scales that were ever guessed.
 const SCALES: [f64; 4] = [1.0, 0.01, 100.0, 0.001];

@@ -9,19 +9,18 @@ mod settings;
 mod table;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::table::OldKind;
+use super::convert::Convert;
 use super::refit::Refit;
 use super::v1::character::Posture;
 use super::{Kinds, damaged, pairing, v2, v3};
 use crate::Result;
-use crate::animation::{Skeleton, Transform};
+use crate::animation::{LocalPose, Skeleton, Transform};
 use crate::base::digest::Digest;
-use crate::body::Stance;
 use crate::character::CharacterDef;
 use crate::character::aim::Aim;
 use crate::character::drawn::DrawnBody;
@@ -65,14 +64,14 @@ pub(super) fn characters<'a>(
     // What the game set is told apart for each set of settings, so each has a table of its own.
     let (mut indices, mut migrated) = (BTreeMap::new(), Vec::new());
     for (old, mut character) in olds.iter().zip(characters) {
-        let crouch = if old.input.crouch { Stance::Crouch } else { Stance::Stand };
+        let crouch = if old.input.crouch { v3::Stance::Crouch } else { v3::Stance::Stand };
         character.input.stance =
             carry_over::<Option<_>>(&old.input.other_stance)?.unwrap_or(crouch);
         let now = adjustments(&old.posture, old.feet.holds.as_ref());
-        character.aim = now.aim;
-        character.drawn = DrawnBody::showing(old.feet.offset - old.feet.sink, &now);
+        character.aim = now.aim.convert();
+        character.drawn = DrawnBody::showing(old.feet.offset - old.feet.sink, &now).convert();
         character.previous.adjustments =
-            adjustments(&old.previous.posture, old.previous.holds.as_ref());
+            adjustments(&old.previous.posture, old.previous.holds.as_ref()).convert();
         let found = old_kinds.get(&old.kind);
         let key = (old.kind, Digest::of(&(character.body.settings, character.filter)));
         let index = *indices.entry(key).or_insert_with(|| {
@@ -81,7 +80,7 @@ pub(super) fn characters<'a>(
                 if let Some(doubt) = doubt {
                     kinds.note(found.def, doubt);
                 }
-                Refit::new(Arc::new(table), found.def)
+                Refit::new(table, found.def)
             });
             kinds.add(refit)
         });
@@ -143,14 +142,15 @@ fn complete_poses(stack: &mut v3::Stack, skeleton: &Skeleton) {
     };
     let upper = stack.layers.iter_mut().map(|layer| &mut layer.0);
     for baked in upper.chain([&mut stack.base]).filter_map(|mixer| mixer.baked.as_mut()) {
+        let old: LocalPose = baked.pose.convert();
         let mut pose = skeleton.rest_pose().clone();
         for joint in skeleton.joints() {
-            if let Some(saved) = baked.pose.get(joint.id())
+            if let Some(saved) = old.get(joint.id())
                 && (joint.id().index() < skeleton.skin_joints || !is_spare(&saved))
             {
                 pose.set(joint.id(), saved);
             }
         }
-        baked.pose = pose;
+        baked.pose = pose.convert();
     }
 }

@@ -2,7 +2,9 @@
 
 use super::{hashes, settings};
 use crate::animation::{ClipId, RootMotion};
+use crate::character::def::kind::{Kind, Setting};
 use crate::character::{CharacterDef, CharacterSettings, Move, Role};
+use crate::snapshot::convert::Convert;
 use crate::snapshot::refit::ids::Renumbering;
 use crate::snapshot::{pairing, v2, v3};
 
@@ -28,7 +30,7 @@ const UPPER_BODY: &str = "upper_body";
 /// A saved kind, as far as one of today's definitions can tell.
 pub(super) struct OldKind<'a> {
     pub def: &'a CharacterDef,
-    table: v3::Kind,
+    table: Kind,
     hash: v2::Kind,
     /// The settings that it had, if no patch has changed them.
     settings: CharacterSettings,
@@ -90,7 +92,7 @@ impl<'a> OldKind<'a> {
     pub fn cost(&self, first: &v3::Character) -> f64 {
         let (old, today) = (&self.table, self.def.table());
         let has_same_skin =
-            today.settings.get(v3::Kind::SKIN) == Some(&v3::Setting::Other(self.hash.rig.skin));
+            today.settings.get(Kind::SKIN) == Some(&Setting::Other(self.hash.rig.skin));
         let listed = |moves: &[String]| -> Vec<String> {
             moves.iter().filter(|name| !NOW_UNLISTED.contains(&name.as_str())).cloned().collect()
         };
@@ -102,7 +104,7 @@ impl<'a> OldKind<'a> {
             (old.frame == today.frame, 1.0),
         ];
         misfits.iter().filter(|it| !it.0).map(|it| it.1).sum::<f64>()
-            + pairing::body_distance(&first.body.settings, &today.body)
+            + pairing::body_distance(&first.body.settings.convert(), &today.body)
             + 10.0 * pairing::unshared(&listed(&old.moves), &listed(&today.moves))
             + pairing::unshared(&old.clips, &today.clips)
             + pairing::unshared(&old.markers, &today.markers)
@@ -114,8 +116,8 @@ impl<'a> OldKind<'a> {
 
     /// Its table, with the settings that a character of it seems to have started with. Also a note,
     /// if those are in doubt.
-    pub fn table_for(&self, character: &v3::Character) -> (v3::Kind, Option<&'static str>) {
-        let (own, today) = (&character.body.settings, self.def.body_settings());
+    pub fn table_for(&self, character: &v3::Character) -> (Kind, Option<&'static str>) {
+        let (own, today) = (&character.body.settings.convert(), self.def.body_settings());
         let is_it = |it: &CharacterSettings| {
             hashes::has_settings(self.def, it, &self.tunings, self.hash.settings)
         };
@@ -139,8 +141,8 @@ impl<'a> OldKind<'a> {
     }
 }
 
-fn without_names(today: &v3::Kind) -> v3::Kind {
-    v3::Kind {
+fn without_names(today: &Kind) -> Kind {
+    Kind {
         layers: today.layers[..1].to_vec(),
         markers: Vec::new(),
         spaces: Vec::new(),
@@ -172,7 +174,7 @@ fn settings_before_guesses(def: &CharacterDef, old_clips: &[String]) -> Characte
 }
 
 /// They came after those that were hashed.
-fn add_move_clips(table: &mut v3::Kind, def: &CharacterDef, has_prone_core: bool) {
+fn add_move_clips(table: &mut Kind, def: &CharacterDef, has_prone_core: bool) {
     let lay_prone = has_prone_core && def.0.identity.settings.has_move(Move::Prone);
     let own_moves = def.0.identity.own_moves.concat();
     let had = |mode: &&str| {
@@ -192,7 +194,7 @@ fn add_move_clips(table: &mut v3::Kind, def: &CharacterDef, has_prone_core: bool
 }
 
 /// A climb of the rig's own has its rise taken out now even if no move is listed for it.
-fn tunings(def: &CharacterDef, table: &v3::Kind, clips: &[Option<ClipId>]) -> Vec<u64> {
+fn tunings(def: &CharacterDef, table: &Kind, clips: &[Option<ClipId>]) -> Vec<u64> {
     let (rig, climbs) =
         (def.rig(), [Role::Climb, Role::Mantle, Role::Vault].map(|it| def.clip_for(it)));
     let mut tunings = Vec::new();

@@ -4,11 +4,12 @@ use std::mem::take;
 
 use super::playback::{Lane, put_lanes, take_lanes};
 use super::{Changes, Refit};
-use crate::animation::{AnimationEvent, ClipId, JointId, LayerId, PlayId, Source, Window};
-use crate::body::BodyEvent;
-use crate::character::gear::{Gear, Swing};
-use crate::character::{Event, Role, Strike};
-use crate::snapshot::v3::{self, Part};
+use crate::animation::{ClipId, JointId, LayerId, PlayId, Source};
+use crate::character::Role;
+use crate::snapshot::convert::Convert;
+use crate::snapshot::v3::{
+    self, AnimationEvent, BodyEvent, Event, Gear, Part, Strike, Swing, Window,
+};
 
 /// The lane whose newest playback is that play.
 fn lane_of(lanes: &mut [Lane], play: PlayId) -> Option<(LayerId, &mut Lane)> {
@@ -59,14 +60,15 @@ impl Refit<'_> {
         lanes: &mut [Lane],
         changes: &mut Changes,
     ) {
-        locomotion.duck = locomotion.duck.and_then(|(to, left)| Some((self.ids.stance(to)?, left)));
+        locomotion.duck =
+            locomotion.duck.and_then(|(to, left)| Some((self.ids.saved_stance(to)?, left)));
         let Some((part, play)) = &mut locomotion.playing else { return };
         let desired = match part {
             Part::Role(_) => return,
             Part::Mode(name) => self.def.0.clip_named(*name).map(Source::Clip),
-            Part::Stance(stance) => self.ids.stance(*stance).and_then(|today| {
+            Part::Stance(stance) => self.ids.saved_stance(*stance).and_then(|today| {
                 *stance = today;
-                self.def.0.gaits(today).map(|gaits| Source::Space(gaits.space))
+                self.def.0.gaits(today.convert()).map(|gaits| Source::Space(gaits.space))
             }),
         };
         if let Some((layer, lane)) = lane_of(lanes, *play)
@@ -153,7 +155,7 @@ impl Refit<'_> {
             Event::Struck(Strike { window, .. }) => replace(window, self.ids.marker(*window)),
             Event::StateEntered(state) => replace(state, self.ids.state(*state)),
             Event::Body(BodyEvent::StanceChanged(stance) | BodyEvent::StanceBlocked(stance)) => {
-                replace(stance, self.ids.stance(*stance))
+                replace(stance, self.ids.saved_stance(*stance))
             }
             Event::Body(_)
             | Event::Arrived

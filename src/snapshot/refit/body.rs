@@ -2,7 +2,8 @@
 
 use super::{Changes, Refit};
 use crate::body::{BodySettings, Core, Stance};
-use crate::collision::CollisionFilter;
+use crate::character::drawn::DrawnBody;
+use crate::snapshot::convert::Convert;
 use crate::snapshot::v3;
 
 /// Today's value, unless the character's `own` differs from what its kind had `then`.
@@ -27,27 +28,29 @@ fn retuned_added_core(own: Option<Core>, then: Option<Core>, today: Option<Core>
 impl Refit<'_> {
     pub(super) fn body(&self, saved: &mut v3::Character, changes: &mut Changes) {
         let (own, then, today) = (saved.filter, self.from.filter, self.to.filter);
-        saved.filter = CollisionFilter::new(
-            retuned(own.layers, then.layers, today.layers),
-            retuned(own.mask, then.mask, today.mask),
-        );
-        let settings = self.settings(&saved.body.settings);
-        let earlier = std::mem::replace(&mut saved.body.settings, settings);
+        saved.filter = v3::CollisionFilter {
+            layers: retuned(own.layers, then.layers, today.layers),
+            mask: retuned(own.mask, then.mask, today.mask),
+        };
+        let earlier: BodySettings = saved.body.settings.convert();
+        let settings = self.settings(&earlier);
+        saved.body.settings = settings.convert();
         let motor = &mut saved.body.state.motor;
         motor.may_overlap_others |= saved.filter != own;
 
-        let core = motor.core.unwrap_or(earlier.core(motor.stance));
+        let old_stance: Stance = motor.stance.convert();
+        let core = motor.core.map_or(earlier.core(old_stance), |core| core.convert());
         let is_kept = |old: Stance| {
             self.ids.stance(old).filter(|&new| settings.has_stance(new) || !earlier.has_stance(old))
         };
-        saved.input.stance = is_kept(saved.input.stance).unwrap_or_default();
-        if let Some(stance) = is_kept(motor.stance) {
-            motor.stance = stance;
+        saved.input.stance = is_kept(saved.input.stance.convert()).unwrap_or_default().convert();
+        if let Some(stance) = is_kept(old_stance) {
+            motor.stance = stance.convert();
         } else {
-            let own_name = motor.stance.custom_index().and_then(|at| self.from.stances.get(at));
-            let name = own_name.cloned().unwrap_or(motor.stance.to_string());
+            let own_name = old_stance.custom_index().and_then(|at| self.from.stances.get(at));
+            let name = own_name.cloned().unwrap_or(old_stance.to_string());
             changes.note_gone("stance", Some(&name), "it rises where there is room");
-            (motor.stance, motor.is_resized) = (Stance::Crouch, true);
+            (motor.stance, motor.is_resized) = (v3::Stance::Crouch, true);
         }
         fit_core(motor, core, &settings);
 
@@ -94,7 +97,7 @@ impl Refit<'_> {
 /// The saved `core` overlapped nothing, so it may only shrink here. The motor grows it in the first
 /// step that has room.
 fn fit_core(motor: &mut v3::Motor, core: Core, settings: &BodySettings) {
-    let mut largest = settings.core(motor.stance);
+    let mut largest = settings.core(motor.stance.convert());
     if motor.is_resized {
         largest.height = largest.height.max(settings.stand.height);
     }
@@ -103,7 +106,7 @@ fn fit_core(motor: &mut v3::Motor, core: Core, settings: &BodySettings) {
     if motor.grip.is_some() {
         motor.position.y += core.height - fitted.height;
     }
-    motor.core = Some(fitted);
+    motor.core = Some(fitted.convert());
 }
 
 /// Drops all that was measured on a model of another scale or facing.
@@ -111,8 +114,10 @@ fn forget_the_model(saved: &mut v3::Character) {
     saved.outline = Default::default();
     saved.body.state.limbs = v3::Limbs::default();
     saved.body.state.motor.lead = None;
-    saved.previous.transform.translation -= std::mem::take(&mut saved.drawn).offset();
-    let aim = saved.previous.adjustments.aim;
-    saved.previous.adjustments = saved.drawn.adjustments(aim);
+    let (old, new): (DrawnBody, _) = (saved.drawn.convert(), DrawnBody::default());
+    saved.drawn = new.convert();
+    saved.previous.transform.translation -= old.offset();
+    let aim = saved.previous.adjustments.aim.convert();
+    saved.previous.adjustments = new.adjustments(aim).convert();
     saved.animator.headroom = None;
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use crate::animation::{BlendSpaceId, ClipId, JointId, LayerId, MarkerId};
 use crate::body::Stance;
 use crate::character::StateId;
-use crate::snapshot::v3::Kind;
+use crate::character::def::kind::Kind;
+use crate::snapshot::convert::Convert;
+use crate::snapshot::v3;
 
 /// For each place in one list of names, its place in another.
 pub(in crate::snapshot) struct Renumbering(Vec<Option<usize>>);
@@ -83,6 +85,10 @@ impl Ids {
 
     pub fn state(&self, old: StateId) -> Option<StateId> {
         self.states.get(old.0 as usize).map(|index| StateId(index as u32))
+    }
+
+    pub fn saved_stance(&self, old: v3::Stance) -> Option<v3::Stance> {
+        self.stance(old.convert()).convert()
     }
 
     pub fn stance(&self, old: Stance) -> Option<Stance> {

@@ -6,17 +6,16 @@ mod body;
 pub(super) mod ids;
 mod playback;
 
-use std::sync::Arc;
-
 use self::ids::Ids;
-use super::v3::{self, Kind};
-use crate::animation::{AnimationEvent, PlayId};
+use super::v3::{self, AnimationEvent};
+use crate::animation::PlayId;
 use crate::character::CharacterDef;
+use crate::character::def::kind::Kind;
 
 /// From one saved kind to a definition.
 pub(super) struct Refit<'a> {
     pub def: &'a CharacterDef,
-    from: Arc<Kind>,
+    from: Kind,
     to: &'a Kind,
     ids: Ids,
     is_unchanged: bool,
@@ -47,9 +46,9 @@ impl Changes {
 }
 
 impl<'a> Refit<'a> {
-    pub fn new(from: Arc<Kind>, def: &'a CharacterDef) -> Self {
+    pub fn new(from: Kind, def: &'a CharacterDef) -> Self {
         let to: &Kind = def.table();
-        let renamed = Kind { name: to.name.clone(), folder: to.folder, ..Kind::clone(&from) };
+        let renamed = Kind { name: to.name.clone(), folder: to.folder, ..from.clone() };
         Self { def, ids: Ids::between(&from, to), is_unchanged: renamed == *to, from, to }
     }
 

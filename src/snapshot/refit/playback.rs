@@ -5,10 +5,10 @@ use std::mem::take;
 use glam::Vec3;
 
 use super::{Changes, Refit};
-use crate::animation::{
-    AnimationEvent, BlendSpaceId, ClipId, JointId, LayerId, Play, PlayId, Source,
-};
-use crate::snapshot::v3::{self, Space};
+use crate::animation::{BlendSpaceId, ClipId, JointId, LayerId, LocalPose, Play, PlayId, Source};
+use crate::character::def::kind::Space;
+use crate::snapshot::convert::Convert;
+use crate::snapshot::v3::{self, AnimationEvent};
 
 /// All that a controller has for one layer.
 pub(super) struct Lane {
@@ -84,6 +84,7 @@ impl Refit<'_> {
             self.end(newest.id, clip, layer, queue.owes_notice, changes);
         }
         if let Some((id, play, _)) = queue.queued {
+            let play: Play = play.convert();
             self.end(id, play.clip(), layer, !play.looping, changes);
         }
     }
@@ -104,6 +105,7 @@ impl Refit<'_> {
 
     fn queue(&self, queue: &mut v3::LayerQueue, layer: LayerId, changes: &mut Changes) {
         let Some((id, play, transition)) = queue.queued.take() else { return };
+        let play: Play = play.convert();
         let (source, start) = match play.source {
             Source::Clip(old) => {
                 let start = play.start.map(|time| self.retimed(old, time));
@@ -114,7 +116,8 @@ impl Refit<'_> {
         };
         match source {
             Some(source) => {
-                queue.queued = Some((id, Play { source, start, layer, ..play }, transition))
+                queue.queued =
+                    Some((id, Play { source, start, layer, ..play }.convert(), transition))
             }
             None => self.end(id, None, layer, !play.looping, changes),
         }
@@ -200,15 +203,16 @@ impl Refit<'_> {
     fn baked(&self, baked: &mut v3::Baked) {
         self.shares(&mut baked.shares);
         if self.from.joints != self.to.joints {
+            let old_pose: LocalPose = baked.pose.convert();
             let mut pose = self.def.rig().skeleton().rest_pose().clone();
             for old in 0..self.from.joints.len() {
                 if let (Some(joint), Some(saved)) =
-                    (self.ids.joint(old), baked.pose.get(JointId::new(old)))
+                    (self.ids.joint(old), old_pose.get(JointId::new(old)))
                 {
                     pose.set(joint, saved);
                 }
             }
-            baked.pose = pose;
+            baked.pose = pose.convert();
         }
     }
 

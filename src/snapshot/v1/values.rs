@@ -1,5 +1,5 @@
 //! Frozen copies of the public types in versions 1 and 2, as the second release had them. It only
-//! added variants to those of the first, and fields with defaults.
+//! added variants to those of the first, and fields with defaults. Version 3 has some of them too.
 
 use glam::{DQuat, DVec2, DVec3, Vec2};
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub(crate) struct Id {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LocalPose {
     /// For each eight joints, ten rows: of rotation, translation and scale.
-    groups: Vec<[[f32; 8]; 10]>,
+    pub groups: Vec<[[f32; 8]; 10]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,23 +48,23 @@ enum Source {
     Nothing,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Transition {
-    seconds: f64,
-    style: Style,
-    easing: Easing,
-    waits: bool,
+    pub seconds: f64,
+    pub style: Style,
+    pub easing: Easing,
+    pub waits: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Style {
+pub(crate) enum Style {
     Blend,
     FreezeAndBlend,
     Inertial,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Easing {
     Linear,
@@ -73,7 +73,7 @@ pub(crate) enum Easing {
     InOut,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum RootMotion {
     Keep,
@@ -83,12 +83,12 @@ pub(crate) enum RootMotion {
     Use3d,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Travel {
-    translation: DVec2,
-    yaw: f64,
+    pub translation: DVec2,
+    pub yaw: f64,
     #[serde(default)]
-    rise: f64,
+    pub rise: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,15 +155,16 @@ pub(crate) enum Role {
     Dash,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct DrawTransform {
-    translation: DVec3,
-    yaw: f64,
+    pub translation: DVec3,
+    pub yaw: f64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Stance {
+    #[default]
     Stand,
     Crouch,
     Hang,
@@ -176,8 +177,8 @@ pub(crate) enum Stance {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Core {
-    width: f64,
-    height: f64,
+    pub width: f64,
+    pub height: f64,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -210,7 +211,7 @@ pub(crate) struct BodySettings {
     custom_stances: [Option<Core>; 4],
 }
 
-fn impulse_time() -> f64 {
+pub(crate) fn impulse_time() -> f64 {
     0.25
 }
 
@@ -243,41 +244,41 @@ pub(crate) struct CollisionFilter {
     mask: Layers,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Aabb {
-    min: DVec3,
-    max: DVec3,
+    pub min: DVec3,
+    pub max: DVec3,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Placement {
-    translation: DVec3,
-    rotation: DQuat,
+    pub translation: DVec3,
+    pub rotation: DQuat,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Path {
-    keys: Vec<Key>,
-    repeat: Repeat,
-    smooth: bool,
+    pub keys: Vec<Key>,
+    pub repeat: Repeat,
+    pub smooth: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Key {
-    time: f64,
-    position: DVec3,
-    rotation: DVec3,
+pub(crate) struct Key {
+    pub time: f64,
+    pub position: DVec3,
+    pub rotation: DVec3,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Repeat {
+pub(crate) enum Repeat {
     Once,
     Loop,
     PingPong,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OnCrush {
     Stop,
@@ -285,7 +286,7 @@ pub(crate) enum OnCrush {
     GoOn,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum ZoneKind {
     Ladder,
     Water,

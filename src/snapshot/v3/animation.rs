@@ -3,12 +3,12 @@
 use glam::{DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{
-    AnimationEvent, BlendSpaceId, ClipId, Easing, LocalPose, Play, PlayId, RootMotion, Transition,
-    Travel, Window,
+use super::{
+    AnimationEvent, Easing, LocalPose, Role, RootMotion, Stance, Transition, Travel, Window,
 };
-use crate::body::{Name, Stance};
-use crate::character::{Role, StateId};
+use crate::animation::{BlendSpaceId, ClipId, LayerId, PlayId};
+use crate::body::Name;
+use crate::character::StateId;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Controller {
@@ -91,6 +91,25 @@ pub(crate) struct LayerQueue {
     pub owes_notice: bool,
     pub fade_out: Option<f64>,
     pub queued: Option<(PlayId, Play, Transition)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Play {
+    pub source: PlaySource,
+    pub looping: bool,
+    pub layer: LayerId,
+    pub holds: bool,
+    pub root_motion: Option<RootMotion>,
+    pub speed: f64,
+    pub start: Option<f64>,
+    pub position: Vec2,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum PlaySource {
+    Clip(ClipId),
+    Space(BlendSpaceId),
+    Nothing,
 }
 
 #[derive(Serialize, Deserialize)]

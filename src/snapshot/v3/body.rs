@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::body::{BodySettings, Contact, Core, Name, Outline, Stance};
-use crate::collision::{Aabb, Owner};
+use super::{Aabb, BodySettings, Contact, Core, Outline, Owner, Stance};
+use crate::body::Name;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Body {

@@ -1,24 +1,18 @@
 //! A character of version 3, and a world of them less its level.
 
-use std::sync::Arc;
-
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Animator, Body, Kind, Meshes, Mover, Slots, Stack, Trigger};
+use super::{
+    Adjustments, Aim, Animator, Body, CollisionFilter, DrawTransform, DrawnBody, Event, Gear, Kind,
+    Meshes, Mover, Outline, Slots, Stack, Stance, Trigger,
+};
 use crate::base::slots::{CharacterId, MoverId, TriggerId};
-use crate::body::{Outline, Stance};
-use crate::character::aim::Aim;
-use crate::character::drawn::DrawnBody;
-use crate::character::drawn::adjustments::Adjustments;
-use crate::character::gear::Gear;
-use crate::character::{DrawTransform, Event};
-use crate::collision::CollisionFilter;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct World {
-    pub kinds: Vec<Arc<Kind>>,
+    pub kinds: Vec<Kind>,
     /// Each with the index of its kind.
     pub characters: Slots<CharacterId, (usize, Character)>,
     /// Those of the movers.
@@ -30,7 +24,7 @@ pub(crate) struct World {
 /// A character that is saved alone.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LoneCharacter {
-    pub kind: Arc<Kind>,
+    pub kind: Kind,
     pub character: Character,
 }
 

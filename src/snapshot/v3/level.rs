@@ -1,17 +1,17 @@
 //! The built-in level, movers and triggers.
 //!
-//! A level's own `serde` form has no version, so these must read all that earlier releases wrote:
-//! only add fields after the others, each with a default. Formats such as RON hold the names of
-//! structs as well.
+//! A level's own `serde` form has no version, so its newest structs must read all that earlier releases
+//! wrote: they only add fields after the others, each with a default. Formats such as RON hold the names
+//! of structs as well.
 
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Meshes, Slots};
+use super::{Aabb, Meshes, OnCrush, Path, Placement, Slots, ZoneKind};
 use crate::base::slots::{ObjectId, ZoneId};
-use crate::collision::{Aabb, Layers, NodeId, OnCrush, Path, Placement, SurfaceId, ZoneKind};
+use crate::collision::{Layers, NodeId, SurfaceId};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SavedLevel")]
@@ -65,7 +65,7 @@ pub(crate) struct Mover {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Drive {
     Velocity { linear: DVec3, spin: DVec3 },
-    Path { path: Arc<Path>, time: f64, rate: f64 },
+    Path { path: Path, time: f64, rate: f64 },
     Target(Placement),
 }
 

@@ -4,6 +4,7 @@
 mod new_defaults;
 mod old_defaults;
 mod old_saves;
+mod third_release;
 mod visible;
 
 use std::path::Path;

@@ -188,3 +188,21 @@ fn a_kind_that_is_made_from_a_matched_ones_rig_has_only_its_own_clips() {
     let again = matched().clone().with_motion_matching(&[Takes::new("again", takes())]).unwrap();
     assert_eq!(again.rig().clips().len(), matched().rig().clips().len());
 }
+
+#[test]
+fn clips_that_are_refused_leave_a_rig_its_takes() {
+    let mut rig = surefoot::Rig::clone(matched().rig());
+    let (source, before) = (surefoot::mannequin(), rig.clips().len());
+    let not_the_sources = rig.clip_ids().last().unwrap();
+    assert!(rig.add_clips_from(&source, [(not_the_sources, "Stray")]).is_err());
+    assert_eq!(rig.clips().len(), before);
+}
+
+#[test]
+fn takes_that_are_replaced_take_their_notes_along() {
+    let good = || Takes::new("studio", takes());
+    let with_clips = [good(), Takes::new("clips", surefoot::mannequin())];
+    let first = CharacterDef::mannequin().with_motion_matching(&with_clips).unwrap();
+    assert_ne!(first.notes(), matched().notes());
+    assert_eq!(first.with_motion_matching(&[good()]).unwrap().notes(), matched().notes());
+}

@@ -4,7 +4,6 @@
 //! into an offset, which the next swing makes good.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::foothold::Foothold;
 use super::footing::{Arrival, Footing};
@@ -45,8 +44,8 @@ const KNEE_SPEED: f64 = 3.0;
 /// In lengths from ankle to toe joint.
 const TIP: f64 = 1.5;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct FootState {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FootState {
     /// The world's X and Z of its heel and its ball in the last tick, if it was on its feet.
     pub sole: Option<[DVec2; 2]>,
     /// Of its ball over its ground, in m/s.

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use crate::base::math::{flat, on_grid};
 use crate::character::drawn::ground::{Ground, Spot};
@@ -28,10 +27,10 @@ const LUNGE_COST: f64 = 10.0;
 const WAY_SAMPLES: u32 = 6;
 
 /// Offsets are from the body's position, and heights from the core's floor.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Foothold {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Foothold {
     /// Where the ankle would have come down, when this was chosen. `None` if that was too far off to feel.
-    foreseen: Option<DVec2>,
+    pub foreseen: Option<DVec2>,
     /// The ground under the place that was chosen for it.
     pub place: DVec3,
     /// Whether that is to be met exactly, as it is near an edge.

@@ -44,7 +44,7 @@ const ACCELERATION: [f64; 3] = [70.0, 35.0, 230.0];
 
 /// Where and how a swing ends.
 #[derive(Default)]
-pub(super) struct Arrival {
+pub(crate) struct Arrival {
     /// Its ankle, from where the body is now.
     pub foreseen: DVec2,
     /// From its clip.
@@ -54,7 +54,7 @@ pub(super) struct Arrival {
     pub skating: DVec2,
 }
 
-pub(in crate::character::drawn) struct Footing<'a> {
+pub(crate) struct Footing<'a> {
     pub context: &'a DrawContext<'a>,
     pose: &'a LegsPose,
     pub sway: &'a Sway,

@@ -1,7 +1,6 @@
 //! How high a foot is: on the ground that it feels, or clear of the edges on its way.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::foothold::Foothold;
 use super::footing::Footing;
@@ -30,21 +29,21 @@ const HEIGHT_RATE: f64 = 45.0;
 /// Likewise: for a foot that has left later than its clip, and has no edge to clear.
 const LATE_RATE: f64 = 22.0;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Height {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Height {
     /// That of the floor that its clip is played over, and what it is still above that by.
     pub level: f64,
     pub above: Spring<f64>,
     /// The X and Z of its sole's normal.
     pub tilt: Spring<DVec2>,
     /// In the last tick: that of its [`Leg`], and the height of its sole.
-    clearance: f64,
+    pub clearance: f64,
     pub shown: f64,
 }
 
 /// What a foot's ground may do to it in a tick.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Touch {
+pub(crate) enum Touch {
     Steady,
     /// Its level may jump.
     Landed,

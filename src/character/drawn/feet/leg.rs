@@ -26,7 +26,7 @@ const MAX_HEEL: f64 = 0.8;
 
 /// In the terms of a [`Footing`](super::footing::Footing).
 #[derive(Clone, Copy, Default)]
-pub(in crate::character::drawn) struct Leg {
+pub(crate) struct Leg {
     /// In model space.
     pub clip_ankle: DVec3,
     pub clip_hip: DVec2,

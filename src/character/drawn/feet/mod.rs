@@ -1,16 +1,15 @@
 //! All the feet together: which of them steps, where to, and how that differs from their clips.
 
-mod foot;
-mod foothold;
+pub(crate) mod foot;
+pub(crate) mod foothold;
 mod footing;
 mod gait;
-mod height;
+pub(crate) mod height;
 mod leg;
-mod pelvis;
-mod swing;
+pub(crate) mod pelvis;
+pub(crate) mod swing;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use self::foot::FootState;
 use self::footing::Arrival;
@@ -33,13 +32,13 @@ const LEAD: f64 = 3.0;
 const STRETCH_RATE: f64 = 25.0;
 const RELEASE_RATE: f64 = 20.0;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Feet {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Feet {
     pub fits: [FootFit; MAX_FEET],
-    feet: [FootState; MAX_FEET],
+    pub feet: [FootState; MAX_FEET],
     /// The share that the stride is longer by than in its clips.
-    stretch: Spring<f64>,
-    pelvis: Pelvis,
+    pub stretch: Spring<f64>,
+    pub pelvis: Pelvis,
 }
 
 /// In the world's axes.
@@ -52,7 +51,26 @@ pub(crate) struct DrawnFoot {
     pub swing_left: Option<f64>,
 }
 
+/// Where a planted foot is, in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Footprint {
+    /// On the ground under its heel.
+    pub heel: DVec3,
+    /// The same under its ball.
+    pub ball: DVec3,
+}
+
 impl Feet {
+    /// `body_y` is what their heights are measured from.
+    pub fn footprints(&self, body_y: f64, scale: f64) -> impl Iterator<Item = Footprint> {
+        self.feet.iter().filter(move |foot| foot.is_down(scale)).filter_map(move |foot| {
+            let y = body_y + foot.height.level;
+            let [heel, ball] = foot.sole?.map(|at| DVec3::new(at.x, y, at.y));
+            Some(Footprint { heel, ball })
+        })
+    }
+
     pub fn showing(fits: [FootFit; MAX_FEET]) -> Self {
         Self { fits, ..Self::default() }
     }

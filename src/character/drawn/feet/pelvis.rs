@@ -1,7 +1,6 @@
 //! How high the pelvis is: over the mean of the feet's levels, and lower if one would not reach.
 
 use glam::{DVec2, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::foot::FootState;
 use super::footing::Footing;
@@ -28,12 +27,12 @@ const STRAY_FORESIGHT: f64 = 0.1;
 const DIP_TIME: f64 = 0.025;
 const MAX_DIP: f64 = 0.14;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Pelvis {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pelvis {
     /// Metres that it is down by, for the feet to reach.
-    squat: f64,
+    pub squat: f64,
     /// The rise of the last steps for each metre along X and Z.
-    gradient: DVec2,
+    pub gradient: DVec2,
 }
 
 on_grid!(Pelvis: squat, gradient);

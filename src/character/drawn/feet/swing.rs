@@ -4,7 +4,6 @@
 //! own, and a walker always has a foot down.
 
 use glam::{DVec2, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::foot::FootState;
 use super::foothold::Foothold;
@@ -38,8 +37,8 @@ const FURTHEST_PLANT: f64 = 0.55;
 /// Seconds ahead that being left behind is foreseen, as another foot may have to come down first.
 const FORESIGHT: f64 = 0.12;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Swing {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Swing {
     pub seconds_left: f64,
     /// From 0 to 1.
     pub progress: f64,
@@ -51,8 +50,8 @@ pub(super) struct Swing {
     pub riser: Spring<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Timing {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Timing {
     /// It comes down when its clips do.
     Clip,
     /// No clip asked for it, but one may take it over.
