@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use surefoot::glam::DVec3;
-use surefoot::route::Navigators;
+use surefoot::route::{Navigators, find_standing_place};
 use surefoot::scenario::{Loader, Run};
 use surefoot::{LoadOptions, Printable};
 use surefoot_film::Plan;
@@ -17,7 +17,6 @@ use self::demonstration::Demonstrator;
 use self::report::Report;
 use crate::error::CliError;
 use crate::guard::Guard;
-use crate::inspect::standing;
 use crate::names::quoted;
 use crate::output::{OutputFile, Terminal};
 use crate::progress::Progress;
@@ -148,7 +147,7 @@ fn open(arguments: &Arguments, loader: &Loader) -> Result<(Source, Run, Option<D
     );
     let run = loader.parse(&text)?.start()?;
     let level = run.world().level();
-    let from = arguments.from.or_else(|| standing::find(level, None));
+    let from = arguments.from.or_else(|| find_standing_place(level));
     let from = from.ok_or_else(|| {
         usage("this level has no floor with room to stand on", "give a start with `--from`")
     })?;

@@ -9,7 +9,6 @@ use surefoot_film::shared::text::printable;
 
 use super::model::Sizes;
 use super::moves::MoveFacts;
-use super::standing;
 
 #[derive(Serialize)]
 pub struct LevelFacts {
@@ -63,7 +62,7 @@ impl LevelFacts {
                 .bounds()
                 .map(|bounds| Bounds { min: bounds.min.into(), max: bounds.max.into() }),
             unit,
-            stand_at: standing::find(level, mesh).map(Into::into),
+            stand_at: surefoot::route::find_standing_place(level).map(Into::into),
             blocks: level.blocks().count(),
             terrain_nodes: level.terrain().nodes().len(),
             objects: level.objects().len(),

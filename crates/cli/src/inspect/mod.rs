@@ -4,7 +4,6 @@ mod capture;
 mod level;
 mod model;
 mod moves;
-pub mod standing;
 mod starter;
 
 use std::io::Write;

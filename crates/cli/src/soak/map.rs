@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use surefoot::glam::DVec3;
+use surefoot::route::standing_places;
 use surefoot::scenario::Loader;
 
 use super::dice::Dice;
 use super::room::{Piece, piece};
 use crate::error::CliError;
-use crate::inspect::standing;
 use crate::names::quoted;
 use crate::source::level_key;
 
@@ -28,7 +28,7 @@ impl Map {
         let file = quoted(&std::path::absolute(path)?.to_string_lossy());
         let piece = piece(key, format!("file = {file}"));
         let run = loader.parse(&format!("level.{key} = [{{ {} }}]", piece.table))?.start()?;
-        let places = standing::all(run.world().level());
+        let places = standing_places(run.world().level());
         if places.is_empty() {
             return Err(CliError::Usage {
                 path: path.to_owned(),

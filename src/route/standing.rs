@@ -1,9 +1,11 @@
-//! Finds a place in a level for the default character to stand.
+//! Finds places in a level for the default character to stand.
 
-use surefoot::body::{BodySettings, Core};
-use surefoot::collision::{Aabb, Geometry, Level, Mesh, SKIN, Solid};
-use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
-use surefoot::{CharacterDef, World};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use crate::body::{BodySettings, Core};
+use crate::collision::level::object::Form;
+use crate::collision::{Aabb, Geometry, Level, SKIN, Solid};
+use crate::{CharacterDef, World};
 
 /// Columns along each side of the level. A finer grid is tried only if the last found nothing.
 const GRIDS: [u32; 3] = [33, 129, 385];
@@ -21,12 +23,12 @@ const STRIDE: f64 = 0.5;
 const HEADINGS: [[f64; 2]; 8] =
     [[1., 0.], [1., 1.], [0., 1.], [-1., 1.], [-1., 0.], [-1., -1.], [0., -1.], [1., -1.]];
 
-/// A place on a large floor, indoors and near the middle if there is one, in whole centimetres.
-/// `mesh` is the level's, if that is all that it has.
-pub fn find(level: &Level, mesh: Option<&Mesh>) -> Option<DVec3> {
+/// A place for the mannequin on a large floor, indoors and near the middle if there is one, in whole
+/// centimetres.
+pub fn find_standing_place(level: &Level) -> Option<DVec3> {
     let def = CharacterDef::mannequin();
     let search = Search { level, bounds: level.bounds()?, body: def.body_settings() };
-    let mut floors = mesh.map(largest_floors).unwrap_or_default();
+    let mut floors = largest_floors(level);
     GRIDS.into_iter().find_map(|side| {
         let columns = search.grid(side).chain(floors.drain(..));
         let places = columns.flat_map(|column| search.places_in(column));
@@ -36,17 +38,23 @@ pub fn find(level: &Level, mesh: Option<&Mesh>) -> Option<DVec3> {
     })
 }
 
-/// Places all over a level.
-pub fn all(level: &Level) -> Vec<DVec3> {
+/// Places all over a level where the mannequin has the room to stand.
+pub fn standing_places(level: &Level) -> Vec<DVec3> {
     let def = CharacterDef::mannequin();
     let Some(bounds) = level.bounds() else { return Vec::new() };
     let search = Search { level, bounds, body: def.body_settings() };
     search.grid(GRIDS[1]).flat_map(|column| search.places_in(column)).collect()
 }
 
-fn largest_floors(mesh: &Mesh) -> Vec<DVec2> {
+/// Their middles, if its only object is a mesh.
+fn largest_floors(level: &Level) -> Vec<DVec2> {
+    let mut objects = level.objects();
+    let (Some((_, object)), None) = (objects.next(), objects.next()) else { return Vec::new() };
+    let Form::Mesh(mesh) = &object.form else { return Vec::new() };
+    let frame = object.placement().affine();
+    let placed = |corners: [DVec3; 3]| corners.map(|corner| frame.transform_point3(corner));
     let from_above = |[a, b, c]: [DVec3; 3]| ((b - a).cross(c - a).y.abs(), (a + b + c).xz() / 3.0);
-    let mut floors: Vec<(f64, DVec2)> = mesh.triangles().map(from_above).collect();
+    let mut floors: Vec<(f64, DVec2)> = mesh.triangles().map(placed).map(from_above).collect();
     floors.sort_by(|a, b| b.0.total_cmp(&a.0));
     floors.iter().take(LARGEST_FLOORS).map(|floor| floor.1).collect()
 }
@@ -101,7 +109,7 @@ impl Search<'_> {
     }
 
     fn is_walkable(&self, normal: DVec3) -> bool {
-        normal.y >= self.body.max_slope.cos()
+        normal.y >= libm::cos(self.body.max_slope)
     }
 
     /// Room to walk counts most, then being indoors and near the middle.
