@@ -92,6 +92,9 @@ typedef enum SfProgress {
     SF_PROGRESS_NO_ROUTE,
 } SfProgress;
 
+// UTF-8 that ends in a NUL.
+typedef const char *SfText;
+
 // A level, and all that is in it. One thread may use it at a time.
 typedef struct SfWorld {
     // 0 for none.
@@ -182,9 +185,6 @@ typedef struct SfDef {
     uint64_t bits;
 } SfDef;
 
-// UTF-8 that ends in a NUL.
-typedef const char *SfText;
-
 // A character, as the last tick left it.
 typedef struct SfCharacterState {
     // Under the middle of its core. To draw it, use that of its pose.
@@ -252,6 +252,46 @@ typedef struct SfClip {
     // Its length.
     double seconds;
 } SfClip;
+
+// The clip that plays a part of locomotion or of a move.
+typedef struct SfRole {
+    // Such as `walk`.
+    SfText name;
+    // The index of its clip.
+    int32_t clip;
+    // The m/s of a gait at its own pace, or 0.
+    double speed;
+} SfRole;
+
+// A setting that was guessed.
+typedef struct SfGuess {
+    // Its key in a character file, such as `scale` or `roles.walk`.
+    SfText key;
+    // As TOML.
+    SfText value;
+    // Why, for a person.
+    SfText reason;
+} SfGuess;
+
+// The main settings that are in force, whether set or measured. Each is as in a character file.
+typedef struct SfBodySettings {
+    // Of its core, in metres.
+    double width;
+    // Of that as it stands.
+    double height;
+    // And as it crouches.
+    double crouch_height;
+    // The tallest step up.
+    double step_height;
+    // In radians here.
+    double max_slope;
+    // In m/s per second.
+    double gravity;
+    // In m/s.
+    double jump_speed;
+    // In m/s per second, on the ground.
+    double acceleration;
+} SfBodySettings;
 
 // A trigger of one world.
 typedef struct SfTriggerId {
@@ -378,6 +418,14 @@ typedef struct SfTransform {
     float scale[3];
 } SfTransform;
 
+// Where a planted foot is, in the world.
+typedef struct SfFootprint {
+    // On the ground under its heel.
+    struct SfVec3 heel;
+    // The same under its ball.
+    struct SfVec3 ball;
+} SfFootprint;
+
 // A corner of a route.
 typedef struct SfWaypoint {
     // Where its feet are.
@@ -388,7 +436,7 @@ typedef struct SfWaypoint {
     SfText reached_by;
 } SfWaypoint;
 
-// Steers one character to a goal. Like a gamepad, it is no part of a snapshot.
+// Steers one character to a goal. It is no part of a snapshot: to roll it back, keep a clone beside that.
 typedef struct SfFollower {
     // 0 for none.
     uint64_t bits;
@@ -400,6 +448,38 @@ typedef struct SfSnapshot {
     uint64_t bits;
 } SfSnapshot;
 
+// What a level check has found.
+typedef struct SfSurvey {
+    // 0 for none.
+    uint64_t bits;
+} SfSurvey;
+
+// Something that a level's designer should look at.
+typedef struct SfFinding {
+    // `leak`, `trap`, `low_opening`, `narrow_opening` or `high_step`.
+    SfText kind;
+    // What is wrong, for a person.
+    SfText text;
+    // A place that the character can get to, at it or in it.
+    struct SfVec3 at;
+    // What it cannot get to from there; for a leak, a point to walk toward.
+    struct SfVec3 beyond;
+    // Square metres of a trap, or of the floor that is closed off. For a leak, metres of edge.
+    double size;
+} SfFinding;
+
+// A place that can be reached. They lie a core's width apart.
+typedef struct SfPatch {
+    // Of the character's feet.
+    struct SfVec3 position;
+    // The square metres that it stands for, which may be none.
+    double area;
+    // There is no room to stand there.
+    bool is_low;
+    // No route leads back to the start.
+    bool is_trapped;
+} SfPatch;
+
 // Hears an event inside the tick. It may read the event's character and give it orders; a clip that it
 // plays gets the rest of the tick's time. It must return, and not throw or `longjmp`.
 typedef void (*SfListener)(void *user, const struct SfEvent *event);
@@ -407,6 +487,9 @@ typedef void (*SfListener)(void *user, const struct SfEvent *event);
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// The cause and the cure of this thread's last failure. It is valid until the next.
+SfText sf_last_error(void);
 
 // The first thing from `origin` to `origin + motion`. It can pass between a character's legs.
 enum SfStatus sf_cast_ray(struct SfWorld world,
@@ -441,6 +524,9 @@ enum SfStatus sf_character_despawn(struct SfWorld world, struct SfCharacterId ch
 
 // Lends the ids of all its characters.
 enum SfStatus sf_world_characters(struct SfWorld world, const struct SfCharacterId **characters, size_t *count);
+
+// A new handle of its definition, which you free.
+enum SfStatus sf_character_def(struct SfWorld world, struct SfCharacterId character, struct SfDef *def);
 
 // The text in it is lent.
 enum SfStatus sf_character_state(struct SfWorld world, struct SfCharacterId character, struct SfCharacterState *state);
@@ -494,11 +580,17 @@ enum SfStatus sf_def_joints(struct SfDef def, const struct SfJoint **joints, siz
 // Lends its clips. Events and states tell a clip by its index among them.
 enum SfStatus sf_def_clips(struct SfDef def, const struct SfClip **clips, size_t *count);
 
+// Lends those of its roles that have a clip.
+enum SfStatus sf_def_roles(struct SfDef def, const struct SfRole **roles, size_t *count);
+
+// Lends what was guessed about its model.
+enum SfStatus sf_def_guesses(struct SfDef def, const struct SfGuess **guesses, size_t *count);
+
+// Those that its characters start with.
+enum SfStatus sf_def_body_settings(struct SfDef def, struct SfBodySettings *settings);
+
 // Lends what its maker should know: what was left out of its files, or is off for want of a bone or a clip.
 enum SfStatus sf_def_notes(struct SfDef def, const SfText **notes, size_t *count);
-
-// The cause and the cure of this thread's last failure. It is valid until the next.
-SfText sf_last_error(void);
 
 // Lends the events of its last tick.
 enum SfStatus sf_world_events(struct SfWorld world, const struct SfEvent **events, size_t *count);
@@ -588,6 +680,9 @@ enum SfStatus sf_mover_add(struct SfWorld world,
                            size_t key_count,
                            struct SfMoverId *mover);
 
+// Lends the ids of all its movers. Those of a scenario are in the order of its file.
+enum SfStatus sf_world_movers(struct SfWorld world, const struct SfMoverId **movers, size_t *count);
+
 // Takes it out again.
 enum SfStatus sf_mover_remove(struct SfWorld world, struct SfMoverId mover);
 
@@ -637,6 +732,12 @@ enum SfStatus sf_pose_locals(struct SfPose pose,
                              const struct SfTransform **transforms,
                              size_t *count);
 
+// Lends those of a character's feet that are planted.
+enum SfStatus sf_character_footprints(struct SfWorld world,
+                                      struct SfCharacterId character,
+                                      const struct SfFootprint **footprints,
+                                      size_t *count);
+
 // Lends the waypoints of a route that a kind of character can take, or fails with `SF_STATUS_NO_ROUTE`.
 enum SfStatus sf_route_find(struct SfWorld world,
                             struct SfDef def,
@@ -647,6 +748,9 @@ enum SfStatus sf_route_find(struct SfWorld world,
 
 // One who goes at a `speed` in m/s; 0 stands for the character's own.
 enum SfStatus sf_follower_new(struct SfVec3 goal, double speed, struct SfFollower *follower);
+
+// Another, which is as far on its way.
+enum SfStatus sf_follower_clone(struct SfFollower follower, struct SfFollower *clone);
 
 // Its character keeps the last input that it was given.
 enum SfStatus sf_follower_free(struct SfFollower follower);
@@ -660,6 +764,9 @@ enum SfStatus sf_follower_steer(struct SfFollower follower,
                                 struct SfCharacterId character,
                                 double dt,
                                 enum SfProgress *progress);
+
+// Stops its character on the way, and gives that back the stance that it had.
+enum SfStatus sf_follower_stop(struct SfFollower follower, struct SfWorld world, struct SfCharacterId character);
 
 // That of an empty world.
 enum SfStatus sf_snapshot_new(struct SfSnapshot *snapshot);
@@ -688,6 +795,21 @@ enum SfStatus sf_snapshot_from_bytes(const uint8_t *bytes,
 
 // Lends what its bytes named that today's definitions lack, and what was done about that.
 enum SfStatus sf_snapshot_notes(struct SfSnapshot snapshot, const SfText **notes, size_t *count);
+
+// Finds a place on the level's largest floor where the mannequin can stand.
+enum SfStatus sf_world_find_standing_place(struct SfWorld world, struct SfVec3 *place);
+
+// Explores all that a kind of character can reach `from` a place. On a large level that takes seconds.
+enum SfStatus sf_survey_new(struct SfWorld world, struct SfDef def, struct SfVec3 from, struct SfSurvey *survey);
+
+// Frees it.
+enum SfStatus sf_survey_free(struct SfSurvey survey);
+
+// Lends its leaks, then its traps, then its near misses; and of each, the largest first.
+enum SfStatus sf_survey_findings(struct SfSurvey survey, const struct SfFinding **findings, size_t *count);
+
+// Lends each place that can be reached.
+enum SfStatus sf_survey_patches(struct SfSurvey survey, const struct SfPatch **patches, size_t *count);
 
 // An empty world.
 enum SfStatus sf_world_new(struct SfWorld *world);

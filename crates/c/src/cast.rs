@@ -6,13 +6,13 @@ use std::mem::MaybeUninit;
 use surefoot::collision::{Layers, Owner};
 use surefoot::world::{Impact, Targets};
 
+use crate::boundary::error::{SfStatus, returning};
+use crate::boundary::handles::bits_of;
+use crate::boundary::pointers::{Loan, lending};
+use crate::boundary::values::{SfBox, SfVec3, index_or_none};
 use crate::character::SfCharacterId;
-use crate::error::{SfStatus, returning};
-use crate::handles::bits_of;
 use crate::level::SfObjectId;
 use crate::mover::SfMoverId;
-use crate::pointers::{Loan, lending};
-use crate::values::{SfBox, SfVec3, index_or_none};
 use crate::world::SfWorld;
 
 /// What a cast can hit. All zeros stand for everything.

@@ -9,11 +9,11 @@ use surefoot::collision::{CollisionFilter, Layers};
 use surefoot::glam::DVec2;
 use surefoot::{CharacterId, Rig};
 
+use crate::boundary::error::{Error, Result, SfStatus, guarded, returning};
+use crate::boundary::handles::{Handle, bits_of, id_of, stale};
+use crate::boundary::pointers::{Loan, SfText, lending};
+use crate::boundary::values::{SfBox, SfVec3, index_or_none};
 use crate::def::SfDef;
-use crate::error::{Error, Result, SfStatus, guarded, returning};
-use crate::handles::{Handle, bits_of, id_of, stale};
-use crate::pointers::{Loan, SfText, lending};
-use crate::values::{SfBox, SfVec3, index_or_none};
 use crate::world::SfWorld;
 
 /// A character of one world. It stays the same in that world's snapshots.
@@ -113,6 +113,16 @@ pub extern "C" fn sf_world_characters(
             Ok(())
         })
     })
+}
+
+/// A new handle of its definition, which you free.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_character_def(
+    world: SfWorld,
+    character: SfCharacterId,
+    def: Option<&mut MaybeUninit<SfDef>>,
+) -> SfStatus {
+    returning(def, || world.read_character(character, |it| Ok(SfDef::new(it.def().clone()))))
 }
 
 /// The text in it is lent.

@@ -7,13 +7,13 @@ use surefoot::animation::AnimationEvent;
 use surefoot::body::BodyEvent;
 use surefoot::{CharacterDef, Event, EventKind};
 
+use crate::boundary::error::SfStatus;
+use crate::boundary::handles::bits_of;
+use crate::boundary::pointers::{Loan, SfText, Texts, lending};
+use crate::boundary::values::{SfVec3, index_or_none};
 use crate::character::SfCharacterId;
-use crate::error::SfStatus;
-use crate::handles::bits_of;
 use crate::level::SfTriggerId;
 use crate::mover::SfMoverId;
-use crate::pointers::{Loan, SfText, Texts, lending};
-use crate::values::{SfVec3, index_or_none};
 use crate::world::SfWorld;
 
 /// The manual's page on characters says when each comes.

@@ -4,11 +4,11 @@ use std::mem::MaybeUninit;
 
 use surefoot::collision::{Layers, Mesh, Object, SurfaceId, Terrain, Trigger, Zone};
 
-use crate::error::{Error, Result, SfStatus, guarded, returning};
-use crate::files::{self, SfFile};
-use crate::handles::{Handle, bits_of, handle, id_of, stale};
-use crate::pointers::{SfText, array};
-use crate::values::{SfBox, SfPlacement, SfVec3};
+use crate::boundary::error::{Error, Result, SfStatus, guarded, returning};
+use crate::boundary::files::{self, SfFile};
+use crate::boundary::handles::{Handle, bits_of, handle, id_of, stale};
+use crate::boundary::pointers::{SfText, array};
+use crate::boundary::values::{SfBox, SfPlacement, SfVec3};
 use crate::world::SfWorld;
 
 /// A box, a bar or a mesh, for any number of objects and movers to share.

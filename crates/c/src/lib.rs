@@ -4,21 +4,15 @@
 //! Each export is `#[unsafe(no_mangle)]`, which is sound as its name begins with `sf_`. Each runs inside
 //! `error::guarded`, so that no panic crosses the boundary.
 
+pub mod boundary;
 pub mod cast;
 pub mod character;
 pub mod def;
-pub mod error;
 pub mod event;
-pub mod files;
-pub mod handles;
 pub mod level;
 pub mod mover;
-pub mod pointers;
 pub mod pose;
 pub mod route;
 pub mod snapshot;
-pub mod values;
-/// cbindgen:ignore
-#[cfg(target_arch = "wasm32")]
-pub mod wasm;
+pub mod survey;
 pub mod world;

@@ -1,14 +1,15 @@
 //! Lifts, doors and turntables.
 
+use std::cell::RefCell;
 use std::mem::MaybeUninit;
 
 use surefoot::collision::{Mover, Path};
 
-use crate::error::{Result, SfStatus, guarded, returning};
-use crate::handles::{bits_of, id_of, stale};
+use crate::boundary::error::{Result, SfStatus, guarded, returning};
+use crate::boundary::handles::{bits_of, id_of, stale};
+use crate::boundary::pointers::{Loan, SfText, array, lending};
+use crate::boundary::values::{SfPlacement, SfVec3};
 use crate::level::{SfObjectOptions, SfShape, SfZone, removed};
-use crate::pointers::{SfText, array};
-use crate::values::{SfPlacement, SfVec3};
 use crate::world::SfWorld;
 
 /// A mover of one world.
@@ -65,6 +66,22 @@ pub unsafe extern "C" fn sf_mover_add(
             mover = mover.following(if options.is_smooth { path.smooth() } else { path })?;
         }
         world.change(|world| Ok(SfMoverId { bits: bits_of(world.add_mover(mover)) }))
+    })
+}
+
+/// Lends the ids of all its movers. Those of a scenario are in the order of its file.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_world_movers(
+    world: SfWorld,
+    movers: Option<&mut MaybeUninit<*const SfMoverId>>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    thread_local!(static LOAN: RefCell<Loan<SfMoverId>> = const { Loan::cell() });
+    lending(&LOAN, movers, count, |loan| {
+        world.read(|world| {
+            loan.items.extend(world.movers().map(|(id, _)| SfMoverId { bits: bits_of(id) }));
+            Ok(())
+        })
     })
 }
 

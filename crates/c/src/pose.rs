@@ -6,12 +6,12 @@ use std::sync::Mutex;
 
 use surefoot::Pose;
 
+use crate::boundary::error::{Error, SfStatus, returning};
+use crate::boundary::handles::{self, Handle, handle};
+use crate::boundary::pointers::{Loan, lending};
+use crate::boundary::values::SfVec3;
 use crate::character::SfCharacterId;
 use crate::def::SfDef;
-use crate::error::{Error, SfStatus, returning};
-use crate::handles::{self, Handle, handle};
-use crate::pointers::{Loan, lending};
-use crate::values::SfVec3;
 use crate::world::SfWorld;
 
 /// The memory for a pose. One can serve any number of characters in turn.
@@ -47,6 +47,15 @@ pub struct SfTransform {
     pub rotation: [f32; 4],
     /// X, Y and Z.
     pub scale: [f32; 3],
+}
+
+/// Where a planted foot is, in the world.
+#[repr(C)]
+pub struct SfFootprint {
+    /// On the ground under its heel.
+    pub heel: SfVec3,
+    /// The same under its ball.
+    pub ball: SfVec3,
 }
 
 /// One that holds nothing yet.
@@ -109,6 +118,25 @@ pub extern "C" fn sf_pose_locals(
                     rotation: local.rotation.into(),
                     scale: local.scale.into(),
                 });
+            }
+            Ok(())
+        })
+    })
+}
+
+/// Lends those of a character's feet that are planted.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_character_footprints(
+    world: SfWorld,
+    character: SfCharacterId,
+    footprints: Option<&mut MaybeUninit<*const SfFootprint>>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> SfStatus {
+    thread_local!(static LOAN: RefCell<Loan<SfFootprint>> = const { Loan::cell() });
+    lending(&LOAN, footprints, count, |loan| {
+        world.read_character(character, |character| {
+            for it in character.footprints() {
+                loan.items.push(SfFootprint { heel: it.heel.into(), ball: it.ball.into() });
             }
             Ok(())
         })

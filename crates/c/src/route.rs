@@ -6,15 +6,15 @@ use std::sync::Mutex;
 
 use surefoot::route::{Follower, Status};
 
+use crate::boundary::error::{Error, SfStatus, guarded, returning};
+use crate::boundary::handles::{self, Handle, handle, stale};
+use crate::boundary::pointers::{Loan, SfText, lending};
+use crate::boundary::values::SfVec3;
 use crate::character::SfCharacterId;
 use crate::def::SfDef;
-use crate::error::{Error, SfStatus, guarded, returning};
-use crate::handles::{self, Handle, handle, stale};
-use crate::pointers::{Loan, SfText, lending};
-use crate::values::SfVec3;
 use crate::world::{Game, SfWorld};
 
-/// Steers one character to a goal. Like a gamepad, it is no part of a snapshot.
+/// Steers one character to a goal. It is no part of a snapshot: to roll it back, keep a clone beside that.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct SfFollower {
@@ -88,6 +88,15 @@ pub extern "C" fn sf_follower_new(
     })
 }
 
+/// Another, which is as far on its way.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_follower_clone(
+    follower: SfFollower,
+    clone: Option<&mut MaybeUninit<SfFollower>>,
+) -> SfStatus {
+    returning(clone, || handles::with(follower, |it| Ok(SfFollower::new(Mutex::new(it.clone())))))
+}
+
 /// Its character keeps the last input that it was given.
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_follower_free(follower: SfFollower) -> SfStatus {
@@ -127,5 +136,19 @@ pub extern "C" fn sf_follower_steer(
     };
     returning(progress, || {
         handles::with(follower, |it| handles::with(world, |game| steer(it, game)))
+    })
+}
+
+/// Stops its character on the way, and gives that back the stance that it had.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_follower_stop(
+    follower: SfFollower,
+    world: SfWorld,
+    character: SfCharacterId,
+) -> SfStatus {
+    guarded(|| {
+        handles::with(follower, |follower| {
+            world.change_character(character, |it| Ok(it.apply(&follower.stop()).map(drop)?))
+        })
     })
 }

@@ -6,10 +6,10 @@ use std::sync::Mutex;
 
 use surefoot::Snapshot;
 
+use crate::boundary::error::{Result, SfStatus, guarded, returning};
+use crate::boundary::handles::{self, Handle, handle};
+use crate::boundary::pointers::{Loan, SfText, array, lending, lending_lines};
 use crate::def::SfDef;
-use crate::error::{Result, SfStatus, guarded, returning};
-use crate::handles::{self, Handle, handle};
-use crate::pointers::{Loan, SfText, array, lending, lending_lines};
 use crate::world::SfWorld;
 
 /// A whole world, as it was. It shares the level, so it is quick to take.

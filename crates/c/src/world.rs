@@ -11,12 +11,12 @@ use surefoot::route::Navigators;
 use surefoot::scenario::{Loader, Run};
 use surefoot::{Character, World};
 
+use crate::boundary::error::{Error, Result, SfStatus, guarded, returning};
+use crate::boundary::files::{self, SfFile};
+use crate::boundary::handles::{self, Handle, handle, stale};
+use crate::boundary::pointers::{SfText, Texts};
 use crate::character::SfCharacterId;
-use crate::error::{Error, Result, SfStatus, guarded, returning};
 use crate::event::SfEvent;
-use crate::files::{self, SfFile};
-use crate::handles::{self, Handle, handle, stale};
-use crate::pointers::{SfText, Texts};
 
 /// A level, and all that is in it. One thread may use it at a time.
 #[repr(C)]

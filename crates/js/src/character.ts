@@ -1,3 +1,4 @@
+import { CharacterDef } from "./def.js";
 import * as native from "./native.g.js";
 import type { CharacterId, CharacterState, PlayOptions, Progress, Vec3 } from "./native.g.js";
 import { Resource } from "./resource.js";
@@ -16,6 +17,16 @@ export class Character {
   /** As the last tick left it. */
   state(): CharacterState {
     return native.characterState(this.world.handle, this.id);
+  }
+
+  /** Its kind, as a new object. */
+  def(): CharacterDef {
+    return new CharacterDef(native.characterDef(this.world.handle, this.id));
+  }
+
+  /** Those of its feet that are planted. */
+  footprints(): native.Footprint[] {
+    return native.characterFootprints(this.world.handle, this.id);
   }
 
   /** Whether it has the room to stand up. */
@@ -69,11 +80,12 @@ export class Character {
   }
 }
 
-/** Steers one character to a goal. Like a gamepad, it is no part of a snapshot. */
+/** Steers one character to a goal. It is no part of a snapshot: to roll it back, keep a clone beside that. */
 export class Follower extends Resource {
-  /** `speed` is in m/s; 0 stands for the character's own. */
-  constructor(goal: Vec3, speed = 0) {
-    super(native.followerNew(goal, speed), native.followerFree);
+  /** `speed` is in m/s; 0 stands for the character's own. Given another follower, it is a clone of that. */
+  constructor(goal: Vec3 | Follower, speed = 0) {
+    const handle = goal instanceof Follower ? native.followerClone(goal.handle) : native.followerNew(goal, speed);
+    super(handle, native.followerFree);
   }
 
   /** This may be done in every tick, to chase something. */
@@ -84,5 +96,10 @@ export class Follower extends Resource {
   /** Gives a character its input for the next tick, of `dt` seconds. */
   steer(character: Character, dt: number): Progress {
     return native.followerSteer(this.handle, character.world.handle, character.id, dt);
+  }
+
+  /** Stops its character on the way, and gives that back the stance that it had. */
+  stop(character: Character): void {
+    native.followerStop(this.handle, character.world.handle, character.id);
   }
 }

@@ -7,10 +7,17 @@ export class CharacterDef extends Resource {
   readonly joints: readonly native.Joint[] = native.defJoints(this.handle);
   /** Events and states tell a clip by its index among these. */
   readonly clips: readonly native.Clip[] = native.defClips(this.handle);
+  /** The parts of locomotion and of moves that have a clip. */
+  readonly roles: readonly native.Role[] = native.defRoles(this.handle);
+  /** The main settings that its characters start with. */
+  readonly body: Readonly<native.BodySettings> = native.defBodySettings(this.handle);
+  /** What was guessed about its model. */
+  readonly guesses: readonly native.Guess[] = native.defGuesses(this.handle);
   /** What was left out of its files, or is off for want of a bone or a clip. */
   readonly notes: readonly string[] = native.defNotes(this.handle);
 
-  private constructor(handle: bigint) {
+  /** @internal */
+  constructor(handle: bigint) {
     super(handle, native.defFree);
   }
 

@@ -5,6 +5,7 @@ export { Character, type Command, Follower } from "./character.js";
 export { CharacterDef } from "./def.js";
 export { Mover, Shape } from "./level.js";
 export type {
+  BodySettings,
   BoneHit,
   Box,
   CharacterId,
@@ -12,16 +13,21 @@ export type {
   Clip,
   Event,
   EventKind,
+  Finding,
+  Footprint,
+  Guess,
   Impact,
   Joint,
   MoverId,
   MoverOptions,
   ObjectId,
   ObjectOptions,
+  Patch,
   PathKey,
   Placement,
   PlayOptions,
   Progress,
+  Role,
   Status,
   Targets,
   Transform,
@@ -34,4 +40,5 @@ export type {
 export { Pose } from "./pose.js";
 export type { Files } from "./resource.js";
 export { Snapshot } from "./snapshot.js";
+export type { Survey } from "./survey.js";
 export { World } from "./world.js";

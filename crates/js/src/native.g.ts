@@ -153,6 +153,49 @@ export interface Clip {
 }
 export const Clip = c.struct<Clip>({ name: c.text, seconds: c.f64 });
 
+/** The clip that plays a part of locomotion or of a move. */
+export interface Role {
+  /** Such as `walk`. */
+  name: string;
+  /** The index of its clip. */
+  clip: number;
+  /** The m/s of a gait at its own pace, or 0. */
+  speed: number;
+}
+export const Role = c.struct<Role>({ name: c.text, clip: c.i32, speed: c.f64 });
+
+/** A setting that was guessed. */
+export interface Guess {
+  /** Its key in a character file, such as `scale` or `roles.walk`. */
+  key: string;
+  /** As TOML. */
+  value: string;
+  /** Why, for a person. */
+  reason: string;
+}
+export const Guess = c.struct<Guess>({ key: c.text, value: c.text, reason: c.text });
+
+/** The main settings that are in force, whether set or measured. Each is as in a character file. */
+export interface BodySettings {
+  /** Of its core, in metres. */
+  width: number;
+  /** Of that as it stands. */
+  height: number;
+  /** And as it crouches. */
+  crouchHeight: number;
+  /** The tallest step up. */
+  stepHeight: number;
+  /** In radians here. */
+  maxSlope: number;
+  /** In m/s per second. */
+  gravity: number;
+  /** In m/s. */
+  jumpSpeed: number;
+  /** In m/s per second, on the ground. */
+  acceleration: number;
+}
+export const BodySettings = c.struct<BodySettings>({ width: c.f64, height: c.f64, crouchHeight: c.f64, stepHeight: c.f64, maxSlope: c.f64, gravity: c.f64, jumpSpeed: c.f64, acceleration: c.f64 });
+
 /** A trigger of one world. */
 export type TriggerId = bigint & { readonly of: "TriggerId" };
 export const TriggerId = c.u64 as c.Codec<TriggerId>;
@@ -269,6 +312,15 @@ export interface Transform {
 }
 export const Transform = c.struct<Transform>({ translation: c.floats(3), rotation: c.floats(4), scale: c.floats(3) });
 
+/** Where a planted foot is, in the world. */
+export interface Footprint {
+  /** On the ground under its heel. */
+  heel: Vec3;
+  /** The same under its ball. */
+  ball: Vec3;
+}
+export const Footprint = c.struct<Footprint>({ heel: Vec3, ball: Vec3 });
+
 /** A corner of a route. */
 export interface Waypoint {
   /** Where its feet are. */
@@ -279,6 +331,34 @@ export interface Waypoint {
   reachedBy: string;
 }
 export const Waypoint = c.struct<Waypoint>({ position: Vec3, stance: c.text, reachedBy: c.text });
+
+/** Something that a level's designer should look at. */
+export interface Finding {
+  /** `leak`, `trap`, `low_opening`, `narrow_opening` or `high_step`. */
+  kind: string;
+  /** What is wrong, for a person. */
+  text: string;
+  /** A place that the character can get to, at it or in it. */
+  at: Vec3;
+  /** What it cannot get to from there; for a leak, a point to walk toward. */
+  beyond: Vec3;
+  /** Square metres of a trap, or of the floor that is closed off. For a leak, metres of edge. */
+  size: number;
+}
+export const Finding = c.struct<Finding>({ kind: c.text, text: c.text, at: Vec3, beyond: Vec3, size: c.f64 });
+
+/** A place that can be reached. They lie a core's width apart. */
+export interface Patch {
+  /** Of the character's feet. */
+  position: Vec3;
+  /** The square metres that it stands for, which may be none. */
+  area: number;
+  /** There is no room to stand there. */
+  isLow: boolean;
+  /** No route leads back to the start. */
+  isTrapped: boolean;
+}
+export const Patch = c.struct<Patch>({ position: Vec3, area: c.f64, isLow: c.bool, isTrapped: c.bool });
 
 export function castRay(world: bigint, origin: Vec3, motion: Vec3, targets: Targets): Impact {
   return call("sf_cast_ray", [c.value("world", c.u64, world), c.value("origin", Vec3, origin), c.value("motion", Vec3, motion), c.value("targets", Targets, targets)], c.result(Impact));
@@ -302,6 +382,10 @@ export function characterDespawn(world: bigint, character: CharacterId): void {
 
 export function worldCharacters(world: bigint): CharacterId[] {
   return call("sf_world_characters", [c.value("world", c.u64, world)], c.lent(CharacterId));
+}
+
+export function characterDef(world: bigint, character: CharacterId): bigint {
+  return call("sf_character_def", [c.value("world", c.u64, world), c.value("character", CharacterId, character)], c.result(c.u64));
 }
 
 export function characterState(world: bigint, character: CharacterId): CharacterState {
@@ -358,6 +442,18 @@ export function defJoints(def: bigint): Joint[] {
 
 export function defClips(def: bigint): Clip[] {
   return call("sf_def_clips", [c.value("def", c.u64, def)], c.lent(Clip));
+}
+
+export function defRoles(def: bigint): Role[] {
+  return call("sf_def_roles", [c.value("def", c.u64, def)], c.lent(Role));
+}
+
+export function defGuesses(def: bigint): Guess[] {
+  return call("sf_def_guesses", [c.value("def", c.u64, def)], c.lent(Guess));
+}
+
+export function defBodySettings(def: bigint): BodySettings {
+  return call("sf_def_body_settings", [c.value("def", c.u64, def)], c.result(BodySettings));
 }
 
 export function defNotes(def: bigint): string[] {
@@ -428,6 +524,10 @@ export function moverAdd(world: bigint, shape: bigint, object: ObjectOptions, op
   return call("sf_mover_add", [c.value("world", c.u64, world), c.value("shape", c.u64, shape), c.value("object", ObjectOptions, object), c.value("options", MoverOptions, options), c.array("keys", PathKey, keys)], c.result(MoverId));
 }
 
+export function worldMovers(world: bigint): MoverId[] {
+  return call("sf_world_movers", [c.value("world", c.u64, world)], c.lent(MoverId));
+}
+
 export function moverRemove(world: bigint, mover: MoverId): void {
   return call("sf_mover_remove", [c.value("world", c.u64, world), c.value("mover", MoverId, mover)], c.nothing);
 }
@@ -468,12 +568,20 @@ export function poseLocals(pose: bigint, def: bigint): Transform[] {
   return call("sf_pose_locals", [c.value("pose", c.u64, pose), c.value("def", c.u64, def)], c.lent(Transform));
 }
 
+export function characterFootprints(world: bigint, character: CharacterId): Footprint[] {
+  return call("sf_character_footprints", [c.value("world", c.u64, world), c.value("character", CharacterId, character)], c.lent(Footprint));
+}
+
 export function routeFind(world: bigint, def: bigint, from: Vec3, to: Vec3): Waypoint[] {
   return call("sf_route_find", [c.value("world", c.u64, world), c.value("def", c.u64, def), c.value("from", Vec3, from), c.value("to", Vec3, to)], c.lent(Waypoint));
 }
 
 export function followerNew(goal: Vec3, speed: number): bigint {
   return call("sf_follower_new", [c.value("goal", Vec3, goal), c.value("speed", c.f64, speed)], c.result(c.u64));
+}
+
+export function followerClone(follower: bigint): bigint {
+  return call("sf_follower_clone", [c.value("follower", c.u64, follower)], c.result(c.u64));
 }
 
 export function followerFree(follower: bigint): void {
@@ -486,6 +594,10 @@ export function followerSetGoal(follower: bigint, goal: Vec3): void {
 
 export function followerSteer(follower: bigint, world: bigint, character: CharacterId, dt: number): Progress {
   return call("sf_follower_steer", [c.value("follower", c.u64, follower), c.value("world", c.u64, world), c.value("character", CharacterId, character), c.value("dt", c.f64, dt)], c.result(Progress));
+}
+
+export function followerStop(follower: bigint, world: bigint, character: CharacterId): void {
+  return call("sf_follower_stop", [c.value("follower", c.u64, follower), c.value("world", c.u64, world), c.value("character", CharacterId, character)], c.nothing);
 }
 
 export function snapshotNew(): bigint {
@@ -514,6 +626,26 @@ export function snapshotFromBytes(bytes: ArrayLike<number>, defs: ArrayLike<bigi
 
 export function snapshotNotes(snapshot: bigint): string[] {
   return call("sf_snapshot_notes", [c.value("snapshot", c.u64, snapshot)], c.lent(c.text));
+}
+
+export function worldFindStandingPlace(world: bigint): Vec3 {
+  return call("sf_world_find_standing_place", [c.value("world", c.u64, world)], c.result(Vec3));
+}
+
+export function surveyNew(world: bigint, def: bigint, from: Vec3): bigint {
+  return call("sf_survey_new", [c.value("world", c.u64, world), c.value("def", c.u64, def), c.value("from", Vec3, from)], c.result(c.u64));
+}
+
+export function surveyFree(survey: bigint): void {
+  return call("sf_survey_free", [c.value("survey", c.u64, survey)], c.nothing);
+}
+
+export function surveyFindings(survey: bigint): Finding[] {
+  return call("sf_survey_findings", [c.value("survey", c.u64, survey)], c.lent(Finding));
+}
+
+export function surveyPatches(survey: bigint): Patch[] {
+  return call("sf_survey_patches", [c.value("survey", c.u64, survey)], c.lent(Patch));
 }
 
 export function worldNew(): bigint {

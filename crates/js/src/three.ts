@@ -55,7 +55,11 @@ export class CharacterModel {
   static async of(gltf: GLTF, settings = "", files: Files = {}): Promise<CharacterModel> {
     // On the first line, since it must come before any table.
     const all = { ...files, ...(await filesOf(gltf)), "settings.toml": `model = "model.gltf"\n${settings}` };
-    const def = CharacterDef.load("settings.toml", all);
+    return CharacterModel.showing(CharacterDef.load("settings.toml", all), gltf);
+  }
+
+  /** For a definition that was loaded from the same file. */
+  static async showing(def: CharacterDef, gltf: GLTF): Promise<CharacterModel> {
     const nodes = (await gltf.parser.getDependencies("node")) as Object3D[];
     return new CharacterModel(
       def,

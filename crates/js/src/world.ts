@@ -6,6 +6,7 @@ import * as native from "./native.g.js";
 import type { Box, Impact, ObjectOptions, Placement, Targets, Vec3 } from "./native.g.js";
 import { type Files, listOf, Resource } from "./resource.js";
 import { Snapshot } from "./snapshot.js";
+import { type Survey, survey } from "./survey.js";
 
 /** A level, and all that is in it. */
 export class World extends Resource {
@@ -111,6 +112,11 @@ export class World extends Resource {
     return new Mover(this, native.moverAdd(this.handle, shape.handle, solid, options, path));
   }
 
+  /** All its movers. Those of a scenario are in the order of its file. */
+  movers(): Mover[] {
+    return native.worldMovers(this.handle).map((id) => new Mover(this, id));
+  }
+
   /** Adds a box that sends events as cores on the layers of a `mask` enter and leave it. 0 stands for all. */
   addBoxTrigger(bounds: Box, placement: Placement = {}, mask = 0): native.TriggerId {
     return native.triggerAddBox(this.handle, bounds, placement, mask);
@@ -146,6 +152,16 @@ export class World extends Resource {
   /** A route that a kind of character can take. If there is none, it throws with the reason. */
   findRoute(def: CharacterDef, from: Vec3, to: Vec3): native.Waypoint[] {
     return native.routeFind(this.handle, def.handle, from, to);
+  }
+
+  /** Checks the level for a kind of character that starts at a place. On a large level that takes seconds. */
+  survey(def: CharacterDef, from: Vec3): Survey {
+    return survey(this, def, from);
+  }
+
+  /** A place on the level's largest floor where the mannequin can stand. */
+  findStandingPlace(): Vec3 {
+    return native.worldFindStandingPlace(this.handle);
   }
 
   /** Writes it over a snapshot, whose memory is used again; or to a new one. */

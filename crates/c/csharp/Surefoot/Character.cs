@@ -15,6 +15,20 @@ public readonly record struct Character(World World, CharacterId Id)
         return Marshal.PtrToStructure<CharacterState>((IntPtr)state);
     }
 
+    /// <summary>Its kind, as a new object.</summary>
+    public CharacterDef GetDef()
+    {
+        Native.CharacterDef(World, Id, out var bits);
+        return new(bits);
+    }
+
+    /// <summary>Those of its feet that are planted.</summary>
+    public Footprint[] GetFootprints()
+    {
+        Native.CharacterFootprints(World, Id, out var footprints, out var count);
+        return Native.Read<Footprint>(footprints, count);
+    }
+
     /// <summary>Whether it has the room to stand up.</summary>
     public bool CanStand()
     {
@@ -47,11 +61,21 @@ public readonly record struct Character(World World, CharacterId Id)
     public void Despawn() => Native.CharacterDespawn(World, Id);
 }
 
-/// <summary>Steers one character to a goal. Like a gamepad, it is no part of a snapshot.</summary>
-/// <param name="goal">Where to.</param>
-/// <param name="speed">In m/s; 0 stands for the character's own.</param>
-public sealed class Follower(Vec3 goal, double speed = 0) : Resource(Create(goal, speed), Native.sf_follower_free)
+/// <summary>Steers one character to a goal. It is no part of a snapshot: to roll it back, keep a clone beside that.</summary>
+public sealed class Follower : Resource
 {
+    /// <summary>One who goes at a speed in m/s; 0 stands for the character's own.</summary>
+    public Follower(Vec3 goal, double speed = 0) : this(Create(goal, speed)) { }
+
+    private Follower(ulong bits) : base(bits, Native.sf_follower_free) { }
+
+    /// <summary>Another, which is as far on its way.</summary>
+    public Follower Clone()
+    {
+        Native.FollowerClone(this, out var bits);
+        return new(bits);
+    }
+
     /// <summary>This may be done in every tick, to chase something.</summary>
     public void SetGoal(Vec3 goal) => Native.FollowerSetGoal(this, goal);
 
@@ -61,6 +85,9 @@ public sealed class Follower(Vec3 goal, double speed = 0) : Resource(Create(goal
         Native.FollowerSteer(this, character.World, character.Id, dt, out var progress);
         return progress;
     }
+
+    /// <summary>Stops its character on the way, and gives that back the stance that it had.</summary>
+    public void Stop(Character character) => Native.FollowerStop(this, character.World, character.Id);
 
     private static ulong Create(Vec3 goal, double speed)
     {

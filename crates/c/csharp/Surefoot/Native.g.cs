@@ -258,6 +258,52 @@ public partial record struct Clip
     public double Seconds;
 }
 
+/// <summary>The clip that plays a part of locomotion or of a move.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial record struct Role
+{
+    /// <summary>Such as `walk`.</summary>
+    [MarshalAs(UnmanagedType.LPUTF8Str)] public string? Name;
+    /// <summary>The index of its clip.</summary>
+    public int Clip;
+    /// <summary>The m/s of a gait at its own pace, or 0.</summary>
+    public double Speed;
+}
+
+/// <summary>A setting that was guessed.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial record struct Guess
+{
+    /// <summary>Its key in a character file, such as `scale` or `roles.walk`.</summary>
+    [MarshalAs(UnmanagedType.LPUTF8Str)] public string? Key;
+    /// <summary>As TOML.</summary>
+    [MarshalAs(UnmanagedType.LPUTF8Str)] public string? Value;
+    /// <summary>Why, for a person.</summary>
+    [MarshalAs(UnmanagedType.LPUTF8Str)] public string? Reason;
+}
+
+/// <summary>The main settings that are in force, whether set or measured. Each is as in a character file.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial record struct BodySettings
+{
+    /// <summary>Of its core, in metres.</summary>
+    public double Width;
+    /// <summary>Of that as it stands.</summary>
+    public double Height;
+    /// <summary>And as it crouches.</summary>
+    public double CrouchHeight;
+    /// <summary>The tallest step up.</summary>
+    public double StepHeight;
+    /// <summary>In radians here.</summary>
+    public double MaxSlope;
+    /// <summary>In m/s per second.</summary>
+    public double Gravity;
+    /// <summary>In m/s.</summary>
+    public double JumpSpeed;
+    /// <summary>In m/s per second, on the ground.</summary>
+    public double Acceleration;
+}
+
 /// <summary>A trigger of one world.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public partial record struct TriggerId
@@ -390,6 +436,16 @@ public partial record struct Transform
     public Vector3 Scale;
 }
 
+/// <summary>Where a planted foot is, in the world.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial record struct Footprint
+{
+    /// <summary>On the ground under its heel.</summary>
+    public Vec3 Heel;
+    /// <summary>The same under its ball.</summary>
+    public Vec3 Ball;
+}
+
 /// <summary>A corner of a route.</summary>
 [StructLayout(LayoutKind.Sequential)]
 public partial record struct Waypoint
@@ -400,6 +456,36 @@ public partial record struct Waypoint
     [MarshalAs(UnmanagedType.LPUTF8Str)] public string? Stance;
     /// <summary>The move that does, such as `walk` or `jump`.</summary>
     [MarshalAs(UnmanagedType.LPUTF8Str)] public string? ReachedBy;
+}
+
+/// <summary>Something that a level's designer should look at.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial record struct Finding
+{
+    /// <summary>`leak`, `trap`, `low_opening`, `narrow_opening` or `high_step`.</summary>
+    [MarshalAs(UnmanagedType.LPUTF8Str)] public string? Kind;
+    /// <summary>What is wrong, for a person.</summary>
+    [MarshalAs(UnmanagedType.LPUTF8Str)] public string? Text;
+    /// <summary>A place that the character can get to, at it or in it.</summary>
+    public Vec3 At;
+    /// <summary>What it cannot get to from there; for a leak, a point to walk toward.</summary>
+    public Vec3 Beyond;
+    /// <summary>Square metres of a trap, or of the floor that is closed off. For a leak, metres of edge.</summary>
+    public double Size;
+}
+
+/// <summary>A place that can be reached. They lie a core's width apart.</summary>
+[StructLayout(LayoutKind.Sequential)]
+public partial record struct Patch
+{
+    /// <summary>Of the character's feet.</summary>
+    public Vec3 Position;
+    /// <summary>The square metres that it stands for, which may be none.</summary>
+    public double Area;
+    /// <summary>There is no room to stand there.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool IsLow;
+    /// <summary>No route leads back to the start.</summary>
+    [MarshalAs(UnmanagedType.U1)] public bool IsTrapped;
 }
 
 internal static partial class Native
@@ -458,6 +544,15 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     internal static extern Status sf_world_characters(ulong @world, out IntPtr @characters, out nuint @count);
+
+    internal static void CharacterDef(Resource @world, CharacterId @character, out ulong @def)
+    {
+        Check(sf_character_def(@world.Bits, @character, out @def));
+        GC.KeepAlive(@world);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_character_def(ulong @world, CharacterId @character, out ulong @def);
 
     internal static void CharacterState(Resource @world, CharacterId @character, IntPtr @state)
     {
@@ -582,6 +677,33 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     internal static extern Status sf_def_clips(ulong @def, out IntPtr @clips, out nuint @count);
+
+    internal static void DefRoles(Resource @def, out IntPtr @roles, out nuint @count)
+    {
+        Check(sf_def_roles(@def.Bits, out @roles, out @count));
+        GC.KeepAlive(@def);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_def_roles(ulong @def, out IntPtr @roles, out nuint @count);
+
+    internal static void DefGuesses(Resource @def, out IntPtr @guesses, out nuint @count)
+    {
+        Check(sf_def_guesses(@def.Bits, out @guesses, out @count));
+        GC.KeepAlive(@def);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_def_guesses(ulong @def, out IntPtr @guesses, out nuint @count);
+
+    internal static void DefBodySettings(Resource @def, out BodySettings @settings)
+    {
+        Check(sf_def_body_settings(@def.Bits, out @settings));
+        GC.KeepAlive(@def);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_def_body_settings(ulong @def, out BodySettings @settings);
 
     internal static void DefNotes(Resource @def, out IntPtr @notes, out nuint @count)
     {
@@ -734,6 +856,15 @@ internal static partial class Native
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     internal static extern Status sf_mover_add(ulong @world, ulong @shape, in ObjectOptions @object, MoverOptions @options, PathKey[] @keys, nuint @keyCount, out MoverId @mover);
 
+    internal static void WorldMovers(Resource @world, out IntPtr @movers, out nuint @count)
+    {
+        Check(sf_world_movers(@world.Bits, out @movers, out @count));
+        GC.KeepAlive(@world);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_world_movers(ulong @world, out IntPtr @movers, out nuint @count);
+
     internal static void MoverRemove(Resource @world, MoverId @mover)
     {
         Check(sf_mover_remove(@world.Bits, @mover));
@@ -825,6 +956,15 @@ internal static partial class Native
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     internal static extern Status sf_pose_locals(ulong @pose, ulong @def, out IntPtr @transforms, out nuint @count);
 
+    internal static void CharacterFootprints(Resource @world, CharacterId @character, out IntPtr @footprints, out nuint @count)
+    {
+        Check(sf_character_footprints(@world.Bits, @character, out @footprints, out @count));
+        GC.KeepAlive(@world);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_character_footprints(ulong @world, CharacterId @character, out IntPtr @footprints, out nuint @count);
+
     internal static void RouteFind(Resource @world, Resource @def, Vec3 @from, Vec3 @to, out IntPtr @waypoints, out nuint @count)
     {
         Check(sf_route_find(@world.Bits, @def.Bits, @from, @to, out @waypoints, out @count));
@@ -842,6 +982,15 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     internal static extern Status sf_follower_new(Vec3 @goal, double @speed, out ulong @follower);
+
+    internal static void FollowerClone(Resource @follower, out ulong @clone)
+    {
+        Check(sf_follower_clone(@follower.Bits, out @clone));
+        GC.KeepAlive(@follower);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_follower_clone(ulong @follower, out ulong @clone);
 
     internal static void FollowerFree(Resource @follower)
     {
@@ -870,6 +1019,16 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     internal static extern Status sf_follower_steer(ulong @follower, ulong @world, CharacterId @character, double @dt, out Progress @progress);
+
+    internal static void FollowerStop(Resource @follower, Resource @world, CharacterId @character)
+    {
+        Check(sf_follower_stop(@follower.Bits, @world.Bits, @character));
+        GC.KeepAlive(@follower);
+        GC.KeepAlive(@world);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_follower_stop(ulong @follower, ulong @world, CharacterId @character);
 
     internal static void SnapshotNew(out ulong @snapshot)
     {
@@ -933,6 +1092,52 @@ internal static partial class Native
 
     [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
     internal static extern Status sf_snapshot_notes(ulong @snapshot, out IntPtr @notes, out nuint @count);
+
+    internal static void WorldFindStandingPlace(Resource @world, out Vec3 @place)
+    {
+        Check(sf_world_find_standing_place(@world.Bits, out @place));
+        GC.KeepAlive(@world);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_world_find_standing_place(ulong @world, out Vec3 @place);
+
+    internal static void SurveyNew(Resource @world, Resource @def, Vec3 @from, out ulong @survey)
+    {
+        Check(sf_survey_new(@world.Bits, @def.Bits, @from, out @survey));
+        GC.KeepAlive(@world);
+        GC.KeepAlive(@def);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_survey_new(ulong @world, ulong @def, Vec3 @from, out ulong @survey);
+
+    internal static void SurveyFree(Resource @survey)
+    {
+        Check(sf_survey_free(@survey.Bits));
+        GC.KeepAlive(@survey);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_survey_free(ulong @survey);
+
+    internal static void SurveyFindings(Resource @survey, out IntPtr @findings, out nuint @count)
+    {
+        Check(sf_survey_findings(@survey.Bits, out @findings, out @count));
+        GC.KeepAlive(@survey);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_survey_findings(ulong @survey, out IntPtr @findings, out nuint @count);
+
+    internal static void SurveyPatches(Resource @survey, out IntPtr @patches, out nuint @count)
+    {
+        Check(sf_survey_patches(@survey.Bits, out @patches, out @count));
+        GC.KeepAlive(@survey);
+    }
+
+    [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+    internal static extern Status sf_survey_patches(ulong @survey, out IntPtr @patches, out nuint @count);
 
     internal static void WorldNew(out ulong @world)
     {

@@ -106,6 +106,20 @@ public sealed partial class World : Resource
         return Native.Read<Waypoint>(waypoints, count);
     }
 
+    /// <summary>All its movers. Those of a scenario are in the order of its file.</summary>
+    public Mover[] GetMovers()
+    {
+        Native.WorldMovers(this, out var ids, out var count);
+        return Array.ConvertAll(Native.Read<MoverId>(ids, count), id => new Mover(this, id));
+    }
+
+    /// <summary>A place on the level's largest floor where the mannequin can stand.</summary>
+    public Vec3 FindStandingPlace()
+    {
+        Native.WorldFindStandingPlace(this, out var place);
+        return place;
+    }
+
     /// <summary>Writes it over a snapshot, whose memory is used again; or to a new one.</summary>
     public Snapshot Save(Snapshot? into = null)
     {

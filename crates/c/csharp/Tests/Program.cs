@@ -56,7 +56,11 @@ void EachKindOfValueCrossesWhole()
     {
         world.Tick(Dt);
     }
-    Expect(hero.GetState().Position.X > 2.5);
+    Expect(hero.GetState().Position.X > 2.5 && hero.GetFootprints().Length > 0 && world.GetMovers().Length == 0);
+    using var kind = hero.GetDef();
+    Expect(kind.Body == def.Body && kind.Roles.Any(role => role is { Name: "walk", Speed: > 1 }));
+    using var survey = new Survey(world, kind, world.FindStandingPlace());
+    Expect(survey.GetFindings()[0].Kind == "leak" && survey.GetPatches().Sum(patch => patch.Area) > 100);
 
     using var saved = Snapshot.FromBytes(world.Save().ToBytes(), def);
     ulong hash = world.GetStateHash();

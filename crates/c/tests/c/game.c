@@ -175,6 +175,20 @@ static void a_follower_takes_the_route_round_a_wall(void) {
     OK(sf_world_free(world));
 }
 
+static void a_check_finds_the_edge_of_the_field(void) {
+    SfWorld world = field();
+    SfVec3 start;
+    SfSurvey survey;
+    const SfFinding *findings = NULL;
+    size_t count = 0;
+    OK(sf_world_find_standing_place(world, &start));
+    OK(sf_survey_new(world, mannequin, start, &survey));
+    OK(sf_world_free(world));
+    OK(sf_survey_findings(survey, &findings, &count));
+    EXPECT(near(start.y, 0) && count > 0 && strcmp(findings[0].kind, "leak") == 0);
+    OK(sf_survey_free(survey));
+}
+
 static void a_save_plays_on_to_the_bit_in_another_world(void) {
     SfWorld world = field();
     SfCharacterId hero = spawn(world, mannequin, at(0, 0, 0));
@@ -212,6 +226,7 @@ int main(int count, char **arguments) {
     a_chained_clip_begins_in_the_same_tick();
     json_gives_any_input_and_a_pose_shows_it();
     a_follower_takes_the_route_round_a_wall();
+    a_check_finds_the_edge_of_the_field();
     a_save_plays_on_to_the_bit_in_another_world();
     OK(sf_def_free(mannequin));
     return EXIT_SUCCESS;

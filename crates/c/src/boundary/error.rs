@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use surefoot::ErrorKind;
 
-use crate::pointers::{SfText, c_string, required};
+use crate::boundary::pointers::{SfText, c_string, required};
 
 /// What every call returns. After any but `SF_STATUS_OK`, `sf_last_error` says why.
 #[repr(C)]

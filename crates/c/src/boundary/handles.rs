@@ -5,7 +5,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
 
-use crate::error::{Error, Result, SfStatus, guarded};
+use crate::boundary::error::{Error, Result, SfStatus, guarded};
 
 struct Table {
     objects: BTreeMap<u64, Arc<dyn Any + Send + Sync>>,
@@ -51,7 +51,7 @@ pub(crate) trait Handle: Copy {
 /// Has a handle stand for an object of some type.
 macro_rules! handle {
     ($handle:ty, $object:ty, $noun:literal) => {
-        impl $crate::handles::Handle for $handle {
+        impl $crate::boundary::handles::Handle for $handle {
             type Object = $object;
             const NOUN: &str = $noun;
 

@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use surefoot::LoadOptions;
 
-use crate::error::Result;
-use crate::pointers::{SfText, array};
+use crate::boundary::error::Result;
+use crate::boundary::pointers::{SfText, array};
 
 /// A file in memory. A call that is given any reads only those, and nothing from the disk.
 #[repr(C)]

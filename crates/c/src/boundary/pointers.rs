@@ -8,7 +8,7 @@ use std::thread::LocalKey;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned};
 
-use crate::error::{Error, Result, SfStatus, guarded};
+use crate::boundary::error::{Error, Result, SfStatus, guarded};
 
 /// UTF-8 that ends in a NUL.
 #[repr(transparent)]
