@@ -4,8 +4,9 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist"] },
+  { ignores: ["**/dist"] },
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["playground/tests/*"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
 );
