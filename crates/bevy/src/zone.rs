@@ -10,8 +10,8 @@ use crate::level::Built;
 use crate::serial::{Serial, in_order};
 use crate::{Mover, Simulation, convert, report};
 
-/// A ladder or water: a box around the entity's origin, which is not solid. A character uses it only
-/// if it has the [move](surefoot::character::Move) for that.
+/// A ladder or water: a box around the entity's origin, which is not solid. Any character uses it,
+/// unless its `without_moves` has the [move](surefoot::character::Move) for that.
 ///
 /// On or under a [`Mover`] it goes along with that.
 #[derive(Component, Clone, Debug)]

@@ -88,7 +88,7 @@ impl Build {
         if self.is_humanoid {
             "it cannot crouch, as it has no crouch that is lower than its stand"
         } else {
-            "it cannot crouch, as it has no crouch clip and is no humanoid, which could borrow one"
+            "it cannot crouch, as it has no crouch clip and no legs that one could be made with"
         }
     }
 }
