@@ -1,7 +1,7 @@
 //! Faults that users of other controllers report, each at several speeds, sizes and rates.
 
 use approx::assert_abs_diff_eq;
-use surefoot::collision::{Level, Mover, Object, Placement, SKIN};
+use surefoot::collision::{Level, Mesh, Mover, Object, Placement, SKIN};
 use surefoot::glam::DVec3;
 use surefoot::{CharacterDef, CharacterId, EventKind, World};
 
@@ -254,4 +254,19 @@ fn pressing_on_a_wall_or_a_mover_is_a_steady_contact() {
             });
         }
     }
+}
+
+#[test]
+fn on_a_slope_a_punch_pushes_back_one_who_is_within_a_skin_of_the_wall() {
+    let slope = [[-4.0, -0.4, -4.0], [4.0, -0.4, -4.0], [0.0, 0.8, 8.0]];
+    let mut level = Level::default();
+    level.add_object(Mesh::new(&slope, &[[0, 2, 1]]).unwrap());
+    level.add_object(Object::cuboid([-4.0, -1.0, -2.0], [4.0, 3.0, 0.0]).unwrap());
+    let (def, mut world) = (CharacterDef::mannequin(), World::new(level));
+    let hero = world.spawn(&def, [0.0, 0.06, 0.25 + 0.8 * SKIN]).unwrap();
+    world[hero].set_facing(std::f64::consts::PI).unwrap();
+    (0..12).for_each(|_| world.tick(1.0 / 60.0).unwrap());
+    world[hero].play(def.rig().find_clip("Punch").unwrap()).unwrap();
+    (0..48).for_each(|_| world.tick(1.0 / 60.0).unwrap());
+    assert!(world[hero].position().z > 0.5, "{}", world[hero].position());
 }

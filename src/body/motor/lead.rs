@@ -328,11 +328,16 @@ impl Sweeper<'_> {
     /// Whether a straight walk leads from one place to the other.
     fn can_reach(&self, mut from: Place, to: Place) -> bool {
         let way = (to.position - from.position).xz();
+        // A walk stops a skin short of a wall, and the place may be nearer to one than that.
+        let arrives = |place: &mut Place| {
+            self.walk_straight(place, way).is_none()
+                || place.position.xz().distance(to.position.xz()) < SKIN
+        };
         if from.is_on_another_floor_than(to) {
-            return self.walk_straight(&mut from, way).is_none() && from.ground.is_some();
+            return arrives(&mut from) && from.ground.is_some();
         }
         // Nothing can be between two cores that overlap.
-        way.abs().max_element() < self.core.width || self.walk_straight(&mut from, way).is_none()
+        way.abs().max_element() < self.core.width || arrives(&mut from)
     }
 
     /// So many metres toward a place, and at full pace along what is in the way.
