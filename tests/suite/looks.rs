@@ -352,3 +352,13 @@ fn the_quaternius_rig_stops_and_turns_without_skating() {
     let walk = on_a_floor(&format!("model = 'corpus/{QUATERNIUS}'\n{input}"), 5.0);
     sure_footed(walk, SLIP, 0.025, WALK_POP).assert_passes();
 }
+
+#[test]
+fn legs_that_come_down_from_a_stroke_into_a_tuck_do_not_throw_it_up() {
+    let level = "water = [{ min = [-4, -4, -4], max = [4, 0, 4] }]";
+    let swimmer = "at = [0, -1.5, 0]\nmoves = ['crouch_jump']\ninput = [{ move = [0, 1.5] }, \
+        { time = 1, teleport = [0, 9, 0], move = [0, 0] }, { time = 1.03, crouch = true }]";
+    scenario(level, swimmer, 1.5)
+        .expect(Expect::always().during(1.05, 1.5).lurch(..0.2))
+        .assert_passes();
+}

@@ -137,6 +137,9 @@ impl Root {
         } else if support == Support::Belly {
             // A leg that swings under it props it up for a moment, and is then gone.
             self.eased.value += (self.exact - rest.exact - DUCK_SPEED * def.pace * dt).max(0.0);
+        } else if support == Support::Tuck {
+            // Legs that unfold use up the room that it still has under it, before they lift it.
+            self.eased.value -= (rest.exact - self.exact).min(self.eased.value).max(0.0);
         }
         // Only legs can take up a change of speed. In the air that is gravity's doing.
         let rate = if support == Support::Hands { 2.0 * RISE_RATE } else { RISE_RATE } / def.pace;
