@@ -100,6 +100,17 @@ impl<G: Geometry> World<G> {
         self.characters.iter_mut()
     }
 
+    /// The bytes in which it keeps the solids around its characters. They grow with the number who are
+    /// in dense places at once, and are no part of a snapshot.
+    pub fn cache_bytes(&self) -> usize {
+        let scratches = &self.buffers.scratches;
+        let all = std::iter::once(&scratches.first);
+        #[cfg(feature = "rayon")]
+        let all = all.chain(&scratches.others);
+        let spare: usize = all.map(|it| it.caches.0.bytes() + it.caches.1.bytes()).sum();
+        spare + self.characters.values().map(|it| it.body.solids.bytes()).sum::<usize>()
+    }
+
     /// Whether a character has room to stand where it is.
     pub fn can_stand(&self, id: CharacterId) -> bool {
         let Self { level, movers, crowd, .. } = self;

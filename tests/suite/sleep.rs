@@ -252,3 +252,30 @@ fn a_level_with_no_revision_gives_the_same_bits_among_edits_movers_and_rollbacks
     }
     assert!(5 * steps[0] < 4 * steps[1], "too few slept: {steps:?}");
 }
+
+#[test]
+fn the_caches_bytes_are_what_a_crowd_in_a_dense_place_allocates() {
+    use surefoot::collision::{Level, Object};
+
+    let mut level = Level::default();
+    for (x, z) in (0..40).flat_map(|x| (0..40).map(move |z| (f64::from(x), f64::from(z)))) {
+        let tile =
+            Object::cuboid([x / 16.0, -1.0, z / 16.0], [(x + 1.0) / 16.0, 0.0, (z + 1.0) / 16.0]);
+        level.add_object(tile.unwrap());
+    }
+    level.add_object(Object::cuboid([10.0, -1.0, 0.0], [14.0, 0.0, 4.0]).unwrap());
+    let (def, mut world) = (surefoot::CharacterDef::mannequin(), surefoot::World::new(level));
+    let places =
+        (0..9).map(|at| [0.6 + 0.65 * f64::from(at % 3), 0.0, 0.6 + 0.65 * f64::from(at / 3)]);
+    let crowd: Vec<_> =
+        places.map(|[x, y, z]| (world.spawn(&def, [x + 10.0, y, z]).unwrap(), [x, y, z])).collect();
+    world.tick(1.0 / 60.0).unwrap();
+
+    let before = world.cache_bytes();
+    let heap = allocation_counter::measure(|| {
+        crowd.iter().for_each(|&(id, place)| world[id].teleport(place).unwrap());
+        world.tick(1.0 / 60.0).unwrap();
+    });
+    let growth = (world.cache_bytes() - before) as i64;
+    assert!(growth > 100_000 && (heap.bytes_current - growth).abs() < 10_000, "{growth}, {heap:?}");
+}

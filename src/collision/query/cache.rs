@@ -52,6 +52,11 @@ impl SolidCache {
         self.solids.capacity()
     }
 
+    pub fn bytes(&self) -> usize {
+        let fours = self.bounds.capacity() + self.clumps.capacity();
+        self.solids.capacity() * size_of::<Solid>() + fours * size_of::<FourBoxes>()
+    }
+
     pub(super) fn len(&self) -> usize {
         self.solids.len()
     }

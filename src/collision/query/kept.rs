@@ -35,6 +35,11 @@ impl Clone for SpareCaches {
 }
 
 impl KeptSolids {
+    pub fn bytes(&self) -> usize {
+        let caches = self.0.iter().flat_map(|kept| kept.borrowed.iter().chain([&kept.own]));
+        caches.map(SolidCache::bytes).sum()
+    }
+
     /// The solids of a region of a `level`, which has that `revision`.
     #[inline]
     pub fn gather<'a>(
@@ -77,6 +82,10 @@ impl Kept {
 }
 
 impl SpareCaches {
+    pub fn bytes(&self) -> usize {
+        self.others.iter().chain([&self.next]).map(SolidCache::bytes).sum()
+    }
+
     fn stock(&mut self) {
         if self.others.capacity() == 0 {
             self.others.reserve(SPARES[1]);

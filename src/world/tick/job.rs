@@ -33,7 +33,7 @@ pub(super) struct TickContext<'a> {
 pub(in crate::world) struct Scratch {
     pub pose: Pose,
     /// For the level, and for what moves.
-    caches: (SpareCaches, SolidCache),
+    pub caches: (SpareCaches, SolidCache),
     trigger_changes: Changes,
     spare_moves: SpareMoves,
 }

@@ -7,7 +7,7 @@ use crate::collision::Crowd;
 pub(in crate::world) struct Scratches {
     pub first: Scratch,
     #[cfg(feature = "rayon")]
-    others: Vec<Scratch>,
+    pub others: Vec<Scratch>,
 }
 
 type Work<'a> = fn(&mut Job<'a>, &TickContext, &Crowd, &mut Scratch);

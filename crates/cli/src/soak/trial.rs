@@ -40,9 +40,12 @@ pub fn run(
     let mut watcher = Watcher { episode, watch: Watch::default(), fault: None };
     let played = catch_unwind(AssertUnwindSafe(|| {
         let mut result = play(&mut run, warm, tally, &mut watcher);
+        let cached = run.world().cache_bytes() as i64;
         let rest =
             || result = result.clone().and_then(|()| play(&mut run, end, tally, &mut watcher));
         growth = allocation_counter::measure(rest).bytes_current;
+        // The caches have a bound of their own, which a dense map may take long to reach.
+        growth -= run.world().cache_bytes() as i64 - cached;
         result
     }));
     let Ok(played) = played else {
