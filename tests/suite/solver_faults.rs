@@ -270,3 +270,18 @@ fn on_a_slope_a_punch_pushes_back_one_who_is_within_a_skin_of_the_wall() {
     (0..48).for_each(|_| world.tick(1.0 / 60.0).unwrap());
     assert!(world[hero].position().z > 0.5, "{}", world[hero].position());
 }
+
+#[test]
+fn a_wall_of_bricks_is_not_climbed_by_several_edges_in_one_tick() {
+    let text = r#"
+hz = 30
+seconds = 2
+level.mesh = [{ min = [-4, -1, -4], max = [4, 0, 4] }, { min = [-4, 0, 1], max = [4, 0.28, 4] }, { min = [-4, 0, 1.003], max = [4, 0.56, 4] }, { min = [-4, 0, 1.006], max = [4, 0.84, 4] }]
+[[character]]
+limb_push = false
+input = [{ move = [0, 0.5] }]
+[[expect]]
+invariants = true
+"#;
+    surefoot::scenario::Loader::default().parse(text).unwrap().assert_passes();
+}
