@@ -13,8 +13,9 @@ const REACH: f64 = 0.6;
 const RUN_UP: f64 = 0.3;
 /// Metres over a round limit that a ledge may be, since feet rest a little above their floor.
 const SLACK: f64 = 0.02;
-/// Seconds between two, in which it comes upright.
+/// Seconds between two, in which it comes upright; and after one that was blocked, as the next would be.
 const REST: f64 = 0.2;
+const BALK: f64 = 0.6;
 /// How much higher above its feet a swimmer reaches: they are far under the surface.
 const SWIMMER_BONUS: f64 = 0.4;
 
@@ -108,6 +109,10 @@ impl Mode for Mantle {
         let Some(mut climb) = ClimbOver::read(memory.numbers()) else { return step.end_mode() };
         let progress = climb.advance(step);
         ClimbOver::write(Some(climb), memory.numbers());
+        if progress == Progress::Blocked {
+            let [.., rest] = memory.numbers::<15>();
+            *rest = BALK * pace(step);
+        }
         if progress != Progress::Climbing {
             step.end_mode();
         }

@@ -21,8 +21,14 @@ const COMMITMENT: f64 = 0.3;
 
 /// The distance and the normal of a wall before its chest, along a unit vector.
 fn wall_along(step: &Step, way: DVec2) -> Option<(f64, DVec2)> {
+    // The wider feeler may be caught by a sill, where the other would begin a slide again at once.
+    let kept = (step.mode() == "wall_slide").then(|| feel(step, way, true)).flatten();
+    kept.or_else(|| feel(step, way, false))
+}
+
+fn feel(step: &Step, way: DVec2, is_sliding: bool) -> Option<(f64, DVec2)> {
     let (core, height) = (step.core(), step.core().size().y);
-    let is_sliding = usize::from(step.mode() == "wall_slide");
+    let is_sliding = usize::from(is_sliding);
     let [low, high] = CHEST[is_sliding].map(|share| core.min.y + share * height);
     let chest = Aabb::new(core.min.with_y(low), core.max.with_y(high));
     let reach = REACH[is_sliding] * scale(step) + step.limb_push();

@@ -195,3 +195,40 @@ fn one_who_hangs_goes_round_an_outer_and_an_inner_corner_and_lets_go() {
         passes(7.0, &format!("{FLOOR}, {walls}"), &rest);
     }
 }
+
+#[test]
+fn a_mantle_that_someone_blocks_is_not_tried_again_at_once() {
+    let text = r#"
+seconds = 0.6
+level.mesh = [{ min = [-4, -9, 0.6], max = [4, 1, 4] }]
+[[character]]
+name = "hero"
+at = [0, 0.9, -0.2]
+moves = ["mantle"]
+gravity = 1
+input = [{ move = [0, 2] }, { time = 0.35, move_by = [0, 0, -0.3] }]
+[[character]]
+at = [0, 1, 0.5]
+[[expect]]
+character = "hero"
+event = "mode_entered"
+count = 1
+"#;
+    scenario(text).assert_passes();
+}
+
+#[test]
+fn a_sloping_sill_does_not_end_a_slide_down_the_wall_over_it() {
+    let text = r#"
+seconds = 0.6
+level.mesh = [{ min = [-4, -9, 0.46], max = [4, 9, 4] }, { vertices = [[-4, 0.5, 0.26], [4, 0.5, 0.26], [0, 0.85, 0.46]], triangles = [[0, 2, 1]] }]
+[[character]]
+moves = ["wall_slide"]
+gravity = 0.3
+input = [{ move = [0, 2] }]
+[[expect]]
+event = "mode_entered"
+count = 1
+"#;
+    scenario(text).assert_passes();
+}
