@@ -17,8 +17,10 @@ impl DrawContext<'_> {
     /// Whether its head may be in something.
     #[inline]
     pub(super) fn must_mind_head(&self, support: Support, survey: Survey) -> bool {
-        // A croucher's is out beyond its core, and a brink may keep limb push from backing it off.
-        let leans_at_wall = survey.has_wall && self.body.stance() != Stance::Stand;
+        // That of one who crouches or falls over is out beyond its core, and a brink or another
+        // character may keep limb push from backing it off.
+        let is_bent = self.body.stance() != Stance::Stand || self.animator.is_down;
+        let leans_at_wall = survey.has_wall && is_bent;
         support != Support::Feet || self.body.is_squeezed() || leans_at_wall
     }
 

@@ -82,7 +82,8 @@ impl Root {
             let (rate, now) = (NUDGE_RATE / def.pace, self.nudge.value);
             // The spring lags by this long, and by more in a long tick.
             let lag = (2.0 / rate).max(dt + 1.0 / rate);
-            let most = NUDGE_SPEED * def.pace * lag;
+            // A head swings by the height of its body, however short the legs that set its pace.
+            let most = NUDGE_SPEED * def.pace.max(def.scale.sqrt()) * lag;
             self.nudge.follow(now.move_towards(toward, most), rate, dt);
         }
     }
