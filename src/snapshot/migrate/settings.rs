@@ -105,11 +105,20 @@ pub(super) fn starting_body(
         let clips = def.rig().clip_ids().filter_map(|clip| def.clip_height(clip));
         is_remeasured || clips.into_iter().any(|it| (it * 1e3).ceil() / 1e3 == height)
     };
+    // Borrowed clips are fitted otherwise now, so no clip may give a height that was measured. But those
+    // are in odd millimetres, which a game that has left its standing height alone hardly types.
+    let looks_measured = |height: f64| {
+        let millimetres = (height * 1e3).round();
+        is_measured(own.stand.height) && millimetres / 1e3 == height && millimetres % 10.0 != 0.0
+    };
     // With no clip for a stance, it had the standing height.
     let [crouch, hang] =
         [(own.crouch.height, today.crouch.height), (own.hang_height, today.hang_height)].map(
             |(own_height, today)| {
-                if own_height == own.stand.height || is_measured(own_height) {
+                if own_height == own.stand.height
+                    || is_measured(own_height)
+                    || looks_measured(own_height)
+                {
                     own_height
                 } else {
                     today

@@ -31,7 +31,7 @@ test("it ducks into the tunnel, and stands once the roof is dragged up", async (
   await player.playUntil("stance_blocked", 1);
   assert.equal(await player.text("stance"), "crouch");
 
-  await drag(player.page, [500, 700], [130, -25]);
+  await drag(player.page, [400, 700], [245, -38]);
   await player.page.mouse.wheel(0, -1);
   await player.page.getByText("Core", { exact: true }).click();
   await player.play(0.5);
