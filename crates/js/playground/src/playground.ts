@@ -39,7 +39,12 @@ interface Take {
 }
 
 async function newTake(setup: Setup, models: Models): Promise<Take> {
-  const session = new Session(setup);
+  let session = new Session(setup);
+  // It starts on its feet, for which a tunnel has no room.
+  if (!session.hero.canStand()) {
+    session.free();
+    session = new Session({ ...setup, at: setup.home, facing: 0 });
+  }
   const model = await CharacterModel.showing(session.def, models.character);
   return { session, models, hero: model.draw(session.hero) };
 }

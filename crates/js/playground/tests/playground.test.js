@@ -27,11 +27,11 @@ async function middleOf(page, id) {
 test("it ducks into the tunnel, and stands once the roof is dragged up", async (t) => {
   const player = await open(t);
   await player.screenshot("opening");
-  await player.hold(["w", "c"], 3.5);
+  await player.hold(["w", "c"], 4.2);
   await player.playUntil("stance_blocked", 1);
   assert.equal(await player.text("stance"), "crouch");
 
-  await drag(player.page, [400, 700], [245, -38]);
+  await drag(player.page, [400, 700], [240, -30]);
   await player.page.mouse.wheel(0, -1);
   await player.page.getByText("Core", { exact: true }).click();
   await player.play(0.5);
@@ -161,6 +161,16 @@ test("a setting takes effect where the character is, and is in both downloads", 
   assert.equal(facts.crouch.height, 1.5);
 });
 
+test("one who is retuned under the roof starts again outside", async (t) => {
+  const player = await open(t);
+  await player.hold(["w", "c"], 3.5);
+  await player.page.fill("#width", "0.4");
+  await player.page.getByText("0.40 wide").waitFor({ state: "attached" });
+  await player.play(0.5);
+  assertNear(await player.position(), { x: 0, y: 0, z: 0 }, 0);
+  assert.equal(await player.text("events"), "");
+});
+
 test("a gamepad moves it, makes it jump and turns the camera", async (t) => {
   const player = await open(t);
   const hold = async (axes, button, seconds) => {
@@ -225,11 +235,16 @@ test("a dropped model shows its guesses, and its names stay text", async (t) => 
 test("a bad file gets a plain message, and play goes on", async (t) => {
   const player = await open(t);
   const remote = editedMannequin((json) => (json.buffers[0].uri = "https://example.invalid/mesh.bin"));
+  const statue = editedMannequin((json) => {
+    json.nodes.forEach((node) => delete node.skin);
+    json.skins = json.animations = undefined;
+  });
   for (const [part, name, bytes, message] of [
     ["character", "notes.txt", "hello", /is no \.glb or \.vrm file/],
     ["character", "empty.glb", "", /empty/],
     ["character", "cut.glb", MANNEQUIN.subarray(0, 9000), /cut short/],
     ["character", "remote.glb", remote, /is a URL/],
+    ["character", "statue.glb", statue, /has no skeleton/],
     ["level", "words.glb", "hello", /glTF/],
   ]) {
     await player.drop(part, name, bytes);

@@ -25,7 +25,10 @@ export async function readUpload(chosen: File[]): Promise<Upload> {
 
 /** Throws what is wrong with it, in the file's own terms. */
 export function checkCharacter({ name, files }: Upload): void {
-  CharacterDef.load(name, files).free();
+  const def = CharacterDef.load(name, files);
+  def.free();
+  if (def.joints.length < 2 && def.clips.length === 0)
+    throw new Error(`${name} has no skeleton. Rig it first, or drop it as the level.`);
 }
 
 export function findStart({ name, files }: Upload): Triple {

@@ -49,7 +49,8 @@ export function showSettings(body: BodySettings, settings: Setup["settings"], ch
 }
 
 function slider({ key, label, unit, value, range, step }: Slider, change: Change): HTMLElement {
-  const input = Object.assign(element("input", ""), { type: "range", id: key, min: range[0], max: range[1], step });
+  const [min, max] = [range[0], Math.max(range[1], value)];
+  const input = Object.assign(element("input", ""), { type: "range", id: key, min, max, step });
   input.valueAsNumber = value;
   const output = element("output", "");
   const show = (shown: number): void => {
