@@ -121,7 +121,6 @@ impl Sweeper<'_> {
     fn advance(&self, place: &mut Place, motion: DVec2) -> Option<Obstacle> {
         let mut gradient = place.gradient();
         let mut left = 1.0;
-        // Or it would run up a wall of bricks, by several of their edges at once.
         let highest = place.position.y + self.snap * (1.0 + motion.length() / self.stride);
         for leg in 1..=MAX_LEGS {
             if (motion * left).length_squared() < NEGLIGIBLE * NEGLIGIBLE {
@@ -148,7 +147,13 @@ impl Sweeper<'_> {
                 continue;
             }
             let has_moved = left < 1.0 || gradient != DVec2::ZERO;
-            if let Some(taken) = self.step_up(place, motion * left, &hit, highest) {
+            let below = *place;
+            if let Some(taken) = self.step_up(place, motion * left, &hit) {
+                // Of a wall's many edges, the rest wait for the next move. They do not turn it aside.
+                if place.position.y > highest {
+                    *place = below;
+                    return None;
+                }
                 left *= 1.0 - taken;
             } else if let Some(floor) =
                 has_moved.then(|| self.floor_below(place.position, self.snap)).flatten()
@@ -180,13 +185,10 @@ impl Sweeper<'_> {
         is_clear
     }
 
-    /// Up, over and down again, onto a tread whose Y is no more than `highest`. Returns the share of `motion` that this took.
-    fn step_up(&self, place: &mut Place, motion: DVec2, riser: &Hit, highest: f64) -> Option<f64> {
+    /// Up, over and down again. Returns the share of `motion` that this took.
+    fn step_up(&self, place: &mut Place, motion: DVec2, riser: &Hit) -> Option<f64> {
         let (height, tread) =
             self.tread_beyond(place.position, riser.normal.xz().try_normalize()?)?;
-        if height > highest {
-            return None;
-        }
         let mut position = place.position;
         // Only as high as the tread: a full step would not fit a door that has a sill.
         let rise = (height - position.y).max(0.0) + SKIN;
