@@ -43,6 +43,8 @@ pub struct Clip {
     pub(crate) name: String,
     /// Of the keys that it was first made from.
     pub(crate) keys_hash: u64,
+    /// It was made for its rig from another clip, which another release may have done otherwise.
+    pub(crate) is_fitted: bool,
     start: f64,
     end: f64,
     joints: usize,
@@ -116,6 +118,7 @@ impl Clip {
         Ok(Self {
             name,
             keys_hash: keys.finish(),
+            is_fitted: false,
             start,
             end,
             joints: skeleton.joints().len(),

@@ -154,7 +154,7 @@ impl Rig {
             self.crouched(crouch, stoop, clip, time, &mut pose);
             pose.local.clone()
         })?;
-        made.name = name.into();
+        (made.name, made.is_fitted) = (name.into(), true);
         Ok(self.push_clip(made, self.travel(clip).is_some()))
     }
 }

@@ -40,6 +40,7 @@ impl Rig {
         for (id, name) in clips {
             let mut clip = method.convert(source.clip(id)?, self)?;
             (clip.name, clip.keys_hash) = (name.into(), source[id].keys_hash);
+            clip.is_fitted = true;
             made.push((clip, source.travel(id).is_some()));
         }
         if let Method::Bind(bind) = method {

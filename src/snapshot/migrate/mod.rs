@@ -76,8 +76,8 @@ pub(super) fn characters<'a>(
         let key = (old.kind, Digest::of(&(character.body.settings, character.filter)));
         let index = *indices.entry(key).or_insert_with(|| {
             let refit = found.map(|found| {
-                let (table, doubt) = found.table_for(&character);
-                if let Some(doubt) = doubt {
+                let (table, doubts) = found.table_for(&character);
+                for doubt in doubts {
                     kinds.note(found.def, doubt);
                 }
                 Refit::new(table, found.def)

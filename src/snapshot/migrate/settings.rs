@@ -3,7 +3,7 @@
 //! Versions 1 and 2 hold the character's own, and only a hash of its kind's.
 
 use crate::body::{BodySettings, Core};
-use crate::character::{CharacterDef, CharacterSettings};
+use crate::character::{CharacterDef, CharacterSettings, Role};
 
 /// Of the settings that differ, so many are searched. Each triples the work.
 const MAX_SEARCHED: usize = 6;
@@ -91,40 +91,35 @@ pub(super) fn assume_old(
 }
 
 /// The body that a kind with the `old` settings started with. Its heights were measured, and may be
-/// measured otherwise now.
+/// measured otherwise now. Also whether that was only guessed of one.
 pub(super) fn starting_body(
     def: &CharacterDef,
     old: &CharacterSettings,
     own: &BodySettings,
     is_rescaled: bool,
     has_same_settings: bool,
-) -> BodySettings {
+) -> (BodySettings, bool) {
     let today = def.body_settings();
     let is_remeasured = old.height.is_none() && (is_rescaled || has_another_scale(old, own, today));
     let is_measured = |height: f64| {
         let clips = def.rig().clip_ids().filter_map(|clip| def.clip_height(clip));
         is_remeasured || clips.into_iter().any(|it| (it * 1e3).ceil() / 1e3 == height)
     };
-    // Borrowed clips are fitted otherwise now, so no clip may give a height that was measured. But those
-    // are in odd millimetres, which a game that has left its standing height alone hardly types.
-    let looks_measured = |height: f64| {
-        let millimetres = (height * 1e3).round();
-        is_measured(own.stand.height) && millimetres / 1e3 == height && millimetres % 10.0 != 0.0
+    let mut is_guess = false;
+    let mut starting_height = |own_height: f64, today: f64, roles: [Role; 2]| {
+        // With no clip for a stance, it had the standing height.
+        if own_height == own.stand.height || is_measured(own_height) {
+            return own_height;
+        }
+        if is_measured(own.stand.height) && may_be_from_an_old_fit(def, roles, own_height) {
+            is_guess = true;
+            return own_height;
+        }
+        today
     };
-    // With no clip for a stance, it had the standing height.
-    let [crouch, hang] =
-        [(own.crouch.height, today.crouch.height), (own.hang_height, today.hang_height)].map(
-            |(own_height, today)| {
-                if own_height == own.stand.height
-                    || is_measured(own_height)
-                    || looks_measured(own_height)
-                {
-                    own_height
-                } else {
-                    today
-                }
-            },
-        );
+    let crouch_roles = [Role::CrouchIdle, Role::CrouchWalk];
+    let crouch = starting_height(own.crouch.height, today.crouch.height, crouch_roles);
+    let hang = starting_height(own.hang_height, today.hang_height, [Role::Hang, Role::HangMove]);
     let had_no_clips = own.crouch.height == own.stand.height && own.hang_height == own.stand.height;
     let stand = if had_no_clips || is_measured(own.stand.height) { own.stand } else { today.stand };
     let mut body = old.body(stand.height, crouch, hang, NO_FOOTPRINT);
@@ -140,7 +135,17 @@ pub(super) fn starting_body(
     for (index, core) in body.custom_stances.iter_mut().enumerate() {
         *core = added(own.custom_stances[index], today.custom_stances[index]);
     }
-    body
+    (body, is_guess)
+}
+
+/// Whether a height may be what the clips of these `roles` gave when they were fitted otherwise. A
+/// measure is in whole millimetres, and what a game types is mostly in whole centimetres.
+fn may_be_from_an_old_fit(def: &CharacterDef, roles: [Role; 2], height: f64) -> bool {
+    let mut clips = roles.into_iter().filter_map(|role| def.clip_for(role));
+    let millimetres = (height * 1e3).round();
+    clips.any(|clip| def.rig()[clip].is_fitted)
+        && millimetres / 1e3 == height
+        && millimetres % 10.0 != 0.0
 }
 
 /// Whether the defaults that follow from a height are those of the character's own height, and not

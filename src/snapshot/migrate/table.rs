@@ -114,9 +114,9 @@ impl<'a> OldKind<'a> {
             + pairing::unshared(&old.parameters, &today.parameters)
     }
 
-    /// Its table, with the settings that a character of it seems to have started with. Also a note,
+    /// Its table, with the settings that a character of it seems to have started with. Also notes,
     /// if those are in doubt.
-    pub fn table_for(&self, character: &v3::Character) -> (Kind, Option<&'static str>) {
+    pub fn table_for(&self, character: &v3::Character) -> (Kind, Vec<&'static str>) {
         let (own, today) = (&character.body.settings.convert(), self.def.body_settings());
         let is_it = |it: &CharacterSettings| {
             hashes::has_settings(self.def, it, &self.tunings, self.hash.settings)
@@ -127,17 +127,29 @@ impl<'a> OldKind<'a> {
 
         let mut table = self.table.clone();
         let is_rescaled = table.frame.y_axis != self.def.table().frame.y_axis;
-        table.body =
+        let (body, is_guess) =
             settings::starting_body(self.def, &old, own, is_rescaled, self.has_same_settings);
+        table.body = body;
         if !is_proven && old.collision_layers.is_some() {
             table.filter.layers = character.filter.layers;
         }
         if !is_proven && old.collision_mask.is_some() {
             table.filter.mask = character.filter.mask;
         }
-        let doubt = "the save does not tell which body settings the game set, \
-            so those that the definition states are used and the others are kept";
-        (table, (!is_proven && own != today).then_some(doubt))
+        let mut doubts = Vec::new();
+        if !is_proven && own != today {
+            doubts.push(
+                "the save does not tell which body settings the game set, \
+                so those that the definition states are used and the others are kept",
+            );
+        }
+        if is_guess {
+            doubts.push(
+                "a crouching or hanging height looks measured from a borrowed clip, \
+                so today's measure is used; if the game had set it, set it again",
+            );
+        }
+        (table, doubts)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Saves of version 2 under today's defaults, and after a game's own patches.
 
+use surefoot::body::BodySettings;
 use surefoot::{Character, CharacterDef, EventKind, MANNEQUIN_GLB, Snapshot, World};
 
 use super::assert_as_seen;
@@ -106,4 +107,19 @@ fn an_old_save_whose_clips_cannot_be_told_falls_back_to_locomotion() {
     world.tick(1.0 / 60.0).unwrap();
     let events = pair(&world)[0].events();
     assert_eq!(events.iter().filter(|it| it.kind() == EventKind::ClipInterrupted).count(), 1);
+}
+
+/// The game gave its two characters crouches of 1.125 and 1.1 m, and hangs of a metre more.
+#[test]
+fn heights_that_a_game_set_stay_unless_they_look_measured_from_a_borrowed_clip() {
+    let heights = |it: &BodySettings| [it.crouch.height, it.hang_height];
+    let opened = |name: &str| {
+        let (world, notes) = open(&format!("{name}_with_heights"), &old_defaults::defs(name));
+        (pair(&world).map(|it| heights(it.body().settings())), notes)
+    };
+    assert_eq!(opened("plain"), ([[1.125, 2.125], [1.1, 2.1]], String::new()));
+
+    let (found, notes) = opened("guessed");
+    assert_eq!(found, [heights(old_defaults::defs("guessed")[0].body_settings()), [1.1, 2.1]]);
+    assert!(notes.contains("looks measured from a borrowed clip"), "{notes}");
 }
