@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::Mat4;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::body::BodySettings;
 use crate::collision::CollisionFilter;
 
 /// The names that a character's ids stand for, each at the place of its id, and what finds the
 /// kind's definition again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Kind {
     /// Empty if it has none.
     pub name: String,
@@ -46,7 +46,7 @@ impl Kind {
     pub const SKIN: &str = "(skin)";
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) enum Setting {
     Number(f64),
     /// A hash of any other value.
@@ -54,7 +54,7 @@ pub(crate) enum Setting {
 }
 
 /// A blend space.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) enum Space {
     Named(String),
     /// Locomotion's, for the stance of that name.

@@ -52,11 +52,6 @@ struct Actor {
 
 impl LevelFacts {
     pub fn of(level: &Level, unit: &'static str) -> Self {
-        Self::new(level, None, unit)
-    }
-
-    /// `mesh` is the level's, if that is all that it has.
-    fn new(level: &Level, mesh: Option<&Mesh>, unit: &'static str) -> Self {
         Self {
             bounds: level
                 .bounds()
@@ -66,13 +61,14 @@ impl LevelFacts {
             blocks: level.blocks().count(),
             terrain_nodes: level.terrain().nodes().len(),
             objects: level.objects().len(),
-            triangles: mesh.map(|mesh| mesh.triangles().len()),
+            triangles: None,
             run: None,
         }
     }
 
     pub fn of_mesh(mesh: &Mesh) -> Self {
-        Self::new(&mesh.clone().into(), Some(mesh), "metres")
+        let triangles = Some(mesh.triangles().len());
+        Self { triangles, ..Self::of(&mesh.clone().into(), "metres") }
     }
 
     pub fn of_run(run: &Run) -> Self {
