@@ -196,3 +196,26 @@ fn a_blend_space_that_follows_another_keeps_its_footing() {
     controller.play(Play::blend_space(second, [0.0; 2]), Transition::CUT).unwrap();
     assert_eq!(left_foot(&controller), before);
 }
+
+#[test]
+fn the_feet_take_turns_between_gaits_that_limp_each_way() {
+    let mut walker = Walker::new();
+    for (name, right_plant) in [("Early", 0.3), ("Late", 0.6)] {
+        let left = walker.steps(1.0, Vec3::Z, 0.0).remove(0);
+        let right = walker.steps(1.0, Vec3::Z, right_plant - 0.5).remove(1);
+        walker.clip(name, vec![left, right]);
+    }
+    let (mut rig, [early, late]) = walker.build();
+    let space = BlendSpace::line([(early, 0.0), (late, 1.0)]).smoothing(0.0);
+    let space = rig.add_blend_space("limps", space).unwrap();
+    let (mut controller, rng) = (AnimationController::new(rig), &mut fastrand::Rng::with_seed(4));
+    controller.play(Play::blend_space(space, [0.0; 2]), Transition::CUT).unwrap();
+    let mut heard = String::new();
+    for _ in 0..2400 {
+        if rng.u8(..20) == 0 {
+            controller.set_blend_position(LayerId::BASE, [rng.f32(), 0.0]).unwrap();
+        }
+        heard += &footsteps(&mut controller, DT);
+    }
+    assert!(heard.len() >= 39 && !heard.contains("LL") && !heard.contains("RR"), "{heard}");
+}

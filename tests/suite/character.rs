@@ -383,3 +383,25 @@ fn each_still_pose_and_gait_of_the_mannequin_has_its_outline_looked_up() {
         def.rig().clip_ids().filter(is_looked_up).map(|clip| def.rig()[clip].name()).collect();
     assert_eq!(names, ["Idle", "Walk", "Run", "Crouch_Idle", "Crouch_Walk"]);
 }
+
+#[test]
+fn the_pose_between_two_ticks_begins_as_the_last_one_even_across_a_cut() {
+    let def = support::character(support::AS_ITS_CLIPS).unwrap();
+    let Sim { mut world, id, dt, .. } = on_floor(&def);
+    let [punch, kick] = ["Punch", "Kick"].map(|name| def.rig().find_clip(name).unwrap());
+    world[id].play(Action::new(punch).transition(Transition::CUT)).unwrap();
+    let mut chain = |_: CharacterId, hero: &mut Character, _: AnimationEvent| {
+        let play = Play::once(kick).starting_at(0.4);
+        hero.play(Action::new(play).transition(Transition::CUT)).unwrap();
+    };
+    let (mut earlier, mut between) = (Pose::default(), Pose::default());
+    support::within(120, || {
+        world[id].pose(&mut earlier);
+        world.tick_with(dt, &mut chain).unwrap();
+        world[id].action() == Some(kick)
+    });
+    world[id].interpolated_pose(0.001, &mut between);
+    for (before, after) in earlier.matrices().iter().zip(between.matrices()) {
+        assert!(before.abs_diff_eq(*after, 0.01), "{before} to {after}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Nothing teleports: a body that limbs hold off a wall is swept after its bare core, or stops.
 
 use fastrand::Rng;
-use surefoot::body::{Body, BodyInput, BodySettings};
+use surefoot::body::{Body, BodyInput, BodySettings, Outline};
 use surefoot::collision::{Aabb, Geometry, Level, Mesh};
 use surefoot::glam::{DVec2, DVec3, Vec3Swizzles};
 use surefoot::scenario::Loader;
@@ -65,6 +65,24 @@ fn a_crawler_turns_into_the_branch_of_a_duct_even_after_a_pause() {
                 assert!(sim.at().x > 2.0, "it is at {}", sim.at());
             }
         }
+    }
+}
+
+#[test]
+fn a_crawler_of_any_size_in_a_closet_too_short_for_it_turns_to_the_longer_way() {
+    for scale in [0.2, 1.0, 5.0] {
+        let def = character(&format!("moves = ['prone']\nscale = {scale}")).unwrap();
+        let at = |x, y, z| DVec3::new(x, y, z) * scale;
+        let site = Site::floor(Kind::Mesh)
+            .with(at(-2.0, 0.0, 0.45), at(2.0, 3.0, 2.0))
+            .with(at(-2.0, 0.0, -2.0), at(2.0, 3.0, -0.45))
+            .with(at(0.7, 0.0, -2.0), at(2.0, 3.0, 2.0))
+            .with(at(-2.0, 0.0, -2.0), at(-0.7, 3.0, 2.0));
+        let mut sim = Sim::with_def(&def, &site, 60.0, [0.0; 3]);
+        sim.hero_mut().set_stance(Stance::Prone);
+        sim.run(3.0);
+        let facing = sim.hero().facing();
+        assert!(facing.sin().abs() > 0.7, "it faces {facing} at {scale} times the size");
     }
 }
 
@@ -217,4 +235,50 @@ fn a_swimmers_or_flyers_velocity_counts_its_root_motion() {
     (input.fly, input.travel) = (true, DVec2::new(0.0, 0.05));
     body.step(&Level::default(), &input, 0.01).unwrap();
     assert_eq!((body.position().z, body.velocity().z), (0.05, 5.0));
+}
+
+/// A bare body whose limbs reach 0.8 m each way, after it has walked into a wall at z = 2.
+fn held_off_a_wall() -> (Body, BodyInput, World) {
+    let world = Site::floor(Kind::Mesh).with([-9.0, 0.0, 2.0], [9.0, 3.0, 3.0]).build();
+    let mut body = Body::new(BodySettings::for_height(1.8), [0.0; 3]).unwrap();
+    let mut input = BodyInput::moving([0.0, 2.0]);
+    input.limbs = Some(Outline::of_box([-0.8; 2], [0.8; 2]).unwrap());
+    for _ in 0..120 {
+        body.step(world.level(), &input, 1.0 / 60.0).unwrap();
+    }
+    assert!((body.position().z - 1.2).abs() < 0.01, "it is at {}", body.position());
+    (body, input, world)
+}
+
+#[test]
+fn a_wall_that_only_limbs_press_on_is_touched() {
+    let (body, _, world) = held_off_a_wall();
+    let wall = body.touches(world.level()).find(|it| it.contact.normal.z < -0.99).unwrap();
+    assert!((wall.point.z - 2.0).abs() < 0.01, "{wall:?}");
+}
+
+#[test]
+fn root_motion_takes_a_body_from_the_wall_that_held_it_off_with_no_lag() {
+    let (mut body, mut input, world) = held_off_a_wall();
+    let start = body.position().z;
+    (input.velocity, input.travel) = (DVec2::ZERO, DVec2::new(0.0, -0.05));
+    for _ in 0..20 {
+        body.step(world.level(), &input, 1.0 / 60.0).unwrap();
+    }
+    assert!((start - body.position().z - 1.0).abs() < 0.07, "{start} to {}", body.position());
+}
+
+#[test]
+fn limbs_that_push_it_off_one_wall_meet_the_one_across_a_corridor() {
+    let world = Site::floor(Kind::Mesh)
+        .with([-9.0, 0.0, 0.7], [9.0, 3.0, 3.0])
+        .with([-9.0, 0.0, -3.0], [9.0, 3.0, -0.7])
+        .build();
+    let mut body = Body::new(BodySettings::for_height(1.8), [0.0; 3]).unwrap();
+    let mut input = BodyInput::moving([0.0, 1.0]);
+    input.limbs = Some(Outline::of_box([-0.3, -0.8], [0.3, 0.8]).unwrap());
+    for _ in 0..120 {
+        body.step(world.level(), &input, 1.0 / 60.0).unwrap();
+        assert!(body.position().z.abs() < 0.01, "it is at {}", body.position());
+    }
 }

@@ -289,6 +289,28 @@ fn gaits_for_other_directions_are_used_where_they_lead() {
 }
 
 #[test]
+fn a_gait_that_serves_two_directions_has_the_weight_of_both_between_them() {
+    let mut walker = Walker::new();
+    for (name, velocity) in [("Walk", Vec3::Z), ("Left", Vec3::X), ("Back", Vec3::NEG_Z)] {
+        walker.clip(name, walker.steps(1.0, velocity, 0.0));
+    }
+    let (rig, [_, _, _]) = walker.build();
+    let mut settings = CharacterSettings::default();
+    settings.gaits = Some(vec!["Left".into(), "Back".into()]);
+    let def = CharacterDef::with_settings(rig, &settings).unwrap();
+    for speed in [0.1, 0.3, 1.0] {
+        for angle in (0..16).map(|it| 0.2 + f64::from(it) * PI / 8.0) {
+            let mut sim = Sim::with_def(&def, &long_floor(), 60.0, [0.0; 3]);
+            sim.hero_mut().set_wished_facing(Some(0.0)).unwrap();
+            sim.wish(DVec2::from_angle(angle) * speed).run(1.0);
+            let weights = def.rig().clip_ids().map(|clip| sim.hero().controller().weight(clip));
+            let total: f64 = weights.sum();
+            assert!((total - 1.0).abs() < 1e-5, "{total} at {speed} m/s toward {angle}");
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn legs_and_gaits_are_found_on_other_rigs() {
     for (file, knee, gait) in [

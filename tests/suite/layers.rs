@@ -58,6 +58,18 @@ fn masked_and_additive_layers() {
 }
 
 #[test]
+fn two_clips_that_fade_in_on_a_layer_share_what_it_covers() {
+    let (mut controller, [_, high, extra], [arm, _]) = limbs();
+    controller.play(Play::looped(high).on(arm), Transition::blend(0.4)).unwrap();
+    update(&mut controller, 0.1);
+    controller.play(Play::looped(extra).on(arm), Transition::blend(0.4)).unwrap();
+    update(&mut controller, 0.1);
+    // A quarter is the newest, and the rest is half of each of the others.
+    let due = 0.25 * 30.0 + 0.75 * (80.0 + 20.0) / 2.0;
+    assert!((degrees(&controller)[0] - due).abs() < 0.2, "{:?}", degrees(&controller));
+}
+
+#[test]
 fn a_layers_one_shot_fades_in_calls_back_and_fades_out_unless_it_is_chained_or_held() {
     let (start, [_, high, _], [arm, _]) = limbs();
     let shot = Play::once(high).on(arm);

@@ -1,7 +1,7 @@
 //! Where moves meet odd ladders, odd water, corners and each other.
 
 use super::{FLOOR, in_triangles, scenario};
-use crate::support::RATES;
+use crate::support::{Kind, RATES, Sim, Site, character};
 
 /// On blocks and on triangles, at every rate, and under rollback.
 #[track_caller]
@@ -183,9 +183,12 @@ fn one_who_hangs_goes_round_an_outer_and_an_inner_corner_and_lets_go() {
     let outer = "{ min = [-4, 0, 0.6], max = [1, 2.6, 8] }";
     let inner =
         "{ min = [-4, 0, 0.6], max = [4, 2.6, 8] }, { min = [1, 0, -6], max = [4, 2.6, 1] }";
-    for (walls, place) in
-        [(outer, "x = 1.25, z = { min = 1 }"), (inner, "x = 0.75, z = { max = -0.5 }")]
-    {
+    let across_an_alley = &format!("{outer}, {{ min = [3, 0, -6], max = [4, 4, 8] }}");
+    for (walls, place) in [
+        (outer, "x = 1.25, z = { min = 1 }"),
+        (across_an_alley, "x = 1.25, z = { min = 1 }"),
+        (inner, "x = 0.75, z = { max = -0.5 }"),
+    ] {
         let rest = format!(
             "expect = [{{ at = 5.9, mode = 'ledge_hang', {place} }}, {{ y = 0 }},\
             {{ event = 'mode_entered', count = 1 }}]\n[[character]]\nmoves = ['ledge_hang']\n\
@@ -193,6 +196,24 @@ fn one_who_hangs_goes_round_an_outer_and_an_inner_corner_and_lets_go() {
             {{ time = 6, move = [0, 0], drop = true }}]"
         );
         passes(7.0, &format!("{FLOOR}, {walls}"), &rest);
+    }
+}
+
+#[test]
+fn along_a_ledge_each_hand_in_turn_stays_put() {
+    let site = Site::floor(Kind::Blocks).with([-9.0, 0.0, 0.5], [9.0, 2.5, 8.0]);
+    let mut sim =
+        Sim::with_def(&character("moves = ['ledge_hang']").unwrap(), &site, 60.0, [0.0; 3]);
+    sim.wish([0.0, 1.5]).hero_mut().jump();
+    sim.until(1.0, |sim| sim.hero().body().mode() == "ledge_hang");
+    sim.wish([0.5, 0.0]).run(1.0);
+    let hands = sim.record(2.4, |sim| ["LeftHand", "RightHand"].map(|name| sim.joint(name).x));
+    for side in 0..2 {
+        let speeds = Vec::from_iter(hands.windows(2).map(|it| (it[1][side] - it[0][side]) * 60.0));
+        let still = speeds.iter().filter(|speed| speed.abs() < 0.05).count();
+        // So for the other half of the time it goes twice as fast as the body.
+        assert!((60..84).contains(&still), "{speeds:.2?}");
+        assert!(speeds.iter().all(|speed| (-0.05..1.05).contains(speed)), "{speeds:.2?}");
     }
 }
 

@@ -1,5 +1,7 @@
 //! Remote characters, which are drawn from views.
 
+use approx::assert_abs_diff_eq;
+use surefoot::character::Action;
 use surefoot::collision::Owner;
 use surefoot::glam::DVec3;
 use surefoot::net::{View, ViewBuffer};
@@ -168,4 +170,56 @@ fn a_forged_view_is_refused_or_does_no_harm() {
         }
     }
     assert!(accepted > 500, "{accepted}");
+}
+
+#[test]
+fn a_remote_jump_is_in_the_air_between_its_views_and_lands_once() {
+    let (mut server, id) = field();
+    server.tick(DT).unwrap();
+    let (mut client, mut earlier) = (server.clone(), server.view(id).unwrap());
+    client[id].show(earlier.clone()).unwrap();
+    client.tick(DT).unwrap();
+    let mut heard = [0; 2];
+    server[id].jump();
+    for round in 0..30 {
+        (0..EVERY).for_each(|_| server.tick(DT).unwrap());
+        let later = server.view(id).unwrap();
+        for tick in 1..=EVERY {
+            let share = tick as f64 / EVERY as f64;
+            client[id].show(earlier.toward(&later, share, EVERY as f64 * DT)).unwrap();
+            client.tick(DT).unwrap();
+            assert!(round > 0 || !client[id].body().is_grounded());
+            heard[0] += count(&client[id], EventKind::Jumped);
+            heard[1] += count(&client[id], EventKind::Landed);
+        }
+        earlier = later;
+    }
+    assert_eq!(heard, [1, 1]);
+}
+
+#[test]
+fn a_one_shot_that_began_between_two_views_begins_then() {
+    let (mut server, id) = field();
+    server.tick(DT).unwrap();
+    let (mut client, earlier) = (server.clone(), server.view(id).unwrap());
+    let kick = server[id].def().rig().find_clip("Kick").unwrap();
+    let mut truths = Vec::new();
+    for tick in 0..6 {
+        if tick == 2 {
+            server[id].play(Action::new(kick)).unwrap();
+        }
+        server.tick(DT).unwrap();
+        truths.push(server[id].action().map(|_| server[id].controller().time()));
+    }
+    let later = server.view(id).unwrap();
+    // The kick begins as the second tick ends, so rounding may show it in that one or not.
+    for tick in [0, 2, 3, 4, 5] {
+        client[id].show(earlier.toward(&later, (tick + 1) as f64 / 6.0, 6.0 * DT)).unwrap();
+        client.tick(DT).unwrap();
+        let controller = client[id].controller();
+        assert_eq!(controller.clip() == Some(kick), truths[tick].is_some(), "tick {tick}");
+        if let Some(time) = truths[tick] {
+            assert_abs_diff_eq!(controller.time(), time, epsilon = 1e-3);
+        }
+    }
 }
