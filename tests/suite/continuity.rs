@@ -252,7 +252,11 @@ fn held_off_a_wall() -> (Body, BodyInput, World) {
 
 #[test]
 fn a_wall_that_only_limbs_press_on_is_touched() {
-    let (body, _, world) = held_off_a_wall();
+    let (mut body, mut input, world) = held_off_a_wall();
+    input.velocity = DVec2::ZERO;
+    for _ in 0..30 {
+        body.step(world.level(), &input, 1.0 / 60.0).unwrap();
+    }
     let wall = body.touches(world.level()).find(|it| it.contact.normal.z < -0.99).unwrap();
     assert!((wall.point.z - 2.0).abs() < 0.01, "{wall:?}");
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use surefoot::CharacterDef;
-use surefoot::character::CharacterSettings;
+use surefoot::character::{CharacterSettings, Role};
 use surefoot::collision::Placement;
 use surefoot::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
@@ -329,4 +329,47 @@ fn legs_and_gaits_are_found_on_other_rigs() {
     let walk = surefoot::Rig::load(support::corpus("rigs/mixamo_style/walk.glb")).unwrap();
     let velocity = walk.gait(walk.clip_ids().next().unwrap()).unwrap().velocity();
     assert!(velocity.distance(DVec2::Y) < 1e-3, "{velocity}");
+}
+
+#[test]
+fn each_gait_plays_alone_and_a_run_is_reversed_where_the_one_for_going_back_is_too_slow() {
+    let mut walker = Walker::new();
+    for (name, velocity) in [("Walk", Vec3::Z), ("Run", Vec3::Z * 3.0), ("Walk_Back", Vec3::NEG_Z)]
+    {
+        walker.clip(name, walker.steps(1.0, velocity, 0.0));
+    }
+    let (rig, [walk, run, back]) = walker.build();
+    let def = CharacterDef::new(rig).unwrap();
+    for (speed, clip) in [(0.7, walk), (1.3, walk), (-1.0, back), (-1.5, back), (-3.0, run)] {
+        let mut sim = Sim::with_def(&def, &long_floor(), 60.0, [0.0; 3]);
+        sim.hero_mut().set_wished_facing(Some(0.0)).unwrap();
+        sim.wish([0.0, speed]).run(2.0);
+        let weight = sim.hero().controller().weight(clip);
+        assert!((weight - 1.0).abs() < 1e-5, "{weight} at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_gait_whose_steps_tell_no_speed_has_the_usual_one_for_its_height() {
+    let mut walker = Walker::new();
+    let bob = walker.slide(walker.hips, 1.0, |share| Vec3::Y * (1.0 + 0.1 * share * (1.0 - share)));
+    walker.clip("Walk", vec![bob]);
+    let (rig, [_]) = walker.build();
+    let mut settings = CharacterSettings::default();
+    settings.height = Some(3.6);
+    let def = CharacterDef::with_settings(rig, &settings).unwrap();
+    assert_eq!(def.travel_speed(Role::Walk), Some(2.8));
+}
+
+#[test]
+fn on_a_wall_with_a_long_drop_at_one_side_a_foot_finds_the_low_step_at_the_other() {
+    let site = Site::floor(Kind::Mesh)
+        .with([-0.08, 0.0, -5.0], [0.0, 0.5, 5.0])
+        .with([0.0, 0.0, -5.0], [5.0, 0.4, 5.0]);
+    let [on_wall, on_step] = [0.0, 2.0].map(|x| {
+        let mut sim = Sim::with_def(&CharacterDef::mannequin(), &site, 60.0, [x, 0.5, 0.0]);
+        sim.run(2.0);
+        sim.joint("LeftFoot").y
+    });
+    assert!((on_wall - on_step).abs() < 0.01, "{on_wall} and {on_step}");
 }

@@ -110,3 +110,15 @@ fn a_moving_bar_carries_it_and_a_blow_or_a_lost_hold_drops_it() {
         assert_eq!(sim.hero().stance(), Stance::Stand);
     }
 }
+
+#[test]
+fn a_hold_that_is_far_overhead_is_taken_with_no_pop() {
+    let def = crate::support::character("grab_reach = 2").unwrap();
+    let site = Site::floor(Kind::Mesh).with([-1.0, 3.7, -1.0], [1.0, 4.0, 1.0]);
+    let mut sim = Sim::with_def(&def, &site, 60.0, [0.0; 3]);
+    let mut heights = sim.record(0.1, |sim| sim.joint("Hips").y);
+    sim.hero_mut().set_hang(true);
+    heights.extend(sim.record(1.5, |sim| sim.joint("Hips").y));
+    assert!(sim.at().y > 1.4 && sim.hero().stance() == Stance::Hang);
+    assert!(heights.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.1), "{heights:.2?}");
+}

@@ -362,3 +362,33 @@ fn legs_that_come_down_from_a_stroke_into_a_tuck_do_not_throw_it_up() {
         .expect(Expect::always().during(1.05, 1.5).lurch(..0.2))
         .assert_passes();
 }
+
+#[test]
+fn a_sudden_start_is_lagged_by_four_centimetres_at_a_persons_size() {
+    for scale in [0.25, 1.0, 4.0] {
+        let def = character(&format!("scale = {scale}\nacceleration = inf")).unwrap();
+        let mut sim = sim(&def);
+        sim.run(0.5);
+        let lags = sim
+            .wish([0.0, 4.0 * f64::sqrt(scale)])
+            .record(1.0, |sim| (sim.at().z - sim.hero().transform().translation.z) / scale);
+        let most = lags.into_iter().fold(0.0, f64::max);
+        assert!((0.03..0.045).contains(&most), "{most} m at {scale} times the size");
+    }
+}
+
+#[test]
+fn a_crawler_lies_on_a_ramp() {
+    let (def, site) =
+        (character("moves = ['prone']").unwrap(), Site::ramp(Kind::Mesh, 15.0, [-9.0, 9.0]));
+    for facing in [0.0, 1.0, 3.0] {
+        let mut sim = Sim::with_def(&def, &site, 60.0, [0.0, site.ground(0.3), 0.0]);
+        sim.hero_mut().set_facing(facing).unwrap();
+        sim.hero_mut().set_stance(Stance::Prone);
+        sim.run(3.0);
+        let gaps =
+            crate::character::skin(sim.hero()).into_iter().map(|at| at.y - site.ground(at.z));
+        let least = gaps.fold(f64::MAX, f64::min);
+        assert!(least.abs() < 0.03, "{least} m, facing {facing}");
+    }
+}

@@ -285,3 +285,22 @@ invariants = true
 "#;
     surefoot::scenario::Loader::default().parse(text).unwrap().assert_passes();
 }
+
+#[test]
+fn a_body_in_many_layers_of_an_oblique_wall_comes_straight_out() {
+    let layers = (0..12).map(|layer| 0.1 + 0.01 * f64::from(layer));
+    let wall = |site: Site, face| site.with([-9.0, 0.0, face], [9.0, 3.0, 2.0]);
+    let site = layers.fold(Site::floor(Kind::Mover), wall).yawed(20.0);
+    let way = Sim::new(&site, 60.0, [0.0, 0.01, 0.0]).at();
+    assert_abs_diff_eq!((way.x / way.z).atan().to_degrees(), 20.0, epsilon = 0.1);
+}
+
+#[test]
+fn a_body_with_a_low_step_falls_down_a_drop_of_twice_that() {
+    for (drop, landings) in [(0.08, 0), (0.18, 1)] {
+        let site = Site::floor(Kind::Mesh).with([-5.0, 0.0, -5.0], [5.0, drop, 1.0]);
+        let mut sim = Sim::new(&site, 60.0, [0.0, drop, 0.0]).tuned(|it| it.step_height = 0.09);
+        sim.wish([0.0, 1.0]).run(2.0);
+        assert_eq!(sim.count(EventKind::Landed), landings, "{drop} m");
+    }
+}

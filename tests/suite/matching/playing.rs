@@ -169,6 +169,23 @@ fn it_begins_to_stop_before_a_wall_but_not_before_a_kerb() {
 }
 
 #[test]
+fn it_begins_to_stop_sooner_when_its_limbs_would_meet_the_wall_before_its_core() {
+    let metres_before = |wall: f64, limb_push: bool| {
+        let [open, walled] = [-0.1, 3.0].map(|height| {
+            let site = field().with([-5.0, -0.5, wall], [5.0, height, 22.0]);
+            let mut sim = Sim::with_def(matched(), &site, 60.0, [0.0; 3])
+                .tuned(|it| it.limb_push = limb_push);
+            sim.wish([0.0, 3.4])
+                .record(4.0, |sim| (sim.at().z, sim.hero().take().map(|it| it.time)))
+        });
+        wall - open.iter().zip(&walled).find(|(open, walled)| open.1 != walled.1).unwrap().0.0
+    };
+    let sooner =
+        [8.0, 8.5, 9.0, 10.0, 12.0].map(|at| metres_before(at, true) - metres_before(at, false));
+    assert!(sooner.iter().sum::<f64>() / 5.0 > 0.2, "{sooner:.2?}");
+}
+
+#[test]
 fn a_follower_tells_it_the_corners_ahead_and_it_prepares_for_them() {
     let site = field().with([-20.0, 0.0, 1.0], [5.0, 3.0, 20.0]);
     let mut sims = [(); 2]
@@ -266,4 +283,29 @@ pub fn assert_searches_are_exact(def: &CharacterDef) {
 #[test]
 fn a_search_finds_what_a_scan_does() {
     assert_searches_are_exact(matched());
+}
+
+#[test]
+fn a_take_is_hurried_only_when_the_body_is_faster_than_it() {
+    let pace_at = |speed: f64| {
+        let mut sim = in_field(matched());
+        sim.wish([0.0, speed]).run(2.0);
+        let times = sim.record(2.0, |sim| sim.hero().take().unwrap().time);
+        let mut paces = Vec::from_iter(times.windows(2).map(|pair| (pair[1] - pair[0]) / sim.dt));
+        paces.sort_by(f64::total_cmp);
+        paces[paces.len() / 2]
+    };
+    let [own, faster] = [1.4, 1.7].map(pace_at);
+    assert!((own - 1.0).abs() < 0.03 && faster > own + 0.05, "{own} and {faster}");
+}
+
+#[test]
+fn with_no_foot_ik_a_run_keeps_over_the_floor() {
+    let def = crate::support::character("foot_ik = false").unwrap();
+    let takes = surefoot::character::Takes::new("studio", super::takes());
+    let mut sim = in_field(&def.with_motion_matching(&[takes]).unwrap());
+    sim.wish([0.0, 3.4]).run(2.0);
+    let lowest = sim.record(2.0, |sim| sim.joints().iter().map(|it| it.y).fold(f64::MAX, f64::min));
+    assert_eq!(take_name(&sim).as_deref(), Some("Running"));
+    assert!(lowest.iter().all(|&y| y > 0.0), "{lowest:.3?}");
 }

@@ -313,3 +313,33 @@ fn a_swimmer_stands_up_where_the_water_has_become_a_little_too_shallow_to_begin_
         near!(8.0 - stage.at().y, 0.8 * 1.8 - 0.1, epsilon = 0.01);
     });
 }
+
+#[test]
+fn a_ladder_that_stands_off_its_wall_is_not_climbed_through_at_its_top() {
+    on_each(|stage| {
+        let stage = stage.with([-5.0, 0.0, 1.35], [5.0, 3.0, 9.0]);
+        let mut stage = stage.with_ladder([-0.3, 0.0, 1.0], [0.3, 3.0, 1.05]).starting_at([0.0; 3]);
+        assert!(stage.wish(0.0, 1.5).comes_to(2.0, |it| it.is_in("ladder") && it.at().y > 0.5));
+        let mut nearest: f64 = 0.0;
+        while stage.is_in("ladder") && stage.at().y < 2.5 {
+            nearest = nearest.max(stage.tick().at().z);
+        }
+        assert!(nearest < 0.8, "{nearest}");
+        stage.finish("ladder");
+        near!(stage.at().y, 3.0, epsilon = 0.01);
+    });
+}
+
+#[test]
+fn the_last_rung_is_climbed_over_even_onto_a_narrow_landing() {
+    on_each(|stage| {
+        for depth in [0.4, 0.45, 0.5, 3.0] {
+            let mut stage = (stage.clone().with([-5.0, 0.0, 1.1], [5.0, 3.3, 9.0]))
+                .with([-5.0, 3.3, 1.1 + depth], [5.0, 9.0, 9.0])
+                .with_ladder([-2.0, 0.0, 1.0], [2.0, 3.65, 1.1])
+                .starting_at([0.0; 3]);
+            assert!(stage.wish(0.0, 1.5).comes_to(6.0, |it| it.at().y > 3.55), "{depth} m");
+            near!(stage.run(2.0).at().y, 3.3, epsilon = 0.01);
+        }
+    });
+}

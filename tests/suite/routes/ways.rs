@@ -306,3 +306,13 @@ fn a_point_in_a_wall_or_off_the_level_gets_a_clear_answer() {
     let mut hasty = navigator.with_search_limit(10);
     assert!(matches!(hasty.route(&world, start, FAR_END), Err(NoRoute::TooFar { .. })));
 }
+
+#[test]
+fn a_landing_beside_a_ladder_is_stepped_onto_from_it() {
+    let level = hall()
+        + &solid([-4.0, 0.0, 5.0], [4.0, 9.0, 12.0])
+        + &solid([0.6, 2.8, 3.5], [4.0, 3.0, 5.0])
+        + "[[level.ladder]]\nmin = [-0.2, 0, 4.9]\nmax = [0.4, 7, 5]\n";
+    let route = Trial::new(&level, "at = [-3, 0, 0]").assert_gets_to([3.0, 3.0, 4.2]);
+    assert!(route.uses("ladder") && !route.uses("jump"));
+}
