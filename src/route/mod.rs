@@ -25,18 +25,12 @@
 
 mod agent;
 mod costs;
-mod ends;
 mod follower;
 mod graph;
-mod jumps;
 mod layout;
-mod leaps;
-mod links;
 mod navigator;
 mod search;
-mod spots;
 mod standing;
-mod straighten;
 mod stunt;
 mod survey;
 mod waypoints;

@@ -9,8 +9,8 @@ use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
 use self::flood::{Reach, flood};
+use super::graph::spots::Footing;
 use super::graph::{Explorer, SpotId};
-use super::spots::Footing;
 use super::{Layout, Navigator, NoRoute};
 use crate::base::words;
 use crate::body::{Name, Stance};

@@ -2,13 +2,13 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::agent::{Agent, DROP, JUMP, SWIM, Walk};
-use super::graph::{Exits, Explorer, SpotId, Way};
 use super::spots::{Footing, SIDES, Spot};
-use super::stunt::{Controls, Outcome, Stunt, Trial};
+use super::{Exits, Explorer, SpotId, Way};
 use crate::base::math::flat;
 use crate::body::{Attempt, Body, Motor, Name, Offers, Stance, Trick};
 use crate::collision::{Aabb, Geometry, SKIN};
+use crate::route::agent::{Agent, DROP, JUMP, SWIM, Walk};
+use crate::route::stunt::{Controls, Outcome, Stunt, Trial};
 
 /// Seconds in a step of a trial.
 const DT: f64 = 1.0 / 60.0;

@@ -3,14 +3,19 @@
 //! It is only a cache. Cells and links are made when a search first asks for them. After an edit, each
 //! tile compares its fingerprint when it is next used, and only what looked at a changed cell is made again.
 
+mod jumps;
+mod leaps;
+pub(super) mod links;
+pub(super) mod spots;
+
 use std::ops::Range;
 
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
+use self::spots::{BAND, BAND_OFFSET, Spot, cell_bounds, surroundings};
 use super::agent::Agent;
 use super::layout::Scenery;
-use super::spots::{self, BAND, BAND_OFFSET, Spot, cell_bounds, surroundings};
 use super::stunt::{Stunt, Trial};
 use crate::base::digest::Digest;
 use crate::body::Stance;
@@ -41,7 +46,7 @@ pub(super) enum Way {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
     pub to: SpotId,
-    /// In [units](super::links::UNIT).
+    /// In [units](links::UNIT).
     pub cost: u16,
     pub stance: Stance,
     pub way: Way,
@@ -51,7 +56,7 @@ pub(super) struct Link {
 #[derive(Default)]
 pub(super) struct Exits {
     pub links: Vec<(Link, Option<Stunt>)>,
-    /// The first eight lead straight to the lattice points around it, in [order](super::links::AROUND).
+    /// The first eight lead straight to the lattice points around it, in [order](links::AROUND).
     pub is_open: bool,
     pub may_jump: bool,
     /// To walk toward this is to fall out of the world.

@@ -6,8 +6,6 @@
 
 use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
 
-use super::agent::{Agent, SWIM};
-use super::layout::Scenery;
 use crate::base::math::flat;
 use crate::body::motor::sweeper::Place;
 use crate::body::{Core, Stance};
@@ -15,6 +13,8 @@ use crate::collision::shape::separation::Cast;
 use crate::collision::{
     Aabb, CachedLevel, Geometry, Passage, SKIN, Scene, Solid, SolidCache, SolidFilter, ZoneKind,
 };
+use crate::route::agent::{Agent, SWIM};
+use crate::route::layout::Scenery;
 
 /// A cell's height, in spacings.
 pub(super) const BAND: f64 = 16.0;
@@ -27,7 +27,7 @@ const SAME_LEVEL: f64 = 4.0 * SKIN;
 const MAX_SPOTS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Footing {
+pub(in crate::route) enum Footing {
     Floor,
     OneWay,
     /// Only a lift, at one of its stops.
@@ -38,7 +38,7 @@ pub(super) enum Footing {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spot {
+pub(in crate::route) struct Spot {
     pub position: DVec3,
     /// The tallest that fits.
     pub stance: Stance,

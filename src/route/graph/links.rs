@@ -4,20 +4,20 @@ use std::cell::Cell;
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::agent::{Agent, RIDE, Walk};
-use super::graph::{Exits, Explorer, Link, SpotId, Way};
-use super::layout::StandIn;
 use super::spots::{BAND, Footing, Spot};
+use super::{Exits, Explorer, Link, SpotId, Way};
 use crate::base::math::flat;
 use crate::body::Stance;
 use crate::body::motor::sweeper::Place;
 use crate::collision::{
     Aabb, CachedLevel, Except, Geometry, SKIN, Scene, Solid, SolidCache, SolidFilter,
 };
+use crate::route::agent::{Agent, RIDE, Walk};
+use crate::route::layout::StandIn;
 
 /// The cost of a walk from one lattice point to the next.
-pub(super) const UNIT: f64 = 50.0;
-pub(super) const AROUND: [IVec2; 8] = [
+pub(in crate::route) const UNIT: f64 = 50.0;
+pub(in crate::route) const AROUND: [IVec2; 8] = [
     IVec2::new(1, 0),
     IVec2::new(0, 1),
     IVec2::new(-1, 0),
@@ -41,7 +41,7 @@ thread_local! {
 
 /// A way to a neighbour that has been proved.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(in crate::route) struct Step {
     pub stance: Stance,
     pub way: Way,
     pub walk: Walk,

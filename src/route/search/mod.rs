@@ -1,13 +1,16 @@
 //! Finds the cheapest links between two spots.
 
+mod ends;
+mod straighten;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::graph::links::UNIT;
 use super::graph::{Explorer, SpotId, Way};
-use super::links::UNIT;
 
 /// What the distance to the goal is multiplied by. A route may cost that much more than the best,
 /// and is found many times sooner.

@@ -2,16 +2,16 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::agent::{RIDE, SWIM, Walk};
+use super::Hop;
 use super::ends::End;
-use super::graph::{Explorer, SpotId, Way};
-use super::links::{AROUND, Step};
-use super::search::Hop;
-use super::spots::{Footing, Spot};
-use super::waypoints::{Room, Route, Waypoint};
 use crate::base::math::flat;
 use crate::body::Stance;
 use crate::collision::SKIN;
+use crate::route::agent::{RIDE, SWIM, Walk};
+use crate::route::graph::links::{AROUND, Step};
+use crate::route::graph::spots::{Footing, Spot};
+use crate::route::graph::{Explorer, SpotId, Way};
+use crate::route::waypoints::{Room, Route, Waypoint};
 
 impl Explorer<'_> {
     pub fn route_along(

@@ -2,14 +2,14 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::agent::Walk;
-use super::graph::{Explorer, SpotId, Way};
-use super::links::Step;
-use super::spots::Footing;
-use super::waypoints::NoRoute;
 use crate::base::check::MAX_COORDINATE;
 use crate::body::Stance;
 use crate::collision::{Aabb, Geometry, SKIN};
+use crate::route::agent::Walk;
+use crate::route::graph::links::Step;
+use crate::route::graph::spots::Footing;
+use crate::route::graph::{Explorer, SpotId, Way};
+use crate::route::waypoints::NoRoute;
 
 /// In standing heights: how far under a point its floor may be.
 const DEEPEST: f64 = 4.0;
@@ -18,7 +18,7 @@ const FURTHEST: f64 = 1e9;
 
 /// Where a route begins or ends: a position, and the step between that and a spot.
 #[derive(Clone, Copy)]
-pub(super) struct End {
+pub(in crate::route) struct End {
     pub position: DVec3,
     pub spot: SpotId,
     pub step: Step,

@@ -3,14 +3,14 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::agent::{Agent, JUMP};
-use super::graph::{Exits, Explorer, SpotId, Way};
 use super::leaps::NEAR_LANDING;
 use super::spots::{Footing, Spot};
-use super::stunt::Stunt;
+use super::{Exits, Explorer, SpotId, Way};
 use crate::base::math::flat;
 use crate::body::{AirTrick, Attempt, Offers, Stance, Trick};
 use crate::collision::{Aabb, Geometry, SKIN};
+use crate::route::agent::{Agent, JUMP};
+use crate::route::stunt::Stunt;
 
 /// In spacings: how far a jump is tried from open floor, from beside a wall, and from a brink at most.
 const REACHES: [f64; 3] = [2.0, 4.0, 32.0];
