@@ -7,8 +7,8 @@ use surefoot::glam::DVec3;
 
 use crate::Simulation;
 use crate::convert::{narrow, wide};
-use crate::pace::Pace;
 use crate::ride::Ride;
+use crate::tick::pace::Pace;
 
 /// In metres.
 const NORMAL_LENGTH: f64 = 0.4;

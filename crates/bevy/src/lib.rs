@@ -3,30 +3,20 @@
 mod assets;
 #[cfg(feature = "avian")]
 mod avian;
-mod callback;
 mod character;
 mod convert;
 mod disabled;
-mod follower;
 #[cfg(feature = "ggrs")]
 mod ggrs;
 #[cfg(feature = "gizmos")]
 mod gizmos;
-mod joints;
 mod level;
-mod meshes;
-mod mover;
-mod pace;
-mod placed;
 mod plugin;
 mod ride;
 mod saved;
 mod serial;
 mod simulation;
-mod surface;
 mod tick;
-mod timeline;
-mod zone;
 
 use bevy::prelude::*;
 pub use surefoot;
@@ -34,20 +24,20 @@ pub use surefoot;
 pub use self::assets::{CharacterAsset, LevelAsset};
 #[cfg(feature = "avian")]
 pub use self::avian::{CharacterProxy, ProxyOf, SurefootAvianPlugin, collider_of};
-pub use self::callback::AnimationCallback;
+pub use self::character::callback::AnimationCallback;
+pub use self::character::follower::{Follower, Navigators};
 pub use self::character::{Character, CharacterEvent, CharacterInput, CharacterMoves};
-pub use self::follower::{Follower, Navigators};
 #[cfg(feature = "ggrs")]
 pub use self::ggrs::SurefootGgrsPlugin;
 #[cfg(feature = "gizmos")]
 pub use self::gizmos::{SurefootGizmos, SurefootGizmosPlugin};
 pub use self::level::LevelGeometry;
-pub use self::mover::Mover;
+pub use self::level::mover::Mover;
+pub use self::level::surface::LevelSurface;
+pub use self::level::zone::LevelZone;
 pub use self::plugin::{SurefootPlugin, SurefootSystems};
 pub use self::saved::{Respawned, SavedSimulation};
 pub use self::simulation::Simulation;
-pub use self::surface::LevelSurface;
-pub use self::zone::LevelZone;
 
 /// What most games use.
 pub mod prelude {

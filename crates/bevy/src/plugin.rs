@@ -7,10 +7,10 @@ use bevy::asset::io::embedded::EmbeddedAssetRegistry;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
-use crate::pace::{OutsideFixedLoop, is_fixed};
-use crate::{
-    Navigators, Simulation, assets, character, follower, joints, level, meshes, mover, tick, zone,
-};
+use crate::character::{self, follower, joints};
+use crate::level::{self, meshes, mover, zone};
+use crate::tick::pace::{OutsideFixedLoop, is_fixed};
+use crate::{Navigators, Simulation, assets, tick};
 
 /// Runs Surefoot in `FixedUpdate`. Add it after `AssetPlugin`, which `DefaultPlugins` has.
 #[derive(Clone, Debug, Default)]

@@ -9,7 +9,7 @@ use super::{Link, collider_of, shapes};
 use crate::Simulation;
 use crate::convert::{self, narrow, wide};
 use crate::ride::{Ride, base_of};
-use crate::timeline::Timeline;
+use crate::tick::timeline::Timeline;
 
 /// A body that can move.
 #[derive(Default)]

@@ -6,10 +6,10 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 use super::kept::{Kept, put};
-use crate::joints::Joints;
+use crate::character::joints::Joints;
+use crate::character::placed::Placed;
 use crate::level::Built;
-use crate::mover::Followed;
-use crate::placed::Placed;
+use crate::level::mover::Followed;
 use crate::ride::Ride;
 use crate::serial::Serial;
 use crate::{

@@ -11,10 +11,10 @@ use bevy::prelude::*;
 
 use self::member::{IsMember, Member};
 use crate::Simulation;
+use crate::level::zone::Zones;
 use crate::serial::{Serial, in_order};
 use crate::simulation::State;
 use crate::tick::Intake;
-use crate::zone::Zones;
 
 /// The [`Simulation`] at one moment, with each character, piece of level and zone: its Surefoot
 /// components, its `Transform`, its parent and whether it is `Disabled`.

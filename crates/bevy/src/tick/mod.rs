@@ -1,13 +1,17 @@
 //! Ticks the world, and triggers its events.
 
+pub(crate) mod pace;
+pub(crate) mod timeline;
+
 use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::prelude::*;
 use surefoot::collision::{Geometry, Owner};
 
-use crate::callback::Callbacks;
-use crate::follower::Followers;
-use crate::{CharacterEvent, Simulation, character, disabled, level, mover, zone};
+use crate::character::callback::Callbacks;
+use crate::character::follower::Followers;
+use crate::level::{self, mover, zone};
+use crate::{CharacterEvent, Simulation, character, disabled};
 
 /// Another plugin ticks the world, in its physics scene.
 #[derive(Resource)]

@@ -6,7 +6,7 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use surefoot::collision::{MoverId, Owner, Zone, ZoneId, ZoneKind};
 
-use crate::level::Built;
+use super::Built;
 use crate::serial::{Serial, in_order};
 use crate::{Mover, Simulation, convert, report};
 

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::tick::TickedElsewhere;
+use super::TickedElsewhere;
 
 /// The game has chosen a schedule that is not one of the fixed loop's.
 #[derive(Resource)]

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use surefoot::collision::{self, Object, OnCrush, Owner, Path, Placement, Track};
 use surefoot::glam::DVec3;
 
-use crate::pace::Pace;
+use super::zone::Zones;
 use crate::ride::{Ride, base_of};
-use crate::timeline::Timeline;
-use crate::zone::Zones;
+use crate::tick::pace::Pace;
+use crate::tick::timeline::Timeline;
 use crate::{Simulation, convert, report};
 
 /// Makes an entity's [`LevelGeometry`](crate::LevelGeometry) carry and push characters.

@@ -5,8 +5,8 @@ use bevy::world_serialization::WorldInstanceReady;
 use surefoot::Pose;
 use surefoot::animation::{Joint, Skeleton};
 
-use crate::pace::Pace;
-use crate::placed::Placed;
+use super::placed::Placed;
+use crate::tick::pace::Pace;
 use crate::{Simulation, convert};
 
 /// The entity of each joint, if it has one.

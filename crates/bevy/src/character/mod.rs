@@ -1,5 +1,10 @@
 //! Characters: their components, their events and their input.
 
+pub(crate) mod callback;
+pub(crate) mod follower;
+pub(crate) mod joints;
+pub(crate) mod placed;
+
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use surefoot::Stance;
@@ -8,12 +13,12 @@ use surefoot::character::{Command, TickInput};
 use surefoot::collision::Owner;
 use surefoot::glam::Vec3Swizzles;
 
+use self::joints::Joints;
+use self::placed::Placed;
 use crate::assets::reloaded;
-use crate::joints::Joints;
-use crate::pace::Pace;
-use crate::placed::Placed;
 use crate::ride::Ride;
 use crate::serial::{Serial, in_order};
+use crate::tick::pace::Pace;
 use crate::{CharacterAsset, Simulation, convert, report};
 
 /// An animated, colliding character. It starts at the entity's `Transform` once its asset and all

@@ -1,4 +1,9 @@
-//! Level geometry.
+//! Level geometry, its surfaces and zones, and the parts of it that move.
+
+pub(crate) mod meshes;
+pub(crate) mod mover;
+pub(crate) mod surface;
+pub(crate) mod zone;
 
 use bevy::asset::UntypedAssetId;
 use bevy::ecs::system::SystemParam;
@@ -6,10 +11,10 @@ use bevy::prelude::*;
 use surefoot::collision::{self, Blocks, Object, Owner, Terrain};
 use surefoot::glam::DVec3;
 
+use self::meshes::KeptMeshes;
 use crate::assets::{Aliases, reloaded};
-use crate::meshes::KeptMeshes;
-use crate::pace::Pace;
 use crate::serial::{Serial, in_order};
+use crate::tick::pace::Pace;
 use crate::{LevelAsset, LevelSurface, Mover, Simulation, convert};
 
 /// Something solid. It is fixed, unless the entity is a [`Mover`]: moving it otherwise carries and
